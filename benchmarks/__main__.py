@@ -1,0 +1,43 @@
+"""Run each case in a process of its own, and print Markdown tables."""
+
+import argparse
+import importlib
+import json
+import pkgutil
+import subprocess
+import sys
+
+from benchmarks import report, suites
+from benchmarks.cases import CASES
+
+
+def chosen_cases(suite_names, words):
+    for suite in suite_names:
+        module, known = f"{suites.__name__}.{suite}", set(CASES)
+        importlib.import_module(module)
+        yield from ((module, name) for name in CASES if name not in known and words in name)
+
+
+def main():
+    every_suite = [module.name for module in pkgutil.iter_modules(suites.__path__)]
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(every_suite))
+    parser.add_argument("-k", default="", metavar="WORDS", help="only cases with this in the name")
+    options = parser.parse_args()
+    results, failed = {}, []
+    for module, name in list(chosen_cases(options.suites or every_suite, options.k)):
+        print(name, file=sys.stderr, flush=True)
+        command = [sys.executable, "-m", "benchmarks.measure", module, name]
+        run = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+        if run.returncode:
+            failed.append(name)
+            continue
+        results[name] = figures = json.loads(run.stdout.splitlines()[-1])
+        if isinstance(figures, dict) and figures["agrees"] is False:
+            failed.append(name)
+    print(report.tables(results))
+    if failed:
+        sys.exit("Failed or disagreed: " + "; ".join(failed))
+
+
+main()

@@ -1,0 +1,9 @@
+from .chain.markov_chain import MarkovChain as MarkovChain
+from .errors import MarkovError as MarkovError
+from .estimation.fitting import fit as fit
+from .estimation.sequences import Sequences as Sequences
+from .files.matrix_file import read_matrix as read_matrix
+from .files.sequence_file import read_sequences as read_sequences
+from .hmm.model import HiddenMarkovModel as HiddenMarkovModel
+from .hmm.restarts import fit_hmm as fit_hmm
+from .text.model import fit_text as fit_text

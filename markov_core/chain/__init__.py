@@ -1,0 +1,1 @@
+"""The chain, and one module for each question about it."""

@@ -1,0 +1,3 @@
+from markov_core.cli.command import main
+
+main()

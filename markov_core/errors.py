@@ -1,0 +1,49 @@
+"""The one error that bad input raises, and the phrases its messages share."""
+
+from collections.abc import Collection
+from itertools import islice
+
+_LONGEST_QUOTE = 40
+
+
+class MarkovError(ValueError):
+    """Bad input. The message is plain text that names the place and the remedy."""
+
+
+def quoted(text: object) -> str:
+    """A user's word inside a message, cut short if it would swamp the sentence."""
+    word = str(text)
+    return f"“{word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + '…'}”"
+
+
+def listing(names: Collection[object], most: int = 6, joiner: str = "and") -> str:
+    """Users' words as a phrase.
+
+    >>> listing(["a", "b", "c"]), listing(range(9), most=2)
+    ('“a”, “b” and “c”', '“0”, “1” and 7 more')
+    """
+    words = [quoted(name) for name in islice(names, most)]
+    if len(names) > most:
+        words.append(f"{len(names) - most:,} more")
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: float, noun: str, plural: str | None = None) -> str:
+    """A count with its noun.
+
+    >>> counted(1, "state"), counted(1447, "class", "classes")
+    ('1 state', '1,447 classes')
+    """
+    return f"{count:,.12g} {noun if count == 1 else plural or noun + 's'}"
+
+
+def whole_number(value: object, name: str, least: int = 0, most: int | None = None) -> int:
+    """`value` as an int, refused unless it is a whole number within the limits."""
+    try:
+        number = int(value)  # type: ignore[call-overload]
+    except (TypeError, ValueError, OverflowError):
+        number = None
+    if number is None or number != value or number < least or (most is not None and number > most):
+        span = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
+        raise MarkovError(f"{name} must be a whole number {span}, not {quoted(value)}.")
+    return int(number)

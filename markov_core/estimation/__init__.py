@@ -1,0 +1,1 @@
+"""From observed sequences to a fitted, checked chain."""

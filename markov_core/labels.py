@@ -1,0 +1,59 @@
+"""Names of states and symbols. A label is a label, never a position."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from markov_core.errors import MarkovError, listing, quoted
+
+_DIGITS = re.compile(r"([0-9]{1,30})")
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]{1,30})?")
+
+
+def label(value: object) -> str:
+    """The name that a value stands for: `1`, `1.0` and `"1"` all name the state "1"."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def labels(values: object) -> list[str]:
+    """One label or several; a bare string is one."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return [label(values)]
+    return [label(value) for value in values]
+
+
+def distinct_labels(values: object, noun: str = "state") -> tuple[str, ...]:
+    """Labels fit to name rows or columns: none blank and none repeated."""
+    names = tuple(labels(values))
+    for place, name in enumerate(names, 1):
+        if not name.strip():
+            raise MarkovError(f"{noun.capitalize()} {place} has no name. Give it one.")
+    if len(set(names)) < len(names):
+        repeated = Counter(names).most_common(1)[0][0]
+        raise MarkovError(f"Two {noun}s are named {quoted(repeated)}. Rename one of them.")
+    return names
+
+
+def position(name: object, positions: Mapping[str, int], noun: str = "state") -> int:
+    """Where a label stands, or an error that names it and the known ones."""
+    try:
+        return positions[label(name)]
+    except KeyError:
+        known = listing(positions, joiner="or")
+        raise MarkovError(f"There is no {noun} {quoted(name)}. Choose from {known}.") from None
+
+
+def natural_key(name: str) -> tuple[int, float, list[str | int], str]:
+    """Sort key that puts numbers in numeric order, also inside names.
+
+    >>> sorted(["10", "s10", "2", "s2", "-1"], key=natural_key)
+    ['-1', '2', '10', 's2', 's10']
+    """
+    if _PLAIN_NUMBER.fullmatch(name):
+        return 0, float(name), [], name
+    parts = _DIGITS.split(name.casefold())
+    return 1, 0.0, [int(part) if odd % 2 else part for odd, part in enumerate(parts)], name

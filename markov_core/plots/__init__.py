@@ -1,0 +1,1 @@
+"""Diagram geometry and Plotly figures."""

@@ -1,0 +1,134 @@
+"""Reading and printing numbers as people write them: `0.25`, `1/3`, `25%`, `0,25`."""
+
+import math
+import re
+import unicodedata
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from numbers import Rational, Real
+from typing import NamedTuple
+
+from markov_core.errors import MarkovError, quoted
+
+MAX_NUMBER_LENGTH = 1_000
+MAX_EXPONENT = 400
+
+_DECIMAL = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBER = re.compile(rf"([-+]?)\s*((?>{_DECIMAL}))(?:\s*/\s*((?>{_DECIMAL})))?\s*(%?)")
+_TYPOGRAPHY = str.maketrans({"−": "-", "⁄": "/"})
+_LONGEST_EXACT_DECIMAL = 20
+
+
+class Typed(NamedTuple):
+    """A number as it was typed."""
+
+    value: Fraction
+    rounding: Fraction
+    """Half its last digit if it is a non-zero decimal, which printing may have cost; else 0."""
+
+
+@lru_cache(maxsize=4096)
+def read_typed(text: str) -> Typed:
+    """Read one number exactly. Empty text is 0."""
+    if len(text) > MAX_NUMBER_LENGTH:
+        raise MarkovError(
+            f"{quoted(text)} is longer than {MAX_NUMBER_LENGTH:,} characters. Round it."
+        )
+    # Compatibility forms spell out ½ and full-width digits, but would run 1½ and 10² together.
+    spelled = unicodedata.normalize("NFKC", text) if len(text.strip()) == 1 else text
+    found = _NUMBER.fullmatch(spelled.translate(_TYPOGRAPHY).strip() or "0")
+    if not found:
+        raise MarkovError(f"{quoted(text)} is not a number. Write it like 0.25, 1/3 or 25%.")
+    sign, top, bottom, percent = found.groups()
+    value, last_digit = _read_decimal(top, text)
+    if bottom:
+        divisor = _read_decimal(bottom, text)[0]
+        if not divisor:
+            raise MarkovError(f"{quoted(text)} divides by zero. Change the denominator.")
+        value /= divisor
+    if percent:
+        value, last_digit = value / 100, last_digit / 100
+    if value and not math.ulp(0.0) <= value <= 1e308:
+        raise _out_of_range(text)
+    rounded = value and not bottom and last_digit < 1
+    return Typed(-value if sign == "-" else value, last_digit / 2 if rounded else Fraction(0))
+
+
+def _read_decimal(digits: str, text: str) -> tuple[Fraction, Fraction]:
+    """A decimal's value, and the worth of its last digit."""
+    mantissa, _, exponent = digits.replace(",", ".").lower().partition("e")
+    if abs(int(exponent or 0)) > MAX_EXPONENT:
+        raise _out_of_range(text)
+    whole, _, decimals = mantissa.partition(".")
+    last_digit = Fraction(10) ** (int(exponent or 0) - len(decimals))
+    return int(whole + decimals) * last_digit, last_digit
+
+
+def _out_of_range(text: str) -> MarkovError:
+    return MarkovError(f"{quoted(text)} is out of range. Use a size from 1e-323 to 1e308, or 0.")
+
+
+def parse_number(value: object, place: str = "") -> Fraction:
+    """Text or a Python number as a fraction; a float counts as the decimal that it prints as.
+
+    `place` opens the error message, as in "Row 2, column 3".
+
+    >>> [str(parse_number(cell)) for cell in ("0,25", "1/3", "25%", "", 0.1)]
+    ['1/4', '1/3', '1/4', '0', '1/10']
+    """
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    try:
+        return read_typed(repr(float(value)) if isinstance(value, Real) else str(value)).value
+    except MarkovError as error:
+        raise MarkovError(f"{place}: {error}" if place else str(error)) from None
+
+
+def parse_probability(value: object, place: str = "") -> Fraction:
+    """Like `parse_number`, for a probability, weight or count: it may not be negative."""
+    number = parse_number(value, place)
+    if number < 0:
+        opening = f"{place}: " if place else ""
+        raise MarkovError(f"{opening}{quoted(value)} is negative. Use 0 or more.")
+    return number
+
+
+def format_exact(value: Fraction) -> str:
+    """Text that reads back as exactly this number: a decimal if one ends soon, else a fraction.
+
+    >>> format_exact(Fraction(19, 20)), format_exact(Fraction(1, 3))
+    ('0.95', '1/3')
+    """
+    scaled, remainder = divmod(value.numerator * 10**_LONGEST_EXACT_DECIMAL, value.denominator)
+    if remainder or value.denominator == 1:
+        return str(value)
+    return f"{Decimal(f'{scaled}e-{_LONGEST_EXACT_DECIMAL}'):f}".rstrip("0")
+
+
+def format_number(value: float | Fraction, digits: int = 4) -> str:
+    """A number for reading, to `digits` significant digits. Nothing short of 1 prints as 1.
+
+    >>> [format_number(x) for x in (0.375, 2 / 3, 12345.6, 6.6236e27, 0.99999, math.inf)]
+    ['0.375', '0.6667', '12,346', '6.624e27', '0.99999', '∞']
+    """
+    number = float(value) + 0.0  # Adding 0 turns -0.0 into 0.0.
+    if math.isinf(number):
+        return "∞" if number > 0 else "-∞"
+    if 10**digits - 0.5 <= abs(number) < 1e12:
+        return f"{number:,.0f}"
+    if 1e-12 < 1 - number < 10**-digits:
+        digits = math.ceil(-math.log10(1 - number) - 1e-6)
+    return re.sub(r"e\+?(-?)0*", r"e\1", f"{number:,.{digits}g}")
+
+
+def format_percent(value: float | Fraction, digits: int = 3) -> str:
+    """A share as a percentage. Nothing short of certain prints as 100%.
+
+    >>> format_percent(0.375), format_percent(0.014671350, digits=5), format_percent(0.99999)
+    ('37.5%', '1.4671%', '99.999%')
+    """
+    share = float(value)
+    if 1e-12 < 1 - share < 10**-digits:
+        digits = math.ceil(-math.log10(1 - share) - 1e-6)
+    return f"{format_number(100 * share, digits)}%"

@@ -1,0 +1,1 @@
+"""N-gram models: tokens, smoothing, scoring and generation."""

@@ -1,0 +1,24 @@
+import json
+
+import pytest
+from hypothesis import settings
+
+from tests.harness import SHARED
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference cases and public files, which is not part of the project."""
+    if not SHARED.is_dir():
+        pytest.skip("The folder of reference cases and public files, ../shared, is absent.")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def problems(shared):
+    """Textbook problems by id."""
+    text = (shared / "cases" / "problems.json").read_text(encoding="utf-8")
+    return {problem["id"]: problem for problem in json.loads(text)}

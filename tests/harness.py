@@ -1,0 +1,104 @@
+"""Starting the dashboard and a browser, for tests and benchmarks. Everything is on loopback."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+PROJECTOR = {"width": 1366, "height": 768}
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
+COMMAND = (sys.executable, "-m", "markov_core.cli")
+
+
+class Server(NamedTuple):
+    url: str
+    process: psutil.Popen
+
+
+@contextmanager
+def serve(command=(*COMMAND, "--no-browser", "--port"), folder=ROOT):
+    """Run a server whose command ends by asking for the port."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    process = psutil.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL)
+    try:
+        url = f"http://127.0.0.1:{port}"
+        _wait_until_up(url, process)
+        yield Server(url, process)
+    finally:
+        if process.poll() is None:
+            for member in [*process.children(recursive=True), process]:
+                member.kill()
+        process.wait()
+
+
+def _wait_until_up(url, process):
+    deadline = time.monotonic() + 120
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            urllib.request.urlopen(f"{url}/_stcore/health", timeout=5).close()
+            return
+        except OSError:
+            time.sleep(0.03)
+    raise RuntimeError("The server did not start.")
+
+
+def find_browser():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser())
+        yield browser
+        browser.close()
+
+
+def settle(page):
+    """Wait until the script has run and the page has stopped changing."""
+    page.wait_for_function(
+        """() => {
+            const app = document.querySelector('[data-testid="stApp"]');
+            const idle = app?.dataset.testScriptState === "notRunning"
+                && document.querySelector(".page-title")
+                && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
+            window.idleSince = idle ? window.idleSince ?? performance.now() : null;
+            if (!idle || performance.now() - window.idleSince < 400) return false;
+            window.idleSince = null;
+            return true;
+        }""",
+        timeout=120_000,
+    )
+
+
+def go_to(page, title):
+    """Switch page as a visitor does, keeping the session."""
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    """Pick an option of a select box."""
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).first.click()
+    settle(page)
