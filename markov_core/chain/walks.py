@@ -1,0 +1,151 @@
+"""Random walks, and the number behind each of their steps.
+
+Step `k` uses number `k` of `numpy.random.default_rng(seed).random()`, counting from 0, and goes to
+the first state whose cumulative probability exceeds it. Number 0 draws the start.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from markov_core.chain.sampler import Sampler, generator, pick, sampler_of
+from markov_core.chain.transitions import Transitions
+from markov_core.errors import whole_number
+from markov_core.numerics import Bools, Floats, Ints, kernel
+
+MAX_STEPS = 100_000_000
+
+_CHUNK = 1 << 15
+_LANES = 8
+_GUIDE_ENTRIES = 1 << 15
+
+
+class Draw(NamedTuple):
+    """How one step was drawn: `uniform` fell below `cumulative[chosen]`, and none before it."""
+
+    uniform: float
+    outcomes: Ints
+    """The positions of the states that could come next."""
+    cumulative: Floats
+    chosen: int
+
+
+def walk(
+    chain: Transitions,
+    steps: int,
+    start: object = None,
+    seed: int | None = None,
+    stop_on_absorption: bool = False,
+) -> pd.Categorical:
+    """The `steps + 1` states of a walk from a state or mixture; by default from the first state.
+
+    A walk stopped by absorption ends with one step from the absorbing state to itself, so that a
+    fit sees that state's row.
+    """
+    steps = whole_number(steps, "The number of steps", most=MAX_STEPS)
+    shares = chain.start_vector(chain.states[0] if start is None else start)
+    sampler = sampler_of(chain.sparse)
+    stops = _traps(sampler) if stop_on_absorption else None
+    codes = walk_codes(sampler, shares, steps, generator(seed), stops)
+    return pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(chain.index), validate=False)
+
+
+def walk_codes(
+    sampler: Sampler,
+    start: Floats,
+    steps: int,
+    random: np.random.Generator,
+    stops: Bools | None = None,
+) -> Ints:
+    """`steps + 1` positions, the first drawn from `start`, in the narrowest signed integer type.
+
+    `stops` marks absorbing states at which the walk ends, after one step in place.
+    """
+    codes = np.empty(steps + 2, np.min_scalar_type(-len(start) - 2))
+    running = np.cumsum(start)
+    codes[0] = np.searchsorted(running / running[-1], random.random(), side="right")
+    guide = _guide(sampler, _buckets(sampler, steps))
+    uniforms, path = np.empty(min(steps, _CHUNK)), np.empty(min(steps, _CHUNK) + 1, np.int32)
+    done = 0
+    while done < steps and not (stops is not None and stops[codes[done]]):
+        size = min(_CHUNK, steps - done)
+        path[0] = codes[done]
+        _follow(sampler, guide, random.random(out=uniforms[:size]), path)
+        codes[done + 1 : done + size + 1] = path[1 : size + 1]
+        done += size
+    if stops is None or not stops[codes[done]]:
+        return codes[: steps + 1]
+    arrival = int(np.argmax(codes[: done + 1] == codes[done]))
+    codes[arrival + 1] = codes[arrival]
+    return codes[: arrival + 2].copy()
+
+
+def explain_step(chain: Transitions, state: object, step: int, seed: int) -> Draw:
+    """How the walk with this seed, standing in `state`, drew step number `step` (from 1)."""
+    stream = np.random.PCG64(whole_number(seed, "The seed"))
+    stream.advance(whole_number(step, "The step", least=1))
+    uniform = np.random.Generator(stream).random()
+    _, outcomes, cumulative = sampler_of(chain.sparse[[chain.position(state)]])
+    return Draw(uniform, outcomes, cumulative, int(np.searchsorted(cumulative, uniform, "right")))
+
+
+def _traps(sampler: Sampler) -> Bools:
+    """The rows whose only outcome is their own."""
+    offsets, outcomes, _ = sampler
+    traps: Bools = (np.diff(offsets) == 1) & (outcomes[offsets[:-1]] == np.arange(len(offsets) - 1))
+    return traps
+
+
+def _buckets(sampler: Sampler, steps: int) -> int:
+    """A power of two: enough for most buckets to hold one outcome, if the walk repays the table."""
+    rows = len(sampler.offsets) - 1
+    entries = min(max(len(sampler.outcomes), _GUIDE_ENTRIES), steps)
+    return 1 << (entries // rows).bit_length()
+
+
+@kernel()
+def _guide(sampler: Sampler, buckets: int) -> Ints:
+    """Chen and Asau's guide table: for each row, the entry in which each `k / buckets` falls."""
+    offsets, _, cumulative = sampler
+    guide = np.empty((len(offsets) - 1, buckets + 1), np.uint32)
+    for row in range(len(guide)):
+        entry = offsets[row]
+        for bucket in range(buckets + 1):
+            while entry < offsets[row + 1] - 1 and cumulative[entry] * buckets <= bucket:
+                entry += 1
+            guide[row, bucket] = entry
+    return guide
+
+
+@kernel(inline="always")
+def _next_state(outcomes: Ints, cumulative: Floats, guide: Ints, state: int, uniform: float) -> int:
+    row, bucket = np.uint32(state), np.uint32(uniform * (guide.shape[1] - 1))
+    first, last = np.int64(guide[row, bucket]), np.int64(guide[row, bucket + np.uint32(1)])
+    return outcomes[np.uint32(pick(cumulative, first, last + 1, uniform))]  # type: ignore[no-any-return,arg-type]
+
+
+@kernel()
+def _follow(sampler: Sampler, guide: Ints, uniforms: Floats, path: Ints) -> None:
+    """Fill `path[1:]` from `path[0]`, exactly as a plain loop would.
+
+    A plain loop waits on memory at each step. So several stretches are walked side by side, each
+    from a guessed state, and then again from the true one until the two meet: on the same numbers,
+    walks that meet stay together.
+    """
+    _, outcomes, cumulative = sampler
+    stretch = max(len(uniforms) // _LANES - 9, 0)  # Not a power of two, or lanes share cache sets.
+    states = np.full(_LANES, path[0])
+    for offset in range(stretch):
+        for lane in range(_LANES):
+            at = np.uint32(lane * stretch + offset)
+            states[lane] = _next_state(outcomes, cumulative, guide, states[lane], uniforms[at])
+            path[at + np.uint32(1)] = states[lane]
+    step = stretch
+    while step < len(uniforms):
+        state = _next_state(outcomes, cumulative, guide, path[step], uniforms[step])
+        if step < stretch * _LANES and state == path[step + 1]:
+            step += stretch - step % stretch
+        else:
+            step += 1
+            path[step] = state
