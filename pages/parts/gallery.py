@@ -1,0 +1,45 @@
+"""Picking a chain from the gallery."""
+
+import streamlit as st
+
+from markov_core.examples.gallery import CONCEPTS, GALLERY, MODELS, Entry, Parameter
+from pages.parts.display import say
+from pages.parts.workspace import workspace
+
+_SHELVES = {"Models": MODELS, "One concept each": CONCEPTS}
+
+
+def gallery_picker() -> bool:
+    """The names, a line on the chosen one, and its parameters. True once it has been loaded."""
+    entry = GALLERY[st.session_state.setdefault("gallery choice", MODELS[0].name)]
+    for shelf, entries in _SHELVES.items():
+        key = f"gallery {shelf}"
+        st.session_state[key] = entry.name if entry in entries else None
+        st.pills(shelf, [each.name for each in entries], key=key, on_change=_choose, args=(key,))
+    say("**{}.** {}", entry.name, entry.shows)
+    with st.container(horizontal=True, gap="medium"):
+        values = {parameter.name: _slider(entry, parameter) for parameter in entry.parameters}
+    return st.button("Load this chain", type="primary", on_click=_load, args=(entry, list(values)))
+
+
+def load_example(entry: Entry, **values: object) -> None:
+    example = entry.build(**values)
+    workspace().load(example.chain, entry.title(**values), example.start, example.places)
+
+
+def _choose(key: str) -> None:
+    if st.session_state[key]:
+        st.session_state["gallery choice"] = st.session_state[key]
+
+
+def _load(entry: Entry, names: list[str]) -> None:
+    load_example(entry, **{name: st.session_state[_key(entry, name)] for name in names})
+
+
+def _key(entry: Entry, name: str) -> str:
+    return f"gallery {entry.name} {name}"
+
+
+def _slider(entry: Entry, parameter: Parameter) -> float:
+    name, label, default, least, most = parameter
+    return st.slider(label, least, most, default, key=_key(entry, name), persist_state="session")
