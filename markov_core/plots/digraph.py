@@ -1,0 +1,169 @@
+"""What a diagram shows of a chain or of any weighted digraph, and what it leaves out."""
+
+import heapq
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from markov_core.chain.transitions import Transitions
+from markov_core.errors import counted, quoted, whole_number
+from markov_core.labels import position
+from markov_core.numerics import Floats, Ints
+from markov_core.plots.style import state_colour
+from markov_core.probabilities import format_exact, format_number
+
+MAX_DRAWN_STATES = 120
+"""A larger graph is drawn a neighbourhood at a time."""
+NEIGHBOURHOOD_STATES = 20
+MAX_DRAWN_EDGES = 400
+USUAL_EDGES = 120
+MAX_LABELLED_EDGES = 64
+
+_SHORT_DENOMINATOR = 20
+
+EdgeLabels = Mapping[tuple[str, str], str]
+
+
+@dataclass(frozen=True, eq=False)
+class Digraph:
+    """The nodes and edges to draw. Edge `k` runs from node `sources[k]` to node `targets[k]`."""
+
+    names: tuple[str, ...]
+    colours: tuple[str, ...]
+    positions: Ints
+    """Where each node stands in the whole graph."""
+    sources: Ints
+    targets: Ints
+    weights: Floats
+    strengths: Floats
+    """From 0 to 1: the edge's width."""
+    labels: tuple[str, ...]
+    """One an edge; none where there are too many edges to read them."""
+    hidden: str
+    """A sentence on what is left out, or nothing."""
+
+
+def digraph(
+    names: Sequence[str],
+    weights: Any,
+    *,
+    colours: Sequence[str] | None = None,
+    edge_labels: EdgeLabels | None = None,
+    focus: str | None = None,
+    among: Ints | None = None,
+    most_edges: int = USUAL_EDGES,
+    heaviest: float | None = None,
+) -> Digraph:
+    """The drawable part of a square table of weights, dense or sparse, whose names are distinct.
+
+    `edge_labels` replaces the labels of some (from, to) pairs. `focus` keeps the edges of one node,
+    or in a large graph the nodes near it; `among` keeps the nodes at these positions. An edge of
+    weight `heaviest`, by default the largest, gets the full width.
+    """
+    most_edges = whole_number(most_edges, "The number of arrows", 1, MAX_DRAWN_EDGES)
+    table = weights if isinstance(weights, sparse.csr_array) else sparse.csr_array(weights)
+    centre = 0 if focus is None else position(focus, {name: at for at, name in enumerate(names)})
+    nearby = among is None and len(names) > MAX_DRAWN_STATES
+    among = _neighbourhood(table, centre) if nearby else among
+    kept = np.arange(len(names)) if among is None else among
+    part = table if among is None else table[kept][:, kept]
+    sources, targets = np.repeat(np.arange(len(kept)), np.diff(part.indptr)), part.indices
+    wanted = part.data > 0
+    if focus is not None and among is None:
+        wanted &= (sources == centre) | (targets == centre)
+    edges = np.flatnonzero(wanted)
+    edges = edges[_strongest(sources[edges], part.data[edges], most_edges)]
+    sources, targets, values = sources[edges], targets[edges], part.data[edges].astype(np.float64)
+    shown = tuple(names[at] for at in kept)
+    given = edge_labels or {}
+    labels = tuple(
+        given.get((shown[source], shown[target]), format_number(value, 2))
+        for source, target, value in zip(sources, targets, values, strict=True)
+        if len(edges) <= MAX_LABELLED_EDGES
+    )
+    about = quoted(names[centre]) if nearby or focus is not None else None
+    return Digraph(
+        shown,
+        tuple(state_colour(at) if colours is None else colours[at] for at in kept),
+        kept,
+        sources,
+        targets,
+        values,
+        values / (heaviest or values.max(initial=0) or 1),
+        labels,
+        _hidden(len(shown), len(names), len(edges), int(np.count_nonzero(table.data)), about),
+    )
+
+
+def chain_digraph(
+    chain: Transitions, *, edge_labels: EdgeLabels | None = None, **options: Any
+) -> Digraph:
+    """`digraph` for a chain: widths are probabilities, and short exact entries are kept."""
+    labels = {**_exact_labels(chain), **(edge_labels or {})}
+    return digraph(chain.states, chain.sparse, edge_labels=labels, heaviest=1, **options)
+
+
+def _exact_labels(chain: Transitions) -> EdgeLabels:
+    """Entries that are short as they stand. Beside 1/3, a half is 1/2 and not 0.5."""
+    if chain.sparse.nnz > MAX_DRAWN_EDGES or chain.exact is None:
+        return {}
+    entries = {
+        (source, chain.states[column]): entry
+        for source, row in zip(chain.states, chain.exact, strict=True)
+        for column, entry in row.items()
+    }
+    short = [entry for entry in entries.values() if entry.denominator <= _SHORT_DENOMINATOR]
+    in_fractions = len(short) == len(entries) and not all(map(_is_short_decimal, short))
+    return {
+        pair: str(entry) if in_fractions else format_exact(entry)
+        for pair, entry in entries.items()
+        if entry.denominator <= _SHORT_DENOMINATOR or _is_short_decimal(entry)
+    }
+
+
+def _is_short_decimal(entry: Fraction) -> bool:
+    return 1000 % entry.denominator == 0
+
+
+def _strongest(sources: Ints, weights: Floats, most: int) -> Ints:
+    """Up to `most` edges: each node's strongest first, so that none looks like a dead end."""
+    if len(weights) <= most:
+        return np.arange(len(weights))
+    order = np.argsort(-weights, kind="stable")
+    later = np.ones(len(order), dtype=bool)
+    later[np.unique(sources[order], return_index=True)[1]] = False
+    return np.sort(order[np.argsort(later, kind="stable")[:most]])
+
+
+def _neighbourhood(table: sparse.csr_array, centre: int) -> Ints:
+    """The nodes fewest edges from `centre`, in either direction; of those, the best connected."""
+    into = table[:, [centre]].tocoo()
+    queue = [(0, 0.0, centre)]
+    queue += [(1, -weight, int(node)) for node, weight in zip(into.row, into.data, strict=True)]
+    heapq.heapify(queue)
+    found: set[int] = set()
+    while queue and len(found) < NEIGHBOURHOOD_STATES:
+        depth, _, node = heapq.heappop(queue)
+        if node in found:
+            continue
+        found.add(node)
+        row = slice(table.indptr[node], table.indptr[node + 1])
+        weights, targets = table.data[row], table.indices[row]
+        for at in np.argsort(-weights)[:NEIGHBOURHOOD_STATES]:
+            heapq.heappush(queue, (depth + 1, -weights[at], int(targets[at])))
+    return np.array(sorted(found))
+
+
+def _hidden(nodes: int, all_nodes: int, edges: int, all_edges: int, about: str | None) -> str:
+    if nodes == all_nodes and edges == all_edges:
+        return ""
+    arrows = f"{edges:,} of the {counted(all_edges, 'arrow')}"
+    if nodes < all_nodes:
+        where = f", around {about}," if about else ""
+        return f"Showing {nodes:,} of the {all_nodes:,} states{where} and {arrows}."
+    which = f"those to and from {about}" if about else "the strongest"
+    return f"Showing {arrows}: {which}."

@@ -1,0 +1,136 @@
+"""The transition diagram on a page: its places, what it hides, and its exports."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from markov_core.chain.transitions import Transitions
+from markov_core.plots.diagram import HEIGHT, scene_figure
+from markov_core.plots.digraph import MAX_DRAWN_EDGES, MAX_DRAWN_STATES, Digraph, chain_digraph
+from markov_core.plots.geometry import Scene, scene_of
+from markov_core.plots.heatmap import heatmap
+from markov_core.plots.layout import Places, lay_out
+from markov_core.plots.svg import scene_svg
+from pages.parts.display import chart, download, note
+from pages.parts.workspace import remember, workspace
+
+PRESENTING_SCALE = 1.15
+READABLE_EDGES = 64
+"""With more arrows than this, the diagram has a heatmap and controls to thin it out."""
+
+_EDGE_COUNTS = (15, 30, 60, 120, 240, MAX_DRAWN_EDGES)
+_MOST_LISTED_STATES = 2_000
+_PNG_SCRIPT = Path(__file__).with_name("diagram_png.js").read_text(encoding="utf-8")
+_PNG_STYLE = Path(__file__).with_name("diagram_png.css").read_text(encoding="utf-8")
+
+
+def show_diagram(
+    key: str,
+    chain: Transitions | None = None,
+    *,
+    places: Places | None = None,
+    height: int = HEIGHT,
+    controls: bool = True,
+    **options: Any,
+) -> None:
+    """The workspace's chain, or another, with a note of anything hidden.
+
+    A crowded one gets a heatmap and ways to thin it, unless `controls` is off. The `options` are
+    those of `plots.diagram.diagram`.
+    """
+    chain = workspace().chain if chain is None else chain
+    height = page_height(height)
+    if not controls or chain.sparse.nnz <= READABLE_EDGES:
+        _draw(key, scene_for(key, chain, places, **options), height)
+        return
+    picture, beside = st.columns([5, 3], gap="xsmall")
+    with beside:
+        options |= _thinning(key, chain)
+        cells = remember(f"{key} heatmap", chain, lambda: _heatmap(chain))
+        chart(cells, f"{key}_heatmap", "Heatmap of the whole transition matrix")
+    with picture:
+        _draw(key, scene_for(key, chain, places, **options), height - 40)
+
+
+def scene_for(key: str, chain: Transitions, places: Places | None = None, **options: Any) -> Scene:
+    """The chain's shapes, with its states where every page has them unless `places` is given."""
+    inputs = (chain, {name: _plain(value) for name, value in options.items()})
+    graph = remember(f"{key} graph", inputs, lambda: chain_digraph(chain, **options))
+    found = dict(places or _places(key, chain, graph))
+    return remember(f"{key} scene", (graph, found), lambda: scene_of(graph, found))
+
+
+def shares_places(chain: Transitions) -> bool:
+    """Whether this chain is drawn whole, at the workspace's places."""
+    return len(chain) <= MAX_DRAWN_STATES and chain.states == workspace().chain.states
+
+
+def page_height(height: int) -> int:
+    return round(height * PRESENTING_SCALE) if workspace().presenting else height
+
+
+def layout_button(key: str = "lay_out") -> None:
+    """Forget where states were dragged, and lay them out to suit the present arrows."""
+
+    def forget() -> None:
+        workspace().places = {}
+
+    st.button("Lay out again", key=key, on_click=forget, icon=":material/hub:", type="tertiary")
+
+
+def diagram_exports(key: str = "export", **options: Any) -> None:
+    """SVG and PNG buttons. The picture goes to the browser, so call it in an open popover."""
+    svg = scene_svg(scene_for(key, workspace().chain, **options))
+    download("Diagram as SVG", "diagram.svg", lambda: svg)
+    png = st.components.v2.component("png_button", js=_PNG_SCRIPT, css=_PNG_STYLE)
+    png(data={"svg": svg}, key=f"{key}_png", width="content")
+
+
+def _plain(option: Any) -> Any:
+    """An option in a form that compares as a whole."""
+    return option.tolist() if hasattr(option, "tolist") else option
+
+
+def _places(key: str, chain: Transitions, graph: Digraph) -> Places:
+    if not shares_places(chain):
+        shape = (graph.names, graph.sources.tolist(), graph.targets.tolist())
+        return remember(f"{key} places", shape, lambda: lay_out(graph))
+    work = workspace()
+    if not all(state in work.places for state in chain.states):
+        work.places = lay_out(chain_digraph(work.chain), work.places)
+    return work.places
+
+
+def _draw(key: str, scene: Scene, height: int) -> None:
+    graph = scene.graph
+    alt = f"Transition diagram of {len(graph.names)} states and {len(graph.sources)} arrows"
+    chart(scene_figure(scene, height), key, alt)
+    if graph.hidden:
+        note("{}", graph.hidden)
+    if len(scene.labels) < sum(map(bool, graph.labels)):
+        note("Some labels do not fit. Point at an arrow to read it, or lay the diagram out again.")
+
+
+def _heatmap(chain: Transitions) -> Any:
+    return heatmap(chain.matrix, chain.states, chain.states, height=290)
+
+
+def _thinning(key: str, chain: Transitions) -> dict[str, Any]:
+    focus = st.selectbox(
+        "Around one state",
+        chain.states[:_MOST_LISTED_STATES],
+        index=None,
+        placeholder="Any state" if len(chain) > MAX_DRAWN_STATES else "All states",
+        accept_new_options=len(chain) > _MOST_LISTED_STATES,
+        key=f"{key}_focus",
+        persist_state="session",
+    )
+    most = st.select_slider(
+        "Strongest arrows",
+        _EDGE_COUNTS,
+        value=120 if len(chain) > 20 else 30,
+        key=f"{key}_edges",
+        persist_state="session",
+    )
+    return {"focus": focus if focus in chain.positions else None, "most_edges": most}
