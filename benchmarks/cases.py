@@ -15,7 +15,7 @@ class Trial:
     peer: Callable[[], Any] | None = None
     peer_name: str = ""
     agree: Callable[..., bool] | None = None
-    """Given our answer and the peer's (ours alone if there is no peer), says whether it is right."""
+    """Given our answer and the peer's, if there is a peer: is it right?"""
     target: float | None = None
     """The least ratio of the peer's time to ours."""
     max_seconds: float | None = None

@@ -3,6 +3,8 @@
 import math
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -18,6 +20,8 @@ _DECIMAL = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMBER = re.compile(rf"([-+]?)\s*((?>{_DECIMAL}))(?:\s*/\s*((?>{_DECIMAL})))?\s*(%?)")
 _TYPOGRAPHY = str.maketrans({"−": "-", "⁄": "/"})
 _LONGEST_EXACT_DECIMAL = 20
+_LONGEST_DENOMINATOR = 10 ** (MAX_NUMBER_LENGTH // 2 - 1)
+_MOST_DENOMINATOR_BITS = 10_000
 
 
 class Typed(NamedTuple):
@@ -49,7 +53,7 @@ def read_typed(text: str) -> Typed:
         value /= divisor
     if percent:
         value, last_digit = value / 100, last_digit / 100
-    if value and not math.ulp(0.0) <= value <= 1e308:
+    if value and not math.ulp(0.0) <= value <= 1e300:
         raise _out_of_range(text)
     rounded = value and not bottom and last_digit < 1
     return Typed(-value if sign == "-" else value, last_digit / 2 if rounded else Fraction(0))
@@ -66,7 +70,7 @@ def _read_decimal(digits: str, text: str) -> tuple[Fraction, Fraction]:
 
 
 def _out_of_range(text: str) -> MarkovError:
-    return MarkovError(f"{quoted(text)} is out of range. Use a size from 1e-323 to 1e308, or 0.")
+    return MarkovError(f"{quoted(text)} is out of range. Use a size from 1e-323 to 1e300, or 0.")
 
 
 def parse_number(value: object, place: str = "") -> Fraction:
@@ -92,6 +96,26 @@ def parse_probability(value: object, place: str = "") -> Fraction:
         opening = f"{place}: " if place else ""
         raise MarkovError(f"{opening}{quoted(value)} is negative. Use 0 or more.")
     return number
+
+
+def exact_sum(numbers: Iterable[Fraction]) -> Fraction:
+    """Their sum, refused where the common denominator would be too long to work with."""
+    numerators: defaultdict[int, int] = defaultdict(int)
+    for number in numbers:
+        numerators[number.denominator] += number.numerator
+    total = Fraction(0)
+    for denominator, numerator in numerators.items():
+        total += Fraction(numerator, denominator)
+        if total.denominator.bit_length() > _MOST_DENOMINATOR_BITS:
+            raise MarkovError("The fractions are too long to add up. Write them as decimals.")
+    return total
+
+
+def format_cell(value: Fraction | float) -> str:
+    """An entry as text that reads back as the same number; the nearest float if it is too long."""
+    if isinstance(value, Fraction) and value.denominator < _LONGEST_DENOMINATOR:
+        return format_exact(value)
+    return repr(float(value)).removesuffix(".0")
 
 
 def format_exact(value: Fraction) -> str:

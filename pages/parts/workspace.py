@@ -1,43 +1,104 @@
 """The visitor's work, which every page shares. It lives in the session, so no one else sees it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import TypeVar, cast
 
 import streamlit as st
 
+from markov_core.chain.draft import Draft
+from markov_core.chain.entries import chain_of
 from markov_core.chain.markov_chain import MarkovChain
+from markov_core.files.scene import Places, Scene, Start, scene_of
+
+MAX_UNDO_STEPS = 100
+MAX_UNDO_CELLS = 10_000_000
+"""Older steps are forgotten once the chains in the history hold this many matrix cells."""
 
 _Result = TypeVar("_Result")
 
-Start = str | dict[str, str]
-"""A state, or the typed share of each state in a mixture."""
-
 
 @dataclass
-class Workspace:
-    chain: MarkovChain
-    """The last valid chain."""
-    title: str
-    start: Start
-    """Always valid for `chain`."""
-    seed: int = 1
-    places: dict[str, tuple[float, float]] = field(default_factory=dict)
-    """Where the diagram draws each state; empty until it is laid out."""
+class Workspace(Scene):
     pinned: MarkovChain | None = None
     presenting: bool = False
+    past: list[Scene] = field(default_factory=list)
+    future: list[Scene] = field(default_factory=list)
 
-    def load(self, chain: MarkovChain, title: str, start: Start | None = None) -> None:
+    def load(
+        self,
+        chain: MarkovChain,
+        title: str,
+        start: Start | None = None,
+        places: Places | None = None,
+    ) -> None:
         """Make this the chain on every page. The visitor can undo it."""
-        self.chain, self.title, self.places = chain, title, {}
-        self.start = start or chain.states[0]
+        scene = scene_of(chain, title, start)
+        scene.places, scene.seed, scene.by_columns = dict(places or {}), self.seed, self.by_columns
+        self.open(scene)
+
+    def open(self, scene: Scene) -> None:
+        self._record()
+        self._show(scene)
+
+    def edit(self, draft: Draft) -> None:
+        """Keep what was typed. The chain follows it whenever it is valid."""
+        if draft == self.draft:
+            return
+        self._record()
+        self.draft = draft
+        self.title = self.title.removesuffix(", edited") + ", edited"
+        if entries := draft.review(self.by_columns).entries:
+            self._follow(chain_of(entries, draft.rows))
+
+    def undo(self) -> None:
+        self._travel(self.past, self.future)
+
+    def redo(self) -> None:
+        self._travel(self.future, self.past)
+
+    def scene(self) -> Scene:
+        """A copy of what is on show."""
+        parts = {part.name: getattr(self, part.name) for part in fields(Scene)}
+        return Scene(**parts | {"places": dict(self.places)})
+
+    def _show(self, scene: Scene) -> None:
+        vars(self).update(vars(scene))
+
+    def _travel(self, source: list[Scene], destination: list[Scene]) -> None:
+        if source:
+            destination.append(self.scene())
+            self._show(source.pop())
+
+    def _record(self) -> None:
+        self.past.append(self.scene())
+        self.future.clear()
+        del self.past[:-MAX_UNDO_STEPS]
+        while (
+            len(self.past) > 1 and sum(old.chain.matrix.size for old in self.past) > MAX_UNDO_CELLS
+        ):
+            del self.past[0]
+
+    def _follow(self, chain: MarkovChain) -> None:
+        """Carry the places and the start over to the edited chain, through any renaming."""
+        old = self.chain.states
+        new = chain.states if len(chain) == len(old) else old
+        names = {was: now for was, now in zip(old, new, strict=True) if now in chain.positions}
+        self.chain = chain
+        self.places = {names[name]: place for name, place in self.places.items() if name in names}
+        if isinstance(self.start, str):
+            self.start = names.get(self.start, chain.states[0])
+        elif self.start.keys() <= names.keys():
+            self.start = {names[name]: share for name, share in self.start.items()}
+        else:
+            self.start = chain.states[0]
 
 
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
         chain = MarkovChain([["0.95", "0.05"], ["0.03", "0.97"]], ["city", "suburbs"])
-        start = {"city": "0.6", "suburbs": "0.4"}
-        st.session_state["workspace"] = Workspace(chain, "City and suburbs", start)
+        scene = scene_of(chain, "City and suburbs", {"city": "0.6", "suburbs": "0.4"})
+        st.session_state["workspace"] = Workspace(**vars(scene))
     return cast("Workspace", st.session_state["workspace"])
 
 

@@ -35,7 +35,7 @@ def _script(path):
 
 def checked(app):
     """The app, once it has raised nothing and its figures follow Plotly's schema."""
-    assert not app.exception, app.exception[0].stack_trace + [app.exception[0].message]
+    assert not app.exception, [app.exception[0].message, *app.exception[0].stack_trace]
     for chart in app.get("plotly_chart"):
         go.Figure(json.loads(chart.proto.spec))
     return app
