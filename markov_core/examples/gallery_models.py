@@ -49,23 +49,10 @@ def _letters(count: int) -> list[str]:
     return list(ascii_uppercase[:count])
 
 
-def ring_places(states: Sequence[str]) -> Places:
-    """Clockwise from the top."""
-    turn = 2 * math.pi / len(states)
-    return {state: (math.sin(at * turn), math.cos(at * turn)) for at, state in enumerate(states)}
-
-
-def _winding(at: int, width: int) -> tuple[int, int]:
-    """The column and row of a square on a board that is read left to right, then back."""
-    row, column = divmod(at, width)
-    return (width - 1 - column if row % 2 else column), row
-
-
-def line_places(states: Sequence[str]) -> Places:
-    """Left to right, winding down the page when one row would be crowded."""
-    width = len(states) if len(states) <= 7 else math.ceil(math.sqrt(2 * len(states)))
-    squares = (_winding(at, width) for at in range(len(states)))
-    return {state: (x, -y) for state, (x, y) in zip(states, squares, strict=True)}
+def _on_board(square: int) -> tuple[float, float]:
+    """Rows of ten from the bottom, read left to right and then back."""
+    row, column = divmod(square - 1, 10)
+    return 1.3 * (9 - column if row % 2 else column), 0.85 * row
 
 
 def written(rows: str, states: Sequence[str] = ()) -> Example:
@@ -103,7 +90,7 @@ def gamblers_ruin(goal: int, win: Fraction) -> Example:
         range(goal + 1),
         lambda purse: [(purse + 1, win), (purse - 1, 1 - win)] if 0 < purse < goal else [],
     )
-    return Example(chain, str(goal // 2), line_places(chain.states))
+    return Example(chain, str(goal // 2))
 
 
 def _birth_and_death(top: int, rates: Callable[[int], tuple[Fraction, Fraction]]) -> Example:
@@ -111,7 +98,7 @@ def _birth_and_death(top: int, rates: Callable[[int], tuple[Fraction, Fraction]]
     chain = _from_rule(
         range(top + 1), lambda n: zip((min(n + 1, top), max(n - 1, 0)), rates(n), strict=True)
     )
-    return Example(chain, "0", line_places(chain.states))
+    return Example(chain, "0")
 
 
 def ehrenfest(balls: int) -> Example:
@@ -128,12 +115,12 @@ def queue(capacity: int, arrival: Fraction, service: Fraction) -> Example:
 def cycle(states: int, clockwise: Fraction, stay: Fraction) -> Example:
     on, back = (1 - stay) * clockwise, (1 - stay) * (1 - clockwise)
     chain = _from_rule(range(states), lambda n: [((n + 1) % states, on), ((n - 1) % states, back)])
-    return Example(chain, "0", ring_places(chain.states))
+    return Example(chain, "0")
 
 
 def periodic(period: int) -> Example:
     chain = _from_rule(range(period), lambda n: [((n + 1) % period, 1)], _letters(period))
-    return Example(chain, "A", ring_places(chain.states))
+    return Example(chain, "A")
 
 
 def pagerank(damping: Fraction) -> Example:
@@ -153,7 +140,7 @@ def snakes_and_ladders(faces: int) -> Example:
         return ((_JUMPS.get(landing, landing), Fraction(1, faces)) for landing in landings)
 
     # Nobody rests on square 1, a ladder's foot, so the start is drawn there.
-    places: Places = {str(square): _winding(max(square - 1, 0), 10) for square in squares}
+    places = {str(square): _on_board(max(square, 1)) for square in squares}
     return Example(_from_rule(squares, moves), "0", places)
 
 
@@ -164,7 +151,7 @@ def wright_fisher(genes: int, mutation: Fraction) -> Example:
             yield count, math.comb(genes, count) * share**count * (1 - share) ** (genes - count)
 
     chain = _from_rule(range(genes + 1), moves)
-    return Example(chain, str(genes // 2), ring_places(chain.states))
+    return Example(chain, str(genes // 2))
 
 
 def funnel(payment: Fraction) -> Example:

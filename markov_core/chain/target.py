@@ -1,0 +1,33 @@
+"""What the Metropolis and Gibbs samplers share: a target's weights, and whether it is reached."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order
+
+from markov_core.errors import MarkovError
+from markov_core.probabilities import parse_probability
+
+MAX_EXACT_STATES = 200
+"""A sampler with more states than this is worked out in floating point."""
+
+
+def read_weights(given: Any, place: Callable[[int], str], exact: bool) -> Any:
+    """A flat array of checked weights: fractions if `exact`, else floats of at most 1."""
+    if given.dtype == object:
+        given = np.array([parse_probability(cell, place(at)) for at, cell in enumerate(given)])
+    else:
+        for at in np.flatnonzero(~(np.isfinite(given) & (given >= 0)))[:1]:
+            parse_probability(float(given[at]), place(at))
+    if not given.any():
+        raise MarkovError("Every weight is 0. Give at least one a positive value.")
+    return given if exact else (given / given.max()).astype(np.float64)
+
+
+def unreached(graph: sparse.csr_array, states: tuple[str, ...], source: int) -> list[str]:
+    """The states to which no path leads from the one at `source`."""
+    missed = np.ones(len(states), bool)
+    missed[breadth_first_order(graph, source, return_predecessors=False)] = False
+    return [states[at] for at in np.flatnonzero(missed)]
