@@ -20,6 +20,7 @@ _MOST_LINES, _LONGEST_LINE = 4, 14
 _NARROW, _WIDE = frozenset(" !'(),./:;I[]fijlrt|-"), frozenset("%@MWmw")
 _ALONG = 0.5 + 0.04 * np.array([0, *(side * step for step in range(1, 10) for side in (-1, 1))])
 _CLASH = 1e4
+_ELBOW_ROOM = 7
 _STYLES = ((20, False), (16, False), (15, True), (12, True))
 """Type size, and whether labels sit in their arrows, in order of preference."""
 _WIDE_PICTURE = 560
@@ -108,8 +109,7 @@ def place_labels(
     ink = _Ink(obstacles.lines)
     for size, inline in _STYLES[0 if np.ptp(obstacles.centres.real) > _WIDE_PICTURE else 1 :]:
         halves = half_boxes(texts, size)[:, None]
-        spots, costs = _candidates(arcs, widths, halves, inline)
-        costs += ink.under(spots, halves + (2 + 2j)) * (1.5 if inline else _CLASH)
+        spots, costs = (_inline if inline else _beside)(arcs, widths, halves, ink)
         costs += _CLASH * _covers(spots, halves, obstacles)
         if not inline and costs.min(axis=1).max() >= _CLASH:
             continue
@@ -119,23 +119,6 @@ def place_labels(
     return {
         wanted[at]: Text(complex(chosen[at]), (texts[at],), size) for at in np.flatnonzero(clear)
     }
-
-
-def _candidates(arcs: Arcs, widths: Floats, halves: Points, inline: bool) -> tuple[Points, Floats]:
-    """Spots for each label, and how much each is disliked: the middle and outside are best."""
-    along = _ALONG if inline else _ALONG[:15]
-    on_line, left = arcs.at(arcs.length * along), 1j * arcs.direction(arcs.length * along)
-    left = np.where((arcs.curvature > 0) | ((arcs.curvature == 0) & (left.imag < 0)), -left, left)
-    depth = np.abs(left.real) * (halves.real + 4.5) + np.abs(left.imag) * (halves.imag + 4.5)
-    aside = left * (depth + widths / 2 + 1)
-    off_middle = 10 * np.abs(along - 0.5) + np.zeros(widths.shape)
-    if not inline:
-        return np.hstack([on_line + aside, on_line - aside]), np.hstack(
-            [off_middle, off_middle + 5]
-        )
-    cramped = (arcs.length < 2 * depth + 60) | (np.abs(arcs.curvature * arcs.length) > np.pi)
-    costs = np.hstack([off_middle + 200 * cramped, off_middle + 70])
-    return np.hstack([on_line, on_line + aside]), costs
 
 
 class _Ink:
@@ -157,6 +140,43 @@ class _Ink:
         sums = self._sums
         inside: Floats = 1.0 * sums[right, high] - sums[left, high] - sums[right, low]
         return inside + sums[left, low]  # type: ignore[no-any-return]
+
+
+def _beside(arcs: Arcs, widths: Floats, halves: Points, ink: _Ink) -> tuple[Points, Floats]:
+    """Spots on either side of each arrow, and their costs: the middle and the outside are best."""
+    along = _ALONG[:15]
+    on_line, outside = arcs.at(arcs.length * along), _outside(arcs, along)
+    # The label's box, grown away from its own arrow, must be empty: no other is nearly as close.
+    grown = halves + _ELBOW_ROOM * (1 + 1j)
+    spots, costs = [], []
+    for side, dislike in ((outside, 0), (-outside, 5)):
+        spots.append(on_line + _aside(side, halves, widths))
+        crowding = ink.under(on_line + _aside(side, grown, widths), grown + (2 + 2j))
+        costs.append(10 * np.abs(along - 0.5) + dislike + _CLASH * crowding)
+    return np.hstack(spots), np.hstack(costs)
+
+
+def _inline(arcs: Arcs, widths: Floats, halves: Points, ink: _Ink) -> tuple[Points, Floats]:
+    """Spots on each arrow, away from crossings; beside it for a loop or a short one."""
+    on_line = arcs.at(arcs.length * _ALONG)
+    spots = np.hstack([on_line, on_line + _aside(_outside(arcs, _ALONG), halves, widths)])
+    cramped = (arcs.length < 80) | (np.abs(arcs.curvature * arcs.length) > np.pi)
+    off_middle = 10 * np.abs(_ALONG - 0.5) + np.zeros(widths.shape)
+    costs = np.hstack([off_middle + 200 * cramped, off_middle + 70])
+    return spots, costs + 1.5 * ink.under(spots, halves + (2 + 2j))
+
+
+def _outside(arcs: Arcs, along: Floats) -> Points:
+    """Unit normals that point out of the curve, or upwards from a straight line."""
+    left = 1j * arcs.direction(arcs.length * along)
+    return np.where((arcs.curvature > 0) | ((arcs.curvature == 0) & (left.imag < 0)), -left, left)
+
+
+def _aside(normal: Points, halves: Points, widths: Floats) -> Points:
+    """How far to move a box along the normal for it to clear the line."""
+    depth = np.abs(normal.real) * (halves.real + 4.5) + np.abs(normal.imag) * (halves.imag + 4.5)
+    shift: Points = normal * (depth + widths / 2 + 1)
+    return shift
 
 
 def _covers(spots: Points, halves: Points, obstacles: Obstacles) -> Bools:

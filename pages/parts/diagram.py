@@ -21,8 +21,11 @@ READABLE_EDGES = 64
 
 _EDGE_COUNTS = (15, 30, 60, 120, 240, MAX_DRAWN_EDGES)
 _MOST_LISTED_STATES = 2_000
-_PNG_SCRIPT = Path(__file__).with_name("diagram_png.js").read_text(encoding="utf-8")
-_PNG_STYLE = Path(__file__).with_name("diagram_png.css").read_text(encoding="utf-8")
+_PNG_BUTTON = st.components.v2.component(
+    "png_button",
+    js=Path(__file__).with_name("diagram_png.js").read_text(encoding="utf-8"),
+    css=Path(__file__).with_name("diagram_png.css").read_text(encoding="utf-8"),
+)
 
 
 def show_diagram(
@@ -57,13 +60,16 @@ def scene_for(key: str, chain: Transitions, places: Places | None = None, **opti
     """The chain's shapes, with its states where every page has them unless `places` is given."""
     inputs = (chain, {name: _plain(value) for name, value in options.items()})
     graph = remember(f"{key} graph", inputs, lambda: chain_digraph(chain, **options))
-    found = dict(places or _places(key, chain, graph))
+    found = dict(_places(key, chain, graph, places))
     return remember(f"{key} scene", (graph, found), lambda: scene_of(graph, found))
 
 
-def shares_places(chain: Transitions) -> bool:
-    """Whether this chain is drawn whole, at the workspace's places."""
-    return len(chain) <= MAX_DRAWN_STATES and chain.states == workspace().chain.states
+def keep_places(key: str, chain: Transitions, given: Places | None, moved: Places) -> None:
+    """After a drag in the picture that `scene_for(key, chain, given)` made."""
+    if _shares_places(chain, given):
+        workspace().places = dict(moved)
+    else:
+        st.session_state[f"{key} dragged"] = dict(moved)
 
 
 def page_height(height: int) -> int:
@@ -83,8 +89,7 @@ def diagram_exports(key: str = "export", **options: Any) -> None:
     """SVG and PNG buttons. The picture goes to the browser, so call it in an open popover."""
     svg = scene_svg(scene_for(key, workspace().chain, **options))
     download("Diagram as SVG", "diagram.svg", lambda: svg)
-    png = st.components.v2.component("png_button", js=_PNG_SCRIPT, css=_PNG_STYLE)
-    png(data={"svg": svg}, key=f"{key}_png", width="content")
+    _PNG_BUTTON(data={"svg": svg}, key=f"{key}_png", width="content")
 
 
 def _plain(option: Any) -> Any:
@@ -92,10 +97,18 @@ def _plain(option: Any) -> Any:
     return option.tolist() if hasattr(option, "tolist") else option
 
 
-def _places(key: str, chain: Transitions, graph: Digraph) -> Places:
-    if not shares_places(chain):
-        shape = (graph.names, graph.sources.tolist(), graph.targets.tolist())
-        return remember(f"{key} places", shape, lambda: lay_out(graph))
+def _shares_places(chain: Transitions, given: Places | None) -> bool:
+    whole = len(chain) <= MAX_DRAWN_STATES
+    return not given and whole and chain.states == workspace().chain.states
+
+
+def _places(key: str, chain: Transitions, graph: Digraph, given: Places | None) -> Places:
+    if not _shares_places(chain, given):
+        dragged: Places = st.session_state.get(f"{key} dragged", {})
+        if tuple(dragged) == graph.names:
+            return dragged
+        shape = (graph.names, graph.sources.tolist(), graph.targets.tolist(), given)
+        return remember(f"{key} places", shape, lambda: lay_out(graph, given))
     work = workspace()
     if not all(state in work.places for state in chain.states):
         work.places = lay_out(chain_digraph(work.chain), work.places)
