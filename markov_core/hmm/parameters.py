@@ -1,0 +1,142 @@
+"""What a hidden Markov model is: named states and symbols, and three checked tables."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple, NoReturn
+
+import pandas as pd
+from scipy import sparse
+
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.stochastic import ExactRows, as_table, by_state, stochastic_rows
+from markov_core.errors import MarkovError, counted, quoted
+from markov_core.hmm.weights import Tables, lay_out
+from markov_core.labels import distinct_labels, label
+from markov_core.numerics import Floats
+
+MAX_HIDDEN_STATES = 2_000
+START = "start"
+"""The name of the one row of the initial table."""
+
+
+class NamedTable(NamedTuple):
+    """One of a model's tables. Each row is a distribution."""
+
+    matrix: Floats
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    exact: ExactRows | None
+
+    def cells(self) -> list[list[Any]]:
+        """The entries by row: fractions where they are known exactly, else floats."""
+        if self.exact is None:
+            return list(self.matrix.tolist())
+        return [[row.get(at, 0) for at in range(len(self.columns))] for row in self.exact]
+
+
+class Parameters:
+    """The immutable data of a model. The modules that answer questions take one of these."""
+
+    states: tuple[str, ...]
+    symbols: tuple[str, ...]
+    initial: Floats
+    transition: Floats
+    emission: Floats
+    """A row a state and a column a symbol."""
+    chain: MarkovChain
+    """The hidden states as an ordinary chain."""
+    tables: dict[str, NamedTable]
+    """The initial, transition and emission tables by name, with any exact entries."""
+
+    def __init__(
+        self,
+        transition: Any,
+        emission: Any,
+        initial: Any = None,
+        states: Iterable[object] | None = None,
+        symbols: Iterable[object] | None = None,
+    ) -> None:
+        with _naming("Transition"):
+            chain = _hidden_chain(transition, states)
+        with _naming("Emission"):
+            emits = _emission_table(emission, chain.states, symbols)
+        with _naming("Initial"):
+            starts = _initial_table(initial, chain)
+        moves = NamedTable(chain.matrix, chain.states, chain.states, chain.exact)
+        vars(self).update(
+            states=chain.states,
+            symbols=emits.columns,
+            initial=starts.matrix[0],
+            transition=moves.matrix,
+            emission=emits.matrix,
+            chain=chain,
+            tables={"initial": starts, "transition": moves, "emission": emits},
+        )
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("A model is immutable; make a new one.")
+
+    def __repr__(self) -> str:
+        sizes = f"{counted(len(self.states), 'state')} and {counted(len(self.symbols), 'symbol')}"
+        return f"<{type(self).__name__} with {sizes}>"
+
+    @cached_property
+    def laid_out(self) -> Tables:
+        return lay_out(self.initial, self.transition, self.emission)
+
+
+@contextmanager
+def _naming(table: str) -> Iterator[None]:
+    try:
+        yield
+    except MarkovError as error:
+        raise MarkovError(f"{table} table: {error}") from None
+
+
+def _hidden_chain(transition: Any, states: Iterable[object] | None) -> MarkovChain:
+    if not isinstance(transition, MarkovChain):
+        chain = MarkovChain(transition, states)
+    elif states is None or distinct_labels(states) == transition.states:
+        chain = transition
+    else:
+        raise MarkovError("The chain already names its states. Leave out `states`.")
+    if len(chain) > MAX_HIDDEN_STATES:
+        raise MarkovError(
+            f"There are {len(chain):,} states, and the limit is {MAX_HIDDEN_STATES:,}. Merge some."
+        )
+    return chain
+
+
+def _emission_table(
+    emission: Any, states: tuple[str, ...], symbols: Iterable[object] | None
+) -> NamedTable:
+    names = None if symbols is None else distinct_labels(symbols, "symbol")
+    if isinstance(emission, pd.DataFrame):
+        names = names or distinct_labels(emission.columns, "symbol")
+        emission = emission.iloc[_order(emission.index, states), _order(emission.columns, names)]
+    table = as_table(emission.toarray() if sparse.issparse(emission) else emission)
+    names = tuple(map(str, range(table.shape[1]))) if names is None else names
+    matrix, exact = stochastic_rows(table, states, names)
+    return NamedTable(matrix, states, names, exact)
+
+
+def _order(index: pd.Index, names: tuple[str, ...]) -> list[int]:
+    """The places of these names along one side of a frame, which may instead be unnamed."""
+    places = {label(name): at for at, name in enumerate(index)}
+    if len(index) == len(names) and places.keys() == set(names):
+        return [places[name] for name in names]
+    if isinstance(index, pd.RangeIndex) or places.keys() == set(names):
+        return list(range(len(index)))
+    odd = quoted(min(places.keys() ^ set(names)))
+    raise MarkovError(f"{odd} is in only one of the table and the model. Use the same names.")
+
+
+def _initial_table(initial: Any, chain: MarkovChain) -> NamedTable:
+    if initial is None:
+        initial = [f"1/{len(chain)}"] * len(chain)
+    elif isinstance(initial, str) or not isinstance(initial, Iterable):
+        initial = {initial: 1}
+    row = as_table([by_state(initial, chain.positions, START)])
+    matrix, exact = stochastic_rows(row, [START], chain.states)
+    return NamedTable(matrix, (START,), chain.states, exact)
