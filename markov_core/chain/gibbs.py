@@ -59,7 +59,7 @@ def gibbs(
     row, column = np.nonzero(weights)
     states = [f"{down[i]}, {across[j]}" for i, j in zip(row, column, strict=True)]
     chain = MarkovChain(_matrix(weights, scan), states)
-    if missed := unreached(chain.sparse, chain.states, 0):
+    if not chain.matrix[0].all() and (missed := unreached(chain.sparse, chain.states, 0)):
         raise MarkovError(
             f"Changing one variable at a time, the sampler cannot reach {listing(missed)} from "
             f"{quoted(states[0])}. Give some weight to a cell that links them."

@@ -4,7 +4,7 @@ From i it proposes j with probability q(i, j), and accepts with probability
 min(1, w(j) q(j, i) / (w(i) q(i, j))). From a state of weight 0 it accepts whatever is proposed.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -14,15 +14,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from markov_core.chain.entries import chain_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.proposals import line_proposal
-from markov_core.chain.sampler import draw_each, generator, sampler_of
-from markov_core.chain.stochastic import as_table, by_state
+from markov_core.chain.sampler import Sampler, draw_each, generator, sampler_of
+from markov_core.chain.stochastic import ExactRows, as_table, by_state
 from markov_core.chain.target import MAX_EXACT_STATES, read_weights, unreached
 from markov_core.chain.walks import walk
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.labels import distinct_labels
-from markov_core.numerics import Bools, Floats, Ints
+from markov_core.numerics import Bools, Floats
 
 
 class Run(NamedTuple):
@@ -43,19 +44,34 @@ class Metropolis:
     proposal: MarkovChain
     target: "pd.Series[float]"
     """The weights as shares: the chain's one stationary distribution."""
-    _refused: sparse.csr_array
-    """The chance of proposing each state and then not moving."""
 
     @cached_property
+    def _moves(self) -> Any:
+        return self.chain.sparse - sparse.diags_array(self.chain.sparse.diagonal())
+
+    @cached_property
+    def _refusals(self) -> Sampler:
+        """Draws what a step proposed, given that it stayed put."""
+        return sampler_of((self.proposal.sparse - self._moves).maximum(0))
+
+    @property
     def acceptance_rate(self) -> float:
         """The long-run share of steps that move. A proposal to stay put is no move."""
-        moves = self.chain.sparse - sparse.diags_array(self.chain.sparse.diagonal())
-        return float(self.target.to_numpy() @ moves.sum(axis=1))
+        return float(self.target.to_numpy() @ self._moves.sum(axis=1))
 
     @property
     def idle_rate(self) -> float:
         """The long-run share of steps that propose to stay put."""
         return float(self.target.to_numpy() @ self.proposal.matrix.diagonal())
+
+    def acceptance(self, state: object, proposed: object) -> float:
+        """The chance that a move which the proposal can make is accepted."""
+        move = self.chain.position(state), self.chain.position(proposed)
+        if move[0] == move[1] or not self.proposal.matrix[move]:
+            raise MarkovError(
+                f"No move from {quoted(state)} to {quoted(proposed)} is proposed. Choose another."
+            )
+        return float(self.chain.matrix[move] / self.proposal.matrix[move])
 
     def one_way(self) -> list[tuple[str, str]]:
         """Moves between states with weight that are always rejected: no way back is proposed."""
@@ -69,10 +85,9 @@ class Metropolis:
         visited = walk(self.chain, steps, self.target.idxmax() if start is None else start, seed)
         proposed = visited.codes[1:].copy()
         stays = proposed == visited.codes[:-1]
-        # Given that a step stayed put, what it proposed is a draw from that row of refusals.
         uniforms = generator(seed).spawn(1)[0].random(np.count_nonzero(stays))
         rows = proposed[stays].astype(np.int32)
-        proposed[stays] = draw_each(sampler_of(self._refused), rows, uniforms)
+        proposed[stays] = draw_each(self._refusals, rows, uniforms)
         return Run(
             visited, pd.Categorical.from_codes(proposed, dtype=visited.dtype, validate=False)
         )
@@ -94,15 +109,14 @@ def metropolis(
     given = as_table([by_state(target, proposal.positions, "target")])[0]
     exact = given.dtype == object and proposal.is_exact and len(names) <= MAX_EXACT_STATES
     weights = read_weights(given, lambda at: f"The weight of {quoted(names[at])}", exact)
-    rows, columns, forth, back = _arrows(proposal, exact)
-    moves = _accepted(weights[rows], weights[columns], forth, back)
-    moves[rows == columns] = 0
-    chain = _assembled(names, rows, columns, moves, forth - moves)
+    if exact and proposal.exact:
+        chain = chain_of(list(_exact_rows(weights, proposal.exact)), names)
+    else:
+        build = _sparse_matrix if proposal.is_sparse else _dense_matrix
+        chain = MarkovChain(build(weights, proposal.matrix), names)
     shares = pd.Series((weights / weights.sum()).astype(np.float64), proposal.index)
     _check_reach(chain, proposal, shares.to_numpy())
-    refused = proposal.sparse.copy()
-    refused.data = (forth - moves).astype(np.float64)
-    return Metropolis(chain, proposal, shares, refused)
+    return Metropolis(chain, proposal, shares)
 
 
 def _as_proposal(proposal: Any, target: Any, states: Iterable[object] | None) -> MarkovChain:
@@ -120,45 +134,45 @@ def _as_proposal(proposal: Any, target: Any, states: Iterable[object] | None) ->
     return line_proposal(distinct_labels(states))
 
 
-def _arrows(proposal: MarkovChain, exact: bool) -> tuple[Ints, Ints, Any, Any]:
-    """Each move that is proposed: from, to, its probability and that of the move back."""
-    graph = proposal.sparse
-    rows = np.repeat(np.arange(len(proposal), dtype=np.int32), np.diff(graph.indptr))
-    columns = graph.indices
-    if not exact or proposal.exact is None:
-        return rows, columns, graph.data, proposal.matrix[columns, rows]
-    pairs = list(zip(rows.tolist(), columns.tolist(), strict=True))
-    forth = [proposal.exact[i][j] for i, j in pairs]
-    back = [proposal.exact[j].get(i, Fraction(0)) for i, j in pairs]
-    return rows, columns, np.array(forth), np.array(back)
-
-
 def _accepted(here: Any, there: Any, forth: Any, back: Any) -> Any:
-    """The chance of proposing and accepting each move."""
-    weighty = here > 0
+    """The chance of proposing and accepting each move, from arrays of floats or fractions."""
+    moves = np.multiply(back, there, order="C")
     with np.errstate(over="ignore"):
-        balanced = back * there / np.where(weighty, here, 1)
-    return np.where(weighty, np.minimum(forth, balanced), forth)
+        moves /= np.where(here > 0, here, 1)
+    np.copyto(moves, forth, where=here == 0)
+    return np.minimum(forth, moves, out=moves)
 
 
-def _assembled(
-    states: tuple[str, ...], rows: Ints, columns: Ints, moves: Any, refusals: Any
-) -> MarkovChain:
+def _exact_rows(weights: Any, proposal: ExactRows) -> Iterator[dict[int, Fraction]]:
+    for here, row in enumerate(proposal):
+        others = [there for there in row if there != here]
+        forth = np.array([row[there] for there in others], object)
+        back = np.array([proposal[there].get(here, 0) for there in others], object)
+        moves = _accepted(weights[[here]], weights[others], forth, back)
+        yield dict(zip(others, moves, strict=True)) | {here: Fraction(1) - moves.sum()}
+
+
+def _dense_matrix(weights: Floats, proposal: Floats) -> Any:
     """Refusals are added up on the diagonal: 1 less the moves would lose a small one."""
-    size = len(states)
-    stays = np.add.reduceat(refusals, np.searchsorted(rows, np.arange(size, dtype=rows.dtype)))
-    if moves.dtype != object and 4 * len(moves) < size * size:
-        moving = sparse.csr_array((moves, (rows, columns)), shape=(size, size))
-        return MarkovChain(moving + sparse.diags_array(stays), states)
-    matrix = np.zeros((size, size), moves.dtype)
-    matrix[rows, columns] = moves
-    np.fill_diagonal(matrix, stays)
-    return MarkovChain(matrix, states)
+    matrix = _accepted(weights[:, None], weights, proposal, proposal.T)
+    np.fill_diagonal(matrix, 0)
+    np.fill_diagonal(matrix, (proposal - matrix).sum(axis=1))
+    return matrix
+
+
+def _sparse_matrix(weights: Floats, proposal: Any) -> Any:
+    rows, columns = proposal.tocoo().coords
+    moves = proposal.copy()
+    moves.data = _accepted(weights[rows], weights[columns], proposal.data, proposal[columns, rows])
+    moves.data[rows == columns] = 0
+    return moves + sparse.diags_array((proposal - moves).sum(axis=1))
 
 
 def _check_reach(chain: MarkovChain, proposal: MarkovChain, shares: Floats) -> None:
     """Refuse a chain that, from some start, would not sample the whole target."""
     names, mode = chain.states, int(np.argmax(shares))
+    if not chain.is_sparse and np.delete(chain.matrix[:, mode], mode).all():
+        return
     cut_off = unreached(chain.sparse.T.tocsr(), names, mode)
     if not cut_off:
         return

@@ -68,6 +68,9 @@ def test_an_asymmetric_proposal_is_corrected():
     sampler = metropolis([1, 1, 1], line_proposal(ABC, right="3/4", ring=True))
     assert entries(sampler.chain)[0] == [Fraction(1, 2), Fraction(1, 4), Fraction(1, 4)]
     assert sampler.acceptance_rate == pytest.approx(0.5)
+    assert [sampler.acceptance("A", to) for to in "BC"] == pytest.approx([1 / 3, 1])
+    with pytest.raises(MarkovError, match="No move from “A” to “A”"):
+        sampler.acceptance("A", "A")
 
 
 def test_a_one_way_move_is_always_rejected():
