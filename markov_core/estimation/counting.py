@@ -1,0 +1,105 @@
+"""Counted steps between contexts: the runs of `order` states that the data show."""
+
+import json
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from markov_core.errors import MarkovError
+from markov_core.estimation.coercion import MAX_STATES
+from markov_core.estimation.contexts import Windows, count_windows
+from markov_core.estimation.sequences import Sequences
+from markov_core.numerics import Bools, Floats, Ints
+
+MAX_ORDER = 20
+THIN_ROW = 20
+"""A row with fewer steps than this is flagged: a share of one half could be 0.3 or 0.7."""
+
+
+def windows(data: Sequences, length: int) -> Windows:
+    return count_windows(data.codes, len(data.states), length, data.offsets, data.weights)
+
+
+def row_keys(symbols: Ints, n_symbols: int) -> Any:
+    """A value for each row of symbols, which sorts and compares as the row does."""
+    width = symbols.shape[1]
+    if n_symbols**width < 2**63:
+        return symbols @ n_symbols ** np.arange(width - 1, -1, -1, dtype=np.int64)
+    return np.ascontiguousarray(symbols, ">u4").view(f"S{4 * width}")[:, 0]
+
+
+def context_part(state: str) -> str:
+    """A state inside a context's name, in quotes where it could be taken for two.
+
+    >>> " > ".join(map(context_part, ["a > b", "c"]))
+    '"a > b" > c'
+    """
+    return json.dumps(state, ensure_ascii=False) if ">" in state or state[0] == '"' else state
+
+
+class Counts:
+    """How often each context was followed by each other."""
+
+    contexts: Ints
+    """A row a context, in lexicographic order: its places in `data.states`, oldest first."""
+    steps: sparse.csr_array
+    totals: Floats
+    """The steps counted out of each context."""
+
+    def __init__(self, data: Sequences, order: int) -> None:
+        self.data, self.order, n_symbols = data, order, len(data.states)
+        symbols, counts = windows(data, order + 1)
+        if not len(counts):
+            raise MarkovError(
+                f"Order {order} needs {order + 1} states in a row with no gap, and no sequence "
+                f"has them. {'Lower the order.' if order > 1 else 'Give a longer sequence.'}"
+            )
+        if order == 1 and np.bincount(symbols.ravel(), minlength=n_symbols).all():
+            self.contexts = np.arange(n_symbols)[:, None]
+            sources, targets = symbols.T
+        else:
+            self.contexts = self._seen.symbols
+            keys = row_keys(self.contexts, n_symbols)
+            sources = keys.searchsorted(row_keys(symbols[:, :-1], n_symbols))
+            targets = keys.searchsorted(row_keys(symbols[:, 1:], n_symbols))
+        size = len(self.contexts)
+        starts = np.searchsorted(sources, np.arange(size + 1))
+        self.steps = sparse.csr_array((counts.astype(float), targets.copy(), starts), (size, size))
+        self.totals = np.bincount(sources, counts, size)
+
+    def __len__(self) -> int:
+        return len(self.contexts)
+
+    @cached_property
+    def _seen(self) -> Windows:
+        seen = windows(self.data, self.order)
+        if len(seen.counts) > MAX_STATES:
+            raise MarkovError(
+                f"Order {self.order} gives {len(seen.counts):,} contexts, and the limit is "
+                f"{MAX_STATES:,}. Lower the order, or merge some states."
+            )
+        return seen
+
+    @property
+    def visits(self) -> Floats:
+        """How often each context was seen, whether or not anything followed."""
+        return self._seen.counts.astype(float)  # type: ignore[no-any-return]
+
+    @property
+    def runs_out(self) -> Bools:
+        """The contexts that were at least once followed by a gap or an end."""
+        return self.visits > self.totals * (1 + 1e-12)
+
+    @property
+    def last(self) -> Ints:
+        """The newest state of each context."""
+        return self.contexts[:, -1]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        if self.order == 1:
+            return tuple(self.data.states[code] for code in self.last.tolist())
+        parts = np.array([context_part(state) for state in self.data.states], object)
+        return tuple(map(" > ".join, parts[self.contexts].tolist()))

@@ -1,0 +1,119 @@
+"""Where the data show a real end, and where they merely ran out."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from markov_core.errors import MarkovError, quoted
+from markov_core.estimation.counting import Counts
+from markov_core.estimation.sequences import Sequences
+from markov_core.labels import labels, position
+from markov_core.numerics import Bools, Floats, Ints
+
+SETTLED_STEPS = 5
+"""So many steps a state inside a closed set show that it holds, even in a single series."""
+
+
+class Endings(NamedTuple):
+    """Each field has a value for each of the data's states."""
+
+    no_exit: Bools
+    """Never followed by another state."""
+    absorbing: Bools
+    ran_out: Bools
+    """The data stop here, and would make a trap of it."""
+    settled: Bools
+    """In a small closed set that is left as it was counted."""
+
+
+class Classes(NamedTuple):
+    """The communicating classes of a graph of counts. `member` is by state, the rest by class."""
+
+    member: Ints
+    sizes: Ints
+    steps: Floats
+    closed: Bools
+    entered: Bools
+
+    @property
+    def minor(self) -> Bools:
+        """Closed, with less than half of the data."""
+        return self.closed & (2 * self.steps < self.steps.sum())
+
+    def traps(self, settled_steps: int) -> Bools:
+        """Those that would take the long run from the rest on little evidence."""
+        return self.minor & self.entered & (self.steps < settled_steps * self.sizes)
+
+
+def classes_of(graph: sparse.csr_array, totals: Floats) -> Classes:
+    count, member = connected_components(graph, connection="strong")
+    sources, targets = np.repeat(member, np.diff(graph.indptr)), member[graph.indices]
+    crossing = sources != targets
+    closed = np.bincount(sources[crossing], minlength=count) == 0
+    entered = np.bincount(targets[crossing], minlength=count) > 0
+    return Classes(member, np.bincount(member), np.bincount(member, totals), closed, entered)
+
+
+def endings_of(first: Counts, absorbing: object = None) -> Endings:
+    """Judge by the first-order counts, unless `absorbing` says which states with no exit are."""
+    data, classes = first.data, classes_of(first.steps, first.totals)
+    alone = classes.closed & (classes.sizes == 1)
+    doubtful = classes.steps == 0
+    # Data that never come back to a state have no long run for a trap to take.
+    if classes.sizes.max() > 1 and not data.pairs:
+        doubtful |= classes.traps(SETTLED_STEPS)
+    if doubtful.any() and not data.pairs:
+        doubtful &= ~_real_ends(first, classes)
+
+    def by_state(by_class: Bools) -> Bools:
+        flags = np.zeros(len(data.states), bool)
+        flags[first.last] = by_class[classes.member]
+        return flags
+
+    no_exit, ran_out = by_state(alone), by_state(doubtful)
+    if absorbing is not None:
+        ran_out = (ran_out | no_exit) & ~_chosen(data, absorbing, no_exit)
+    ran_out[[data.states.index(outcome) for outcome in data.outcomes]] = False
+    return Endings(no_exit, no_exit & ~ran_out, ran_out, by_state(classes.minor) & ~ran_out)
+
+
+def _real_ends(first: Counts, classes: Classes) -> Bools:
+    """Classes where several sequences stop, and not just because the clock did."""
+    data, count = first.data, len(classes.sizes)
+    sequences, places = _last_observations(data)
+    where = classes.member[np.searchsorted(first.last, data.codes[places])]
+    weights = None if data.weights is None else data.weights[sequences]
+    several: Bools = np.bincount(where, weights, count) >= 2
+    if data.times is None:
+        return several
+    times = data.times[places]
+    early = np.bincount(where[times < times.max()], minlength=count) > 0
+    # A panel repeats a final state up to its last wave, where everyone stops.
+    return several & (early | (classes.steps >= 2))
+
+
+def _last_observations(data: Sequences) -> tuple[Ints, Ints]:
+    """The sequences that hold an observation, and where the last one of each stands."""
+    places = data.offsets[1:] - 1
+    if (data.codes[places] < 0).any():
+        observed = np.concatenate([[-1], np.flatnonzero(data.codes >= 0)])
+        places = observed[np.searchsorted(observed, places, side="right") - 1]
+    kept = places >= data.offsets[:-1]
+    if data.weights is not None:
+        kept &= data.weights > 0
+    return np.flatnonzero(kept), places[kept]
+
+
+def _chosen(data: Sequences, names: object, no_exit: Bools) -> Bools:
+    positions = {state: at for at, state in enumerate(data.states)}
+    chosen = np.zeros(len(positions), bool)
+    for name in labels(names):
+        if not no_exit[position(name, positions)]:
+            raise MarkovError(
+                f"{quoted(name)} cannot be absorbing, since the data leave it. "
+                "Choose only states with no exit."
+            )
+        chosen[positions[name]] = True
+    return chosen

@@ -1,0 +1,153 @@
+"""What a fit is: the counts, the chain made from them, and how each row came about."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.errors import MarkovError, counted, listing, quoted, whole_number
+from markov_core.estimation.counting import MAX_ORDER, THIN_ROW, Counts, context_part
+from markov_core.estimation.endings import endings_of
+from markov_core.estimation.intervals import wilson
+from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.smoothing import full_rows
+from markov_core.labels import labels, position
+from markov_core.numerics import Bools
+from markov_core.probabilities import parse_probability
+
+MAX_PSEUDOCOUNT = 10**9
+
+
+class Estimate:
+    """The data of a fit. The modules that tabulate it take one of these."""
+
+    chain: MarkovChain
+    states: tuple[str, ...]
+    """The chain's states: above order 1, the contexts seen, named like "a > b"."""
+    total: float
+    """The number of transitions counted."""
+
+    def __init__(self, data: Sequences, order: int, pseudocount: object, absorbing: object) -> None:
+        self.data, self.order = data, whole_number(order, "The order", 1, MAX_ORDER)
+        self.pseudocount = parse_probability(pseudocount, "The pseudocount")
+        if self.pseudocount > MAX_PSEUDOCOUNT:
+            raise MarkovError(f"The pseudocount is above {MAX_PSEUDOCOUNT:,}. Try 0.5 or 1.")
+        self.counted = Counts(data, self.order)
+        self.first_order = self.counted if self.order == 1 else Counts(data, 1)
+        self._endings = endings_of(self.first_order, absorbing)
+        weights, self._orders = full_rows(self.counted, self._endings, self.pseudocount)
+        self.chain = MarkovChain.from_counts(weights, self.counted.names)
+        self.states, self.total = self.chain.states, _plain(self.counted.totals.sum())
+
+    def __repr__(self) -> str:
+        sizes = f"{counted(len(self.states), 'state')} from {counted(self.total, 'transition')}"
+        return f"<{type(self).__name__} of order {self.order}: {sizes}>"
+
+    def count(self, source: object, target: object) -> float:
+        """Above order 1, `source` is a context, and `target` a context or just the next state."""
+        row = self._context(source)
+        if self.order > 1 and self._name(target) in self.chain.positions:
+            return _plain(self.counted.steps[row, self._context(target)])
+        return _plain(self.next_counts[row, position(target, self._next_positions)])
+
+    def interval(self, source: object, target: object) -> tuple[float, float]:
+        """Wilson's 95% interval, from the counts alone: a row with none gives (0, 1)."""
+        low, high = wilson(self.count(source, target), self.counted.totals[self._context(source)])
+        return float(low), float(high)
+
+    def _name(self, context: object) -> str:
+        parts = labels(context)
+        return parts[0] if len(parts) == 1 else " > ".join(map(context_part, parts))
+
+    def _context(self, context: object) -> int:
+        return self.chain.position(self._name(context))
+
+    @property
+    def next_states(self) -> tuple[str, ...]:
+        """The states that the data show, whatever the order."""
+        return self.first_order.names
+
+    @cached_property
+    def _next_positions(self) -> dict[str, int]:
+        return {state: at for at, state in enumerate(self.next_states)}
+
+    @cached_property
+    def newest(self) -> sparse.csr_array:
+        """A row a context, with a 1 for the one of `next_states` that it ends in."""
+        size, columns = len(self.states), self.first_order.last.searchsorted(self.counted.last)
+        shape = size, len(self.next_states)
+        return sparse.csr_array((np.ones(size), columns, np.arange(size + 1)), shape)
+
+    @cached_property
+    def next_counts(self) -> sparse.csr_array:
+        return (self.counted.steps @ self.newest).sorted_indices()
+
+    @cached_property
+    def next_probabilities(self) -> sparse.csr_array:
+        return sparse.csr_array(self.chain.sparse @ self.newest).sorted_indices()
+
+    @property
+    def no_exit(self) -> tuple[str, ...]:
+        """The data's states that no other state ever follows."""
+        return _chosen(self.data.states, self._endings.no_exit)
+
+    @property
+    def absorbing(self) -> tuple[str, ...]:
+        """Those of `no_exit` that are taken as real ends."""
+        return _chosen(self.data.states, self._endings.absorbing)
+
+    @property
+    def ran_out(self) -> tuple[str, ...]:
+        """The rows that fall back on a lower order, since the data stop there."""
+        return _chosen(self.states, self._orders < self.order)
+
+    @property
+    def thin(self) -> tuple[str, ...]:
+        """The other rows that rest on fewer than `THIN_ROW` steps."""
+        return _chosen(self.states, self.marks.to_numpy() == "thin")
+
+    @cached_property
+    def marks(self) -> "pd.Series[str]":
+        """For each row: "absorbing", "ran out", "thin" or nothing."""
+        kinds = np.array(["", "thin", "ran out", "absorbing"], object)
+        tests = [
+            self._endings.absorbing[self.counted.last],
+            self._orders < self.order,
+            self.counted.totals < THIN_ROW,
+        ]
+        return pd.Series(kinds[np.select(tests, [3, 2, 1])], self.chain.index, object)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What to know about the marked rows, as plain sentences."""
+        notes = []
+        if ends := self.absorbing:
+            notes.append(f"Absorbing, with no exit in the data: {listing(ends, 4)}.")
+        if short := self.ran_out:
+            notes.append(f"The data ran out at {listing(short, 4)}. {self._fallback(short)}")
+        if thin := self.thin:
+            rest = f"{len(thin):,} rows rest"
+            rows = f"Row {quoted(thin[0])} rests" if len(thin) == 1 else rest
+            which = f": {listing(thin, 4)}" if len(thin) > 1 else ""
+            notes.append(f"{rows} on fewer than {THIN_ROW} steps{which}.")
+        return tuple(notes)
+
+    def _fallback(self, rows: tuple[str, ...]) -> str:
+        lower = "how common each state is" if self.order == 1 else "a lower order"
+        if self.counted.totals[self._orders < self.order].any():
+            return f"To leave no trap, one more step is assumed there, drawn from {lower}."
+        subject = "its row falls" if len(rows) == 1 else "their rows fall"
+        return f"To leave no trap, {subject} back on {lower}."
+
+
+def _chosen(names: Iterable[str], flags: Bools) -> tuple[str, ...]:
+    return tuple(compress(names, flags.tolist()))
+
+
+def _plain(count: float) -> float:
+    """An int, unless the weights were fractions."""
+    return float(count) if count % 1 else int(count)

@@ -1,0 +1,68 @@
+"""`fit` and its result: each method is a line that calls the module which owns the question."""
+
+from typing import Any
+
+import pandas as pd
+
+from markov_core.chain.transitions import Transitions
+from markov_core.estimation import comparisons, memory, spells, tables
+from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.estimate import Estimate
+from markov_core.estimation.verdicts import Check
+
+
+class Fit(Estimate):
+    """A chain fitted to sequences, with its uncertainty and the checks of the model."""
+
+    def counts(self, most: int | None = None) -> pd.DataFrame:
+        """How often each state came next, by row; or only the `most` busiest rows and columns."""
+        return tables.as_matrix(self, tables.whole_counts(self), most)
+
+    def probabilities(self, most: int | None = None) -> pd.DataFrame:
+        """The chance of each next state, laid out like `counts`."""
+        return tables.as_matrix(self, self.next_probabilities, most)
+
+    def transitions(self, most: int | None = None) -> pd.DataFrame:
+        """Each transition's count, probability and 95% interval; or only the `most` commonest."""
+        return tables.transitions(self, most)
+
+    def stationary_intervals(self, by_context: bool = False) -> pd.DataFrame:
+        """The long-run share of each of the data's states, or of each context, with 95% limits."""
+        return tables.stationary_intervals(self, by_context)
+
+    def check_independence(self) -> Check:
+        """Does the next state depend on the present one at all?"""
+        return memory.independence(self.first_order)
+
+    def check_order(self, max_order: int | None = None) -> memory.Orders:
+        """Which order do BIC, AIC and likelihood-ratio tests choose, on the same observations?"""
+        return memory.compare_orders(self.counted, max_order)
+
+    def check_time(self) -> Check:
+        """Do the early and the late steps follow one chain?"""
+        return comparisons.early_against_late(self.counted)
+
+    def check_groups(self, by: Any, among: object = None) -> Check:
+        """Do groups of sequences follow one chain? `by` is an attribute, or a value a sequence."""
+        return comparisons.between_groups(self.counted, by, among)
+
+    def check_spells(self, state: object = None) -> Check:
+        """Do spells last as long as the chain predicts? The table is for `state`."""
+        return spells.spell_lengths(self.data, self.order, state)
+
+    def check_against(self, chain: Transitions) -> Check:
+        """Could the data have come from this chain, over the same states or contexts?"""
+        over_contexts = self.states[0] in chain.positions
+        return comparisons.against_chain(self.counted if over_contexts else self.first_order, chain)
+
+
+def fit(data: Any, order: int = 1, pseudocount: object = 0, absorbing: object = None) -> Fit:
+    """Fit a chain to `Sequences`, one sequence of labels, several, or a string of letters.
+
+    `absorbing` lists the states with no exit that are real ends; by default the data decide.
+
+    >>> result = fit("aaaababab")
+    >>> result.states, result.total, result.count("a", "b")
+    (('a', 'b'), 8, 3)
+    """
+    return Fit(as_sequences(data), order, pseudocount, absorbing)

@@ -1,0 +1,90 @@
+"""A fit as tables, whose rows are contexts and whose columns are next states."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from markov_core.errors import MarkovError
+from markov_core.estimation.estimate import Estimate
+from markov_core.estimation.intervals import long_run_intervals, wilson
+from markov_core.numerics import Floats, Ints
+
+MAX_MATRIX_CELLS = 25_000_000
+MAX_INTERVAL_STATES = 3_000
+"""The most recurrent states for which the long run gets intervals."""
+
+_MOST_CELLS_WITH_ZEROS = 2_500
+
+
+def busiest(sizes: Floats, most: int | None) -> Ints:
+    """Where the `most` largest stand, in their own order."""
+    return np.sort(np.argsort(-sizes, kind="stable")[:most])
+
+
+def as_matrix(fit: Estimate, values: sparse.csr_array, most: int | None) -> pd.DataFrame:
+    """All of `values`, or only its `most` busiest rows and columns."""
+    first = fit.first_order
+    traffic = first.totals + first.steps.sum(axis=0)
+    rows = busiest(traffic if fit.order == 1 else fit.counted.totals, most)
+    columns = busiest(traffic, most)
+    if len(rows) * len(columns) > MAX_MATRIX_CELLS:
+        raise MarkovError(
+            f"A table of {len(rows):,} by {len(columns):,} has more than {MAX_MATRIX_CELLS:,} "
+            "cells. Ask for the busiest states only, or for the list of transitions."
+        )
+    index = pd.Index([fit.states[at] for at in rows], name="from")
+    names = [fit.next_states[at] for at in columns]
+    return pd.DataFrame(values[rows][:, columns].toarray(), index, names)
+
+
+def whole_counts(fit: Estimate) -> sparse.csr_array:
+    counts = fit.next_counts
+    return counts if (counts.data % 1).any() else counts.astype(np.int64)
+
+
+def transitions(fit: Estimate, most: int | None) -> pd.DataFrame:
+    """A row a transition. A small fit lists the unseen ones too, since they have intervals."""
+    shares, counts = fit.next_probabilities, whole_counts(fit)
+    if shares.shape[0] * shares.shape[1] <= _MOST_CELLS_WITH_ZEROS:
+        rows, columns = np.indices(shares.shape).reshape(2, -1)
+    else:
+        rows, columns = shares.tocoo().coords
+    seen = counts[rows, columns]
+    if most is not None and most < len(rows):
+        kept = busiest(seen, most)
+        rows, columns, seen = rows[kept], columns[kept], seen[kept]
+    totals = counts.sum(axis=1)[rows]
+    low, high = wilson(seen, totals)
+    return pd.DataFrame(
+        {
+            "from": fit.chain.index[rows],
+            "to": pd.Index(fit.next_states)[columns],
+            "count": seen,
+            "out of": totals,
+            "probability": shares[rows, columns],
+            "low": low,
+            "high": high,
+            "note": fit.marks.to_numpy()[rows],
+        }
+    )
+
+
+def stationary_intervals(fit: Estimate, by_context: bool) -> pd.DataFrame:
+    stationary = fit.chain.stationary().to_numpy(float)
+    recurrent = np.flatnonzero(stationary)
+    if len(recurrent) > MAX_INTERVAL_STATES:
+        raise MarkovError(
+            f"The long run covers {len(recurrent):,} states, and intervals are limited to "
+            f"{MAX_INTERVAL_STATES:,}. Lower the order, or merge some states."
+        )
+    members = sparse.eye_array(len(stationary), format="csr") if by_context else fit.newest
+    shares = stationary @ members
+    reached, ends = np.flatnonzero(shares), np.zeros((2, len(shares)))
+    ends[:, reached] = long_run_intervals(
+        fit.chain.sparse[recurrent][:, recurrent].toarray(),
+        stationary[recurrent],
+        fit.counted.totals[recurrent],
+        members[recurrent][:, reached].toarray(),
+    )
+    index = pd.Index(fit.states if by_context else fit.next_states, name="state")
+    return pd.DataFrame({"share": shares, "low": ends[0], "high": ends[1]}, index)
