@@ -1,0 +1,109 @@
+"""Drawing sentences token by token: a random walk on the contexts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from markov_core.chain.sampler import pick, running_shares
+from markov_core.numerics import Bools, Floats, Ints, kernel
+from markov_core.text.corpus import END_CODE, START_CODE, UNKNOWN_CODE, Coded
+from markov_core.text.smoothing import Law, context_at, distribution, shares
+from markov_core.text.trie import NOWHERE, advance
+
+
+class Request(NamedTuple):
+    prompt: Ints
+    """What every sentence opens with, a start marker included."""
+    node: int
+    """The longest run seen that the prompt ends with."""
+    held: int
+    """How many tokens of the prompt are context; more than `node` has if they were not seen."""
+    length: int
+    """The most tokens to draw."""
+    temperature: float
+    no_opening: Bools
+    """The codes that may not be the first of a sentence."""
+
+
+@kernel()
+def tempered(weights: Floats, temperature: float) -> Floats:
+    """Probabilities in proportion to the weights to the power 1 / temperature."""
+    powers = weights if temperature == 1 else (weights / weights.max()) ** (1 / temperature)
+    return powers / powers.sum()
+
+
+@kernel()
+def draw_sentences(law: Law, request: Request, count: int, random: np.random.Generator) -> Coded:
+    """A sentence that reaches `request.length` has no end marker."""
+    prompt, trie = request.prompt, law.trie
+    # Smoothing mixes several rows, and a power of a mixture needs the whole distribution.
+    by_rows = request.temperature == 1 or not law.smoothed
+    at_start = len(prompt) == 0 or prompt[-1] == START_CODE
+    cumulative = np.zeros(trie.levels[law.n + 1])
+    codes = np.empty(count * (len(prompt) + request.length), np.int32)
+    offsets = np.zeros(count + 1, np.int64)
+    for sentence in range(count):
+        size, node = offsets[sentence], request.node
+        for token in prompt:
+            codes[size], size = token, size + 1
+        for drawn in range(request.length):
+            context, opening = context_at(law, node, request.held + drawn), at_start and not drawn
+            token, entry = UNKNOWN_CODE, NOWHERE
+            if by_rows:
+                token, entry = _draw_by_rows(law, context, request.temperature, cumulative, random)
+            if token == UNKNOWN_CODE or (opening and request.no_opening[token]):
+                token, entry = _draw_allowed(law, context, request, opening, random), NOWHERE
+            codes[size], size = token, size + 1
+            if token == END_CODE:
+                break
+            node = advance(trie, node, token, law.n) if entry == NOWHERE else entry
+        offsets[sentence + 1] = size
+    return Coded(codes[: offsets[-1]], offsets)
+
+
+@kernel(forceinline=True)
+def _draw_by_rows(
+    law: Law, context: int, temperature: float, cumulative: Floats, random: np.random.Generator
+) -> tuple[int, int]:
+    """Choose a context by what each passes on, then one of its children.
+
+    Gives the token, and its node if the first context supplied it. A row of `cumulative` is
+    filled when it is first needed.
+    """
+    row = context
+    while row != NOWHERE:
+        _, passed, shorter = shares(law, row)
+        if not passed or random.random() >= passed:
+            first, end = law.trie.children[row], law.trie.children[row + 1]
+            if end - first > 1 and not cumulative[end - 1]:
+                weights = np.maximum(law.counts[first:end] - law.discount, 0)
+                cumulative[first:end] = _running(tempered(weights, temperature))
+            entry = pick(cumulative, first, end, random.random())
+            return law.trie.tokens[entry], entry if row == context else NOWHERE
+        row = shorter
+    return law.first_outcome + int(random.random() * (law.n_codes - law.first_outcome)), NOWHERE
+
+
+@kernel()
+def _draw_allowed(
+    law: Law, context: int, request: Request, opening: bool, random: np.random.Generator
+) -> int:
+    chances = allowed_chances(law, context, request, opening)
+    return pick(_running(chances), 0, len(chances), random.random())
+
+
+@kernel()
+def allowed_chances(law: Law, context: int, request: Request, opening: bool) -> Floats:
+    """The chance of each code being drawn, given that some never are."""
+    chances = distribution(law, context)
+    chances[UNKNOWN_CODE] = 0
+    if opening:
+        openers = chances * ~request.no_opening
+        chances[END_CODE] = 0
+        chances = openers if openers.max() else chances
+    return tempered(chances, request.temperature)
+
+
+@kernel()
+def _running(weights: Floats) -> Floats:
+    return running_shares(np.array([0, len(weights)]), weights)

@@ -1,0 +1,180 @@
+"""Generated sentences, and an account of how each token came to be there."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from markov_core.chain.sampler import generator
+from markov_core.errors import MarkovError, whole_number
+from markov_core.numerics import Bools, Floats, Ints
+from markov_core.probabilities import parse_probability
+from markov_core.text.copies import copied_stretches
+from markov_core.text.corpus import END_CODE, FIRST_TOKEN, START_CODE, UNKNOWN_CODE, Coded, Corpus
+from markov_core.text.drawing import Request, allowed_chances, draw_sentences
+from markov_core.text.lookup import largest, not_in_text
+from markov_core.text.punctuation import STOPS, UNSPACED_STOPS
+from markov_core.text.reader import read_phrase
+from markov_core.text.smoothing import Law, score
+from markov_core.text.spelling import ADDED, Spelled, Speller
+from markov_core.text.trie import NOWHERE, ROOT, advance, child
+
+MAX_LENGTH = 100_000
+MAX_DRAWN_TOKENS = 100_000_000
+"""The most for the number of sentences times their length."""
+SHORTEST_COPY = {"word": 5, "character": 20}
+_SENTENCE_LENGTH = {"word": 200, "character": 1_000}
+_STREAM_LENGTH = {"word": 30, "character": 150}
+_TRIES = 20
+_NEW_ENOUGH = 0.7
+"""A sentence is new if no one copied stretch is a greater share of it."""
+_ALTERNATIVES = 5
+
+
+class Piece(NamedTuple):
+    """A token of a generated sentence, or a quote that was added for balance."""
+
+    text: str
+    """As it is written, with any space before it."""
+    token: str | None
+    probability: float | None
+    """Its chance of being drawn; None if it is of the prompt or was added."""
+    alternatives: list[tuple[str, float]]
+    """The likeliest tokens at this point."""
+    stretch: int | None
+    """Which of the sentence's copied stretches it is in."""
+
+
+class Sentence(NamedTuple):
+    text: str
+    pieces: list[Piece]
+    is_copy: bool
+    """All of it stands in the corpus."""
+    is_complete: bool
+    """It reached an end marker before the length ran out."""
+
+
+class Writer:
+    """Writes from one model."""
+
+    def __init__(self, corpus: Corpus, law: Law) -> None:
+        self.corpus, self.law, self.speller = corpus, law, Speller(corpus, law)
+        self.shortest_copy = max(SHORTEST_COPY[corpus.reading.unit], law.n + 1)
+
+    def request(self, prompt: str, length: int | None, temperature: object) -> Request:
+        corpus, trie = self.corpus, self.law.trie
+        usual_length = _STREAM_LENGTH if corpus.reading.plain else _SENTENCE_LENGTH
+        length = usual_length[corpus.reading.unit] if length is None else length
+        codes = self._known_codes(prompt)
+        opening = [] if corpus.reading.plain else [START_CODE]
+        if codes and opening and self._ends_sentence(codes):
+            codes = [*self._known_codes(prompt.rstrip()), END_CODE, START_CODE]
+        # A prompt may stand anywhere in a sentence, so the start marker is no context for it.
+        history = codes or opening
+        node, held = ROOT, 0
+        for code in history:
+            node = advance(trie, node, code, self.law.n)
+            held = 1 if code == START_CODE else held + 1
+        return Request(
+            np.array(opening + codes, np.int32),
+            node,
+            held,
+            whole_number(length, "The length", 1, MAX_LENGTH),
+            float(parse_probability(temperature, "The temperature")),
+            self._no_opening,
+        )
+
+    def draw(self, request: Request, count: int, seed: int | None, prefer_new: bool) -> Coded:
+        most = MAX_DRAWN_TOKENS // (len(request.prompt) + request.length)
+        count = whole_number(count, "The number of sentences", 1, most)
+        tries = min(count * _TRIES, count + _TRIES**3, most) if prefer_new else count
+        coded = draw_sentences(self.law, request, tries, generator(seed))
+        return self._newest(coded, count) if prefer_new else coded
+
+    def spell(self, coded: Coded, prompt: str) -> Spelled:
+        """A prompt from mid-sentence gets a capital only if it was typed with one."""
+        first = coded.codes[min(1, len(coded.codes) - 1)]
+        opens = self.law.n == 1 or child(self.law.trie, 1 + START_CODE, first) != NOWHERE
+        return self.speller.spell(coded, opens or not prompt.lstrip()[:1].islower())
+
+    def explain(self, request: Request, coded: Coded, spelled: Spelled) -> list[Sentence]:
+        copies = copied_stretches(coded, self.corpus.coded, self.shortest_copy)
+        options = cache(lambda context, opening: self._options(request, context, opening))
+        sentences = []
+        for number, (first, end) in enumerate(pairwise(coded.offsets.tolist())):
+            drawn_from = first + len(request.prompt)
+            contexts = self._contexts(coded.codes[drawn_from - request.held : end], request.held)
+            stretch_at = {at: which for which, run in enumerate(copies[number]) for at in run}
+            pieces = []
+            for text, at in spelled.parts(number):
+                token = None if at == ADDED else self.corpus.vocabulary[coded.codes[at]]
+                chance, likeliest = None, []
+                if at >= drawn_from:
+                    opening = at == first or coded.codes[at - 1] == START_CODE
+                    chances, likeliest = options(contexts[at - drawn_from], bool(opening))
+                    chance = float(chances[coded.codes[at]])
+                pieces.append(Piece(text, token, chance, likeliest, stretch_at.get(at)))
+            is_copy = _copied_share(coded, number, copies[number]) == 1
+            complete = bool(coded.codes[end - 1] == END_CODE)
+            sentences.append(Sentence(spelled.texts[number], pieces, is_copy, complete))
+        return sentences
+
+    def _contexts(self, codes: Ints, given: int) -> list[int]:
+        contexts = score(self.law, Coded(codes, np.array([0, len(codes)])))[1]
+        return [int(context) for context in contexts[given:]]
+
+    def _options(
+        self, request: Request, context: int, opening: bool
+    ) -> tuple[Floats, list[tuple[str, float]]]:
+        chances = allowed_chances(self.law, context, request, opening)
+        likeliest = largest(chances, _ALTERNATIVES).tolist()
+        return chances, [(self.corpus.vocabulary[code], float(chances[code])) for code in likeliest]
+
+    def _newest(self, coded: Coded, count: int) -> Coded:
+        """The first sentences that are new and differ; failing those, the least copied."""
+        copies = copied_stretches(coded, self.corpus.coded, self.shortest_copy)
+        repeats: Counter[bytes] = Counter()
+        ranks = []
+        for number, (first, end) in enumerate(pairwise(coded.offsets.tolist())):
+            share = max(_copied_share(coded, number, copies[number]), _NEW_ENOUGH)
+            sentence = coded.codes[first:end].tobytes()
+            ranks.append((repeats[sentence], share, number))
+            repeats[sentence] += 1
+        kept = np.zeros(len(ranks), bool)
+        kept[[number for *_, number in sorted(ranks)[:count]]] = True
+        return coded.only(kept)
+
+    def _known_codes(self, prompt: str) -> list[int]:
+        tokens = read_phrase(prompt if prompt.strip() else "", self.corpus)
+        codes: list[int] = self.corpus.encode(tokens).tolist()
+        if UNKNOWN_CODE in codes:
+            unknown = tokens[codes.index(UNKNOWN_CODE)]
+            raise MarkovError(not_in_text(unknown, self.corpus, self.law.trie))
+        return codes[1:] if codes[:1] == [START_CODE] else codes
+
+    def _ends_sentence(self, codes: list[int]) -> bool:
+        """Whether the prompt ends with a stop, and so asks for the next sentence."""
+        closers = self.speller.pairs.closers
+        last = "".join(self.corpus.vocabulary[code][0] for code in codes if not closers[code])
+        return last.rstrip().endswith(tuple(STOPS + UNSPACED_STOPS))
+
+    @cached_property
+    def _no_opening(self) -> Bools:
+        """The markers, and the signs that open no sentence of the corpus."""
+        codes, offsets = self.corpus.coded
+        banned = np.array([not token[0].isalnum() for token in self.corpus.vocabulary])
+        banned[codes[offsets[:-1] + (not self.corpus.reading.plain)]] = False
+        return banned
+
+
+def _copied_share(coded: Coded, sentence: int, stretches: Sequence[range]) -> float:
+    """The share of a sentence's tokens that lie in its longest copied stretch."""
+
+    def tokens_in(first: int, end: int) -> int:
+        return int(np.count_nonzero(coded.codes[first:end] >= FIRST_TOKEN))
+
+    longest = max((tokens_in(run.start, run.stop) for run in stretches), default=0)
+    return longest / tokens_in(*coded.offsets[sentence : sentence + 2])

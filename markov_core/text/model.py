@@ -1,0 +1,215 @@
+"""N-gram models of text. Each method calls the module that owns its question."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.errors import MarkovError, counted, whole_number
+from markov_core.labels import label
+from markov_core.numerics import Ints, Progress
+from markov_core.text.context_chain import Contexts
+from markov_core.text.corpus import FIRST_TOKEN, Corpus, Reading
+from markov_core.text.generation import Sentence, Writer
+from markov_core.text.held_out import Comparison, best_weights, compare, tuned_weights
+from markov_core.text.lookup import count_table, largest
+from markov_core.text.reader import Texts, read_corpus, read_phrase, read_token
+from markov_core.text.scoring import Score, score_text
+from markov_core.text.smoothing import (
+    Smoothing,
+    checked_smoothing,
+    context_after,
+    distribution,
+    make_law,
+)
+from markov_core.text.trie import NOWHERE, Trie, build_trie, node_of
+
+MAX_N = 6
+
+Phrase = str | Sequence[str]
+"""Text to be cut into tokens, or the tokens."""
+
+
+class NgramModel:
+    """The probability of each token, given the n - 1 before it. `fit_text` makes one."""
+
+    def __init__(self, corpus: Corpus, trie: Trie, smoothing: Smoothing) -> None:
+        self.corpus, self.trie, self.smoothing = corpus, trie, smoothing
+        self.n, self.unit = len(trie.levels) - 2, corpus.reading.unit
+        self.law = make_law(trie, self.n, smoothing, corpus.reading.plain)
+
+    def __repr__(self) -> str:
+        return f"<NgramModel with n = {self.n}, from {counted(len(self.corpus), 'token')}>"
+
+    @property
+    def vocabulary(self) -> tuple[str, ...]:
+        """The distinct tokens, without the markers."""
+        return self.corpus.vocabulary[FIRST_TOKEN:]
+
+    def tokens(self, phrase: Phrase) -> list[str]:
+        """A phrase as the model reads it."""
+        return read_phrase(phrase, self.corpus)
+
+    def distinct(self, length: int | None = None) -> int:
+        """How many different n-grams were seen, or runs of another length."""
+        length = self._length(length)
+        return int(np.count_nonzero(self.trie.counts[slice(*self.trie.levels[length:][:2])]))
+
+    def count(self, phrase: Phrase) -> int:
+        """How often a run of up to n tokens was seen."""
+        codes = self._codes(phrase)
+        self._length(len(codes))
+        node = node_of(self.trie, codes)
+        return 0 if node == NOWHERE else int(self.trie.counts[node])
+
+    def counts(
+        self, search: str = "", length: int | None = None, most: int | None = None
+    ) -> pd.DataFrame:
+        """The n-grams that hold `search`, commonest first, with their unsmoothed probabilities."""
+        return count_table(self.corpus, self.trie, self._length(length), search, _most(most))
+
+    def probability(self, token: str, after: Phrase = "") -> float:
+        """P(token | after). A context shorter than n - 1 uses the lower order."""
+        code = self.corpus.encode([read_token(label(token), self.corpus)])[0]
+        return float(distribution(self.law, context_after(self.law, self._codes(after)))[code])
+
+    def distribution(self, after: Phrase = "", most: int | None = None) -> pd.Series:
+        """The probability of each token that may come next, largest first."""
+        chances = distribution(self.law, context_after(self.law, self._codes(after)))
+        codes = largest(chances, _most(most))
+        tokens = [self.corpus.vocabulary[code] for code in codes.tolist()]
+        return pd.Series(chances[codes], tokens, name="probability")
+
+    def score(self, text: Texts, most_rows: int | None = None) -> Score:
+        """The probability of a text and of each of its tokens, end markers included."""
+        return score_text(self.corpus, self.law, text, most_rows)
+
+    def perplexity(self, text: Texts) -> float:
+        """One over the geometric mean of those probabilities; infinite if one is 0."""
+        return self.score(text, most_rows=0).perplexity
+
+    def compare(self, progress: Progress | None = None) -> Comparison:
+        """Held-out perplexity on this model's text, for every n and smoothing."""
+        return compare(self.corpus, MAX_N, self.smoothing, progress)
+
+    def generate(
+        self,
+        count: int = 1,
+        prompt: str = "",
+        seed: int | None = None,
+        *,
+        temperature: float = 1.0,
+        length: int | None = None,
+        prefer_new: bool = False,
+    ) -> list[str]:
+        """Sentences that go on from the prompt by `length` tokens at most."""
+        request = self._writer.request(prompt, length, temperature)
+        return self._writer.spell(self._writer.draw(request, count, seed, prefer_new), prompt).texts
+
+    def explain(
+        self,
+        count: int = 1,
+        prompt: str = "",
+        seed: int | None = None,
+        *,
+        temperature: float = 1.0,
+        length: int | None = None,
+        prefer_new: bool = False,
+    ) -> list[Sentence]:
+        """The sentences of `generate`, with each token's chance and rivals, and what is copied."""
+        request = self._writer.request(prompt, length, temperature)
+        coded = self._writer.draw(request, count, seed, prefer_new)
+        return self._writer.explain(request, coded, self._writer.spell(coded, prompt))
+
+    @property
+    def contexts(self) -> Contexts:
+        return Contexts(self.corpus, self.trie, self.n)
+
+    @cached_property
+    def chain(self) -> MarkovChain:
+        """The unsmoothed model as a chain whose states are its contexts."""
+        return self.contexts.chain()
+
+    @cached_property
+    def _writer(self) -> Writer:
+        return Writer(self.corpus, self.law)
+
+    def _codes(self, phrase: Phrase) -> Ints:
+        return self.corpus.encode(self.tokens(phrase))
+
+    def _length(self, length: int | None) -> int:
+        return self.n if length is None else whole_number(length, "The number of tokens", 1, self.n)
+
+
+def _most(rows: int | None) -> int | None:
+    return None if rows is None else whole_number(rows, "The number of rows", 1)
+
+
+def fit_text(
+    text: Texts,
+    n: int = 3,
+    unit: str = "word",
+    smoothing: str = "none",
+    *,
+    sentences: str = "auto",
+    fold_case: bool = True,
+    pseudocount: float = 1,
+    discount: float = 0.75,
+    weights: Sequence[float] | None = None,
+    held_out: Texts | None = None,
+    progress: Progress | None = None,
+) -> NgramModel:
+    """Count the n-grams of one text or several, by "word" or by "character".
+
+    `smoothing` is "none", "pseudocount", "interpolated" or "kneser-ney". Interpolation takes
+    `weights` for the orders 1 to n, or tunes them on `held_out`, or else on a tenth of the text.
+    `sentences` end at "punctuation" or with each "line"; "plain" is lower-case letters in one
+    stream with no markers.
+
+    >>> model = fit_text("The fox runs home. The owl runs away.", n=3)
+    >>> model.probability("home", after="runs"), model.generate(prompt="the owl")
+    (0.5, ['The owl runs away.'])
+    """
+    n = whole_number(n, "n", 1, MAX_N)
+    settings = checked_smoothing(smoothing, n, pseudocount, discount, weights)
+    corpus = read_corpus(text, Reading(unit, sentences, fold_case), _stage(progress, 0, 0.5))
+    trie = count_ngrams(corpus, n, _stage(progress, 0.5, 0.75))
+    return smoothed(corpus, trie, settings, held_out, _stage(progress, 0.75, 1))
+
+
+def count_ngrams(corpus: Corpus, n: int, progress: Progress | None = None) -> Trie:
+    if not len(corpus):
+        raise MarkovError("The text is empty, or has no words. Paste or upload some text.")
+    size = int(np.diff(corpus.coded.offsets).max()) if corpus.reading.plain else len(corpus)
+    if size < n:
+        raise MarkovError(
+            f"The text has only {counted(size, 'token')}, fewer than n = {n}. "
+            "Lower n, or use a longer text."
+        )
+    return build_trie(corpus.coded, len(corpus.vocabulary), n, progress)
+
+
+def smoothed(
+    corpus: Corpus,
+    trie: Trie,
+    settings: Smoothing,
+    held_out: Texts | None = None,
+    progress: Progress | None = None,
+) -> NgramModel:
+    """The model of these counts. Interpolation with no weights has them tuned."""
+    n = len(trie.levels) - 2
+    if settings.kind == "interpolated" and settings.weights is None:
+        if held_out is None:
+            weights = tuned_weights(corpus, n, progress)
+        else:
+            coded = corpus.recode(read_corpus(held_out, corpus.reading))
+            weights = best_weights(trie, n, coded, corpus.reading.plain)
+        settings = replace(settings, weights=weights)
+    return NgramModel(corpus, trie, settings)
+
+
+def _stage(progress: Progress | None, start: float, end: float) -> Progress | None:
+    return None if progress is None else lambda share: progress(start + share * (end - start))

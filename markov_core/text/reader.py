@@ -1,0 +1,177 @@
+"""From strings to a corpus, by word or by character."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from markov_core.errors import MarkovError, quoted
+from markov_core.labels import labels
+from markov_core.numerics import Bools, Ints, Progress, kernel
+from markov_core.text.corpus import (
+    END_CODE,
+    FIRST_TOKEN,
+    MARKERS,
+    START,
+    START_CODE,
+    Coded,
+    Corpus,
+    Reading,
+    Written,
+)
+from markov_core.text.punctuation import (
+    STOPS,
+    UNSPACED_STOPS,
+    Punctuated,
+    punctuate,
+    sentence_starts,
+)
+from markov_core.text.scanning import BETWEEN_TEXTS, NO_GAP, TEXT, is_unspaced, scan
+
+MAX_CHARACTERS = 50 * 2**20
+
+Texts = str | Iterable[str]
+
+
+def read_corpus(texts: Texts, reading: Reading, progress: Progress | None = None) -> Corpus:
+    """Read one text or several. No sentence runs from one text into the next."""
+    text = _joined(texts)
+    if reading.sentences == "auto":
+        reading = replace(reading, sentences="line" if _is_list(text) else "punctuation")
+    tokens = punctuate(scan(text, letters_only=reading.plain, progress=progress))
+    words = _by_word(tokens, replace(reading, unit="word"))
+    return _by_character(words, tokens.quotes, reading) if reading.by_character else words
+
+
+def read_phrase(phrase: str | Sequence[str], corpus: Corpus) -> list[str]:
+    """The tokens of a phrase that may begin and end in mid-sentence, or of a list of tokens."""
+    if not isinstance(phrase, str):
+        return [read_token(token, corpus) for token in labels(phrase)]
+    if phrase.startswith(START):
+        return [START, *read_phrase(phrase.removeprefix(START).lstrip(), corpus)]
+    read = read_corpus(phrase, corpus.reading)
+    tokens = [read.vocabulary[code] for code in read.coded.codes]
+    trailing = [" "] if corpus.reading.by_character and phrase[-1:].isspace() else []
+    return (tokens if corpus.reading.plain else tokens[1:-1]) + trailing
+
+
+def read_token(spelling: str, corpus: Corpus) -> str:
+    """The one token that is written like this."""
+    tokens = [spelling] if spelling in corpus.code_of else read_phrase(spelling, corpus)
+    if len(tokens) != 1:
+        raise MarkovError(f"{quoted(spelling)} is not one token. Give one {corpus.reading.unit}.")
+    return tokens[0]
+
+
+def _joined(texts: Texts) -> str:
+    several = isinstance(texts, Iterable) and not isinstance(texts, str | bytes)
+    parts: list[Any] = list(texts) if several else [texts]
+    for part in parts:
+        if not isinstance(part, str):
+            kind = type(part).__name__
+            raise MarkovError(f"Expected text, not {kind}. Give a string or a list of strings.")
+        if "\0" in part:
+            raise MarkovError("This is binary data, not text. Save it as plain text first.")
+    size = sum(map(len, parts))
+    if size > MAX_CHARACTERS:
+        raise MarkovError(
+            f"The text has {size:,} characters, and the limit is {MAX_CHARACTERS:,} (50 MB). "
+            "Use a part of it."
+        )
+    return BETWEEN_TEXTS.join(parts)
+
+
+def _is_list(text: str) -> bool:
+    """Whether the text has lines but hardly any full stops, as names and much verse do."""
+    step = max(len(text) // 8, 4_000)
+    sample = "".join(text[at : at + 4_000] for at in range(0, len(text), step))
+    return 10 * sum(map(sample.count, STOPS + UNSPACED_STOPS)) < len(sample.splitlines()) - 1
+
+
+def _by_word(text: Punctuated, reading: Reading) -> Corpus:
+    if reading.plain:
+        starts = np.flatnonzero(text.gaps == TEXT)
+    else:
+        starts = sentence_starts(text, by_line=reading.sentences == "line")
+    used = np.zeros(len(text.spellings), bool)
+    used[text.forms] = True
+    vocabulary, codes = _vocabulary(text.spellings, used, text.quotes, reading)
+    spaced = text.gaps != NO_GAP
+    unspaced = [is_unspaced(text.spellings[form]) for form in text.forms[text.gaps == TEXT]]
+    spaced[text.gaps == TEXT] = np.logical_not(unspaced)
+    pieces = 2 * text.forms + spaced
+    offsets = np.append(starts, len(pieces))
+    coded = Coded(codes.take(text.forms), offsets)
+    if not reading.plain:
+        coded, pieces = _marked(*coded), _marked(pieces, offsets).codes
+    return Corpus(reading, vocabulary, coded, Written(text.spellings, text.traits, codes, pieces))
+
+
+def _vocabulary(
+    spellings: list[str], used: Bools, quotes: dict[int, str], reading: Reading
+) -> tuple[tuple[str, ...], Ints]:
+    """The distinct tokens, and the code of each spelling that is used."""
+    known = {marker: code for code, marker in enumerate(MARKERS)}
+    codes = np.full(len(spellings), -1, np.int32)
+    tokens = reading.tokens(spellings)
+    for form, token in quotes.items():
+        tokens[form] = token
+    codes[used] = [known.setdefault(token, len(known)) for token in compress(tokens, used.tolist())]
+    return tuple(known), codes
+
+
+def _by_character(words: Corpus, quotes: dict[int, str], reading: Reading) -> Corpus:
+    """Spell out each distinct word once, then put the text together from those spellings."""
+    spelled = words.written.spellings
+    characters, forms, gaps = scan(" ".join(spelled), by_character=True)
+    bounds = np.append(np.flatnonzero(gaps), len(forms))
+    own_quotes = {}
+    for form, token in quotes.items():
+        forms[bounds[form]], own_quotes[len(characters)] = len(characters), token
+        characters.append(spelled[form])
+    characters.append(" ")
+    used = np.zeros(len(characters), bool)
+    used[forms[np.repeat(words.written.codes >= 0, np.diff(bounds))]] = used[-1] = True
+    vocabulary, codes = _vocabulary(characters, used, own_quotes, reading)
+    coded = _spell_out(words.coded, words.written.pieces, codes.take(forms), bounds, codes[-1])
+    if coded.codes.max(initial=0) < codes[-1]:  # No sentence has a space.
+        vocabulary, codes[-1] = vocabulary[:-1], -1
+    written = Written(characters, np.zeros_like(codes), codes, np.empty(0, np.int32))
+    return Corpus(reading, vocabulary, coded, written, words)
+
+
+@kernel()
+def _marked(codes: Ints, offsets: Ints) -> Coded:
+    """The sentences, each between a start and an end marker."""
+    marked = np.empty(len(codes) + 2 * (len(offsets) - 1), np.int32)
+    for sentence in range(len(offsets) - 1):
+        first, end, shift = offsets[sentence], offsets[sentence + 1], 2 * sentence + 1
+        marked[first + shift - 1], marked[end + shift] = START_CODE, END_CODE
+        for at in range(first, end):
+            marked[at + shift] = codes[at]
+    return Coded(marked, offsets + 2 * np.arange(len(offsets)))
+
+
+@kernel()
+def _spell_out(words: Coded, pieces: Ints, letters: Ints, bounds: Ints, space: int) -> Coded:
+    """Put `letters[bounds[i]:bounds[i + 1]]` for each word of spelling `i`."""
+    room = 0
+    for piece in pieces:
+        room += 1 + bounds[piece // 2 + 1] - bounds[piece // 2]
+    codes, offsets = np.empty(room, np.int32), np.zeros_like(words.offsets)
+    size = 0
+    for sentence in range(len(offsets) - 1):
+        begun = False
+        for at in range(words.offsets[sentence], words.offsets[sentence + 1]):
+            if words.codes[at] < FIRST_TOKEN:
+                codes[size], size = words.codes[at], size + 1
+                continue
+            if begun and pieces[at] % 2:
+                codes[size], size = space, size + 1
+            for letter in range(bounds[pieces[at] // 2], bounds[pieces[at] // 2 + 1]):
+                codes[size], size = letters[letter], size + 1
+            begun = True
+        offsets[sentence + 1] = size
+    return Coded(codes[:size], offsets)

@@ -1,0 +1,52 @@
+"""How probable a text is, token by token."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from markov_core.errors import MarkovError
+from markov_core.text.corpus import FIRST_TOKEN, START_CODE, Coded, Corpus
+from markov_core.text.reader import Texts, read_corpus
+from markov_core.text.smoothing import Law, score
+
+
+class Score(NamedTuple):
+    tokens: pd.DataFrame
+    """A row for each token and end marker: its context, itself and its probability."""
+    n_tokens: int
+    log_probability: float
+    """Natural logarithm."""
+    unknown: list[str]
+    """The tokens that the model has never seen."""
+    impossible: tuple[str, str] | None
+    """The context and token of the first probability of 0."""
+
+    @property
+    def perplexity(self) -> float:
+        return float(np.exp(-self.log_probability / self.n_tokens))
+
+
+def score_text(corpus: Corpus, law: Law, texts: Texts, most_rows: int | None) -> Score:
+    read = read_corpus(texts, corpus.reading)
+    if not len(read):
+        raise MarkovError("There is no text to score. Type or paste some.")
+    coded: Coded = corpus.recode(read)
+    chances = score(law, coded)[0]
+    predicted = np.flatnonzero(coded.codes != START_CODE)
+
+    def named(at: int) -> tuple[str, str]:
+        opening = coded.offsets[np.searchsorted(coded.offsets, at, side="right") - 1]
+        codes = read.coded.codes[max(opening, at - law.n + 1) : at + 1]
+        *context, token = (read.vocabulary[code] for code in codes)
+        return read.name(context), read.name([token])
+
+    rows = [(*named(at), chances[at]) for at in predicted[:most_rows].tolist()]
+    least = int(chances.argmin())
+    return Score(
+        pd.DataFrame(rows, columns=["context", "token", "probability"]),
+        len(predicted),
+        float(np.log(chances).sum()) if chances[least] else -np.inf,
+        [token for token in read.vocabulary[FIRST_TOKEN:] if token not in corpus.code_of],
+        None if chances[least] else named(least),
+    )

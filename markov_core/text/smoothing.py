@@ -1,0 +1,209 @@
+"""From counts to probabilities. Every smoothing is one case of
+
+    P(w | context) = own * (count(context, w) - discount) + passed * P(w | shorter context)
+
+which ends in an even spread over all outcomes. A pseudocount passes straight to that spread.
+Interpolated Kneser-Ney follows Chen and Goodman (1999), with one discount for all orders.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from markov_core.errors import MarkovError, counted, quoted
+from markov_core.labels import labels
+from markov_core.numerics import Floats, Ints, kernel
+from markov_core.probabilities import parse_probability
+from markov_core.text.corpus import END_CODE, START_CODE, Coded, check_choice
+from markov_core.text.trie import NOWHERE, ROOT, Trie, advance, child
+
+SMOOTHINGS = ("none", "pseudocount", "interpolated", "kneser-ney")
+EVEN_SHARE = 0.01
+"""What interpolation gives to the even spread, unless it is told or tunes it."""
+MAX_PSEUDOCOUNT = 10**6
+_LEAST = 1e-12
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    kind: str = "none"
+    pseudocount: float = 1.0
+    discount: float = 0.75
+    weights: tuple[float, ...] | None = None
+    """For the even spread, then orders 1 to n. None until they are tuned."""
+
+
+def checked_smoothing(
+    kind: str, n: int, pseudocount: object, discount: object, weights: Sequence[object] | None
+) -> Smoothing:
+    check_choice(kind, SMOOTHINGS, "smoothing")
+    return Smoothing(
+        kind,
+        _positive(pseudocount, "The pseudocount", MAX_PSEUDOCOUNT),
+        _positive(discount, "The discount", 1),
+        None if weights is None else _mixture(weights, n),
+    )
+
+
+def _positive(value: object, name: str, most: int) -> float:
+    number = float(parse_probability(value, name))
+    if not _LEAST <= number <= most:
+        raise MarkovError(f"{name} must be above 0 and at most {most:,}, not {quoted(value)}.")
+    return number
+
+
+def _mixture(weights: Sequence[object], n: int) -> tuple[float, ...]:
+    shares = [
+        float(parse_probability(weight, f"Weight {place}"))
+        for place, weight in enumerate(labels(weights), 1)
+    ]
+    if len(shares) not in (n, n + 1):
+        raise MarkovError(
+            f"There must be a weight for each order from 1 to {n}, not "
+            f"{counted(len(shares), 'weight')}. One more, in front, is for the even spread."
+        )
+    if len(shares) == n:
+        shares.insert(0, sum(shares) * EVEN_SHARE / (1 - EVEN_SHARE))
+    if not shares[0]:
+        raise MarkovError("The weights leave no chance for a new word. Raise the first above 0.")
+    return tuple(share / sum(shares) for share in shares)
+
+
+class Law(NamedTuple):
+    """All that the kernels need to give probabilities of order `n`, from a trie that deep."""
+
+    trie: Trie
+    n: int
+    counts: Ints
+    """Under Kneser-Ney, those of the lower orders say how many different tokens came before."""
+    totals: Ints
+    """The sum of `counts` over each context's children."""
+    kept: Floats
+    """For each order, the share that interpolation does not pass down."""
+    discount: float
+    pseudocount: float
+    n_seen: int
+    """How many tokens have a count."""
+    first_outcome: int
+    """The codes from this one on can be predicted."""
+    n_codes: int
+    smoothed: bool
+
+
+def make_law(trie: Trie, n: int, smoothing: Smoothing, plain: bool) -> Law:
+    n_codes, counts, kept = int(trie.levels[2]) - 1, trie.counts, np.ones(n + 1)
+    discount = smoothing.discount if smoothing.kind == "kneser-ney" else 0.0
+    if discount:
+        counts = _continuation_counts(trie, n)
+    if smoothing.kind == "interpolated" and smoothing.weights:
+        kept = np.divide(smoothing.weights, np.cumsum(smoothing.weights))
+    return Law(
+        trie,
+        n,
+        counts,
+        _totals(trie.children[: trie.levels[n] + 1], counts),
+        kept,
+        discount,
+        smoothing.pseudocount if smoothing.kind == "pseudocount" else 0.0,
+        int(np.count_nonzero(counts[1 : 1 + n_codes])),
+        1 + (END_CODE if plain else START_CODE),
+        n_codes,
+        smoothing.kind != "none",
+    )
+
+
+@kernel()
+def _continuation_counts(trie: Trie, n: int) -> Ints:
+    """An n-gram that nothing came before, at the top order or the start, keeps its own count."""
+    counts = np.zeros(trie.levels[n + 1], np.int32)
+    for node in range(len(counts) - 1, ROOT, -1):
+        counts[trie.suffixes[node]] += 1
+        counts[node] = counts[node] or trie.counts[node]
+    return counts
+
+
+@kernel()
+def _totals(children: Ints, counts: Ints) -> Ints:
+    totals = np.zeros(len(children) - 1, np.int32)
+    for node in range(len(totals)):
+        for entry in range(children[node], children[node + 1]):
+            totals[node] += counts[entry]
+    return totals
+
+
+@kernel(forceinline=True)
+def context_at(law: Law, node: int, held: int) -> int:
+    """The context that predicts after `held` tokens which end in `node`; `NOWHERE` is the spread."""
+    if node >= law.trie.levels[law.n]:
+        return int(law.trie.suffixes[node])
+    unseen = node < law.trie.levels[min(held, law.n - 1)]
+    return NOWHERE if unseen and law.pseudocount else node
+
+
+@kernel(forceinline=True)
+def shares(law: Law, context: int) -> tuple[float, float, int]:
+    """A context's `own` and `passed`, and where it passes to."""
+    trie, added = law.trie, law.pseudocount * (law.n_codes - law.first_outcome)
+    shorter = NOWHERE if context == ROOT or added else int(trie.suffixes[context])
+    if not law.totals[context]:
+        return 0.0, 1.0, shorter
+    order = 1
+    while context >= trie.levels[order]:
+        order += 1
+    seen = law.n_seen if context == ROOT else trie.children[context + 1] - trie.children[context]
+    own = law.kept[order] / (law.totals[context] + added)
+    return own, 1 - law.kept[order] + own * (added + law.discount * seen), shorter
+
+
+@kernel()
+def distribution(law: Law, context: int) -> Floats:
+    """The probability of each code."""
+    chances, left = np.zeros(law.n_codes), 1.0
+    while context != NOWHERE and left:
+        own, passed, shorter = shares(law, context)
+        for node in range(law.trie.children[context], law.trie.children[context + 1]):
+            chances[law.trie.tokens[node]] += left * own * max(law.counts[node] - law.discount, 0)
+        left, context = left * passed, shorter
+    if left:
+        chances[law.first_outcome :] += left / (law.n_codes - law.first_outcome)
+    return chances
+
+
+@kernel()
+def score(law: Law, coded: Coded) -> tuple[Floats, Ints]:
+    """For each code, its probability and the context that gave it. A start marker has 1."""
+    chances, contexts = np.zeros(len(coded.codes)), np.zeros(len(coded.codes), np.int32)
+    for sentence in range(len(coded.offsets) - 1):
+        node, first = ROOT, coded.offsets[sentence]
+        for at in range(first, coded.offsets[sentence + 1]):
+            token, context, left = coded.codes[at], context_at(law, node, at - first), 1.0
+            contexts[at] = context
+            while context != NOWHERE and left:
+                own, passed, shorter = shares(law, context)
+                found = child(law.trie, context, token)
+                if found != NOWHERE:
+                    chances[at] += left * own * max(law.counts[found] - law.discount, 0)
+                left, context = left * passed, shorter
+            chances[at] += left / (law.n_codes - law.first_outcome)
+            if token == START_CODE:
+                chances[at] = 1
+            node = advance(law.trie, node, token, law.n)
+    return chances, contexts
+
+
+def context_after(law: Law, codes: Ints) -> int:
+    """The context that predicts what follows these codes."""
+    starts = np.flatnonzero(codes == START_CODE)
+    history = np.append(codes[starts[-1] if len(starts) else 0 :], np.int32(END_CODE))
+    return int(score(law, Coded(history, np.array([0, len(history)])))[1][-1])
+
+
+def perplexity(law: Law, coded: Coded) -> float:
+    """One over the geometric mean of the probabilities of all but the start markers."""
+    chances = score(law, coded)[0]
+    if not chances.all():
+        return np.inf
+    predicted = np.count_nonzero(coded.codes != START_CODE)
+    return float(np.exp(-np.log(chances, out=chances).sum() / predicted))
