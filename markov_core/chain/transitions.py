@@ -1,18 +1,20 @@
 """What a chain is: named states and checked transition probabilities."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import pairwise
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from markov_core.chain.matrices import Matrix, Numbers, compressed
 from markov_core.chain.stochastic import (
     ExactRows,
     as_table,
+    by_state,
     check_entries,
     check_rows,
     start_distribution,
@@ -20,10 +22,15 @@ from markov_core.chain.stochastic import (
 )
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.labels import distinct_labels, labels, position
-from markov_core.numerics import Floats, frozen
+from markov_core.numerics import Bools, Floats, frozen
+from markov_core.probabilities import parse_probability
 
 ALWAYS_DENSE_STATES = 2_000
 """A sparse matrix with more states than this stays sparse."""
+MAX_EXACT_STATES = 100
+
+_SPARSE_PAYS_FROM = 300
+_Question = TypeVar("_Question", bound=Callable[..., Any])
 
 
 class Transitions:
@@ -76,7 +83,7 @@ class Transitions:
     @cached_property
     def sparse(self) -> sparse.csr_array:
         """The positive entries, with sorted columns: the chain's graph."""
-        return sparse.csr_array(self.matrix)
+        return compressed(self.matrix)
 
     @property
     def is_exact(self) -> bool:
@@ -95,6 +102,35 @@ class Transitions:
             total = sum(values[first:end])
             rows.append({columns[at]: Fraction(values[at], total) for at in range(first, end)})
         return tuple(rows)
+
+    def entries(self, exact: bool = False) -> Matrix:
+        """The matrix to compute with: fractions, or floats stored in whichever way is quicker."""
+        return self._fractions if exact else self._floats
+
+    @cached_property
+    def _floats(self) -> Matrix:
+        size = len(self)
+        if self.is_sparse or size < _SPARSE_PAYS_FROM:
+            return self.matrix
+        sample = self.matrix[:: size // 50]
+        return self.sparse if np.count_nonzero(sample) < sample.size / 20 else self.matrix
+
+    @cached_property
+    def _fractions(self) -> Matrix:
+        if len(self) > MAX_EXACT_STATES:
+            raise MarkovError(
+                f"Exact answers are for chains of up to {MAX_EXACT_STATES} states, and this has "
+                f"{len(self):,}. Ask for decimals."
+            )
+        if self.exact is None:
+            raise MarkovError(
+                "Exact answers need exact entries. Give the matrix as text such as 1/3 or 0.25, "
+                "as fractions or as counts, with rows that sum to exactly 1."
+            )
+        table = np.full((len(self), len(self)), Fraction(0))
+        for row, entries in zip(table, self.exact, strict=True):
+            row[list(entries)] = list(entries.values())
+        return frozen(table)
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -115,6 +151,39 @@ class Transitions:
     def start_vector(self, start: object) -> Floats:
         """A state, or one probability a state, as a distribution."""
         return start_distribution(start, self.positions)
+
+    def start_entries(self, start: object, exact: bool) -> Numbers:
+        """`start_vector`, as fractions if `exact`."""
+        floats = self.start_vector(start)
+        if not exact:
+            return floats
+        several = isinstance(start, Iterable) and not isinstance(start, str)
+        given = by_state(start, self.positions, "start") if several else floats
+        fractions = np.array([parse_probability(share) for share in given])
+        return fractions / fractions.sum()
+
+    def mask(self, states: object) -> Bools:
+        """True at one state or several."""
+        chosen = np.zeros(len(self), dtype=bool)
+        chosen[self.positions_of(states)] = True
+        return chosen
+
+    def series(self, values: Any, name: str) -> "pd.Series[Any]":
+        """An answer by state."""
+        return pd.Series(values, self.index, name=name)
+
+
+def kept(question: _Question) -> _Question:
+    """Work a question out once for each chain and arguments. Callers must not alter the answer."""
+
+    @wraps(question)
+    def ask(chain: Transitions, *arguments: object) -> Any:
+        answers, key = vars(chain).setdefault("_answers", {}), (question.__name__, *arguments)
+        if key not in answers:
+            answers[key] = question(chain, *arguments)
+        return answers[key]
+
+    return cast("_Question", ask)
 
 
 def _square_table(matrix: Any, states: Iterable[object] | None) -> tuple[Any, tuple[str, ...]]:

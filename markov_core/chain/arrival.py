@@ -1,0 +1,102 @@
+"""When the chain first gets to a set of targets: the time's distribution and quantiles."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csgraph
+
+from markov_core.chain import evolution, hitting
+from markov_core.chain.matrices import Matrix, check_table, from_edges, without_rows
+from markov_core.chain.transitions import Transitions
+from markov_core.chain.wide import TOO_LARGE
+from markov_core.errors import MarkovError, quoted, whole_number
+from markov_core.numerics import Bools, Floats
+from markov_core.probabilities import parse_number
+
+_ROUNDING = 1e-13
+
+
+def absorbed_at(matrix: Matrix, targets: Bools) -> Matrix:
+    """The chain that stays at a target once there."""
+    places = np.flatnonzero(targets)
+    stays = from_edges(places, places, np.ones(len(places)), len(targets), matrix)
+    return without_rows(matrix, targets) + stays
+
+
+def time_distribution(
+    chain: Transitions, targets: object, start: object, steps: int, every: int = 1
+) -> "pd.Series[float]":
+    """The chance of first arriving at each step, or in the `every` steps that end with it."""
+    goal, shares = hitting.target_mask(chain, targets), chain.start_vector(start)
+    steps, every = whole_number(steps, "The number of steps"), whole_number(every, "The stride", 1)
+    check_table(steps // every + 1, 1, "Ask for fewer steps, or for a longer stride.")
+    matrix = absorbed_at(chain.entries(), goal)
+    if every > 1:
+        matrix = evolution.matrix_power(matrix, every)
+    arrived = evolution.trajectory(
+        without_rows(matrix, goal), shares, steps // every, goal.astype(float).__matmul__
+    )
+    return pd.Series(arrived, pd.Index(range(0, steps + 1, every), name="step"), name="probability")
+
+
+def quantiles(
+    chain: Transitions, targets: object, start: object, levels: Any, given_arrival: bool = False
+) -> "pd.Series[float]":
+    """The first step by which the chain has arrived with each probability; infinite if never."""
+    goal, shares = hitting.target_mask(chain, targets), chain.start_vector(start)
+    several = isinstance(levels, Iterable) and not isinstance(levels, str)
+    wanted = [_level(level) for level in (levels if several else [levels])]
+    matrix = chain.entries()
+    chances = hitting.chances(matrix, goal)
+    ever = float(shares @ chances)
+    if given_arrival and hitting.prospects(matrix, goal).possible[shares > 0].any():
+        shares = shares * chances / ever if ever else shares
+        matrix, ever = hitting.given_arrival(matrix, goal), 1.0
+    stopped = absorbed_at(matrix, goal)
+    steps = _by_stepping(
+        stopped, shares, goal, [level for level in wanted if level <= ever + _ROUNDING]
+    )
+    found = [steps.get(level) for level in wanted]
+    for at, level in enumerate(wanted):
+        if found[at] is None:
+            reachable = level < ever - _ROUNDING
+            found[at] = _by_squaring(stopped, shares, goal, level) if reachable else np.inf
+    return pd.Series(found, pd.Index(wanted, name="probability"), dtype=float, name="step")
+
+
+def _level(level: object) -> float:
+    share = float(parse_number(level, "The quantile"))
+    if not 0 < share < 1:
+        raise MarkovError(f"A quantile must be above 0 and below 1, not {quoted(level)}.")
+    return share
+
+
+def _by_stepping(
+    matrix: Matrix, shares: Floats, goal: Bools, levels: list[float]
+) -> dict[float, float]:
+    """The quantiles that come before squaring would have been the quicker way."""
+    work = min(20 * evolution.square_work(matrix), evolution.MAX_WORK / 4)
+    most, pending, found = int(work / evolution.step_work(matrix)), sorted(levels), {}
+    for step, now in enumerate(islice(evolution.stepping(matrix, shares), most)):
+        while pending and now[goal].sum() >= pending[0] * (1 - _ROUNDING):
+            found[pending.pop(0)] = float(step)
+        if not pending:
+            break
+    return found
+
+
+def _by_squaring(matrix: Matrix, shares: Floats, goal: Bools, level: float) -> float:
+    if 10 * evolution.square_work(matrix) > evolution.MAX_WORK:
+        raise evolution.too_many_steps(matrix)
+    step = evolution.first_step(
+        matrix, shares, lambda now: bool(now[goal].sum() >= level * (1 - _ROUNDING))
+    )
+    return TOO_LARGE if step is None else float(step)
+
+
+def fewest_steps(chain: Transitions, targets: object) -> Floats:
+    goal = np.flatnonzero(hitting.target_mask(chain, targets))
+    return csgraph.dijkstra(chain.sparse.T, indices=goal, unweighted=True, min_only=True)

@@ -1,0 +1,90 @@
+"""Where the chain settles: stationary distributions, and the long-run average from any start."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import entr
+
+from markov_core.chain import structure
+from markov_core.chain.iteration import settled_shares
+from markov_core.chain.matrices import (
+    Matrix,
+    Numbers,
+    among,
+    check_table,
+    filled,
+    group_totals,
+    indicator,
+    into,
+    is_dense,
+    without_rows,
+)
+from markov_core.chain.transitions import Transitions, kept
+from markov_core.chain.visits import ALWAYS_ELIMINATED_STATES, Visits
+from markov_core.chain.wide import placed, plain, shares
+from markov_core.numerics import Ints
+
+
+def balanced_shares(matrix: Matrix, of_state: Ints) -> Any:
+    """Each state's stationary share of its class, where every class is closed. It may be wide.
+
+    The shares are in proportion to the visits between two visits to the class's last state.
+    """
+    lasts = np.zeros(of_state.max() + 1, dtype=np.intp)
+    np.maximum.at(lasts, of_state, np.arange(len(of_state)))
+    others = np.ones(len(of_state), dtype=bool)
+    others[lasts] = False
+    visits = Visits.within(matrix, others).left(into(matrix.T, ~others)[others])
+    return shares(placed(visits, others, filled(len(others), 1, matrix)), of_state)
+
+
+@kept
+def class_shares(chain: Transitions, exact: bool) -> Any:
+    """Each state's stationary share of its closed class, or 0 if transient. It may be wide."""
+    found = structure.components(chain)
+    members = found.recurrent.nonzero()[0]
+    matrix, of_state, weights = among(chain.entries(exact), members), found.of_state[members], None
+    if not is_dense(matrix) and len(members) > ALWAYS_ELIMINATED_STATES:
+        weights = settled_shares(matrix, structure.cycles(chain).groups[members])
+    numbers = (np.cumsum(found.closed) - 1)[of_state]
+    answer = balanced_shares(matrix, numbers) if weights is None else shares(weights, numbers)
+    return placed(answer, members, filled(len(chain), 0, matrix))
+
+
+def stationary(chain: Transitions, exact: bool = False) -> Numbers:
+    structure.require_one_closed_class(
+        chain, "it has several stationary distributions. Give a start, or ask for them all."
+    )
+    return plain(class_shares(chain, exact))
+
+
+def stationary_distributions(chain: Transitions, exact: bool = False) -> pd.DataFrame:
+    found = structure.components(chain)
+    closed = np.flatnonzero(found.closed)
+    check_table(len(closed), len(chain), "Ask for the limit from one start.")
+    inside = indicator(found.of_state == closed[:, None], chain.entries(exact))
+    names = pd.Index(structure.closed_names(chain), name="class of")
+    return pd.DataFrame(inside * plain(class_shares(chain, exact)), names, chain.index)
+
+
+def limit(chain: Transitions, start: object = None, exact: bool = False) -> Numbers:
+    """The long-run share of steps in each state: the limit itself, where there is one."""
+    if start is None:
+        return stationary(chain, exact)
+    matrix, found = chain.entries(exact), structure.components(chain)
+    entered, recurrent = chain.start_entries(start, exact), found.recurrent
+    if found.closed.sum() == 1:
+        return stationary(chain, exact)
+    if entered[~recurrent].any():
+        # If the chain stops on entering a closed class, visits there are chances of entering.
+        stopped = Visits(without_rows(matrix, recurrent), indicator(recurrent, matrix))
+        entered = plain(stopped.left(entered)) * indicator(recurrent, matrix)
+    return plain(class_shares(chain, exact)) * group_totals(entered, found.of_state)[found.of_state]
+
+
+def entropy_rate(chain: Transitions, start: object = None) -> float:
+    """The long-run surprise of a step, in bits."""
+    graph = chain.sparse
+    surprise = np.add.reduceat(entr(graph.data), graph.indptr[:-1]) / np.log(2)
+    return float(limit(chain, start) @ surprise)

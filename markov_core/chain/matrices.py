@@ -1,0 +1,137 @@
+"""The few operations that differ between arrays of floats, arrays of fractions and CSR arrays."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from markov_core.errors import MarkovError
+from markov_core.numerics import Bools, Ints
+
+MAX_TABLE_CELLS = 25_000_000
+
+Matrix = Any
+"""A square array of floats or of fractions, or a CSR array with no stored zeros."""
+Numbers = Any
+"""An array of floats or of fractions, to suit a `Matrix`."""
+
+_ROWS_IN_CACHE = 64
+
+
+def is_dense(matrix: Matrix) -> bool:
+    return isinstance(matrix, np.ndarray)
+
+
+def is_exact(matrix: Matrix) -> bool:
+    return bool(matrix.dtype == object)
+
+
+def dense(matrix: Matrix) -> Numbers:
+    return matrix if is_dense(matrix) else matrix.toarray()
+
+
+def compressed(matrix: Matrix) -> sparse.csr_array:
+    """The non-zero entries as floats. SciPy's own conversion takes several times as long."""
+    if not is_dense(matrix):
+        return sparse.csr_array(matrix)
+    height, width = matrix.shape
+    places = np.flatnonzero(matrix != 0)
+    offsets = np.searchsorted(places, np.arange(height + 1) * width).astype(np.int32)
+    values = matrix.ravel()[places].astype(np.float64, copy=False)
+    return sparse.csr_array((values, (places % width).astype(np.int32), offsets), matrix.shape)
+
+
+def stored(matrix: Matrix) -> int:
+    """How many entries a product with a vector reads."""
+    return int(matrix.size if is_dense(matrix) else matrix.nnz)
+
+
+def filled(shape: Any, value: int, like: Matrix) -> Numbers:
+    return np.full(shape, Fraction(value) if is_exact(like) else float(value))
+
+
+def indicator(chosen: Bools, like: Matrix) -> Numbers:
+    """1 where chosen and 0 elsewhere."""
+    return np.where(chosen, Fraction(1), Fraction(0)) if is_exact(like) else chosen.astype(float)
+
+
+def edges(matrix: Matrix) -> tuple[Ints, Ints, Numbers]:
+    """The row, column and value of each non-zero entry, row by row."""
+    if is_dense(matrix):
+        rows, columns = np.nonzero(matrix)
+        return rows, columns, matrix[rows, columns]
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    return rows, matrix.indices, matrix.data
+
+
+def from_edges(rows: Ints, columns: Ints, values: Numbers, size: int, like: Matrix) -> Matrix:
+    """The inverse of `edges`, stored as `like` is."""
+    if is_dense(like):
+        matrix = filled((size, size), 0, like)
+        matrix[rows, columns] = values
+        return matrix
+    kept = values != 0
+    return sparse.csr_array((values[kept], (rows[kept], columns[kept])), (size, size))
+
+
+def among(matrix: Matrix, members: Ints) -> Matrix:
+    """The rows and columns of these states, which are in rising order. It may be a view."""
+    if len(members) == matrix.shape[0]:
+        return matrix
+    if len(members) and members[-1] - members[0] + 1 == len(members):
+        run = slice(members[0], members[-1] + 1)
+        return matrix[run, run]
+    if not is_dense(matrix):
+        return matrix[members][:, members]
+    block = np.empty((len(members), len(members)), matrix.dtype)
+    for first in range(0, len(members), _ROWS_IN_CACHE):
+        rows = slice(first, first + _ROWS_IN_CACHE)
+        matrix[members[rows]].take(members, axis=1, out=block[rows], mode="clip")
+    return block
+
+
+def into(matrix: Matrix, chosen: Bools) -> Numbers:
+    """Each state's chance of moving to one of the chosen states."""
+    if is_exact(matrix):
+        return matrix[:, chosen].sum(axis=1, initial=Fraction(0))
+    return matrix @ chosen.astype(float)
+
+
+def without_rows(matrix: Matrix, dropped: Bools) -> Matrix:
+    """A copy in which the chosen states lead nowhere."""
+    if is_dense(matrix):
+        return matrix * indicator(~dropped, matrix)[:, None]
+    rows, columns, values = edges(matrix)
+    return from_edges(rows, columns, values * ~dropped[rows], len(dropped), matrix)
+
+
+def without_loops(matrix: Matrix) -> Matrix:
+    """A copy with zeros on the diagonal."""
+    if is_dense(matrix):
+        return np.where(np.eye(len(matrix), dtype=bool), filled((), 0, matrix), matrix)
+    return matrix - sparse.diags_array(matrix.diagonal())
+
+
+def group_totals(values: Numbers, groups: Ints) -> Numbers:
+    """The sum of the values in each group, the groups being numbered from 0."""
+    totals = filled(groups.max() + 1, 0, values)
+    np.add.at(totals, groups, values)
+    return totals
+
+
+def check_table(rows: int, columns: int, remedy: str) -> None:
+    """Refuse an answer that would not fit in memory."""
+    if rows * columns > MAX_TABLE_CELLS:
+        raise MarkovError(
+            f"The answer would be a table of {rows:,} by {columns:,}, and the limit is "
+            f"{MAX_TABLE_CELLS:,} cells. {remedy}"
+        )
+
+
+def check_states(count: int, most: int, question: str, remedy: str = "Merge some states.") -> None:
+    """Refuse a question that is too costly at this size."""
+    if count > most:
+        raise MarkovError(
+            f"{question} would take too long for {count:,} states; the limit is {most:,}. {remedy}"
+        )
