@@ -17,7 +17,7 @@ from markov_core.numerics import Bools, Floats, Ints, kernel
 MAX_STEPS = 100_000_000
 
 _CHUNK = 1 << 15
-_LANES = 8
+_LANES = 16
 _GUIDE_ENTRIES = 1 << 15
 
 
@@ -71,7 +71,8 @@ def walk_codes(
     while done < steps and not (stops is not None and stops[codes[done]]):
         size = min(_CHUNK, steps - done)
         path[0] = codes[done]
-        _follow(sampler, guide, random.random(out=uniforms[:size]), path)
+        drawn = random.random(out=uniforms[:size])
+        _mend_path(sampler, guide, drawn, path, _guess_path(sampler, guide, drawn, path))
         codes[done + 1 : done + size + 1] = path[1 : size + 1]
         done += size
     if stops is None or not stops[codes[done]]:
@@ -108,7 +109,7 @@ def _buckets(sampler: Sampler, steps: int) -> int:
 def _guide(sampler: Sampler, buckets: int) -> Ints:
     """Chen and Asau's guide table: for each row, the entry in which each `k / buckets` falls."""
     offsets, _, cumulative = sampler
-    guide = np.empty((len(offsets) - 1, buckets + 1), np.uint32)
+    guide = np.empty((len(offsets) - 1, buckets + 1), np.int32)
     for row in range(len(guide)):
         entry = offsets[row]
         for bucket in range(buckets + 1):
@@ -118,32 +119,44 @@ def _guide(sampler: Sampler, buckets: int) -> Ints:
     return guide
 
 
-@kernel(inline="always")
-def _next_state(outcomes: Ints, cumulative: Floats, guide: Ints, state: int, uniform: float) -> int:
-    row, bucket = np.uint32(state), np.uint32(uniform * (guide.shape[1] - 1))
-    first, last = np.int64(guide[row, bucket]), np.int64(guide[row, bucket + np.uint32(1)])
-    return outcomes[np.uint32(pick(cumulative, first, last + 1, uniform))]  # type: ignore[no-any-return,arg-type]
-
-
 @kernel()
-def _follow(sampler: Sampler, guide: Ints, uniforms: Floats, path: Ints) -> None:
-    """Fill `path[1:]` from `path[0]`, exactly as a plain loop would.
+def _guess_path(sampler: Sampler, guide: Ints, uniforms: Floats, path: Ints) -> int:
+    """Walk `_LANES` stretches side by side, all from `path[0]`, and return their length.
 
-    A plain loop waits on memory at each step. So several stretches are walked side by side, each
-    from a guessed state, and then again from the true one until the two meet: on the same numbers,
-    walks that meet stay together.
+    One walk would wait on memory at each step; these wait together. Unsigned indices spare Numba's
+    test for negative ones.
     """
     _, outcomes, cumulative = sampler
     stretch = max(len(uniforms) // _LANES - 9, 0)  # Not a power of two, or lanes share cache sets.
-    states = np.full(_LANES, path[0])
+    states, entries = np.full(_LANES, path[0]), np.empty(_LANES, np.uint64)
+    buckets = guide.shape[1] - 1
     for offset in range(stretch):
         for lane in range(_LANES):
+            uniform = uniforms[np.uint32(lane * stretch + offset)]
+            first = np.uint64(guide[np.uint32(states[lane]), np.uint32(uniform * buckets)])
+            entries[lane] = first + np.uint64(cumulative[first] <= uniform)
+        for lane in range(_LANES):
             at = np.uint32(lane * stretch + offset)
-            states[lane] = _next_state(outcomes, cumulative, guide, states[lane], uniforms[at])
-            path[at + np.uint32(1)] = states[lane]
+            entry, uniform = entries[lane], uniforms[at]
+            if cumulative[entry] <= uniform:  # The bucket holds more than two entries.
+                last = guide[states[lane], int(uniform * buckets) + 1]
+                entry = np.uint64(pick(cumulative, int(np.int64(entry)) + 1, last + 1, uniform))
+            states[lane] = path[at + np.uint32(1)] = outcomes[entry]
+    return stretch
+
+
+@kernel()
+def _mend_path(sampler: Sampler, guide: Ints, uniforms: Floats, path: Ints, stretch: int) -> None:
+    """Walk each guessed stretch again from its true start, until the two walks meet.
+
+    On the same numbers they then stay together, so the path is exactly that of a plain loop.
+    """
+    _, outcomes, cumulative = sampler
     step = stretch
     while step < len(uniforms):
-        state = _next_state(outcomes, cumulative, guide, path[step], uniforms[step])
+        row, bucket = path[step], int(uniforms[step] * (guide.shape[1] - 1))
+        first, last = int(guide[row, bucket]), int(guide[row, bucket + 1])
+        state = outcomes[pick(cumulative, first, last + 1, uniforms[step])]
         if step < stretch * _LANES and state == path[step + 1]:
             step += stretch - step % stretch
         else:

@@ -17,7 +17,7 @@ from markov_core.plots.lettering import Obstacles, Text, fit_names, half_boxes, 
 MOST_ZOOM = 1.55
 """A small picture is not enlarged beyond this in a box 480 pixels high."""
 
-_LABEL_MARGIN = 44 + 24j
+_LABEL_MARGIN = 48 + 24j
 
 
 @dataclass(frozen=True, eq=False)
