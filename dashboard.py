@@ -26,4 +26,4 @@ def main() -> None:
 
 
 # Without `st.App`, Streamlit would serve a deep link straight from `pages/` and skip `main`.
-app = st.App(main)
+app = st.App(main, on_script_error=shell.apologise)

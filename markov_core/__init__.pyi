@@ -6,4 +6,5 @@ from .files.matrix_file import read_matrix as read_matrix
 from .files.sequence_file import read_sequences as read_sequences
 from .hmm.model import HiddenMarkovModel as HiddenMarkovModel
 from .hmm.restarts import fit_hmm as fit_hmm
+from .plots.diagram import diagram as diagram
 from .text.model import fit_text as fit_text

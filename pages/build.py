@@ -1,1 +1,45 @@
-"""The build page."""
+"""Build: edit the matrix and see its diagram."""
+
+import streamlit as st
+
+from pages.parts.build.importer import import_form
+from pages.parts.build.matrix import by_columns_switch, show_matrix
+from pages.parts.build.sliders import row_sliders
+from pages.parts.build.states import add_button, state_form
+from pages.parts.build.summary import long_run_sentence
+from pages.parts.controls import opened
+from pages.parts.diagram import layout_button, show_diagram
+from pages.parts.display import note, notice
+from pages.parts.workspace import workspace
+
+work = workspace()
+draft = work.draft
+editing, picture = st.columns([10, 11], gap="medium")
+
+with editing:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if draft and not work.presenting:
+            add_button(draft)
+            if menu := opened("Rename or remove", "states"):
+                with menu:
+                    state_form(draft)
+        if not work.presenting and (menu := opened("Import", "import", icon=":material/upload:")):
+            with menu, st.container(width=460):
+                import_form()
+        sliding = draft and st.toggle("Sliders", key="sliders", persist_state="session")
+        by_columns_switch()
+    show_matrix("matrix")
+    if draft and sliding:
+        row_sliders(draft)
+    elif draft and not work.presenting:
+        note("Click a cell and type 0.25, 1/3, 25% or 0,25. To paste a whole matrix, use Import.")
+
+with picture:
+    with st.container():
+        if draft and draft.review().faults:
+            notice("This is the **last valid chain**. It will follow once the matrix is mended.")
+        else:
+            long_run_sentence(work.chain)
+    show_diagram("build")
+    if not work.presenting:
+        layout_button()

@@ -102,3 +102,21 @@ def choose(page, label, option):
     page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option, exact=True).first.click()
     settle(page)
+
+
+def type_cell(page, row, column, text, grid=0):
+    """Type into an editor's grid, which is a canvas. Column 0 holds the names."""
+    page.get_by_test_id("stDataFrame").nth(grid).click(position={"x": 20, "y": 50})
+    page.wait_for_timeout(100)
+    page.keyboard.press("Escape")
+    page.get_by_test_id("stDataFrame").nth(grid).click(position={"x": 20, "y": 50})
+    for key in ["ArrowDown"] * row + ["ArrowRight"] * column:
+        page.keyboard.press(key, delay=20)
+    page.keyboard.press("Enter")
+    page.locator(".gdg-input").fill(text)
+    page.keyboard.press("Enter")
+
+
+def cell_text(page, row, column, grid=0):
+    """A cell of a grid, in the table that it keeps for screen readers."""
+    return page.get_by_test_id("stDataFrame").nth(grid).get_by_test_id(f"glide-cell-{column}-{row}")

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from markov_core.chain.draft import MAX_EDITED_STATES, Draft
-from markov_core.files.scene import MAX_SEED, Start
+from markov_core.files.snapshot import MAX_SEED, Start
 from markov_core.probabilities import format_cell
 from pages.parts.display import note
 from pages.parts.editor import table_editor
@@ -31,6 +32,12 @@ def view_switch(label: str, views: Sequence[str], key: str) -> str:
         )
         or views[0]
     )
+
+
+def opened(label: str, key: str, **options: Any) -> DeltaGenerator | None:
+    """A popover, returned only while it is open, so that a closed one costs nothing."""
+    menu = st.popover(label, key=key, on_change="rerun", **options)
+    return menu if menu.open else None
 
 
 def bound(attribute: str) -> dict[str, Any]:
@@ -96,11 +103,9 @@ def start_control(**options: Any) -> Start:
             on_change=choose,
             **choices,
         )
-        if mixed:
-            shares = st.popover("Shares", key="start shares", on_change="rerun")
-            if shares.open:
-                with shares, st.container(width=520):
-                    _mixture_editor()
+        if mixed and (menu := opened("Shares", "start shares")):
+            with menu, st.container(width=520):
+                _mixture_editor()
     return work.start
 
 

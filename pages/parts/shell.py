@@ -1,19 +1,72 @@
-"""What surrounds every page."""
+"""What surrounds every page: its title, the chain on show, and the tools that apply to it."""
 
 from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.display import reporting
+from markov_core.errors import counted
+from pages.parts import keeper
+from pages.parts.controls import bound, opened
+from pages.parts.display import note, notice, problem, reporting
+from pages.parts.gallery import gallery_picker
+from pages.parts.share import share_menu
+from pages.parts.workspace import workspace
 
-_STYLE = f"<style>{Path(__file__).with_name('shell.css').read_text(encoding='utf-8')}</style>"
+_STYLE = Path(__file__).with_name("shell.css").read_text(encoding="utf-8")
+_PRESENTING_STYLE = Path(__file__).with_name("presenting.css").read_text(encoding="utf-8")
+_PAGES_WITHOUT_THE_CHAIN = ("fit", "text", "hidden", "learn")
 
 
 def show(page: st.Page) -> None:
     st.set_page_config(page_title=f"{page.title} · Markov Lab", layout="wide")
-    st.html(_STYLE)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.html(f"<h1 class='page-title'>{page.title}</h1>")
-        st.button("Gallery")
-    with reporting():
+    work = workspace()
+    st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if work.presenting else ''}</style>")
+    with st.container(gap="xsmall"):
+        with reporting():
+            keeper.open_link()
+        _header(page)
+    with st.container(), reporting():
         page.run()
+    keeper.keep_in_tab()
+
+
+def apologise(_: Exception) -> bool:
+    """For a fault of our own. Streamlit has logged the traceback; visitors do not see it."""
+    st.html("<p class='crash' hidden>An uncaught error.</p>")
+    problem("Something went wrong on this page. Your work is safe: undo, or try another option.")
+    return True
+
+
+def _header(page: st.Page) -> None:
+    work = workspace()
+    shows_chain = page.url_path not in _PAGES_WITHOUT_THE_CHAIN
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="header"):
+        st.html(f"<h1 class='page-title'>{page.title}</h1>", width="content")
+        if shows_chain:
+            note("{} · {}", work.title, counted(len(work.chain), "state"))
+            _chain_tools(page.url_path or "build")
+        else:
+            st.space("stretch")
+        st.toggle("Present", **bound("presenting"))
+    if shows_chain and page.url_path and work.draft and work.draft.review().faults:
+        notice("The matrix on Build is unfinished, so this page shows the last valid chain.")
+
+
+def _chain_tools(page: str) -> None:
+    work = workspace()
+    st.button(
+        "Undo", on_click=work.undo, disabled=not work.past, type="tertiary", icon=":material/undo:"
+    )
+    st.button(
+        "Redo",
+        on_click=work.redo,
+        disabled=not work.future,
+        type="tertiary",
+        icon=":material/redo:",
+    )
+    if menu := opened("Gallery", "gallery", icon=":material/collections_bookmark:"):
+        with menu, st.container(width=560), reporting():
+            gallery_picker()
+    if menu := opened("Share", "share", icon=":material/share:"):
+        with menu, st.container(width=420), reporting():
+            share_menu(page)

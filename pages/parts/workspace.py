@@ -9,7 +9,7 @@ import streamlit as st
 from markov_core.chain.draft import Draft
 from markov_core.chain.entries import chain_of
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.files.scene import Places, Scene, Start, scene_of
+from markov_core.files.snapshot import Places, Snapshot, Start, snapshot_of
 
 MAX_UNDO_STEPS = 100
 MAX_UNDO_CELLS = 10_000_000
@@ -19,11 +19,11 @@ _Result = TypeVar("_Result")
 
 
 @dataclass
-class Workspace(Scene):
+class Workspace(Snapshot):
     pinned: MarkovChain | None = None
     presenting: bool = False
-    past: list[Scene] = field(default_factory=list)
-    future: list[Scene] = field(default_factory=list)
+    past: list[Snapshot] = field(default_factory=list)
+    future: list[Snapshot] = field(default_factory=list)
 
     def load(
         self,
@@ -33,13 +33,17 @@ class Workspace(Scene):
         places: Places | None = None,
     ) -> None:
         """Make this the chain on every page. The visitor can undo it."""
-        scene = scene_of(chain, title, start)
-        scene.places, scene.seed, scene.by_columns = dict(places or {}), self.seed, self.by_columns
-        self.open(scene)
+        snapshot = snapshot_of(chain, title, start)
+        snapshot.places, snapshot.seed, snapshot.by_columns = (
+            dict(places or {}),
+            self.seed,
+            self.by_columns,
+        )
+        self.open(snapshot)
 
-    def open(self, scene: Scene) -> None:
+    def open(self, snapshot: Snapshot) -> None:
         self._record()
-        self._show(scene)
+        self.show(snapshot)
 
     def edit(self, draft: Draft) -> None:
         """Keep what was typed. The chain follows it whenever it is valid."""
@@ -57,21 +61,21 @@ class Workspace(Scene):
     def redo(self) -> None:
         self._travel(self.future, self.past)
 
-    def scene(self) -> Scene:
+    def snapshot(self) -> Snapshot:
         """A copy of what is on show."""
-        parts = {part.name: getattr(self, part.name) for part in fields(Scene)}
-        return Scene(**parts | {"places": dict(self.places)})
+        parts = {part.name: getattr(self, part.name) for part in fields(Snapshot)}
+        return Snapshot(**parts | {"places": dict(self.places)})
 
-    def _show(self, scene: Scene) -> None:
-        vars(self).update(vars(scene))
+    def show(self, snapshot: Snapshot) -> None:
+        vars(self).update(vars(snapshot))
 
-    def _travel(self, source: list[Scene], destination: list[Scene]) -> None:
+    def _travel(self, source: list[Snapshot], destination: list[Snapshot]) -> None:
         if source:
-            destination.append(self.scene())
-            self._show(source.pop())
+            destination.append(self.snapshot())
+            self.show(source.pop())
 
     def _record(self) -> None:
-        self.past.append(self.scene())
+        self.past.append(self.snapshot())
         self.future.clear()
         del self.past[:-MAX_UNDO_STEPS]
         while (
@@ -97,8 +101,8 @@ class Workspace(Scene):
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
         chain = MarkovChain([["0.95", "0.05"], ["0.03", "0.97"]], ["city", "suburbs"])
-        scene = scene_of(chain, "City and suburbs", {"city": "0.6", "suburbs": "0.4"})
-        st.session_state["workspace"] = Workspace(**vars(scene))
+        snapshot = snapshot_of(chain, "City and suburbs", {"city": "0.6", "suburbs": "0.4"})
+        st.session_state["workspace"] = Workspace(**vars(snapshot))
     return cast("Workspace", st.session_state["workspace"])
 
 

@@ -23,7 +23,7 @@ Places = dict[str, tuple[float, float]]
 
 
 @dataclass
-class Scene:
+class Snapshot:
     chain: MarkovChain
     """The last valid chain."""
     title: str
@@ -38,13 +38,13 @@ class Scene:
     """The visitor writes the matrix with a column for each "from" state."""
 
 
-def scene_of(chain: MarkovChain, title: str = "Chain", start: Start | None = None) -> Scene:
-    return Scene(chain, title, start or chain.states[0], draft_of(chain))
+def snapshot_of(chain: MarkovChain, title: str = "Chain", start: Start | None = None) -> Snapshot:
+    return Snapshot(chain, title, start or chain.states[0], draft_of(chain))
 
 
-def scene_to_json(scene: Scene) -> str:
+def snapshot_to_json(snapshot: Snapshot) -> str:
     """Exact entries are saved as text and floats as numbers; a large chain omits its zeros."""
-    chain = scene.chain
+    chain = snapshot.chain
     cell = format_cell if chain.is_exact else float
     rows = [{at: cell(value) for at, value in row.items()} for row in entries_of(chain)]
     if len(chain) > MAX_EDITED_STATES:
@@ -52,20 +52,20 @@ def scene_to_json(scene: Scene) -> str:
     else:
         matrix = [[row.get(at, cell(0)) for at in range(len(chain))] for row in rows]
     body = {
-        "title": scene.title,
+        "title": snapshot.title,
         "states": chain.states,
         "matrix": matrix,
-        "start": scene.start,
-        "seed": scene.seed,
-        "places": {name: [round(x, 4), round(y, 4)] for name, (x, y) in scene.places.items()},
-        "by_columns": scene.by_columns,
+        "start": snapshot.start,
+        "seed": snapshot.seed,
+        "places": {name: [round(x, 4), round(y, 4)] for name, (x, y) in snapshot.places.items()},
+        "by_columns": snapshot.by_columns,
     }
-    if scene.draft and scene.draft != draft_of(chain):
-        body["typed"] = {"states": scene.draft.rows, "cells": scene.draft.cells}
+    if snapshot.draft and snapshot.draft != draft_of(chain):
+        body["typed"] = {"states": snapshot.draft.rows, "cells": snapshot.draft.cells}
     return saved.dump("chain", body)
 
 
-def scene_from_json(data: bytes | str) -> Scene:
+def snapshot_from_json(data: bytes | str) -> Snapshot:
     fields = saved.load(data, "chain")
     with saved.reading("chain"):
         chain = _chain(distinct_labels(fields["states"]), fields["matrix"])
@@ -73,7 +73,7 @@ def scene_from_json(data: bytes | str) -> Scene:
         if not isinstance(start, str):
             start = {name: str(share) for name, share in start.items()}
         chain.start_vector(start)
-        return Scene(
+        return Snapshot(
             chain,
             str(fields.get("title", "Saved chain"))[:_LONGEST_TITLE],
             start,

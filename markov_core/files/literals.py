@@ -1,0 +1,113 @@
+"""Matrices pasted from code: Python, MATLAB, R and LaTeX. They are scanned, never evaluated."""
+
+import math
+import re
+
+from markov_core.errors import MarkovError, counted
+
+Grid = list[list[str]]
+
+# Names in quotes are matched first, so that nothing inside them is taken for code.
+_STRING = r""""[^"\n]*"|'[^'\n]*'"""
+_COMMENT = re.compile(rf"({_STRING})|#.*|(?<![0-9])%.*|\.\.\.[ \t]*\n")
+_FRACTION = re.compile(r"(?:\b\w{1,20}\.)?\b(?:Fraction|Rational|F)\(\s*(\d+)\s*,\s*(\d+)\s*\)")
+_ASSIGNMENT = r"\s*(?:[\w.]{1,40}\s*(?:=|<-)\s*)?"
+_BRACKETED = re.compile(
+    rf"(?:(?:from [\w.]+ )?import .*\n|\s)*+{_ASSIGNMENT}(?:[\w.]{{1,40}}\(\s*)*[\[{{(]"
+)
+_R_CALL = re.compile(r"\b(matrix|rbind|cbind)\s*\(\s*(?:\w{1,40}\s*=\s*){0,1}(?:c\s*\(|[\d.])")
+_R_VECTOR = re.compile(r"(?:(\w{1,40})\s*=\s*)?\bc\s*\(([^()]*)\)")
+_R_PLACE = re.compile(r"\[,?(\d+),?\]")
+_LATEX = re.compile(r"\\begin\{(\w?matrix|array)\}(?:\{[lcr|]*\})?")
+_CELL = re.compile(rf"{_STRING}|[^\s,]+")
+
+
+def literal_grid(text: str) -> Grid | None:
+    """The cells of a literal, or None if the text is not code.
+
+    >>> literal_grid("P = [.9 .1; 1/2 1/2]")
+    [['.9', '.1'], ['1/2', '1/2']]
+    """
+    if latex := _LATEX.search(text):
+        return _latex_grid(text[latex.end() :].partition(r"\end")[0])
+    code = _FRACTION.sub(r"\1/\2", _COMMENT.sub(lambda found: found[1] or " ", text)).strip()
+    if call := _R_CALL.search(code):
+        return _r_grid(call[1], code, call.start())
+    if re.match(r"\[,1\]|(.*\n)?\s*\[1,\]", code):
+        return _rows(_R_PLACE.sub(r"\1", code).splitlines())
+    if _BRACKETED.match(code):
+        return _bracketed_grid(code)
+    if ";" in code and "\n" not in code and re.fullmatch(r"[-+\d.eE/%,;\s]+", code):
+        return _rows(code.split(";"))
+    return None
+
+
+def _cells(row: str) -> list[str]:
+    cells = _CELL.findall(" ".join(row.split()).replace(" / ", "/"))
+    return [cell[1:-1] if re.fullmatch(_STRING, cell) else cell for cell in cells]
+
+
+def _rows(lines: list[str]) -> Grid:
+    return [cells for line in lines if (cells := _cells(line))]
+
+
+def _bracketed_grid(code: str) -> Grid | None:
+    opening = re.search(r"[\[{]", code) or re.search(r"\((?=\s*\()", code)
+    if not opening:
+        return None
+    depth, end = 0, None
+    for bracket in re.compile(r"[\[\]{}()]").finditer(code, opening.start()):
+        depth += 1 if bracket[0] in "[{(" else -1
+        if not depth:
+            end = bracket.start()
+            break
+    if end is None:
+        raise MarkovError("A bracket is never closed. Paste the whole matrix.")
+    inside, after = code[opening.end() : end], code[end + 1 :]
+    if re.match(r",?\s*\n\s*\[", after):
+        inside, after = code[opening.start() :], ""  # A bracket for each row and none around them.
+    elif re.match(r"[\s,;]*+(\.?\d|[(\[])", after):
+        return None  # A table whose first name has brackets, such as (0, 1].
+    rows = _rows(re.findall(r"[\[{(]([^\[\]{}()]*)[\]})]", inside) or re.split(r"[;\n]", inside))
+    if not rows:
+        raise MarkovError("The matrix is empty. Put its numbers between the brackets.")
+    if re.match(r"\s*\)?(\.?'|\.T\b)", after):
+        rows = _turned(rows)
+    names = re.search(r"\b(?:states|index|columns)\s*=\s*\[([^\]]*)\]", after)
+    return [_cells(names[1]), *rows] if names else rows
+
+
+def _turned(rows: Grid) -> Grid:
+    """Ragged rows stay as they are, for the caller to report."""
+    return [list(row) for row in zip(*rows, strict=True)] if len(set(map(len, rows))) == 1 else rows
+
+
+def _r_grid(function: str, code: str, start: int) -> Grid:
+    vectors = [(name, _cells(cells)) for name, cells in _R_VECTOR.findall(code, start)]
+    quoted_names = re.search(r"""\bc\s*\((\s*["'][^()]*)\)""", code)
+    names = _cells(quoted_names[1]) if quoted_names else []
+    vectors = [(name, cells) for name, cells in vectors if cells != names]
+    if not vectors:
+        raise MarkovError("The R matrix has no numbers in c(...). Paste the whole matrix.")
+    if function == "matrix":
+        numbers = vectors[0][1]
+        size = math.isqrt(len(numbers))
+        if size * size != len(numbers) or not numbers:
+            raise MarkovError(
+                f"The R matrix has {counted(len(numbers), 'value')}, which make no square. "
+                "Give one value for each pair of states."
+            )
+        rows = [numbers[first : first + size] for first in range(0, len(numbers), size)]
+        by_rows = re.search(r"\bbyrow\s*=\s*T", code) is not None
+    else:
+        rows, by_rows = [cells for _, cells in vectors], function == "rbind"
+        names = names or [name for name, _ in vectors if name]
+    rows = rows if by_rows else _turned(rows)
+    return [names, *rows] if names else rows
+
+
+def _latex_grid(body: str) -> Grid:
+    body = re.sub(r"\\[td]?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", body.replace(r"\hline", ""))
+    body = re.sub(r"\s?\\times 10\^\{(-?\d+)\}", r"e\1", body.replace(r"\%", "%"))
+    body = re.sub(r"\\text\{([^{}]*)\}", r"\1", body)
+    return [[cell.strip() for cell in row.split("&")] for row in body.split(r"\\") if row.strip()]
