@@ -27,7 +27,9 @@ class Choices:
     layout: str | None = None
     """One of `LAYOUTS`."""
     state: Names | None = None
-    """The column of states, paths or letters; a panel's periods; or the from and to columns."""
+    """The column of states, paths or letters; a panel's periods; or the from and to columns.
+
+    One column of a "wide" layout stands for itself and all that follow."""
     subject: Names | None = None
     """Whose sequence a row belongs to. Several columns are taken together."""
     time: Names | None = None
@@ -54,6 +56,8 @@ class Choices:
     """A character, or "comma", "semicolon", "tab", "bar", "space" or "none"."""
     encoding: str | None = None
     sheet: str | None = None
+    join: bool = False
+    """Several files are parts of one table, so a sequence may run on from one to the next."""
 
 
 class Undecided(MarkovError):

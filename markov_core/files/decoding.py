@@ -1,13 +1,24 @@
 """Bytes to text."""
 
+import io
+from itertools import islice
+from typing import BinaryIO
+
 import chardet
 
 from markov_core.errors import MarkovError, quoted
 
+_PIECE = 1 << 16
+_EVIDENCE = 1 << 20
 
-def detect_encoding(data: bytes) -> str:
-    """The encoding of the whole of `data`. A picture or other binary file is refused."""
-    found = chardet.detect(data, max_bytes=max(len(data), 1), prefer_superset=True)
+
+def detect_encoding(stream: BinaryIO) -> str:
+    """The encoding of a whole file. A picture or other binary file is refused."""
+    # Past the opening, plain ASCII says nothing, and leaving it out saves most of the time.
+    pieces = iter(lambda: stream.read(_PIECE), b"")
+    opening = next(pieces, b"")
+    telling = islice((piece for piece in pieces if not piece.isascii()), _EVIDENCE // _PIECE)
+    found = chardet.detect(opening + b"".join(telling), max_bytes=_EVIDENCE, prefer_superset=True)
     if found["encoding"] is None:
         raise MarkovError(
             f"The file is not text: from line 1 it holds binary data ({found['mime_type']}). "
@@ -16,17 +27,17 @@ def detect_encoding(data: bytes) -> str:
     return found["encoding"].lower()
 
 
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+def decode(data: bytes, encoding: str | None = None, first_line: int = 1) -> tuple[str, str]:
     """The text, without a byte-order mark, and the encoding that it was read in.
 
     >>> decode("Él está aquí".encode("utf-16"))
     ('Él está aquí', 'utf-16')
     """
-    encoding = encoding or detect_encoding(data)
+    encoding = encoding or detect_encoding(io.BytesIO(data))
     try:
         return data.decode(encoding).removeprefix("\ufeff"), encoding
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = data.count(b"\n", 0, error.start) + first_line
         raise MarkovError(
             f"Line {line:,} is not {encoding} text. Choose another encoding, or save it as UTF-8."
         ) from None

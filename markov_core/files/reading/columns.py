@@ -1,0 +1,149 @@
+"""What a sample of a column's cells says about it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+from markov_core.files.reading import vocabulary
+from markov_core.files.reading.cells import Missing, is_number
+from markov_core.files.reading.dates import time_kind
+
+NUMERIC = ("integer", "decimal")
+
+_CELLS_JUDGED = 60
+_WHOLE = re.compile(r"[-+]?[0-9]+(?:[.,]0)?")
+_YEAR = re.compile(r"(?:1[5-9]|2[01])[0-9][0-9](?:\.0)?")
+NUMBERED = r"^(?P<stem>\D*?)(?P<number>\d+)(?P<rest>\D*|[-/–]\d+)$"
+"""A period such as "wave 2", "t10" or the season "2019/20"."""
+
+
+def cell_kind(cell: str) -> str:
+    """One of integer, decimal, date, clock and text."""
+    if _WHOLE.fullmatch(cell):
+        return "integer"
+    return "decimal" if is_number(cell) else time_kind(cell) or "text"
+
+
+def is_year(cell: str) -> bool:
+    return bool(_YEAR.fullmatch(cell))
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    at: int
+    name: str
+    header: str
+    """As typed; empty if it has none."""
+    typed: Sequence[str]
+    """The sample's cells."""
+    missing: Missing
+    headed: bool
+    """The table has a header."""
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return vocabulary.words(self.header)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How often each value occurs, missing ones apart."""
+        return Counter({c: n for c, n in Counter(self.typed).items() if c not in self.missing})
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """The cells that are not missing."""
+        counts = self.counts
+        return [cell for cell in self.typed if cell in counts]
+
+    @cached_property
+    def some(self) -> list[str]:
+        """A few cells from throughout the sample."""
+        return self.cells[:: len(self.cells) // _CELLS_JUDGED + 1]
+
+    @cached_property
+    def kind(self) -> str:
+        """What most cells are (see `cell_kind`), or "empty"."""
+        kinds: Counter[str] = Counter()
+        for cell, count in Counter(self.some).items():
+            kinds[cell_kind(cell)] += count
+        most = 0.66 * len(self.some)
+        if not self.some:
+            return "empty"
+        if kinds["integer"] + kinds["decimal"] >= most:
+            return "decimal" if kinds["decimal"] else "integer"
+        return next((kind for kind in ("date", "clock") if kinds[kind] >= most), "text")
+
+    @property
+    def distinct(self) -> int:
+        return len(self.counts)
+
+    @property
+    def unique(self) -> bool:
+        return self.distinct == len(self.cells)
+
+    @cached_property
+    def novelty(self) -> float:
+        """The share of cells whose value occurs once: the chance that the next one is new."""
+        return sum(count == 1 for count in self.counts.values()) / max(len(self.cells), 1)
+
+    @property
+    def years(self) -> bool:
+        return self.kind == "integer" and all(map(is_year, self.some))
+
+    @property
+    def calendar(self) -> bool:
+        """It names months or weekdays."""
+        if not 2 < self.distinct <= 12:
+            return False
+        names = {word for cell in self.counts for word in vocabulary.words(cell) or {""}}
+        return names <= vocabulary.WEEKDAYS or names <= vocabulary.MONTHS.keys()
+
+    @property
+    def numbered(self) -> bool:
+        """Its cells are one word with different numbers, such as "week 3" or "u17"."""
+        found = [re.match(NUMBERED, cell) for cell in self.some]
+        return self.kind == "text" and all(found) and len({f[1].lower() for f in found if f}) == 1
+
+    @property
+    def in_runs(self) -> bool:
+        """Each value has one unbroken run of rows, as a subject of a sorted file does."""
+        return 1 < self.distinct == sum(1 for _ in groupby(self.cells)) < len(self.cells)
+
+    @property
+    def categorical(self) -> bool:
+        """It has few enough values to be states, unlike ids and measurements."""
+        if self.kind == "decimal":
+            return self.distinct <= min(12, len(self.cells) / 2)
+        return self.kind in ("integer", "text") and (len(self.cells) < 50 or self.novelty < 0.7)
+
+    def distinct_with(self, *others: "Column") -> int:
+        """How many combinations its values make with those of other columns."""
+        return len(set(zip(self.typed, *(other.typed for other in others), strict=True)))
+
+    def fixed_by(self, others: Sequence["Column"]) -> bool:
+        """It never changes while the other columns stay the same, and they do repeat."""
+        if not others:
+            return False
+        keys = others[0].distinct_with(*others[1:])
+        return keys < len(self.typed) - 1 and self.distinct_with(*others) == keys
+
+
+def columns_of(
+    rows: Sequence[Sequence[str]], headers: Sequence[str], missing: Missing
+) -> list[Column]:
+    """A column for each header, with a name of its own even if headers are blank or repeated."""
+    repeated = Counter(headers)
+    return [
+        Column(
+            at,
+            header if header and repeated[header] == 1 else f"{header} column {at + 1}".strip(),
+            header,
+            [row[at] if at < len(row) else "" for row in rows],
+            missing,
+            len(repeated) > 1 or bool(header),
+        )
+        for at, header in enumerate(headers)
+    ]

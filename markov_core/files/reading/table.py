@@ -1,0 +1,195 @@
+"""A file as a table: a sample of its columns to plan with, and a scan of all its rows."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, islice
+from typing import TypeVar
+
+import numpy as np
+import pyarrow.compute as pc
+
+from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.files.choices import Choices, Names
+from markov_core.files.reading.blocks import Block
+from markov_core.files.reading.cells import Missing, Unreadable, flags
+from markov_core.files.reading.columns import Column, columns_of
+from markov_core.numerics import Bools, Progress
+
+_Result = TypeVar("_Result")
+_THREADS = min(os.cpu_count() or 1, 4)
+
+Parts = Callable[[], Iterator[tuple[Callable[[], Block], float]]]
+"""Yields a job that makes each block, and the share of the file that is read by then."""
+
+
+@dataclass(eq=False)
+class Table:
+    name: str
+    columns: list[Column]
+    rows: Sequence[Sequence[str]]
+    """The sample: all the data of a small file, or runs of rows from throughout a large one."""
+    whole: bool
+    parts: Parts
+    found: Choices
+    """What was settled on opening it, such as its encoding and header."""
+    missing: Missing
+    width: int
+    """The most cells that a row may fill, unless rows are sequences."""
+    notes: list[str] = field(default_factory=list)
+    separator: str = ""
+
+    @cached_property
+    def filled(self) -> list[Column]:
+        return [column for column in self.columns if column.header or any(column.typed)]
+
+    def pick(self, names: Names | None) -> list[Column] | None:
+        """The columns of these names, in any case; None if the choice was left open."""
+        if names is None:
+            return None
+        several = [names] if isinstance(names, str | int) else names
+        return [self._named(str(name).strip()) for name in several if name != ""]
+
+    def _named(self, name: str) -> Column:
+        found = chain(
+            (column for column in self.columns if column.name == name),
+            (column for column in self.columns if column.name.lower() == name.lower()),
+            (column for column in self.columns if f"column {column.at + 1}" == name.lower()),
+        )
+        if column := next(found, None):
+            return column
+        known = listing([column.name for column in self.filled], 12, "or")
+        raise MarkovError(f"There is no column {quoted(name)}. Choose from {known}.")
+
+    def scan(
+        self,
+        job: Callable[[Block], _Result],
+        progress: Progress | None = None,
+        blanks: bool = False,
+    ) -> list[_Result]:
+        """Do a job on each block of data rows, a few at once. `blanks` keeps blank rows."""
+
+        def run(make: Callable[[], Block]) -> tuple[_Result, Counter[str]]:
+            block, skipped = self._data(make(), blanks)
+            try:
+                return job(block), skipped
+            except Unreadable as fault:
+                raise _placed(fault, block) from None
+
+        results: list[_Result] = []
+        skipped: Counter[str] = Counter()
+        with ThreadPoolExecutor(_THREADS) as pool:
+            started = ((pool.submit(run, make), share) for make, share in self.parts())
+            waiting: deque[tuple[Future[tuple[_Result, Counter[str]]], float]]
+            waiting = deque(islice(started, _THREADS + 1))
+            while waiting:
+                future, share = waiting.popleft()
+                results.append(future.result()[0])
+                skipped += future.result()[1]
+                waiting.extend(islice(started, 1))
+                if progress and not self.whole:
+                    progress(share)
+        notes = (
+            f"Skipped {counted(count, noun)} among the data." for noun, count in skipped.items()
+        )
+        self.notes += [note for note in notes if note not in self.notes]
+        return results
+
+    def _data(self, block: Block, blanks: bool) -> tuple[Block, Counter[str]]:
+        """The block without blank rows, comments and repeats of the header."""
+        filled = self.filled
+        lead = block.column(filled[0].at)
+        suspect = pc.less(lead, "$")  # It is empty, or opens with a space or #.
+        if filled[0].header:
+            suspect = pc.or_(suspect, pc.equal(lead, filled[0].header))
+        if not pc.any(suspect).as_py():
+            return block, Counter()
+        where = flags(suspect)
+        kinds = _not_data(block.only(where), filled, self.missing)
+        if blanks:
+            del kinds["blank row"]
+        kept = np.ones(len(where), bool)
+        kept[where] = ~np.logical_or.reduce(list(kinds.values()))
+        counts = Counter({noun: int(rows.sum()) for noun, rows in kinds.items()})
+        return block if kept.all() else block.only(kept), counts
+
+    def blame(self, fault: Unreadable) -> None:
+        """Raise the fault with its line, if this table holds the cell."""
+
+        def look(block: Block) -> None:
+            if _line_of(fault.cell, block):
+                raise fault
+
+        self.scan(look)
+
+
+def _not_data(block: Block, filled: list[Column], missing: Missing) -> dict[str, Bools]:
+    cells, sizes = block.cells(0)
+    written = flags(pc.not_equal(pc.utf8_trim_whitespace(cells), ""))
+    used = np.bincount(np.repeat(np.arange(len(sizes)), sizes)[written], minlength=len(sizes))
+    lead = pc.utf8_trim_whitespace(block.column(filled[0].at))
+    hashed = flags(pc.starts_with(lead, "#")) & ~missing.among(lead)
+    comment = flags(pc.match_substring_regex(lead, r"^#(#|\s+\D)"))
+    if len(filled) > 1 and sum(cell.startswith("#") for cell in filled[0].some) < 3:
+        comment = comment | (hashed & (used == 1))
+    headings = [
+        flags(pc.equal(pc.utf8_trim_whitespace(block.column(column.at)), column.header))
+        for column in filled[:3]
+    ]
+    repeated = np.logical_and.reduce(headings) & (used > 0) & (len(filled) > 1)
+    return {"blank row": used == 0, "comment line": comment, "repeated header": repeated}
+
+
+def _line_of(cell: str, block: Block) -> int:
+    cells, sizes = block.cells(0)
+    at = pc.index(pc.utf8_trim_whitespace(cells), cell).as_py()
+    return int(block.lines[np.searchsorted(np.cumsum(sizes), at, "right")]) if at >= 0 else 0
+
+
+def _placed(fault: Unreadable, block: Block) -> MarkovError:
+    line = _line_of(fault.cell, block)
+    return MarkovError(f"Line {line:,}: {fault}" if line else str(fault))
+
+
+def check_widths(block: Block, least: int, most: int) -> None:
+    """Refuse a row that lacks a cell which is needed, or has more cells than there are columns."""
+    short = block.widths < least
+    if short.any():
+        line, width = block.lines[short.argmax()], block.widths[short.argmax()]
+        raise MarkovError(
+            f"Line {line:,} has {counted(width, 'cell')} where {least} are needed. "
+            "Complete or remove it, or check that the file was not cut short."
+        )
+    if (block.widths > most).any():
+        cells, sizes = block.cells(most)
+        extra = flags(pc.not_equal(pc.utf8_trim_whitespace(cells), ""))
+        if extra.any():
+            line = block.lines[np.searchsorted(np.cumsum(sizes), extra.argmax(), "right")]
+            raise MarkovError(
+                f"Line {line:,} has more cells than the table's {counted(most, 'column')}. "
+                "Put quotation marks around a cell that holds the separator."
+            )
+
+
+def joined(tables: Sequence[Table]) -> Table:
+    """Files with the same columns as one table."""
+    first, names = tables[0], [column.name for column in tables[0].filled]
+    for table in tables:
+        if [column.name for column in table.filled] != names:
+            raise MarkovError(
+                f"{quoted(table.name)} has other columns than {quoted(first.name)}, "
+                "so they cannot be joined. Read them as separate sequences."
+            )
+
+    def parts() -> Iterator[tuple[Callable[[], Block], float]]:
+        for done, table in enumerate(tables):
+            yield from ((make, (done + share) / len(tables)) for make, share in table.parts())
+
+    rows = [row for table in tables for row in table.rows]
+    columns = columns_of(rows, [column.header for column in first.columns], first.missing)
+    notes = [note for table in tables for note in table.notes]
+    whole = all(table.whole for table in tables)
+    return replace(first, columns=columns, rows=rows, whole=whole, parts=parts, notes=notes)
