@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.errors import MarkovError, counted
+from markov_core.errors import MarkovError, counted, quoted
 from markov_core.numerics import Ints
-from markov_core.text.corpus import END_CODE, START_CODE, Corpus
-from markov_core.text.lookup import largest
-from markov_core.text.trie import Trie, grams_of, length_of, parents_of
+from markov_core.text.corpus import END_CODE, START, START_CODE, UNKNOWN_CODE, Corpus
+from markov_core.text.lookup import largest, not_in_text
+from markov_core.text.trie import NOWHERE, Trie, grams_of, length_of, node_of, parents_of
 
 MAX_CHAIN_STATES = 2_000
 _START, _END = 1 + START_CODE, 1 + END_CODE
@@ -20,7 +20,6 @@ class Step(NamedTuple):
     source: str
     token: str
     target: str
-    count: int
     probability: float
 
 
@@ -62,6 +61,28 @@ class Contexts:
                 counts[place, place] = 1
         return MarkovChain.from_counts(counts.tocsr(), [self.name(node) for node in places])
 
+    def nearest(self, context: list[str]) -> int:
+        """The state of these tokens. If they are too few, their commonest sequel is added."""
+        trie, plain = self.trie, self.corpus.reading.plain
+        codes = self.corpus.encode(context or ([] if plain else [START]))
+        if UNKNOWN_CODE in codes:
+            unknown = context[codes.tolist().index(UNKNOWN_CODE)]
+            raise MarkovError(not_in_text(unknown, self.corpus, trie))
+        node = node_of(trie, codes)
+        while node != NOWHERE and node < trie.levels[self.n - 1] and START_CODE not in codes:
+            sequels = self._commonest(self._grams_from(node), 1)
+            node = sequels[0] if sequels else NOWHERE
+        if node == NOWHERE:
+            raise MarkovError(
+                f"The text has no context {quoted(self.corpus.name(context))}, so the chain has "
+                "no such state. Try other words."
+            )
+        return _END if trie.tokens[node] == END_CODE else node
+
+    def steps(self) -> list[Step]:
+        """Every step of a small chain."""
+        return [self._step(gram) for node in self.states() for gram in self._grams_from(node)]
+
     def around(self, node: int, most: int) -> list[Step]:
         """The likeliest steps from a state, then some into it and onward, among `most` states."""
         onward = self._commonest(self._grams_from(node), max(most // 2, 1))
@@ -84,7 +105,7 @@ class Contexts:
         siblings = self._grams_from(source)
         total = int(self.trie.counts[siblings.start : siblings.stop].sum())
         token = self.corpus.name([self.corpus.vocabulary[self.trie.tokens[gram]]])
-        return Step(self.name(source), token, self.name(self._target(gram)), count, count / total)
+        return Step(self.name(source), token, self.name(self._target(gram)), count / total)
 
     def _grams_from(self, node: int) -> range:
         return range(*self.trie.children[node : node + 2])

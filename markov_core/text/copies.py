@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from markov_core.numerics import Ints, kernel
-from markov_core.text.corpus import END_CODE, Coded
+from markov_core.text.corpus import END_CODE, FIRST_TOKEN, Coded
 
 _NONE = -1
 _HASH_BITS = 64
@@ -18,15 +18,16 @@ _SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def copied_stretches(coded: Coded, corpus: Coded, shortest: int) -> list[list[range]]:
-    """For each sentence, the places of its copies: `shortest` codes or more, or all of it."""
+    """For each sentence, the places of its copies: `shortest` tokens or more, or all of it."""
     reach = _longest_matches(coded, corpus, shortest).tolist()
-    sentences = []
+    is_marker, sentences = (coded.codes < FIRST_TOKEN).tolist(), []
     for first, end in pairwise(coded.offsets.tolist()):
         stretches: list[range] = []
         stop = end
         while stop > first:
             length = reach[stop - 1]
-            if length >= shortest or length == end - first:
+            markers = length and is_marker[stop - 1] + is_marker[stop - length]
+            if length - markers >= shortest or length == end - first:
                 stretches.insert(0, range(stop - length, stop))
                 stop -= length
             else:

@@ -8,7 +8,7 @@ from markov_core.chain.sampler import pick, running_shares
 from markov_core.numerics import Bools, Floats, Ints, kernel
 from markov_core.text.corpus import END_CODE, START_CODE, UNKNOWN_CODE, Coded
 from markov_core.text.smoothing import Law, context_at, distribution, shares
-from markov_core.text.trie import NOWHERE, advance
+from markov_core.text.trie import NOWHERE, advance, inner_kernel
 
 
 class Request(NamedTuple):
@@ -26,10 +26,18 @@ class Request(NamedTuple):
 
 
 @kernel()
-def tempered(weights: Floats, temperature: float) -> Floats:
-    """Probabilities in proportion to the weights to the power 1 / temperature."""
-    powers = weights if temperature == 1 else (weights / weights.max()) ** (1 / temperature)
-    return powers / powers.sum()
+def _temper(weights: Floats, temperature: float) -> Floats:
+    """Turn weights into probabilities, in proportion to their power 1 / temperature."""
+    top = total = 0.0
+    for weight in weights:
+        top = max(top, weight)
+    for at, weight in enumerate(weights):
+        if weight and temperature != 1:
+            weights[at] = (weight / top) ** (1 / temperature)
+        total += weights[at]
+    for at in range(len(weights)):
+        weights[at] /= total
+    return weights
 
 
 @kernel()
@@ -61,7 +69,7 @@ def draw_sentences(law: Law, request: Request, count: int, random: np.random.Gen
     return Coded(codes[: offsets[-1]], offsets)
 
 
-@kernel(forceinline=True)
+@inner_kernel
 def _draw_by_rows(
     law: Law, context: int, temperature: float, cumulative: Floats, random: np.random.Generator
 ) -> tuple[int, int]:
@@ -76,12 +84,19 @@ def _draw_by_rows(
         if not passed or random.random() >= passed:
             first, end = law.trie.children[row], law.trie.children[row + 1]
             if end - first > 1 and not cumulative[end - 1]:
-                weights = np.maximum(law.counts[first:end] - law.discount, 0)
-                cumulative[first:end] = _running(tempered(weights, temperature))
+                _fill(cumulative[first:end], law.counts[first:end], law.discount, temperature)
             entry = pick(cumulative, first, end, random.random())
             return law.trie.tokens[entry], entry if row == context else NOWHERE
         row = shorter
     return law.first_outcome + int(random.random() * (law.n_codes - law.first_outcome)), NOWHERE
+
+
+@kernel(forceinline=False, _nrt=True)
+def _fill(cumulative: Floats, counts: Ints, discount: float, temperature: float) -> None:
+    for at, count in enumerate(counts):
+        cumulative[at] = max(count - discount, 0)
+    for at, share in enumerate(_running(_temper(cumulative, temperature))):
+        cumulative[at] = share
 
 
 @kernel()
@@ -97,13 +112,12 @@ def allowed_chances(law: Law, context: int, request: Request, opening: bool) -> 
     """The chance of each code being drawn, given that some never are."""
     chances = distribution(law, context)
     chances[UNKNOWN_CODE] = 0
-    if opening:
-        openers = chances * ~request.no_opening
-        chances[END_CODE] = 0
-        chances = openers if openers.max() else chances
-    return tempered(chances, request.temperature)
+    for code in range(len(chances) if opening else 0):
+        if request.no_opening[code]:
+            chances[code] = 0
+    return _temper(chances, request.temperature)
 
 
 @kernel()
 def _running(weights: Floats) -> Floats:
-    return running_shares(np.array([0, len(weights)]), weights)
+    return running_shares(np.arange(2) * len(weights), weights)

@@ -25,7 +25,7 @@ from markov_core.text.trie import NOWHERE, ROOT, advance, child
 MAX_LENGTH = 100_000
 MAX_DRAWN_TOKENS = 100_000_000
 """The most for the number of sentences times their length."""
-SHORTEST_COPY = {"word": 5, "character": 20}
+SHORTEST_COPY = {"word": 6, "character": 25}
 _SENTENCE_LENGTH = {"word": 200, "character": 1_000}
 _STREAM_LENGTH = {"word": 30, "character": 150}
 _TRIES = 20

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import listing, quoted
-from markov_core.numerics import Bools, Ints
+from markov_core.numerics import Bools, Floats, Ints
 from markov_core.text.corpus import FIRST_TOKEN, UNKNOWN_CODE, Corpus
 from markov_core.text.reader import read_phrase
 from markov_core.text.trie import NOWHERE, Trie, grams_of, node_of, parents_of
@@ -33,6 +33,27 @@ def not_in_text(token: str, corpus: Corpus, trie: Trie) -> str:
     near = near or get_close_matches(token, common, n=4)
     near = near or [known for known in common if known[0].isalnum()][:4] or common[:4]
     return f"{quoted(token)} is not in the text. Try {listing(near, joiner='or')}."
+
+
+def follower_table(
+    corpus: Corpus, trie: Trie, context: Ints, chances: Floats, most: int | None
+) -> pd.DataFrame:
+    """The likeliest tokens by `chances`, beside their counts; `attrs["total"]` is the context's."""
+    counts, node = np.zeros(len(chances), np.int64), node_of(trie, context)
+    if node != NOWHERE:
+        row = slice(*trie.children[node : node + 2])
+        counts[trie.tokens[row]] = trie.counts[row]
+    codes, total = largest(chances, most), int(counts.sum())
+    table = pd.DataFrame(
+        {
+            "count": counts[codes],
+            "unsmoothed": counts[codes] / max(total, 1),
+            "probability": chances[codes],
+        },
+        [corpus.vocabulary[code] for code in codes.tolist()],
+    )
+    table.attrs["total"] = total
+    return table
 
 
 def count_table(

@@ -10,12 +10,12 @@ import pandas as pd
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, counted, whole_number
 from markov_core.labels import label
-from markov_core.numerics import Ints, Progress
+from markov_core.numerics import Progress
 from markov_core.text.context_chain import Contexts
-from markov_core.text.corpus import FIRST_TOKEN, Corpus, Reading
+from markov_core.text.corpus import FIRST_TOKEN, START, Corpus, Reading
 from markov_core.text.generation import Sentence, Writer
 from markov_core.text.held_out import Comparison, best_weights, compare, tuned_weights
-from markov_core.text.lookup import count_table, largest
+from markov_core.text.lookup import count_table, follower_table
 from markov_core.text.reader import Texts, read_corpus, read_phrase, read_token
 from markov_core.text.scoring import Score, score_text
 from markov_core.text.smoothing import (
@@ -49,6 +49,11 @@ class NgramModel:
         """The distinct tokens, without the markers."""
         return self.corpus.vocabulary[FIRST_TOKEN:]
 
+    @property
+    def shortest_copy(self) -> int:
+        """A stretch of generated text counts as copied from this many tokens on."""
+        return self._writer.shortest_copy
+
     def tokens(self, phrase: Phrase) -> list[str]:
         """A phrase as the model reads it."""
         return read_phrase(phrase, self.corpus)
@@ -60,7 +65,7 @@ class NgramModel:
 
     def count(self, phrase: Phrase) -> int:
         """How often a run of up to n tokens was seen."""
-        codes = self._codes(phrase)
+        codes = self.corpus.encode(self.tokens(phrase))
         self._length(len(codes))
         node = node_of(self.trie, codes)
         return 0 if node == NOWHERE else int(self.trie.counts[node])
@@ -71,17 +76,26 @@ class NgramModel:
         """The n-grams that hold `search`, commonest first, with their unsmoothed probabilities."""
         return count_table(self.corpus, self.trie, self._length(length), search, _most(most))
 
+    def context(self, after: Phrase) -> list[str]:
+        """The tokens of a phrase that bear on the next: its last sentence's last n - 1."""
+        recent = self.tokens(after)[::-1][: self.n - 1]
+        return (recent[: recent.index(START) + 1] if START in recent else recent)[::-1]
+
     def probability(self, token: str, after: Phrase = "") -> float:
         """P(token | after). A context shorter than n - 1 uses the lower order."""
         code = self.corpus.encode([read_token(label(token), self.corpus)])[0]
-        return float(distribution(self.law, context_after(self.law, self._codes(after)))[code])
+        context = self.corpus.encode(self.context(after))
+        return float(distribution(self.law, context_after(self.law, context))[code])
 
-    def distribution(self, after: Phrase = "", most: int | None = None) -> pd.Series:
+    def next_tokens(self, after: Phrase = "", most: int | None = None) -> pd.DataFrame:
+        """The likeliest next tokens: their counts, and probabilities before and after smoothing."""
+        context = self.corpus.encode(self.context(after))
+        chances = distribution(self.law, context_after(self.law, context))
+        return follower_table(self.corpus, self.trie, context, chances, _most(most))
+
+    def distribution(self, after: Phrase = "") -> pd.Series:
         """The probability of each token that may come next, largest first."""
-        chances = distribution(self.law, context_after(self.law, self._codes(after)))
-        codes = largest(chances, _most(most))
-        tokens = [self.corpus.vocabulary[code] for code in codes.tolist()]
-        return pd.Series(chances[codes], tokens, name="probability")
+        return self.next_tokens(after)["probability"]
 
     def score(self, text: Texts, most_rows: int | None = None) -> Score:
         """The probability of a text and of each of its tokens, end markers included."""
@@ -136,9 +150,6 @@ class NgramModel:
     @cached_property
     def _writer(self) -> Writer:
         return Writer(self.corpus, self.law)
-
-    def _codes(self, phrase: Phrase) -> Ints:
-        return self.corpus.encode(self.tokens(phrase))
 
     def _length(self, length: int | None) -> int:
         return self.n if length is None else whole_number(length, "The number of tokens", 1, self.n)

@@ -159,7 +159,9 @@ def _starts(traits: Ints, gaps: Ints) -> Bools:
                 word += 1
             apart = gaps[at] != NO_GAP or (stop & _NEEDS_NO_SPACE and (not closed or word > at))
             list_number = words == 1 and opening & _NUMBER != 0
-            starts[at] = apart and not list_number and _ends(stop, closed, opening, traits[word])
+            asked = closed and stop & _ASKS and token & _PRONOUN  # As in "Who?" I asked.
+            if apart and not list_number and not asked:
+                starts[at] = _ends(stop, closed, opening, traits[word])
         if starts[at]:
             stop = opening = words = 0
         if token & WORD:
@@ -175,6 +177,5 @@ def _ends(stop: int, closed: bool, opening: int, following: int) -> bool:
     """Whether `stop` ends a sentence that began with `opening`, given the word that follows."""
     if stop & _SHORT:
         return following & _STARTER != 0
-    if following & SMALL:  # Only a writer who uses no capitals starts a sentence without one.
-        return not (closed or stop & _TRAILS_OFF or opening & CAPITAL)
-    return not (closed and stop & _ASKS and following & _PRONOUN)  # As in "Who?" I asked.
+    # Only a writer who uses no capitals starts a sentence without one.
+    return not (following & SMALL and (closed or stop & _TRAILS_OFF or opening & CAPITAL))

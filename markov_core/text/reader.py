@@ -11,6 +11,7 @@ from markov_core.errors import MarkovError, quoted
 from markov_core.labels import labels
 from markov_core.numerics import Bools, Ints, Progress, kernel
 from markov_core.text.corpus import (
+    END,
     END_CODE,
     FIRST_TOKEN,
     MARKERS,
@@ -63,6 +64,18 @@ def read_token(spelling: str, corpus: Corpus) -> str:
     if len(tokens) != 1:
         raise MarkovError(f"{quoted(spelling)} is not one token. Give one {corpus.reading.unit}.")
     return tokens[0]
+
+
+def extended(phrase: str, token: str, corpus: Corpus) -> str:
+    """The phrase with one more token, spaced so that it reads back so. After an end, a start."""
+    if token == END:
+        return START
+    if corpus.reading.by_character or not phrase.strip():
+        return phrase + token
+    joined, spaced = phrase.rstrip() + token, f"{phrase.rstrip()} {token}"
+    word = token[0].isalnum() and not is_unspaced(token) and phrase[-1] not in "“‘(["
+    reads_back = read_phrase(joined, corpus) == [*read_phrase(phrase, corpus), token]
+    return joined if reads_back and not word and token not in "“‘([" else spaced
 
 
 def _joined(texts: Texts) -> str:

@@ -38,6 +38,7 @@ _UNSPACED = re.compile(
     "\uff66-\uff9f\U00020000-\U0003ffff]"
 )
 _REPEATABLE = tuple(map(ord, ".-*_=!?…—"))
+_RETURN, _FEED = b"\r\n"
 _BLOCK = 2**20
 _BEFORE_BLANK = re.compile(r"(?<=\S)\s")
 _LOOKAHEAD = "   "
@@ -96,7 +97,7 @@ def _blocks(text: str, progress: Progress | None) -> Iterator[str]:
             progress(first / len(text))
         blank = _BEFORE_BLANK.search(text, first + _BLOCK, first + 2 * _BLOCK)
         end = blank.start() if blank else first + 2 * _BLOCK
-        block = text[first:end].replace("\r\n", "\n").replace("\ufeff", "").replace("\xad", "")
+        block = text[first:end].replace("\ufeff", "").replace("\xad", "")
         yield unicodedata.normalize("NFC", block)
         first = end
 
@@ -143,7 +144,7 @@ def _cut(points: Ints, kinds: Ints, by_character: bool) -> tuple[Ints, Ints, Int
         kind = kinds[at]
         if kind <= TEXT:
             gap = PARAGRAPH if kind == LINE and gap == LINE else max(gap, kind)
-            at += 1
+            at += 2 if points[at] == _RETURN and points[at + 1] == _FEED else 1
             continue
         end = at + 1
         in_word = kind <= _DIGIT and not by_character

@@ -17,7 +17,7 @@ from markov_core.labels import labels
 from markov_core.numerics import Floats, Ints, kernel
 from markov_core.probabilities import parse_probability
 from markov_core.text.corpus import END_CODE, START_CODE, Coded, check_choice
-from markov_core.text.trie import NOWHERE, ROOT, Trie, advance, child
+from markov_core.text.trie import NOWHERE, ROOT, Trie, advance, child, inner_kernel
 
 SMOOTHINGS = ("none", "pseudocount", "interpolated", "kneser-ney")
 EVEN_SHARE = 0.01
@@ -133,16 +133,16 @@ def _totals(children: Ints, counts: Ints) -> Ints:
     return totals
 
 
-@kernel(forceinline=True)
+@inner_kernel
 def context_at(law: Law, node: int, held: int) -> int:
-    """The context that predicts after `held` tokens which end in `node`; `NOWHERE` is the spread."""
+    """The context after `held` tokens that end in `node`; `NOWHERE` is the even spread."""
     if node >= law.trie.levels[law.n]:
         return int(law.trie.suffixes[node])
     unseen = node < law.trie.levels[min(held, law.n - 1)]
     return NOWHERE if unseen and law.pseudocount else node
 
 
-@kernel(forceinline=True)
+@inner_kernel
 def shares(law: Law, context: int) -> tuple[float, float, int]:
     """A context's `own` and `passed`, and where it passes to."""
     trie, added = law.trie, law.pseudocount * (law.n_codes - law.first_outcome)
@@ -166,8 +166,8 @@ def distribution(law: Law, context: int) -> Floats:
         for node in range(law.trie.children[context], law.trie.children[context + 1]):
             chances[law.trie.tokens[node]] += left * own * max(law.counts[node] - law.discount, 0)
         left, context = left * passed, shorter
-    if left:
-        chances[law.first_outcome :] += left / (law.n_codes - law.first_outcome)
+    for code in range(law.first_outcome, law.n_codes if left else 0):
+        chances[code] += left / (law.n_codes - law.first_outcome)
     return chances
 
 
@@ -194,9 +194,8 @@ def score(law: Law, coded: Coded) -> tuple[Floats, Ints]:
 
 
 def context_after(law: Law, codes: Ints) -> int:
-    """The context that predicts what follows these codes."""
-    starts = np.flatnonzero(codes == START_CODE)
-    history = np.append(codes[starts[-1] if len(starts) else 0 :], np.int32(END_CODE))
+    """The context that predicts what follows these codes, which are of one sentence."""
+    history = np.append(codes, np.int32(END_CODE))
     return int(score(law, Coded(history, np.array([0, len(history)])))[1][-1])
 
 

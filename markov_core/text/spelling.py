@@ -224,10 +224,12 @@ def _balanced(coded: Coded, written: Ints, usual: Ints, pairs: Pairs) -> tuple[I
     for sentence in range(len(offsets) - 1):
         first, end = coded.offsets[sentence], coded.offsets[sentence + 1]
         depth = space = 0
-        for at in _unopened(coded.codes, first, end, pairs):
-            stack[depth] = opener = pairs.partners[coded.codes[at]]
-            pieces[size], places[size], is_open[opener] = usual[opener] & ~1, ADDED, True
-            depth, size = depth + 1, size + 1
+        for at in range(_first_opener(coded.codes, first, end, pairs) - 1, first - 1, -1):
+            opener = pairs.partners[coded.codes[at]]
+            role = pairs.roles[coded.codes[at]]
+            if (role == _CLOSING_QUOTE or (role and at <= first + 1)) and not is_open[opener]:
+                pieces[size], places[size], is_open[opener] = usual[opener] & ~1, ADDED, True
+                stack[depth], depth, size = opener, depth + 1, size + 1
         lead = size
         for at in range(first, end + 1):
             token = coded.codes[at] if at < end else START_CODE
@@ -253,16 +255,7 @@ def _balanced(coded: Coded, written: Ints, usual: Ints, pairs: Pairs) -> tuple[I
 
 
 @kernel()
-def _unopened(codes: Ints, first: int, end: int, pairs: Pairs) -> list[int]:
-    """The places of the closing quotes that come before anything opens, the last first."""
-    found: list[int] = [first][:0]
-    for at in range(first, end):
-        role = pairs.roles[codes[at]]
-        if role == _OPENER:
-            break
-        if role == _CLOSING_QUOTE or (role == _CLOSING_BRACKET and at <= first + 1):
-            for earlier in found:
-                if codes[earlier] == codes[at]:
-                    return found
-            found.insert(0, at)
-    return found
+def _first_opener(codes: Ints, first: int, end: int, pairs: Pairs) -> int:
+    while first < end and pairs.roles[codes[first]] != _OPENER:
+        first += 1
+    return first

@@ -15,6 +15,9 @@ from markov_core.text.corpus import START_CODE, Coded
 ROOT = 0
 NOWHERE = -1
 
+inner_kernel = kernel(forceinline=True, _nrt=False)
+"""For a step that allocates nothing. Counting references to each array would double its cost."""
+
 
 class Trie(NamedTuple):
     levels: Ints
@@ -86,7 +89,7 @@ def node_of(trie: Trie, codes: Ints) -> int:
     return node
 
 
-@kernel(forceinline=True)
+@inner_kernel
 def child(trie: Trie, node: int, token: int) -> int:
     """Where `token` leads from `node`, or `NOWHERE`."""
     if node == ROOT:
@@ -99,7 +102,7 @@ def child(trie: Trie, node: int, token: int) -> int:
     return int(first) if size and trie.tokens[first] == token else NOWHERE
 
 
-@kernel(forceinline=True)
+@inner_kernel
 def advance(trie: Trie, node: int, token: int, n: int) -> int:
     """The longest run seen, of at most `n` tokens, that `node` and then `token` end with."""
     if node >= trie.levels[n]:

@@ -1,4 +1,4 @@
-"""Sample texts: a traditional rhyme, and longer texts that a language model wrote for the project."""
+"""Sample texts: a traditional rhyme, and longer texts model-written for the project."""
 
 from functools import cache
 from importlib.resources import files

@@ -1,0 +1,154 @@
+"""Figures of n-gram models."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from markov_core.plots.diagram import graph_diagram
+from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, PALETTE, Trace, figure, literal
+from markov_core.probabilities import format_number, format_percent
+from markov_core.text.context_chain import Step
+from markov_core.text.held_out import Comparison
+
+SMOOTHING_NAMES = {
+    "none": "None",
+    "pseudocount": "Pseudocounts",
+    "interpolated": "Interpolation",
+    "kneser-ney": "Kneser-Ney",
+}
+_SMOOTHING_STYLES = {
+    "none": (CONTRAST, "x"),
+    "pseudocount": (PALETTE[1], "square"),
+    "interpolated": (PALETTE[2], "diamond"),
+    "kneser-ney": (ACCENT, "circle"),
+}
+_LONGEST_TICK = 24
+
+
+def next_token_bars(table: pd.DataFrame, smoothed: bool, height: int) -> go.Figure:
+    """A row for each token of `NgramModel.next_tokens`, and one for all the others."""
+    shares = table[["unsmoothed", "probability"]].to_numpy()
+    names = list(table.index)
+    if (rest := 1 - shares.sum(axis=0))[1] > 1e-12:
+        rest[0] *= table.attrs["total"] > 0
+        shares, names = np.vstack([shares, np.where(rest > 1e-12, rest, 0)]), [*names, "all others"]
+    series = [("Before smoothing", NEUTRAL, 0), ("After smoothing", ACCENT, 1)]
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": name,
+            "x": shares[:, column].tolist(),
+            "text": [format_percent(share) for share in shares[:, column]],
+            "textposition": "outside",
+            "constraintext": "none",
+            "cliponaxis": False,
+            "marker": {"color": colour},
+            "hoverinfo": "skip",
+        }
+        for name, colour, column in series[0 if smoothed else 1 :]
+    ]
+    return figure(
+        traces,
+        min(height, 90 + 56 * len(names)),
+        showlegend=smoothed,
+        xaxis={"tickformat": ".0%", "range": [0, 1.12 * shares.max()], "fixedrange": True},
+        yaxis=_token_axis(names) | {"autorange": "reversed"},
+    )
+
+
+def token_bars(tokens: pd.DataFrame, height: int) -> go.Figure:
+    """The probability of each token of `Score.tokens`, in order."""
+    chances = tokens["probability"].tolist()
+    trace = {
+        "type": "bar",
+        "y": chances,
+        "text": [format_number(chance, 2) for chance in chances],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "marker": {"color": ACCENT},
+        "hovertext": [literal(conditional(*row)) for row in tokens.itertuples(index=False)],
+        "hoverinfo": "text",
+    }
+    yaxis = {"title": {"text": "Probability"}, "range": [0, 1.08], "fixedrange": True}
+    return figure([trace], height, xaxis=_token_axis(tokens["token"].tolist()), yaxis=yaxis)
+
+
+def conditional(context: str, token: str, probability: float) -> str:
+    given = f" | {context}" if context else ""
+    return f"P({token}{given}) = {format_number(probability)}"
+
+
+def _token_axis(names: Sequence[str]) -> dict[str, Any]:
+    """Ticks by position, since a token may come twice."""
+    short = [name if len(name) <= _LONGEST_TICK else f"{name[:_LONGEST_TICK]}…" for name in names]
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [literal(name) for name in short],
+        "tickfont": {"size": 15},
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+
+
+def perplexity_lines(comparison: Comparison, height: int) -> go.Figure:
+    """Held-out perplexity by n and smoothing. An infinite one stands on a row above the rest."""
+    held_out, training = comparison.held_out, comparison.training
+    values = np.append(held_out.to_numpy(), training)
+    top = 2.2 * values[np.isfinite(values)].max()
+    ticks = [
+        step * 10**power for power in range(9) for step in (1, 3) if step * 10**power < top / 2
+    ]
+    traces = [
+        _line(held_out[kind], SMOOTHING_NAMES[kind].replace("None", "No smoothing"), top, *style)
+        for kind, style in _SMOOTHING_STYLES.items()
+    ]
+    traces.append(_line(training, "No smoothing, on the counted text", top, NEUTRAL, "circle-open"))
+    traces[-1]["line"]["dash"] = "dot"
+    infinite = bool(np.isinf(values).any())
+    return figure(
+        traces,
+        height,
+        hovermode="x unified",
+        xaxis={"title": {"text": "n"}, "dtick": 1, "fixedrange": True},
+        yaxis={
+            "title": {"text": "Perplexity (lower is better)"},
+            "type": "log",
+            "tickvals": ticks + [top] * infinite,
+            "ticktext": [f"{tick:,}" for tick in ticks] + ["∞"] * infinite,
+            "fixedrange": True,
+        },
+    )
+
+
+def _line(values: pd.Series, name: str, top: float, colour: str, symbol: str) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": name,
+        "x": values.index.tolist(),
+        "y": np.minimum(values.to_numpy(), top).tolist(),
+        "text": [format_number(value, 3) for value in values],
+        "hovertemplate": "%{text}",
+        "line": {"color": colour, "width": 2.5},
+        "marker": {"symbol": symbol, "size": 9},
+    }
+
+
+def context_diagram(steps: Sequence[Step], centre: str, height: int) -> go.Figure:
+    """States are contexts, and each arrow bears the token that it writes."""
+    ends = [end for step in steps for end in (step.source, step.target)]
+    places = {name: place for place, name in enumerate(dict.fromkeys([*ends, centre]))}
+    weights, labels = np.zeros((len(places), len(places))), {}
+    for source, token, target, probability in steps:
+        weights[places[source], places[target]] = probability
+        chance = "" if probability == 1 else f" ({format_number(probability, 2)})"
+        labels[source, target] = f"{token[:_LONGEST_TICK]}{chance}"
+    colours = [PALETTE[1] if name == centre else PALETTE[0] for name in places]
+    return graph_diagram(
+        list(places), weights, height=height, colours=colours, edge_labels=labels, heaviest=1
+    )
