@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.parts.build.importer import import_form
 from pages.parts.build.matrix import by_columns_switch, show_matrix
-from pages.parts.build.sliders import row_sliders
+from pages.parts.build.sliders import slider_panel
 from pages.parts.build.states import add_button, state_form
 from pages.parts.build.summary import long_run_sentence
 from pages.parts.controls import opened
@@ -26,13 +26,12 @@ with editing:
         if not work.presenting and (menu := opened("Import", "import", icon=":material/upload:")):
             with menu, st.container(width=460):
                 import_form()
-        sliding = draft and st.toggle("Sliders", key="sliders", persist_state="session")
         by_columns_switch()
     show_matrix("matrix")
-    if draft and sliding:
-        row_sliders(draft)
-    elif draft and not work.presenting:
+    if draft and not work.presenting:
         note("Click a cell and type 0.25, 1/3, 25% or 0,25. To paste a whole matrix, use Import.")
+    if draft:
+        slider_panel(draft)
 
 with picture:
     with st.container():

@@ -2,7 +2,6 @@
 
 import shutil
 import socket
-import subprocess
 import sys
 import time
 import urllib.request
@@ -37,7 +36,7 @@ def serve(command=(*COMMAND, "--no-browser", "--port"), folder=ROOT):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    process = psutil.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL)
+    process = psutil.Popen([*command, str(port)], cwd=folder, stdout=2)
     try:
         url = f"http://127.0.0.1:{port}"
         _wait_until_up(url, process)

@@ -60,7 +60,7 @@ def table_editor(
         hide_index=True,
         column_config=_columns(draft, by_columns, renamable, corner),
         row_height=row_height,
-        height=38 + row_height * min(len(frame), _MOST_ROWS_IN_VIEW),
+        height=36 + row_height * min(len(frame), _MOST_ROWS_IN_VIEW),
         placeholder="",
         alt=alt,
     )

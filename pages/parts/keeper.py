@@ -25,10 +25,11 @@ def open_link() -> None:
 
 
 def keep_in_tab() -> None:
-    snapshot = workspace().snapshot()
+    work = workspace()
+    snapshot = work.snapshot()
     # Until the visitor changes something, what the tab holds outranks the opening example.
     opening = st.session_state.setdefault("opening", snapshot)
-    untouched = snapshot == opening and not workspace().future
+    untouched = snapshot == opening and not work.past and not work.future
     packed = None if untouched else remember("packed", snapshot, lambda: pack(snapshot) or "")
     session = st.session_state.setdefault("session", secrets.token_hex(8))
     data = {"session": session, "packed": packed, "parameter": LINK_PARAMETER}

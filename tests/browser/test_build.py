@@ -65,7 +65,6 @@ def test_remedies_states_and_undo(visit):
 
 def test_a_slider_keeps_the_row_at_one(visit):
     page = visit()
-    page.get_by_text("Sliders", exact=True).click()
     page.get_by_role("slider").first.press("ArrowLeft")
     expect(cell_text(page, 0, 1)).to_have_text("0.94")
     expect(cell_text(page, 0, 2)).to_have_text("0.06")

@@ -10,9 +10,19 @@ from pages.parts.display import note, say
 from pages.parts.workspace import workspace
 
 MOST_SLIDERS = 12
+_MOST_STATES_IN_VIEW = 3
 
 
-def row_sliders(draft: Draft) -> None:
+def slider_panel(draft: Draft) -> None:
+    """Open at first only where the sliders fit under the matrix."""
+    fits = len(draft.rows) <= _MOST_STATES_IN_VIEW
+    panel = st.expander("Sliders", expanded=fits, key=f"sliders {fits}", on_change="rerun")
+    if panel.open:
+        with panel:
+            _row_sliders(draft)
+
+
+def _row_sliders(draft: Draft) -> None:
     if draft.review().faults or len(draft.rows) == 1:
         note("Sliders need a valid matrix of two states or more.")
         return
