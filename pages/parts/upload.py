@@ -1,0 +1,32 @@
+"""An uploader that hands its files over, since a page switch would make it forget them."""
+
+from collections.abc import Callable
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from markov_core.files.source import Source
+
+
+def uploader(label: str, key: str, take: Callable[[list[Source]], None]) -> None:
+    """Call `take` with the files of each upload, and start empty again."""
+    uploads = st.session_state.get(f"{key} uploads", 0)
+    widget = f"{key}_{uploads}"
+
+    def hand_over() -> None:
+        files = st.session_state[widget]
+        st.session_state[f"{key} uploads"] = uploads + 1
+        if files:
+            take([Source(file.name, file.getvalue()) for file in files])
+        # Streamlit would otherwise hold every upload until the visitor leaves.
+        if context := get_script_run_ctx():
+            for file in files:
+                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+    st.file_uploader(
+        label,
+        accept_multiple_files=True,
+        key=widget,
+        on_change=hand_over,
+        label_visibility="collapsed",
+    )
