@@ -1,7 +1,80 @@
-"""`markov-lab fit`."""
+"""The options of `markov-lab fit`. The dashboard's start-up imports this, so it stays light."""
 
 import argparse
 
+from markov_core.files.choices import DATE_ORDERS, LAYOUTS, MISSING
+
+TABLES = ("probabilities", "counts", "intervals", "stationary", "orders", "attribution")
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+")
+    parser.description = (
+        "Fit a Markov chain to files of sequences. A table goes to standard output as CSV; "
+        "how the files were read, and any notes, go to standard error."
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="text, workbook, Parquet or FASTA")
+    _column_options(parser)
+    _value_options(parser)
+    _format_options(parser)
+    _estimating_options(parser)
+    _output_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    from markov_core.cli.fit_report import report
+
+    report(options)
+
+
+def _column_options(parser: argparse.ArgumentParser) -> None:
+    about = 'By header or as "column 2"; "" means none. Whatever is left out is worked out.'
+    add = parser.add_argument_group("columns", about).add_argument
+    add("--layout", choices=list(LAYOUTS))
+    for name, meaning in {
+        "--state": "the states or paths; repeat it for a panel's periods, or for from and to",
+        "--subject": "whose sequence a row belongs to; may be repeated",
+        "--time": "what orders the rows; may be repeated, as for year and month",
+    }.items():
+        add(name, action="append", metavar="COLUMN", help=meaning)
+    add("--weight", metavar="COLUMN", help="how many times each sequence was seen")
+    add("--outcomes", nargs="+", metavar="COLUMN", help="counts of how each path ended")
+
+
+def _value_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("values")
+    binning = group.add_mutually_exclusive_group().add_argument
+    binning("--bins", nargs="+", metavar="EDGE", help='edges of (a, b] bins, "change" or "none"')
+    binning("--quantiles", type=int, metavar="N", help="N bins of about equal size")
+    add, either_way = group.add_argument, argparse.BooleanOptionalAction
+    add("--missing", nargs="*", metavar="WORD", help=f"missing values ({' '.join(MISSING)})")
+    add("--merge-case", action=either_way, help="labels that differ only in case are one state")
+    add("--gaps", action=either_way, help="a missing period breaks a sequence")
+    add("--rename", nargs=2, action="append", metavar=("OLD", "NEW"), help="rename or merge states")
+
+
+def _format_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("format").add_argument
+    add("--header", type=int, metavar="LINE", help="the line that names the columns; 0 for none")
+    add("--separator", help="a character, or comma, semicolon, tab, bar, space or none")
+    add("--decimal", choices=[".", ","], metavar="MARK", help='"." or ","')
+    add("--dates", choices=DATE_ORDERS)
+    add("--encoding")
+    add("--sheet")
+
+
+def _estimating_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("estimating").add_argument
+    add("--order", type=int, default=1, metavar="K", help="how many past states count (1)")
+    add("--pseudocount", default="0", metavar="A", help="added to every possible transition (0)")
+    add("--absorbing", nargs="*", metavar="STATE", help="which states with no exit are real ends")
+
+
+def _output_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--table", choices=TABLES, default=TABLES[0], help="what to print (probabilities)")
+    add("--exact", action="store_true", help="print probabilities and attribution as fractions")
+    add("--conversion", metavar="STATE", help="the outcome that attribution gives credit for")
+    add("--checks", action="store_true", help="test memory, order, early against late and spells")
+    add("--group", metavar="COLUMN", help="test whether the groups in this column differ")
+    add("--against", metavar="FILE", help="test the data against the matrix in this file")

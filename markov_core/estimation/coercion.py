@@ -40,12 +40,15 @@ def as_sequences(data: Any) -> Sequences:
             f"There are {len(distinct):,} different values, and the limit is {MAX_STATES:,} "
             "states. Put numbers in bins, or merge the rare values."
         )
-    if any(map(_is_sequence, distinct)):
+    in_order = isinstance(distinct, range) or (
+        isinstance(values, pd.Categorical) and values.ordered
+    )
+    if not in_order and any(map(_is_sequence, distinct)):
         raise _too_deep()
     seen = _seen(codes, len(distinct))
     names = [label(value) if used else "" for value, used in zip(distinct, seen, strict=True)]
     states = list(dict.fromkeys(name for name in names if name.strip()))
-    if not (isinstance(values, pd.Categorical) and values.ordered):
+    if not in_order:
         states.sort(key=natural_key)
     offsets = np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
     return Sequences(tuple(states), recoded(codes, names, states), offsets)
@@ -143,16 +146,27 @@ def _numbered(values: Any) -> tuple[Ints, Sequence[Any]]:
     if isinstance(values, pd.Categorical):
         return values.codes.copy(), values.categories.tolist()
     if isinstance(values, np.ndarray) and values.dtype.kind in "iu" and len(values):
-        low, high = int(values.min()), int(values.max())
+        codes, low, high = _low_bytes(values)
         if high - low < min(len(values), _CHUNK):
-            codes = np.empty(len(values), np.min_scalar_type(low - high - 1))
-            np.subtract(values, low, out=codes, casting="unsafe")
+            if high - low > np.iinfo(np.int8).max:
+                codes = values.astype(np.int32)
+            if low:
+                codes -= np.array(low).astype(codes.dtype)  # Both have wrapped round alike.
             return codes, range(low, high + 1)
     try:
         numbers, distinct = pd.factorize(values)
     except TypeError:
         raise _too_deep() from None
     return numbers, list(distinct)
+
+
+def _low_bytes(values: Ints) -> tuple[Ints, int, int]:
+    """Each value's lowest byte, and the least and greatest value, in one pass over memory."""
+    codes, ends = np.empty(len(values), np.int8), []
+    for first in range(0, len(values), _CHUNK):
+        codes[first : first + _CHUNK] = chunk = values[first : first + _CHUNK]
+        ends += [int(chunk.min()), int(chunk.max())]
+    return codes, min(ends), max(ends)
 
 
 def _seen(codes: Ints, n_codes: int) -> Bools:

@@ -130,7 +130,7 @@ def against_chain(counts: Counts, chain: Transitions) -> Check:
         (cells.data, (places[cells.row], places[cells.col])), chain.sparse.shape
     )
     test, totals = goodness_of_fit(steps, chain.sparse), steps.sum(axis=1)
-    either = (steps + sparse.diags_array(totals) @ chain.sparse).tocoo()
+    either = (steps + sparse.diags_array(totals) @ chain.sparse).sorted_indices().tocoo()
     observed, shares = steps[either.row, either.col], chain.sparse[either.row, either.col]
     shown = most_telling(observed[:, None], (totals[either.row] * shares)[:, None])
     rows, columns = either.row[shown], either.col[shown]

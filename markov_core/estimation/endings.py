@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
+from markov_core.chain.graph import components
 from markov_core.errors import MarkovError, quoted
 from markov_core.estimation.counting import Counts
 from markov_core.estimation.sequences import Sequences
@@ -48,11 +48,9 @@ class Classes(NamedTuple):
 
 
 def classes_of(graph: sparse.csr_array, totals: Floats) -> Classes:
-    count, member = connected_components(graph, connection="strong")
+    member, closed = components(graph)
     sources, targets = np.repeat(member, np.diff(graph.indptr)), member[graph.indices]
-    crossing = sources != targets
-    closed = np.bincount(sources[crossing], minlength=count) == 0
-    entered = np.bincount(targets[crossing], minlength=count) > 0
+    entered = np.bincount(targets[sources != targets], minlength=len(closed)) > 0
     return Classes(member, np.bincount(member), np.bincount(member, totals), closed, entered)
 
 

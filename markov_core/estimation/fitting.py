@@ -6,6 +6,7 @@ import pandas as pd
 
 from markov_core.chain.transitions import Transitions
 from markov_core.estimation import comparisons, memory, spells, tables
+from markov_core.estimation.attribution import Attribution, attribution
 from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.estimate import Estimate
 from markov_core.estimation.verdicts import Check
@@ -16,7 +17,7 @@ class Fit(Estimate):
 
     def counts(self, most: int | None = None) -> pd.DataFrame:
         """How often each state came next, by row; or only the `most` busiest rows and columns."""
-        return tables.as_matrix(self, tables.whole_counts(self), most)
+        return tables.as_matrix(self, tables.whole(self.next_counts), most)
 
     def probabilities(self, most: int | None = None) -> pd.DataFrame:
         """The chance of each next state, laid out like `counts`."""
@@ -54,6 +55,11 @@ class Fit(Estimate):
         """Could the data have come from this chain, over the same states or contexts?"""
         over_contexts = self.states[0] in chain.positions
         return comparisons.against_chain(self.counted if over_contexts else self.first_order, chain)
+
+    def attribution(self, conversion: object = None, *, exact: bool = False) -> Attribution:
+        """The chance of ending in `conversion`, and each state's credit for it, at first order."""
+        first = self if self.order == 1 else Fit(self.data, 1, self.pseudocount, self.absorbing)
+        return attribution(first, conversion, exact)
 
 
 def fit(data: Any, order: int = 1, pseudocount: object = 0, absorbing: object = None) -> Fit:

@@ -70,7 +70,7 @@ def spell_lengths(data: Sequences, order: int, state: object = None) -> Check:
 
 
 def _constant_hazard(life: LifeTable, order: int) -> GTest:
-    """Compare bands of ages with about equal numbers at risk. A chain of order k fits ages below k."""
+    """Compare bands of ages with about equal numbers at risk. Order k fits the ages below k."""
     kept = (life.ages >= order) & (life.stays + life.exits > 0)
     states, stays, exits = life.states[kept], life.stays[kept], life.exits[kept]
     at_risk = stays + exits

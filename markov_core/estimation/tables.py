@@ -1,15 +1,16 @@
 """A fit as tables, whose rows are contexts and whose columns are next states."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from markov_core.errors import MarkovError
+from markov_core.chain.matrices import check_states, check_table
 from markov_core.estimation.estimate import Estimate
 from markov_core.estimation.intervals import long_run_intervals, wilson
 from markov_core.numerics import Floats, Ints
 
-MAX_MATRIX_CELLS = 25_000_000
 MAX_INTERVAL_STATES = 3_000
 """The most recurrent states for which the long run gets intervals."""
 
@@ -27,24 +28,20 @@ def as_matrix(fit: Estimate, values: sparse.csr_array, most: int | None) -> pd.D
     traffic = first.totals + first.steps.sum(axis=0)
     rows = busiest(traffic if fit.order == 1 else fit.counted.totals, most)
     columns = busiest(traffic, most)
-    if len(rows) * len(columns) > MAX_MATRIX_CELLS:
-        raise MarkovError(
-            f"A table of {len(rows):,} by {len(columns):,} has more than {MAX_MATRIX_CELLS:,} "
-            "cells. Ask for the busiest states only, or for the list of transitions."
-        )
+    check_table(len(rows), len(columns), "Ask for the busiest states, or for the transitions.")
     index = pd.Index([fit.states[at] for at in rows], name="from")
     names = [fit.next_states[at] for at in columns]
     return pd.DataFrame(values[rows][:, columns].toarray(), index, names)
 
 
-def whole_counts(fit: Estimate) -> sparse.csr_array:
-    counts = fit.next_counts
+def whole(counts: sparse.csr_array) -> "sparse.csr_array[Any]":
+    """As integers, unless the weights were fractions."""
     return counts if (counts.data % 1).any() else counts.astype(np.int64)
 
 
 def transitions(fit: Estimate, most: int | None) -> pd.DataFrame:
     """A row a transition. A small fit lists the unseen ones too, since they have intervals."""
-    shares, counts = fit.next_probabilities, whole_counts(fit)
+    shares, counts = fit.next_probabilities, whole(fit.next_counts)
     if shares.shape[0] * shares.shape[1] <= _MOST_CELLS_WITH_ZEROS:
         rows, columns = np.indices(shares.shape).reshape(2, -1)
     else:
@@ -72,11 +69,8 @@ def transitions(fit: Estimate, most: int | None) -> pd.DataFrame:
 def stationary_intervals(fit: Estimate, by_context: bool) -> pd.DataFrame:
     stationary = fit.chain.stationary().to_numpy(float)
     recurrent = np.flatnonzero(stationary)
-    if len(recurrent) > MAX_INTERVAL_STATES:
-        raise MarkovError(
-            f"The long run covers {len(recurrent):,} states, and intervals are limited to "
-            f"{MAX_INTERVAL_STATES:,}. Lower the order, or merge some states."
-        )
+    remedy = "Lower the order, or merge some states."
+    check_states(len(recurrent), MAX_INTERVAL_STATES, "Finding intervals for the long run", remedy)
     members = sparse.eye_array(len(stationary), format="csr") if by_context else fit.newest
     shares = stationary @ members
     reached, ends = np.flatnonzero(shares), np.zeros((2, len(shares)))

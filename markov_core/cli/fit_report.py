@@ -1,0 +1,106 @@
+"""What `markov-lab fit` does: read, fit, and print."""
+
+import argparse
+import codecs
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import fields
+from typing import Any
+
+from markov_core.errors import MarkovError, counted
+from markov_core.estimation.fitting import Fit, fit
+from markov_core.estimation.relabelling import renamed
+from markov_core.estimation.sequences import Sequences
+from markov_core.files.choices import Choices, Undecided
+from markov_core.files.fit_file import counts_csv, intervals_csv, probabilities_csv
+from markov_core.files.matrix_file import read_matrix
+from markov_core.files.sequence_file import read_sequences
+from markov_core.files.spreadsheet import to_csv
+from markov_core.probabilities import format_percent, parse_number
+
+
+def report(options: argparse.Namespace) -> None:
+    data = _read(options)
+    _tell(data.description, *data.notes)
+    if options.rename:
+        data = renamed(data, dict(options.rename))
+    result = fit(data, options.order, options.pseudocount, options.absorbing)
+    _tell(f"{counted(result.total, 'transition')}, {counted(len(result.states), 'state')}.")
+    _tell(*result.notes)
+    _tell(*_checks(result, options))
+    _write(_table(result, options))
+
+
+def _read(options: argparse.Namespace) -> Sequences:
+    choices = {choice.name: getattr(options, choice.name) for choice in fields(Choices)}
+    for name in ("state", "subject", "time"):
+        if choices[name] and len(choices[name]) == 1:
+            choices[name] = choices[name][0]
+    choices["bins"] = options.quantiles if options.bins is None else _bins(options.bins)
+    progress = _show_progress if sys.stderr.isatty() else None
+    try:
+        return read_sequences(options.files, progress=progress, **choices)
+    except Undecided as error:
+        option = f" The option is --{error.choice.replace('_', '-')}." * bool(error.choice)
+        raise MarkovError(f"{error}{option}") from None
+    finally:
+        if progress:
+            print("\r\x1b[K", end="", file=sys.stderr)
+
+
+def _bins(words: list[str]) -> Any:
+    if words in (["change"], ["none"]):
+        return words[0]
+    # A comma parts the edges here: read as a decimal mark, "100,200" would be one edge.
+    edges = [edge for word in words for edge in word.split(",") if edge]
+    return [float(parse_number(edge, "--bins")) for edge in edges]
+
+
+def _show_progress(share: float) -> None:
+    print(f"\rReading: {share:.0%}", end="", file=sys.stderr, flush=True)
+
+
+def _checks(result: Fit, options: argparse.Namespace) -> Iterator[object]:
+    if options.checks:
+        yield result.check_independence()
+        yield result.check_order()
+        yield result.check_time()
+        yield result.check_spells()
+    if options.group:
+        yield result.check_groups(options.group)
+    if options.against:
+        yield result.check_against(read_matrix(options.against))
+
+
+def _table(result: Fit, options: argparse.Namespace) -> bytes:
+    match options.table:
+        case "counts":
+            return counts_csv(result)
+        case "intervals":
+            return intervals_csv(result)
+        case "stationary":
+            return to_csv(result.stationary_intervals(), index=True)
+        case "orders":
+            return to_csv(result.check_order().table, index=True)
+        case "attribution":
+            credit = result.attribution(options.conversion, exact=options.exact)
+            _tell(f"{format_percent(credit.probability)} of paths end in {credit.conversion}.")
+            return to_csv(credit.table, index=True)
+    return probabilities_csv(result, options.exact)
+
+
+def _tell(*sentences: object) -> None:
+    """To standard error, with no control character from a file left for the terminal to obey."""
+    for sentence in map(str, sentences):
+        shown = (sign if sign.isprintable() else repr(sign)[1:-1] for sign in sentence)
+        print("".join(shown), file=sys.stderr)
+
+
+def _write(table: bytes) -> None:
+    try:
+        sys.stdout.buffer.write(table.removeprefix(codecs.BOM_UTF8))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Leave Python nothing to flush on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,162 @@
+"""Figures for a fit: intervals, orders, spells and attribution."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from markov_core.numerics import Floats
+from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, PALETTE, Trace, figure, literal
+from markov_core.probabilities import format_percent
+
+MAX_FIGURE_ROWS = 16
+
+_SERIES = ((ACCENT, "circle"), (CONTRAST, "diamond"), (PALETTE[2], "square"), (PALETTE[3], "x"))
+_LONGEST_TICK = 34
+_MOST_LENGTHS = 40
+_SHOWN_SPELLS = 0.995
+_PERCENT = {"tickformat": ".3~%", "rangemode": "tozero", "fixedrange": True}
+
+
+def transition_intervals(table: pd.DataFrame, colours: Sequence[str], height: int) -> go.Figure:
+    """Rows of `Fit.transitions`, each a dot on its interval. Marked rows have hollow dots."""
+    names = _arrows(table)
+    symbols = ["circle-open" if note else "circle" for note in table["note"]]
+    dots = _dots(table, "probability", names, np.arange(len(table)))
+    dots["marker"] |= {"color": list(colours), "symbol": symbols, "line": {"width": 2}}
+    return _by_row([dots], names, "Probability, with its 95% interval", height)
+
+
+def long_run_intervals(table: pd.DataFrame, colours: Sequence[str], height: int) -> go.Figure:
+    """Rows of `Fit.stationary_intervals`."""
+    names = list(table.index)
+    dots = _dots(table, "share", names, np.arange(len(table)))
+    dots["marker"] |= {"color": list(colours), "size": 14}
+    return _by_row([dots], names, "Long-run share, with its 95% interval", height)
+
+
+def comparison(table: pd.DataFrame, height: int) -> go.Figure:
+    """A check's table: the same transitions in each of its series."""
+    places = {name: at for at, name in enumerate(dict.fromkeys(_arrows(table)))}
+    series, traces = list(dict.fromkeys(table["series"])), []
+    for at, (name, (colour, symbol)) in enumerate(zip(series, _SERIES, strict=False)):
+        rows = table[table["series"] == name]
+        names, shift = _arrows(rows), 0.6 * ((at + 0.5) / len(series) - 0.5)
+        dots = _dots(rows, "probability", names, np.array([places[row] for row in names]) + shift)
+        dots["marker"] |= {"color": colour, "symbol": symbol, "size": 9}
+        dots["error_x"]["color"] = colour
+        traces.append(dots | {"name": literal(name), "showlegend": True})
+    return _by_row(traces, list(places), "Probability, with its 95% interval", height)
+
+
+def attribution_bars(table: pd.DataFrame, colours: Sequence[str], height: int) -> go.Figure:
+    """Rows of an attribution's table, as shares of the credit."""
+    names = list(table.index)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": table["share"].to_numpy(float),
+        "y": np.arange(len(table)),
+        "marker": {"color": list(colours)},
+        "text": [format_percent(share) for share in table["share"]],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hovertext": [literal(name) for name in names],
+        "hovertemplate": "%{hovertext}: %{text}<extra></extra>",
+        "showlegend": False,
+    }
+    return _by_row([bars], names, "Share of the credit", height)
+
+
+def order_criteria(table: pd.DataFrame, height: int) -> go.Figure:
+    """How far each order is from the best by BIC and by AIC."""
+    lines = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": name,
+            "x": table.index.to_numpy(),
+            "y": (table[name] - table[name].min()).to_numpy(),
+            "marker": {
+                "color": colour,
+                "symbol": symbol,
+                "size": np.where(table.index == table[name].idxmin(), 16, 8).tolist(),
+                "opacity": 1,
+            },
+            "hovertemplate": "Order %{x}: %{y:,.1f} above the best",
+        }
+        for name, (colour, symbol) in zip(("BIC", "AIC"), _SERIES, strict=False)
+    ]
+    across = {"title": {"text": "Order"}, "dtick": 1, "zeroline": False, "fixedrange": True}
+    up = {"title": {"text": "Above the best (lower is better)"}, "fixedrange": True}
+    return figure(lines, height, xaxis=across, yaxis=up)
+
+
+def spell_shares(table: pd.DataFrame, colour: str, height: int) -> go.Figure:
+    """Observed against predicted lengths. Long spells are pooled into bars of several lengths."""
+    observed, predicted = table["observed"].to_numpy(), table["predicted"].to_numpy()
+    shown = min(int(np.searchsorted(observed.cumsum(), _SHOWN_SPELLS)) + 1, len(table))
+    width = max(-(-shown // _MOST_LENGTHS), 1)
+    firsts = np.arange(0, shown, width)
+    end = len(firsts) * width
+    bars, line = (np.add.reduceat(shares[:end], firsts) for shares in (observed, predicted))
+    shared = {"x": firsts + (width + 1) / 2, "hovertemplate": "%{y:.3~%}"}
+    traces = [
+        {"type": "bar", "name": "observed", "y": bars, "marker": {"color": colour}},
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": "predicted by the chain",
+            "y": line,
+            "marker": {"color": NEUTRAL, "symbol": "diamond", "size": 9},
+        },
+    ]
+    title = "Steps in a row" + f", in bars of {width:,}" * (width > 1)
+    across = {"title": {"text": title}, "fixedrange": True} | ({"dtick": 1} if shown < 16 else {})
+    up = {"title": {"text": "Share of spells"}, **_PERCENT}
+    return figure([trace | shared for trace in traces], height, xaxis=across, yaxis=up)
+
+
+def _arrows(table: pd.DataFrame) -> list[str]:
+    return [f"{start} → {end}" for start, end in zip(table["from"], table["to"], strict=True)]
+
+
+def _dots(table: pd.DataFrame, value: str, names: Sequence[str], places: Floats) -> Trace:
+    """Dots with whiskers. A smoothed value can lie outside the interval of its counts."""
+    values, low, high = (table[column].to_numpy(float) for column in (value, "low", "high"))
+    hovers = [
+        f"{literal(name)}: {format_percent(share)}"
+        + f" ({format_percent(least)} to {format_percent(most)})" * bool(least < most)
+        for name, share, least, most in zip(names, values, low, high, strict=True)
+    ]
+    whiskers = {"array": high - values, "arrayminus": values - low, "width": 0, "thickness": 2}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": values,
+        "y": places,
+        "error_x": {"type": "data", "color": NEUTRAL, **whiskers},
+        "marker": {"size": 11},
+        "hovertext": hovers,
+        "hoverinfo": "text",
+        "cliponaxis": False,
+        "showlegend": False,
+    }
+
+
+def _by_row(traces: Sequence[Trace], names: Sequence[str], title: str, height: int) -> go.Figure:
+    half = _LONGEST_TICK // 2
+    short = [
+        name if len(name) <= _LONGEST_TICK else f"{name[:half]}…{name[-half:]}" for name in names
+    ]
+    rows = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [literal(name) for name in short],
+        "range": [len(names) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+    }
+    across = {"title": {"text": title}, "showgrid": True, **_PERCENT}
+    return figure(traces, min(height, 110 + 56 * len(names)), xaxis=across, yaxis=rows)
