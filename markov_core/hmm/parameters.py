@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
@@ -16,6 +17,8 @@ from markov_core.labels import distinct_labels, label
 from markov_core.numerics import Floats
 
 MAX_HIDDEN_STATES = 2_000
+MAX_EMISSIONS = 10_000_000
+"""The most states times symbols."""
 START = "start"
 """The name of the one row of the initial table."""
 
@@ -32,7 +35,7 @@ class NamedTable(NamedTuple):
         """The entries by row: fractions where they are known exactly, else floats."""
         if self.exact is None:
             return list(self.matrix.tolist())
-        return [[row.get(at, 0) for at in range(len(self.columns))] for row in self.exact]
+        return [[row.get(at, Fraction(0)) for at in range(len(self.columns))] for row in self.exact]
 
 
 class Parameters:
@@ -86,6 +89,18 @@ class Parameters:
         return lay_out(self.initial, self.transition, self.emission)
 
 
+def check_model_size(states: int, symbols: int) -> None:
+    if states > MAX_HIDDEN_STATES:
+        raise MarkovError(
+            f"There are {states:,} states, and the limit is {MAX_HIDDEN_STATES:,}. Use fewer."
+        )
+    if states * symbols > MAX_EMISSIONS:
+        raise MarkovError(
+            f"{counted(states, 'state')} times {counted(symbols, 'symbol')} is past the limit "
+            f"of {MAX_EMISSIONS:,}. Use fewer states, or merge the rare symbols."
+        )
+
+
 @contextmanager
 def _naming(table: str) -> Iterator[None]:
     try:
@@ -101,10 +116,7 @@ def _hidden_chain(transition: Any, states: Iterable[object] | None) -> MarkovCha
         chain = transition
     else:
         raise MarkovError("The chain already names its states. Leave out `states`.")
-    if len(chain) > MAX_HIDDEN_STATES:
-        raise MarkovError(
-            f"There are {len(chain):,} states, and the limit is {MAX_HIDDEN_STATES:,}. Merge some."
-        )
+    check_model_size(len(chain), 1)
     return chain
 
 

@@ -6,22 +6,20 @@ from typing import Any
 import numpy as np
 
 from markov_core.chain.sampler import generator
-from markov_core.errors import MarkovError, counted, whole_number
+from markov_core.errors import whole_number
 from markov_core.estimation.coercion import as_sequences
 from markov_core.hmm import baum_welch
 from markov_core.hmm.baum_welch import Climb, Rules, Trio
 from markov_core.hmm.inference import new_rows
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.observations import Observations, observe
-from markov_core.hmm.parameters import MAX_HIDDEN_STATES
+from markov_core.hmm.parameters import check_model_size
 from markov_core.hmm.training import ITERATIONS, TOLERANCE, Training, evidence, unseen_rows
 from markov_core.labels import distinct_labels
 from markov_core.numerics import Floats, Ints, Progress
 
 RESTARTS = 9
 MAX_RESTARTS = 1_000
-MAX_EMISSIONS = 10_000_000
-"""The most states times symbols."""
 
 _HEAT_ITERATIONS = 30
 _FINALISTS = 3
@@ -52,7 +50,8 @@ def fit_hmm(
     rules = Rules.checked(iterations, tolerance, pseudocount, ())
     data = training_data(observed, symbols)
     best, *others = race(data, n_states, rules, restarts, left_to_right, seed, progress)
-    order = np.arange(n_states) if left_to_right else _stable_order(best.tables.emission)
+    emits = best.tables.emission
+    order = np.arange(len(emits)) if left_to_right else _stable_order(emits)
     kept = {iteration: _reordered(tables, order) for iteration, tables in best.kept.items()}
     initial, transition, emission = kept[len(best.logs) - 1]
     model = HiddenMarkovModel(transition, emission, initial[0], states, data.symbols)
@@ -80,9 +79,9 @@ def race(
     progress: Progress | None,
 ) -> list[Climb]:
     """A climb from each random start, the best first."""
-    n_states = whole_number(n_states, "The number of states", 1, MAX_HIDDEN_STATES)
+    n_states = whole_number(n_states, "The number of states", least=1)
     restarts = whole_number(restarts, "The number of restarts", 1, MAX_RESTARTS)
-    check_emissions(n_states, len(data.symbols))
+    check_model_size(n_states, len(data.symbols))
     random, rows, overall = generator(seed), new_rows(data, n_states), frequencies(data)
     climbs: list[Climb] = []
     for number in range(restarts):
@@ -99,12 +98,10 @@ def race(
     return sorted(finalists, key=lambda climb: -climb.logs[-1]) + climbs[_FINALISTS:]
 
 
-def check_emissions(n_states: int, n_symbols: int) -> None:
-    if n_states * n_symbols > MAX_EMISSIONS:
-        raise MarkovError(
-            f"{counted(n_states, 'state')} times {counted(n_symbols, 'symbol')} is past the limit "
-            f"of {MAX_EMISSIONS:,}. Use fewer states, or merge the rare symbols."
-        )
+def most_iterations(restarts: int, iterations: int) -> int:
+    """How many iterations a race can take in all."""
+    heat = min(_HEAT_ITERATIONS, iterations)
+    return restarts * heat + min(restarts, _FINALISTS) * (iterations - heat)
 
 
 def part_of(progress: Progress | None, number: int, parts: int) -> Progress | None:
@@ -130,7 +127,7 @@ def _start(
     left_to_right: bool,
     random: np.random.Generator,
 ) -> Trio:
-    """Three kinds of guess take turns, since each finds a kind of structure that the others miss."""
+    """Three kinds of guess take turns, since each finds structure that the others miss."""
     m = len(overall)
     transition = random.dirichlet(np.ones(n), n)
     emission = overall * random.exponential(size=(n, m))

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from markov_core.hmm.lanes import WIDTH, add, if_greater, load, padded, repeat, times
+from markov_core.hmm.lanes import add, if_greater, load, padded, repeat, times
 from markov_core.numerics import Floats, kernel
 
 TRUSTED = 2.0**-430

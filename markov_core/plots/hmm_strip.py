@@ -1,0 +1,130 @@
+"""The strip chart: symbols, paths and the probability of one state, position by position."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+
+from markov_core.numerics import Floats, Ints
+from markov_core.plots.geometry import ink_on
+from markov_core.plots.style import NEUTRAL, Trace, figure, literal, state_colour
+
+MAX_STRIP_COLUMNS = 800
+"""A longer stretch is pooled: each column shows its commonest label and its mean probability."""
+
+_LETTERS_ACROSS = 130
+_STRIP_SHARE = 0.095
+_GREYS = (235, 60)
+
+
+class Strip(NamedTuple):
+    """A label at each position: a place in `names`, or -1 for none."""
+
+    codes: Ints
+    names: Sequence[str]
+    colours: Sequence[str]
+
+
+def pooled_by(length: int) -> int:
+    """How many positions share a column."""
+    return max(-(-length // MAX_STRIP_COLUMNS), 1)
+
+
+def symbol_strip(codes: Ints, symbols: Sequence[str]) -> Strip:
+    """Symbols are grey, from light to dark, so that colour always means a state."""
+    greys = np.linspace(*_GREYS, len(symbols)).astype(int)
+    return Strip(codes, symbols, ["#" + f"{grey:02x}" * 3 for grey in greys])
+
+
+def state_strip(codes: Ints, names: Sequence[str], states: Sequence[str]) -> Strip:
+    """Names that are not among the model's `states` take the colours after theirs."""
+    places = {name: at for at, name in enumerate(dict.fromkeys([*states, *names]))}
+    return Strip(codes, names, [state_colour(places[name]) for name in names])
+
+
+def strip_chart(
+    strips: Mapping[str, Strip],
+    filtered: Floats,
+    smoothed: Floats,
+    state: tuple[str, str],
+    first: int,
+    height: int,
+) -> go.Figure:
+    """`state` is the name and colour of the one whose probabilities are given, from `first` on."""
+    size = pooled_by(len(smoothed))
+    starts = np.arange(0, len(smoothed), size)
+    widths = np.diff(starts, append=len(smoothed))
+    x = first + starts + (widths - 1) / 2
+    traces = [_strip(title, strips[title], row, first, size) for row, title in enumerate(strips)]
+    name, colour = state
+    curves: list[tuple[Floats, str, dict[str, Any]]] = [
+        (smoothed, "In hindsight, given all symbols (smoothing)", {"color": colour, "width": 3}),
+        (filtered, "At the time, given the past (filtering)", {"color": NEUTRAL, "width": 1.5}),
+    ]
+    for shares, title, line in curves:
+        traces.append(
+            {
+                "type": "scatter",
+                "name": title,
+                "x": x,
+                "y": np.add.reduceat(shares, starts) / widths,
+                "mode": "lines+markers" if len(x) <= 40 else "lines",
+                "line": line | {"dash": "solid" if shares is smoothed else "3px,2px"},
+                "hovertemplate": f"{title}<br>position %{{x:,}}: %{{y:.4~g}}<extra></extra>",
+            }
+        )
+    split = 1 - _STRIP_SHARE * len(strips)
+    fixed = {"fixedrange": True, "zeroline": False}
+    return figure(
+        traces,
+        height,
+        xaxis=fixed
+        | {"range": [first - 0.5, first + len(smoothed) - 0.5], "title": {"text": "Position"}}
+        | ({"dtick": 1} if len(x) <= 12 else {"tickformat": ","}),
+        yaxis=fixed
+        | {"domain": [0, split - 0.03], "range": [-0.04, 1.04]}
+        | {"title": {"text": f"P({literal(name[:30])})"}},
+        yaxis2=fixed
+        | {"domain": [split, 1], "range": [len(strips) - 0.5, -0.5], "showgrid": False}
+        | {"tickvals": list(range(len(strips))), "ticktext": list(strips), "automargin": True},
+        barmode="overlay",
+        bargap=0,
+    )
+
+
+def _strip(title: str, strip: Strip, row: int, first: int, size: int) -> Trace:
+    """A bar for each run of one label; for each position, where there is room to name them all."""
+    codes = strip.codes if size == 1 else _commonest(strip.codes, size)
+    apart = len(strip.codes) * max(map(len, strip.names)) <= _LETTERS_ACROSS
+    starts = np.flatnonzero((np.diff(codes, prepend=-2) != 0) | apart)
+    runs, starts = codes[starts], starts * size
+    lengths = np.diff(starts, append=len(strip.codes))
+    runs, starts, lengths = (part[runs >= 0] for part in (runs, starts, lengths))
+    names, inks = [literal(name[:40]) for name in strip.names], [*map(ink_on, strip.colours)]
+    room = lengths * _LETTERS_ACROSS / len(strip.codes)
+    return {
+        "type": "bar",
+        "yaxis": "y2",
+        "x": first + starts + (lengths - 1) / 2,
+        "width": lengths - 0.08 * apart,
+        "base": row - 0.42,
+        "y": np.full(len(runs), 0.84),
+        "marker": {"color": [strip.colours[code] for code in runs], "line": {"width": 0}},
+        "text": [
+            names[code] if len(strip.names[code]) <= letters else ""
+            for code, letters in zip(runs, room, strict=True)
+        ],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"color": [inks[code] for code in runs], "size": 14},
+        "hovertext": [f"{title}: {names[code]}" for code in runs],
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
+
+
+def _commonest(codes: Ints, size: int) -> Ints:
+    columns = np.split(codes.astype(np.int32) + 1, range(size, len(codes), size))
+    return np.array([np.bincount(column).argmax() - 1 for column in columns])

@@ -1,0 +1,98 @@
+"""The trellis: a column a position and a row a state, filled in as far as one position."""
+
+from collections.abc import Iterable
+from itertools import product
+
+import numpy as np
+import plotly.graph_objects as go
+
+from markov_core.hmm.trellis import Trellis, format_log
+from markov_core.plots.geometry import ink_on
+from markov_core.plots.style import CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
+
+_HALF_WIDTH = 0.3
+_HALF_HEIGHT = 0.2
+_EMPTY = "rgba(127,135,148,0.15)"
+
+_Link = tuple[int, int, int]
+"""A position, the state before it and the state at it."""
+
+
+def trellis_figure(grid: Trellis, upto: int, height: int) -> go.Figure:
+    """Columns 0 to `upto` are filled in, and the best path that ends there is lit."""
+    length, n = grid.logs.shape
+    used = [link for at in range(1, upto + 1) for link in _used_links(grid, at)]
+    path = grid.paths[upto] if grid.best else None
+    lit = [] if path is None else [(at, path[at - 1], path[at]) for at in range(1, upto + 1)]
+    traces = [
+        _links((link for link in used if link[0] < upto), NEUTRAL, 1, "Used earlier"),
+        _links((link for link in used if link[0] == upto), NEUTRAL, 2.5, "Used in this step"),
+        _links(lit, CONTRAST, 5, "Best path so far"),
+        _cells(grid, upto, set() if path is None else set(enumerate(path.tolist()))),
+    ]
+    axis = {"fixedrange": True, "showgrid": False, "zeroline": False, "tickfont": {"size": 14}}
+    symbols = [f"{at + 1}<br><b>{literal(grid.symbol(at)[:12])}</b>" for at in range(length)]
+    return figure(
+        traces,
+        height,
+        xaxis=axis
+        | {"tickvals": list(range(length)), "ticktext": symbols, "side": "top", "tickangle": 0}
+        | {"range": [-0.5, max(length, 4) - 0.5]},
+        yaxis=axis
+        | {"tickvals": list(range(n)), "ticktext": [literal(s[:20]) for s in grid.model.states]}
+        | {"range": [n - 0.6, -0.4]},
+        barmode="overlay",
+        legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top"},
+    )
+
+
+def _used_links(grid: Trellis, at: int) -> list[_Link]:
+    """Those whose terms enter a cell: every one for a sum, the largest for a best path."""
+    terms = grid.terms(at)
+    used = np.isfinite(terms) & np.isfinite(grid.logs[at])
+    if grid.best:
+        used &= np.arange(len(terms))[:, np.newaxis] == terms.argmax(axis=0)
+    return [(at, before, state) for before, state in np.argwhere(used).tolist()]
+
+
+def _links(links: Iterable[_Link], colour: str, width: float, name: str) -> Trace:
+    x: list[float | None] = []
+    y: list[float | None] = []
+    for at, before, state in links:
+        x += [at - 1 + _HALF_WIDTH, at - _HALF_WIDTH, None]
+        y += [int(before), int(state), None]
+    line = {"color": colour, "width": width}
+    return {
+        "type": "scatter",
+        "name": name,
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "line": line,
+        "hoverinfo": "skip",
+    }
+
+
+def _cells(grid: Trellis, upto: int, lit: set[tuple[int, int]]) -> Trace:
+    cells = list(product(*map(range, grid.logs.shape)))
+    digits = 4 if len(grid.logs) <= 6 else 3
+    return {
+        "type": "bar",
+        "x": [at for at, _ in cells],
+        "base": [state - _HALF_HEIGHT for _, state in cells],
+        "y": [2 * _HALF_HEIGHT] * len(cells),
+        "width": 2 * _HALF_WIDTH,
+        "marker": {
+            "color": [state_colour(state) if at <= upto else _EMPTY for at, state in cells],
+            "cornerradius": 8,
+            "line": {"color": CONTRAST, "width": [4 * (cell in lit) for cell in cells]},
+        },
+        "text": [format_log(grid.logs[cell], digits) if cell[0] <= upto else "" for cell in cells],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"size": 18, "color": [ink_on(state_colour(state)) for _, state in cells]},
+        "hovertext": [grid.arithmetic(*cell) if cell[0] <= upto else "" for cell in cells],
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
