@@ -248,7 +248,7 @@ def _balanced(coded: Coded, written: Ints, usual: Ints, pairs: Pairs) -> tuple[I
                 stack[depth], is_open[token], depth = token, True, depth + 1
             elif closes:
                 is_open[partner], depth = False, depth - 1
-            pieces[size] = written[at] | space if size > lead else written[at] & ~1
+            pieces[size] = written[at] | space & usual[token] if size > lead else written[at] & ~1
             places[size], size, space = at, size + 1, 0
         offsets[sentence + 1] = size
     return pieces[:size], places[:size], offsets

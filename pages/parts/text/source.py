@@ -7,15 +7,17 @@ import streamlit as st
 from markov_core.errors import MarkovError, quoted
 from markov_core.examples.texts import TEXTS
 from markov_core.files.decoding import decode
+from markov_core.files.source import Source
 from markov_core.text.reader import MAX_CHARACTERS
 from pages.parts.controls import opened
 from pages.parts.display import note, problem
 from pages.parts.text.state import OWN_TEXT, kept, open_sample, setting
+from pages.parts.upload import uploader
 from pages.parts.workspace import workspace
 
 _MAX_MEGABYTES = MAX_CHARACTERS // 2**20
 _PREVIEW = 12_000
-ENCODINGS = ("utf-8", "windows-1252", "utf-16")
+_ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1251", "shift_jis", "gb18030")
 
 
 class TextFile(NamedTuple):
@@ -31,14 +33,8 @@ def choose_texts() -> tuple[str, ...]:
         _sample_row(name)
         return (TEXTS[name].text,)
     if not workspace().presenting:
-        st.text_area("Paste text", height=90, **kept("pasted"))
-        st.file_uploader(
-            "Or upload text files",
-            accept_multiple_files=True,
-            max_upload_size=_MAX_MEGABYTES,
-            key=_uploader_key(),
-            on_change=_take_uploads,
-        )
+        st.text_area("Paste text, or upload files", height=90, **kept("pasted"))
+        uploader("Upload text files", "text_upload", _take)
     if refusal := st.session_state.pop("text refusal", None):
         problem(refusal)
     for place, file in enumerate(_files()):
@@ -75,19 +71,14 @@ def _files() -> list[TextFile]:
     return files
 
 
-def _uploader_key() -> str:
-    return f"text_upload_{st.session_state.get('text uploads', 0)}"
-
-
-def _take_uploads() -> None:
-    """Keep what was uploaded, and empty the uploader: it would forget on a page switch anyway."""
-    for upload in st.session_state[_uploader_key()]:
-        others = [file for file in _files() if file.name != upload.name]
-        if upload.size + sum(len(file.data) for file in others) > MAX_CHARACTERS:
-            _refuse(upload.name, f"Together the files are over {_MAX_MEGABYTES} MB. Remove one.")
-        elif file := _read(upload.name, upload.getvalue()):
+def _take(uploads: list[Source]) -> None:
+    """Add the files. One replaces an earlier one of its name."""
+    for name, data in ((upload.name, upload.read()) for upload in uploads):
+        others = [file for file in _files() if file.name != name]
+        if len(data) + sum(len(file.data) for file in others) > MAX_CHARACTERS:
+            _refuse(name, f"That makes over {_MAX_MEGABYTES} MB of text. Upload a part of it.")
+        elif file := _read(name, data):
             _files()[:] = [*others, file]
-    st.session_state["text uploads"] = st.session_state.get("text uploads", 0) + 1
 
 
 def _read(name: str, data: bytes, encoding: str | None = None) -> TextFile | None:
@@ -118,7 +109,7 @@ def _file_row(place: int, file: TextFile) -> None:
         if menu := opened("View", f"text_file_{place}", type="tertiary"):
             with menu, st.container(width=560):
                 st.session_state[key] = file.encoding
-                encodings = list(dict.fromkeys([file.encoding, *ENCODINGS]))
+                encodings = list(dict.fromkeys([file.encoding, *_ENCODINGS]))
                 st.selectbox(
                     "Encoding", encodings, key=key, on_change=read_again, accept_new_options=True
                 )

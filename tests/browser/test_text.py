@@ -1,0 +1,52 @@
+from playwright.sync_api import expect
+
+from tests.harness import go_to, settle
+
+ODDS = "token => getComputedStyle(token, '::after').content"
+
+
+def show(page, view):
+    page.get_by_role("radio", name=view, exact=True).click()
+    settle(page)
+
+
+def type_in(page, label, text):
+    page.get_by_role("textbox", name=label).fill(text)
+    page.get_by_role("textbox", name=label).blur()
+    settle(page)
+
+
+def test_upload_score_and_generate(visit):
+    page = visit("/text")
+    page.get_by_role("button", name="Paste or upload").click()
+    text = b"The fox runs home.\r\nThe <b>owl</b> runs away."
+    page.locator("input[type=file]").set_input_files(
+        {"name": "**a**.txt", "mimeType": "text/plain", "buffer": text}
+    )
+    expect(page.get_by_text("**a**.txt", exact=True)).to_be_visible()
+    expect(page.locator(".generated")).to_contain_text("The <b>owl</b> runs away.")
+
+    type_in(page, "Begin with", "RUNS")
+    drawn = page.locator(".generated .token").first
+    assert drawn.evaluate(ODDS) == "none"
+    drawn.focus()
+    assert "50%  home" in drawn.evaluate(ODDS)
+    assert "50%  away" in drawn.evaluate(ODDS)
+
+    show(page, "Score")
+    type_in(page, "Sentence to score", "The fox runs home.")
+    expect(page.locator(".answer")).to_contain_text("probability is 0.5,")
+
+    go_to(page, "Build")
+    go_to(page, "Text")
+    expect(page.locator(".answer")).to_contain_text("probability is 0.5,")
+
+    show(page, "Next token")
+    type_in(page, "Context", "the")
+    page.locator(".st-key-text_chosen").get_by_text("<", exact=True).click()
+    expect(page.locator(".answer")).to_contain_text("After “the <” the likeliest token is “b”")
+
+    show(page, "Chain")
+    page.get_by_role("button", name="Send to Build").click()
+    expect(page.locator(".page-title")).to_have_text("Build")
+    expect(page.get_by_text("Your own text, trigrams")).to_be_visible()
