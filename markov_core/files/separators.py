@@ -70,6 +70,8 @@ def _spaces_separate(lines: list[str]) -> bool:
         return False
     if len(rows) > 4 and len(several) <= 2 and len(rows[-2]) == 1:
         return False  # A title or header above one column.
+    if _in_blocks_of_letters([word for row in rows for word in row]):
+        return False
     seen = Counter(rows)
     repeated = [row for row in seen if seen[row] > 1]
     words = {word for row in repeated for word in row}
@@ -79,6 +81,12 @@ def _spaces_separate(lines: list[str]) -> bool:
         and all(len(set(row)) == len(row) <= _LONGEST_LABEL for row in repeated)
         and not all(len(word) == 1 for word in words)
     )
+
+
+def _in_blocks_of_letters(words: list[str]) -> bool:
+    """Such as HTTHT HHTTT THT."""
+    even = len(words[0]) >= 5 and all(len(word) == len(words[0]) for word in words[:-1])
+    return even and len(words) > 2 and len(set("".join(words))) <= 4 and len(set(words)) > 2
 
 
 def split_rows(text: str, separator: str, first_line: int = 1) -> list[list[str]]:

@@ -169,7 +169,7 @@ def _describe(observed: Observed, plan: Plan, tables: Sequence[Table]) -> str:
     if plan.subject and not nouns:
         count += f" by {' and '.join(names(plan.subject))}"
     parts = [count + (f" in {len(tables)} files" if len(tables) > 1 else "")]
-    if plan.layout in ("long", "columns"):
+    if plan.time or plan.layout in ("long", "columns"):
         parts.append(f"ordered by {' + '.join(names(plan.time))}" if plan.time else "in file order")
     if plan.layout == "pairs":
         parts.append(f"from = {state[0]}, to = {state[1]}")

@@ -31,6 +31,22 @@ def is_year(cell: str) -> bool:
     return bool(_YEAR.fullmatch(cell))
 
 
+def period_stem(header: str) -> str | None:
+    """What a period's header has besides its number or date; None if it is not one.
+
+    >>> [period_stem(header) for header in ("2019", "Sep.93", "wave_2", "region")]
+    ['', '', 'wave', None]
+    """
+    words = vocabulary.words(header)
+    if words and (words <= vocabulary.WEEKDAYS or words <= vocabulary.MONTHS.keys()):
+        return ""
+    if not any(map(str.isdigit, header)) or header.startswith("Unnamed"):
+        return None
+    if time_kind(header):
+        return ""
+    return "".join(sorted(words - vocabulary.MONTHS.keys()))
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     at: int
@@ -122,6 +138,10 @@ class Column:
     def distinct_with(self, *others: "Column") -> int:
         """How many combinations its values make with those of other columns."""
         return len(set(zip(self.typed, *(other.typed for other in others), strict=True)))
+
+    def mirrors(self, other: "Column") -> bool:
+        """The two say the same, as a code and its label do."""
+        return len(set(self.typed)) == len(set(other.typed)) == self.distinct_with(other)
 
     def fixed_by(self, others: Sequence["Column"]) -> bool:
         """It never changes while the other columns stay the same, and they do repeat."""

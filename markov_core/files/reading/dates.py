@@ -38,7 +38,8 @@ _ZONES = {
 _NUMERIC = re.compile(r"(\d{1,4})([-/. ])\s?(\d\d?)\2\s?(\d{1,4})\.?", re.ASCII)
 _COMPACT = re.compile(r"((?:1[89]|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?", re.ASCII)
 _PART_OF_YEAR = re.compile(
-    r"(?:FY ?)?([12]\d{3})(?:[-/ :]?([QMWH])|[-/])(\d\d?)|(?:([QWH])|(?=\d\d?[-/.]))(\d\d?)[-/. ]+([12]\d{3})",
+    r"(?:FY ?)?([12]\d{3})(?:[-/ :]?([QMWH])|[-/])(\d\d?)"
+    r"|(?:([QWH])|(?=\d\d?[-/.]))(\d\d?)[-/. ]+([12]\d{3})",
     re.ASCII | re.IGNORECASE,
 )
 _TOKEN = re.compile(r"([0-9]+)(?:st|nd|rd|th|er)?|([^\W\d_]+)")
@@ -52,7 +53,7 @@ Fields = tuple[str, int, int]
 def _readings(day: str) -> dict[str, Fields]:
     """The ways to read a date, by order; under "" if there is only one."""
     if found := _NUMERIC.fullmatch(day):
-        first, mark, second, third = found.groups()
+        first, _, second, third = found.groups()
         ways = {
             "day-first": (third, int(second), int(first)),
             "month-first": (third, int(first), int(second)),

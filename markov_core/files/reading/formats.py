@@ -100,7 +100,7 @@ def _separator(text: str, choices: Choices) -> tuple[str, str]:
 
 def _small_text(text: str, encoding: str, choices: Choices) -> Content:
     if _FASTA.match(text):
-        return _fasta(text, encoding)
+        return _fasta(text, encoding, choices)
     separator, name = _separator(text, choices)
     if (items := _LIST.fullmatch(text)) and not re.search(r"\][^\s,\]]", text):
         # A Python or R list, or a list of lists: a line for each sequence.
@@ -118,7 +118,7 @@ def _large_text(source: Source, encoding: str, choices: Choices) -> Content:
         opening = next(blocks.pieces(stream, SMALL_BYTES // 4, size))
         text, _ = decode(opening, "utf-8")
         if _FASTA.match(text):
-            return _fasta(decode(source.read(), "utf-8")[0], encoding)
+            return _fasta(decode(source.read(), "utf-8")[0], encoding, choices)
         if len(opening) > size - SMALL_BYTES // 2 or text.count("\n") + text.count("\r") < 3:
             return _small_text(decode(source.read(), "utf-8")[0], encoding, choices)
         run = min(max(SMALL_BYTES, len(opening) * 4), size - len(opening)) // _RUNS
@@ -149,14 +149,20 @@ def _large_text(source: Source, encoding: str, choices: Choices) -> Content:
     return Content(split_rows(text, separator), later, parts, found, separator)
 
 
-def _fasta(text: str, encoding: str) -> Content:
+def _fasta(text: str, encoding: str, choices: Choices) -> Content:
     rows = [["record", "sequence"]]
     for record in re.split(r"[\r\n]>", "\n" + text.lstrip())[1:]:
         name, *lines = record.splitlines() or [""]
         letters = "".join(line for line in lines if not line.startswith(";"))
+        letters = letters if choices.merge_case is False else letters.upper()  # Repeats are marked.
         rows.append([name.strip().lstrip("# ") or "?", "".join(letters.split()).rstrip("*")])
-    found = {"encoding": encoding, "header": 1, "layout": "letters", "state": "sequence"}
-    found["merge_case"] = True  # Lower case only marks repeats.
+    found: dict[str, Any] = {
+        "encoding": encoding,
+        "header": 1,
+        "layout": "letters",
+        "state": "sequence",
+    }
+    found["merge_case"] = True
     if re.fullmatch("[ACGTUN-]*", "".join(row[1][:1000] for row in rows[1:100]).upper()):
         found["missing"] = ("N", "n", "-")
     return _in_memory(rows, found)

@@ -1,18 +1,17 @@
 """Working out a table's layout, and so the plan for reading it."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.errors import counted, listing
 from markov_core.files.choices import LAYOUTS, Choices, Undecided
 from markov_core.files.reading import vocabulary as known
-from markov_core.files.reading.clocks import month_number
-from markov_core.files.reading.columns import NUMERIC, Column, cell_kind, is_year
-from markov_core.files.reading.paths import is_flag, path_mark
+from markov_core.files.reading.columns import NUMERIC, Column, period_stem
+from markov_core.files.reading.paths import path_mark
 from markov_core.files.reading.plan import Columns, Plan, names, question, without
 from markov_core.files.reading.roles import is_index, names_identifier, names_subject, plan_long
 from markov_core.files.reading.table import Table
+from markov_core.files.reading.tallies import fills_year, plan_rows
 
 MAX_GROUPS = 30
 """An attribute with more values than this does not divide the sequences into groups."""
@@ -26,7 +25,7 @@ def make_plan(table: Table, choices: Choices) -> Plan:
     if layout == "long":
         plan = plan_long(table, choices)
     else:
-        plan = _plan_rows(table, choices, layout, state or found)
+        plan = plan_rows(table, choices, layout, state or found)
     wanted = {"pairs": 2, "wide": 0, "columns": 0}.get(layout, 1)
     if wanted and len(plan.state) != wanted:
         raise question(f"This layout needs {counted(wanted, 'column')}.", "state", table.filled)
@@ -43,8 +42,9 @@ def _recognise(table: Table, choices: Choices, state: Columns) -> tuple[str, Col
         return "pairs" if len(state) == 2 and _named_pair(state) else "wide", state
     if not state and choices.bins is None:
         _refuse_matrix(table)
-    if len(table.rows) == 1 and len(free) > 1 and not free[0].headed and not _paths(free):
-        return "wide", free[:1]
+    if len(table.rows) == 1 and len(free) > table.width * free[0].headed and len(free) > 1:
+        arrows = [column for column in free[:3] if ">" in (path_mark(column) or "")]
+        return ("paths", arrows[:1]) if arrows else ("wide", state or free[:1])
     if not state and (pair := _named_pair(free)):
         return "pairs", pair
     if choices.bins is None and (paths := _paths(state or free[:_COLUMNS_JUDGED], len(free))):
@@ -75,7 +75,8 @@ def _refuse_matrix(table: Table) -> None:
         return
     headers = {column.header for column in table.filled}
     rows = table.filled[0].counts.keys()
-    labelled = 1 < len(rows) == len(table.rows) and rows <= headers
+    varied = bool(labels) or not _like_states(numbers[1:], few=4)
+    labelled = 1 < len(rows) == len(table.rows) and rows <= headers and varied
     square = any(abs(len(table.rows) - k * len(numbers)) <= k * (len(numbers) > 3) for k in (1, 2))
     fractional = 2 * sum(column.kind == "decimal" for column in numbers) > len(numbers)
     if labelled or (square and fractional and not numbers[0].years):
@@ -91,7 +92,7 @@ def _named_pair(columns: Columns) -> Columns:
     """Headers such as "from" and "to", or "rating_start" and "rating_end"."""
     usable = [c for c in columns[:_COLUMNS_JUDGED] if c.kind not in ("date", "clock")]
     for opening, closing in known.PAIRS:
-        for first in (c for c in usable if c.words & opening or c.words <= known.STATE and c.words):
+        for first in (c for c in usable if c.words & opening or c.words & known.STATE):
             for second in (c for c in usable if c.words & closing and c is not first):
                 alike = first.words - opening in (second.words - closing, frozenset())
                 timed = first.words & (known.TIME | known.ELAPSED) or first.kind == "decimal"
@@ -114,23 +115,11 @@ def _paths(columns: Columns, width: int = 1) -> Columns:
     return named or found
 
 
-def _stem(header: str) -> str | None:
-    """What a period's header has besides its number or date; None if it is not one."""
-    if is_year(header) or cell_kind(header) in ("date", "clock", "integer"):
-        return ""
-    if known.words(header) <= known.WEEKDAYS | known.MONTHS.keys() and known.words(header):
-        return ""
-    if any(map(str.isdigit, header)) and not header.startswith("Unnamed"):
-        months = "|".join(word for word in known.words(header) if month_number(word))
-        return re.sub(rf"[\W\d_]|{months or '$'}", "", header.lower())
-    return None
-
-
 def _period_groups(free: Columns) -> list[list[Column]]:
     """Sets of columns that are headed as periods of one variable, the largest first."""
     stems = defaultdict(list)
     for column in free:
-        stems[_stem(column.header)].append(column)
+        stems[period_stem(column.header)].append(column)
     groups = [group for stem, group in stems.items() if stem is not None and len(group) > 1]
     return sorted(groups, key=len, reverse=True)
 
@@ -160,18 +149,8 @@ def _by_shape(table: Table, free: Columns, choices: Choices) -> tuple[str, Colum
     if len(free) == 1:
         return "long", []
     timed = [c for c in free[:_COLUMNS_JUDGED] if c.kind == "date" or c.years]
-    series = any(column.unique for column in timed[:1]) and not any(map(names_subject, free))
-    groups = _period_groups(free)
-    if choices.bins is None:
-        groups = [group for group in groups if _like_states(group)] or groups[:1] * (not timed)
-    if len(groups) > 1 and len(groups[1]) == len(groups[0]):
-        named = [group for group in groups if group[0].words & known.STATE_LIKE]
-        if len(named) != 1:
-            raise question("Several variables have a column a period.", "state", free)
-        groups = named
-    if groups and (not series or _stem(groups[0][0].header) in ("", *known.TIME)):
-        if len(groups[0]) > 2 or _shared_run(groups[0]) or not timed:
-            return "wide", groups[0]
+    if periods := _panel_periods(free, timed, binned=choices.bins is not None):
+        return "wide", periods
     overflowing = sum(any(row[table.width :]) for row in table.rows)
     if free[0].headed and 4 * overflowing > len(table.rows) and (run := _shared_run(free)):
         return "wide", run[:1]  # One heading stands over all of a line's states.
@@ -180,10 +159,28 @@ def _by_shape(table: Table, free: Columns, choices: Choices) -> tuple[str, Colum
     return _ask_if_shared(free, bool(timed))
 
 
-def _like_states(group: Columns) -> bool:
+def _panel_periods(free: Columns, timed: Columns, binned: bool) -> Columns:
+    groups = _period_groups(free)
+    if not binned:
+        measured = [group for group in groups[:1] if not timed or fills_year(group)]
+        groups = [group for group in groups if _like_states(group)] or measured
+    if len(groups) > 1 and len(groups[1]) == len(groups[0]):
+        groups = [group for group in groups if group[0].words & known.STATE_LIKE]
+        if len(groups) != 1:
+            raise question("Several variables have a column a period.", "state", free)
+    if not groups or (timed and len(groups[0]) == 2 and not _shared_run(groups[0])):
+        return []
+    # Beside a date for each row, numbered columns are more often stations or players.
+    series = timed and timed[0].unique and not any(map(names_identifier, free))
+    if series and not any(map(names_subject, free)) and not fills_year(groups[0]):
+        return groups[0] if period_stem(groups[0][0].header) in ("", *known.PERIOD) else []
+    return groups[0]
+
+
+def _like_states(group: Columns, few: int = 20) -> bool:
     values = Counter(cell for column in group[:_COLUMNS_JUDGED] for cell in column.cells)
     measured = any(column.kind == "decimal" for column in group[:3]) and len(values) > 12
-    return not measured and (len(values) < 20 or 2 * len(values) < values.total())
+    return not measured and (len(values) < few or 2 * len(values) < values.total())
 
 
 def _without_header(table: Table, free: Columns) -> tuple[str, Columns]:
@@ -197,7 +194,15 @@ def _without_header(table: Table, free: Columns) -> tuple[str, Columns]:
         dated = free[0].kind in ("date", "clock") or free[0].years
         if run or not dated:
             return "wide", run[:1] or free[:1]
-    if len(free) <= 3 and free[0].in_runs and (len(table.rows) > 5 or not run):
+    if len(run) == 2 == len(free) and free[0].in_runs and free[0].kind == "integer":
+        if free[0].distinct > free[1].distinct:
+            return "long", []
+        raise Undecided(
+            "The two columns may be a subject and its state, or from and to. Choose the layout.",
+            "layout",
+            ("long", "pairs"),
+        )
+    if len(free) == 3 and free[0].in_runs and free[0].kind == "integer" and len(table.rows) > 5:
         return "long", []
     if len(run) == 2 == len(free):
         return "pairs", run
@@ -232,63 +237,11 @@ def _ask_if_shared(free: Columns, timed: bool) -> tuple[str, Columns]:
     )
 
 
-def _plan_rows(table: Table, choices: Choices, layout: str, state: Columns) -> Plan:
-    """The plan where states fill a cell, a row or several columns."""
-    subject, time, weight, outcomes = map(
-        table.pick, (choices.subject, choices.time, choices.weight, choices.outcomes)
-    )
-    free = without(table.filled, state, subject, time, weight, outcomes)
-    if layout == "columns":
-        dated = [c for c in free if c.kind == "date" or c.years][:1]
-        return Plan(layout, state, time=dated if time is None else time)
-    if layout == "wide" and len(state) == 1:
-        free = [column for column in free if column.at < state[0].at]
-    ids = [c for c in free if names_subject(c) or names_identifier(c) or is_index(c)]
-    numbers = [c for c in without(free, ids) if c.kind in NUMERIC and not c.words & known.MEASURE]
-    if layout in ("paths", "letters") and outcomes is None and not weight:
-        outcomes = _outcomes(free, numbers, state[0])
-    if weight is None and not outcomes:
-        weight = _weight(free, numbers, state, layout)
-    notes = [
-        f"{quoted(column.name)} was not used. Choose it as the count if it weighs each row."
-        for column in without(free, weight)
-        if column.words & {"weight", "weights"} and choices.weight is None
-    ]
-    who = [column for column in ids if names_subject(column)][:1] if subject is None else subject
-    return Plan(layout, state, who, (), weight or (), outcomes or (), notes=notes)
-
-
-def _outcomes(free: Columns, numbers: Columns, paths: Column) -> Columns:
-    named = [c for c in free if c.words & known.OUTCOME and (c in numbers or is_flag(c))]
-    others = [c for c in without(numbers, named) if not c.words & known.COUNT and c.at > paths.at]
-    if len(named) == 1 and not is_flag(named[0]) and len(numbers) > 1:
-        raise question("Which columns count the paths' outcomes?", "outcomes", numbers, True)
-    if not named and len(others) > 1:
-        raise question("Which columns count the paths' outcomes?", "outcomes", others, True)
-    return named
-
-
-def _weight(free: Columns, numbers: Columns, state: Columns, layout: str) -> Columns:
-    named = [c for c in free if c.kind in NUMERIC and c.words & known.COUNT and c.words <= _COUNTS]
-    if named or layout == "wide":
-        return named[:1]
-    if layout == "pairs" and any(c.words & {"probability", "prob", "p"} for c in free):
-        raise MarkovError("These pairs have probabilities, not counts. Load the file as a matrix.")
-    # A number beside rows that never repeat is their tally.
-    tallied = state[0].distinct_with(*state[1:]) == len(state[0].typed)
-    after = [c for c in free if c.kind in NUMERIC and c.at > state[0].at]
-    sure = layout == "pairs" or not state[0].headed or after[:1] == numbers[:1]
-    return after if tallied and sure and len(after) == 1 == len(free) else []
-
-
-_COUNTS = known.COUNT | known.PATH | {"of", "number", "num", "transitions", "transition"}
-
-
 def _attributes(table: Table, plan: Plan) -> Columns:
     free = without(table.filled[:_COLUMNS_JUDGED], plan.needed)
     if plan.layout == "wide":
         last = len(table.columns) if len(plan.state) > 1 else plan.state[0].at
-        free = [c for c in free if c.at < last and _stem(c.header) is None]
+        free = [c for c in free if c.at < last and period_stem(c.header) is None]
     possible = [
         column
         for column in [*free, *plan.subject[:1]]

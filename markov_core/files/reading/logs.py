@@ -72,7 +72,10 @@ def gather_long(table: Table, plan: Plan, choices: Choices, progress: Progress |
             )
     if clock:
         _check_ties(observed, table, plan, choices)
-        periods.mark_gaps(observed, clock, choices.gaps)
+        periods.mark_gaps(observed, choices.gaps, clock.dated, clock.periodic)
+    if clock and clock.style and clock.style.order:
+        observed.found["dates"] = clock.style.order
+        observed.notes.append(f"Dates were read {clock.style.order}.")
     return observed
 
 
@@ -141,11 +144,17 @@ def _order(observed: Observed, subjects: Ints, times: Floats | None) -> None:
 
 
 def _check_ties(observed: Observed, table: Table, plan: Plan, choices: Choices) -> None:
-    """Many rows at one time, in a file that is not in order, are several sequences mixed up."""
-    assert observed.times is not None
+    """Many rows at one time may be several sequences mixed up."""
+    if observed.times is None or not len(observed.times):
+        return
     tied = periods.rhythm_of(observed.times, observed.offsets).tied
     time = listing(names(plan.time))
-    if tied > 0.3 and not plan.subject and choices.subject is None and plan.layout == "long":
+    if (
+        tied > max(0.3, 1.5 / len(observed.times))
+        and not plan.subject
+        and choices.subject is None
+        and plan.layout == "long"
+    ):
         if others := [c for c in without(table.filled, plan.needed) if c.distinct > 1]:
             raise question(f"Many rows share a {time}. Whose are they?", "subject", others, True)
         if choices.time is None and not plan.time[0].in_runs and plan.time[0].distinct > 1:

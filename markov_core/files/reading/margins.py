@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from markov_core.files.reading import vocabulary
 from markov_core.files.reading.cells import Missing
-from markov_core.files.reading.columns import NUMERIC, Column, cell_kind, columns_of, is_year
+from markov_core.files.reading.columns import (
+    NUMERIC,
+    Column,
+    cell_kind,
+    columns_of,
+    is_year,
+    period_stem,
+)
 from markov_core.files.separators import ARROW
 
 Row = Sequence[str]
@@ -43,31 +50,61 @@ def _shape(cell: str) -> tuple[str, bool, bool]:
     return opening if len(cell) > 1 else "", any(map(str.isdigit, cell)), " " in cell
 
 
+def _is_heading(cell: str) -> bool:
+    words = vocabulary.words(cell)
+    plain = words <= vocabulary.HEADER | vocabulary.FILLER and not any(map(str.isdigit, cell))
+    return plain and bool(words & vocabulary.HEADER) and not re.search(ARROW, cell)
+
+
+def _period_shape(cell: str) -> tuple[str | None, str]:
+    kind = "year" if is_year(cell) else cell_kind(cell)
+    return None if kind in NUMERIC else period_stem(cell), kind
+
+
 class Body:
     """Judges whether a row is like the rest of a sample."""
 
     def __init__(self, sample: Sequence[Row], missing: Missing) -> None:
         rows = [row[:_COLUMNS_JUDGED] for row in sample if any(row)]
         self.missing = missing
-        self.marked = 3 * sum(filled(row or "#")[0][0] == "#" for row in rows[-50:] if any(row))
-        self.rows = [row for row in rows if not self.is_comment(row)]
-        self.columns = columns_of(self.rows, [""] * max(map(len, self.rows), default=0), missing)
-        sizes = Counter(len(row) - row.count("") for row in reversed(self.rows[-200:]))
+        self.hashed = sum(
+            bool(re.fullmatch(r"#\S+", filled(row)[0])) for row in rows[-30:] if any(row)
+        )
+        rows = [row for row in rows if any(row) and not self.is_comment(row)]
+        sizes = Counter(len(filled(row)) for row in reversed(rows[-200:]))
         self.width = max(sizes, key=sizes.__getitem__, default=0)
-        self.seen = Counter(chain.from_iterable(self.rows))
+        self.header = self._plain_header(rows)
+        if self.header:
+            rows = [row for row in rows[rows.index(self.header) :] if row != self.header]
+        self.rows = rows
+        self.columns = columns_of(rows, [""] * max(map(len, rows), default=0), missing)
+        self.seen = Counter(chain.from_iterable(rows))
         for cell, count in list(self.seen.items())[:300]:
             steps = re.split(ARROW, cell[:300])
             self.seen.update(steps * min(count, 2) if len(steps) > 1 else ())
             self.seen.update({cell.lower(), cell.title(), cell.upper()} - {cell})
 
+    def _plain_header(self, rows: list[Row]) -> Row | None:
+        """A row of names such as "date" and "state", if they are not among the data."""
+        for at, row in enumerate(rows[: _TOP_LINES if self.width > 1 else 5]):
+            names = set(filter(_is_heading, row))
+            if len(names) < min(2, self.width) or len(filled(row)) < self.width - 1:
+                continue
+            rest = [other for other in rows if other != row] if self.width > 1 else rows[at + 1 :]
+            above = set(chain.from_iterable(rows[:at]))
+            titled = self.width > 1 or all(" " in cell for cell in above if cell)
+            return row if titled and names.isdisjoint(chain.from_iterable(rest)) else None
+        return None
+
     def is_comment(self, row: Row) -> bool:
         first = next(filter(None, row), "")
         if first.startswith(("# ", "##", "//", "% ")):
             return True
-        return first.startswith("#") and first not in self.missing and not self._hash_is_data(first)
-
-    def _hash_is_data(self, first: str) -> bool:
-        return self.marked > 9 and " " not in first
+        return (
+            first.startswith("#")
+            and first not in self.missing
+            and (self.hashed < 4 or " " in first)
+        )
 
     def evidence(self, row: Row) -> list[int]:
         """For each cell, how much it is like data (above 0) or like a heading (below 0)."""
@@ -100,20 +137,31 @@ class Body:
         return -1 if shouting or paths or column.novelty <= 0.25 else 0
 
     def names_periods(self, row: Row) -> bool:
-        """The row ends in a run of years, dates or numbers that the rows below do not hold."""
+        """The row has years, dates, waves or a count from 1, unlike the rows below."""
+        shapes: Counter[tuple[str | None, str]] = Counter()
+        for cell, column in zip(row, self.columns, strict=False):
+            shape = _period_shape(cell)
+            others = {other for other in column.some[-9:] if other != cell}
+            if shape[0] is not None and self.seen[cell] == 1 and others:
+                shapes[shape] += shape not in map(_period_shape, others)
+        if max(shapes.values(), default=0) > 1:
+            return True
         cells = filled(row[:_COLUMNS_JUDGED])
-        dated = list(takewhile(lambda c: is_year(c) or cell_kind(c) == "date", reversed(cells)))
-        if len(dated) > 1 and len(set(dated)) == len(dated):
-            below = [filled(other)[-1] for other in self.rows[-3:] if filled(other) != cells]
-            return bool(below) and not any(is_year(c) or cell_kind(c) == "date" for c in below)
         counting = [int(c) for c in takewhile(lambda c: c.isdecimal() and len(c) < 9, cells[::-1])]
         rising = len(counting) > 3 and all(a - b == 1 for a, b in pairwise(counting))
         return rising and self.seen[cells[-1]] == 1 and len(self.rows) > 2
 
+    def is_sentence(self, cell: str) -> bool:
+        """It has more words than the data's first cells have."""
+        firsts = [filled(row)[0] for row in self.rows[len(self.rows) // 3 : -2][:50]]
+        usual = max((len(first.split()) for first in firsts), default=1)
+        worded = cell_kind(cell) == "text" and not re.search(ARROW, cell)
+        return worded and len(cell.split()) > usual + (self.width == 1)
+
     def is_data(self, row: Row) -> bool:
         cells, evidence = filled(row), self.evidence(row)
-        if len(cells) == 1 < self.width and " " in cells[0] and max(evidence, default=0) <= 0:
-            return bool(re.search(ARROW, cells[0]))
+        if len(cells) == 1 and self.is_sentence(cells[0]) and max(evidence, default=0) <= 0:
+            return False
         if all(map(_RULE.fullmatch, cells)) and max(evidence, default=0) <= 0:
             return False
         return sum(evidence) >= 0 and not self.names_periods(row)
@@ -126,6 +174,9 @@ def _roles(row: Row) -> int:
 def find_top(rows: Sequence[Row], body: Body) -> Top:
     """The header, if any, and the first row of data."""
     used = [at for at, row in enumerate(rows) if any(row) and not body.is_comment(row)][:_TOP_LINES]
+    plain = [at for at in used if rows[at][:_COLUMNS_JUDGED] == body.header]
+    if plain:
+        return Top(plain[0], _after_units(rows, [at for at in used if at >= plain[0]], body))
     if len(used) < 2:
         return Top(None, used[0] if used else len(rows))
     above = _rows_above(rows, used[:-1], body)
@@ -138,11 +189,13 @@ def find_top(rows: Sequence[Row], body: Body) -> Top:
     header = max(above, key=fitness, default=None)
     if header is None or _is_title(rows[header], body):
         return _commented_header(rows, used[len(above)], body)
-    # Below the header may come units or a rule, but a rare first state is data.
-    below = [at for at in above if at > header]
-    skipped = list(takewhile(lambda at: _is_units(rows[at], body), below))
     sure = min(body.evidence(rows[header])) < -1 or body.width > 1
-    return Top(header, (skipped or [header])[-1] + 1, not sure)
+    return Top(header, _after_units(rows, used[used.index(header) :], body), not sure)
+
+
+def _after_units(rows: Sequence[Row], used: list[int], body: Body) -> int:
+    """Below the header, which is the first of `used`, may come units or a rule."""
+    return [used[0], *takewhile(lambda at: _is_units(rows[at], body), used[1:-1])][-1] + 1
 
 
 def _rows_above(rows: Sequence[Row], used: list[int], body: Body) -> list[int]:
@@ -161,7 +214,7 @@ def _rows_above(rows: Sequence[Row], used: list[int], body: Body) -> list[int]:
 
 def _is_title(row: Row, body: Body) -> bool:
     cells = filled(row)
-    return len(cells) == 1 < body.width and len(cells[0].split()) > 1
+    return len(cells) == 1 and body.is_sentence(cells[0])
 
 
 def _is_units(row: Row, body: Body) -> bool:
@@ -169,7 +222,7 @@ def _is_units(row: Row, body: Body) -> bool:
     if all(map(_RULE.fullmatch, filled(row))):
         return True
     digits = any(cell[:1].isdigit() for cell in row)
-    return body.width > 1 and max(evidence) <= 0 and min(evidence) < -1 and not digits
+    return body.width > 1 and -2 in evidence and max(evidence) <= 0 and not digits
 
 
 def _commented_header(rows: Sequence[Row], data: int, body: Body) -> Top:
@@ -202,12 +255,6 @@ def count_footer(tail: Sequence[Row], body: Body) -> int:
 
 
 def _is_footnote(cells: list[str], body: Body) -> bool:
-    first = next(column for column in body.columns if column.cells)
     if re.search(ARROW, cells[0]) or len(body.rows) < 3:
         return False
-    if _FOOTER.match(cells[0]):
-        return True
-    sentence = (
-        len(cells[0].split()) > (2 if body.width > 1 else 3) and cell_kind(cells[0]) == "text"
-    )
-    return len(cells) == 1 and sentence and not any(cell.count(" ") > 1 for cell in first.some[:-1])
+    return bool(_FOOTER.match(cells[0])) or (len(cells) == 1 and body.is_sentence(cells[0]))

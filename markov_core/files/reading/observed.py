@@ -42,7 +42,7 @@ def recoded(codes: Ints, places: Ints) -> Ints:
 
 
 def unified(chunks: Sequence[Any]) -> tuple[Texts, Ints]:
-    """Blocks of text, or their dictionary arrays, as the distinct texts and a code for each cell."""
+    """Blocks of text, or dictionary arrays, as the distinct texts and a code for each cell."""
     whole = pa.chunked_array(chunks)
     coded = whole.dictionary_encode() if whole.type == pa.string() else whole.unify_dictionaries()
     if not len(coded):

@@ -40,6 +40,8 @@ def path_mark(column: Column, alone: bool = True) -> str | None:
     named = bool(column.words & vocabulary.PATH)
     if not named and column.novelty < 0.5:
         return None
+    if alone and len(set("".join(cells))) <= 5 and min(map(len, cells[0].split()[:2])) >= 5:
+        cells = [cell.replace(" ", "") for cell in cells]  # Letters in blocks.
     for mark in _OTHER_MARKS if column.kind == "text" else ():
         if 2 * sum(mark in cell for cell in cells) > len(cells):
             steps = Counter(step.strip() for cell in set(cells) for step in cell.split(mark))

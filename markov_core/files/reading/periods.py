@@ -6,7 +6,6 @@ import numpy as np
 
 from markov_core.errors import counted
 from markov_core.estimation.sequences import GAP
-from markov_core.files.reading.clocks import Clock
 from markov_core.files.reading.dates import DAY
 from markov_core.files.reading.observed import Observed
 from markov_core.numerics import Floats, Ints
@@ -53,8 +52,10 @@ def is_regular(rhythm: Rhythm, periods: bool, subjects: bool, dated: bool) -> bo
 
     Visits a minute or a day apart are common in logs too, so they need more evidence than years.
     """
-    if periods or (dated and rhythm.step >= 6 * DAY):
+    if periods:
         needed = 0.5
+    elif dated and rhythm.step >= 6 * DAY:
+        needed = 0.55
     elif subjects:
         needed = 0.7 if rhythm.step >= 0.9 * DAY or not dated else 0.85
     else:
@@ -88,25 +89,22 @@ def find_gaps(times: Floats, offsets: Ints, step: float, dated: bool) -> tuple[I
     return after, False
 
 
-def mark_gaps(observed: Observed, clock: Clock, wanted: bool | None) -> None:
+def mark_gaps(observed: Observed, wanted: bool | None, dated: bool, periodic: bool) -> None:
     """Put a gap wherever a regular series lacks a period."""
     times, offsets = observed.times, observed.offsets
     assert times is not None
-    if clock.style and clock.style.order:
-        observed.found["dates"] = clock.style.order
-        observed.notes.append(f"Dates were read {clock.style.order}.")
     rhythm = rhythm_of(times, offsets)
-    regular = is_regular(rhythm, clock.periodic, len(offsets) > 2, clock.dated)
+    regular = is_regular(rhythm, periodic, len(offsets) > 2, dated)
     observed.found["gaps"] = bool(rhythm.step and (regular if wanted is None else wanted))
     if not observed.found["gaps"]:
         if wanted is None and rhythm.step:
             observed.notes.append("The times are uneven, so no period counts as missing.")
         return
-    after, weekdays = find_gaps(times, offsets, rhythm.step, clock.dated)
+    after, weekdays = find_gaps(times, offsets, rhythm.step, dated)
     if weekdays:
         observed.notes.append("The series skips weekends, so they and holidays are not gaps.")
     if len(after):
-        first = " and ".join(_moment(time, clock.dated) for time in times[after[0] - 1 :][:2])
+        first = " and ".join(_moment(time, dated) for time in times[after[0] - 1 :][:2])
         observed.notes.append(
             f"Nothing is counted across {counted(len(after), 'gap')} in the times, "
             f"{'the first ' * (len(after) > 1)}between {first}."

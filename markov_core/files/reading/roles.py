@@ -32,10 +32,10 @@ def plan_long(table: Table, choices: Choices) -> Plan:
     if subject is None:
         subject, time = _subject_by_shape(free, time, spare=state is not None)
     if not state:
-        rest = without(free, subject) or without(table.filled, subject, time, weight)
+        rest = without(free, subject, time) or without(table.filled, subject, time, weight)
         state = [_find_state(rest or table.filled, subject or [], choices.bins is not None)]
     if subject is None:
-        subject = _leftover_subject(without(free, state), state[0], time, table, choices)
+        subject = _leftover_subject(without(free, state, time), state[0], time, table, choices)
     notes = []
     if choices.time is None and time and _starts_again(time, subject):
         notes.append(f"Kept the file's order, since {quoted(time[0].name)} starts again.")
@@ -67,7 +67,7 @@ def _named_subject(free: Columns, whole: bool) -> list[Column] | None:
     possible = [c for c in free if c.kind not in ("date", "clock")]
     ordinal = [c for c in possible if c.words <= known.ORDER and not c.in_runs]
     named = [c for c in without(possible, ordinal) if names_subject(c) or c.words == {"id"}]
-    repeating = [c for c in named if not c.unique] or [
+    repeating = [c for c in named if not c.unique or 3 * len(c.cells) <= 2 * len(c.typed)] or [
         c for c in named if not whole and c.words != {"id"}
     ]
     if not repeating:
@@ -76,7 +76,7 @@ def _named_subject(free: Columns, whole: bool) -> list[Column] | None:
     if len(varied) == len(free) == 1 or not varied:
         return None
     first, *others = varied
-    if any(not first.distinct == other.distinct == first.distinct_with(other) for other in others):
+    if not all(map(first.mirrors, others)):
         raise question("Whose sequence is each row part of?", "subject", varied)
     return [first]
 
@@ -237,7 +237,7 @@ def _find_state(free: Columns, subject: Columns, binned: bool) -> Column:
         texts if measures else [],
         possible,
     ):
-        if best and all(best[0].distinct_with(c) == c.distinct == best[0].distinct for c in best):
+        if best and all(map(best[0].mirrors, best)):
             return next((column for column in best if column in texts), best[0])
         if best:
             break
@@ -265,7 +265,7 @@ def _leftover_subject(
         if looks_regular(times):
             return []
     else:
-        possible = [c for c in possible if c.numbered or c.at < state.at and _many(c, state)]
+        possible = [c for c in possible if c.numbered or (c.at < state.at and _many(c, state))]
     if len(possible) == 1 and (possible[0].numbered or not possible[0].headed) and len(others) == 1:
         return possible
     if possible:

@@ -11,7 +11,7 @@ from markov_core.errors import MarkovError, counted
 from markov_core.files.choices import Choices
 from markov_core.files.reading.blocks import Block, interleaved, ranges
 from markov_core.files.reading.cells import Unreadable, decimal_mark, flags, read_numbers
-from markov_core.files.reading.clocks import Clock, header_times
+from markov_core.files.reading.clocks import clock_of, header_times
 from markov_core.files.reading.columns import Column
 from markov_core.files.reading.observed import Observed, attribute, identified, offsets_of, unified
 from markov_core.files.reading.paths import NO, YES, is_flag, path_mark, split_paths
@@ -27,7 +27,8 @@ MAX_COUNT = 1e15
 def gather_rows(table: Table, plan: Plan, choices: Choices, progress: Progress | None) -> Observed:
     columns, times, dated = _periods(plan, choices)
     open_ended = plan.layout == "wide" and len(columns) == 1
-    counts = [count_reader(column, table, choices) for column in [*plan.outcomes, *plan.weight]]
+    numbers = [count_reader(column, table, choices) for column in [*plan.outcomes, *plan.weight]]
+    numbers += [clock_of(plan.time, choices, table.separator).read] if plan.time else []
     mark = "" if plan.layout != "paths" else path_mark(columns[0]) or _any_mark(columns[0])
     # A panel's rows may stop early.
     needed = [c for c in plan.needed if plan.layout != "wide" or c not in columns]
@@ -42,20 +43,27 @@ def gather_rows(table: Table, plan: Plan, choices: Choices, progress: Progress |
         else:
             steps, sizes = interleaved(block, [column.at for column in columns])
         groups = (block.column(column.at).dictionary_encode() for column in plan.groups)
-        return coded_states(steps, columns[0], choices), sizes, *(c(block) for c in counts), *groups
+        return (
+            coded_states(steps, columns[0], choices),
+            sizes,
+            *(n(block) for n in numbers),
+            *groups,
+        )
 
     steps, sizes, *extras = zip(*table.scan(read, progress), strict=True)
     observed = Observed(*unified(steps), offsets_of(np.concatenate(sizes)))
-    for column, chunks in zip(plan.groups, extras[len(counts) :], strict=True):
+    for column, chunks in zip(plan.groups, extras[len(numbers) :], strict=True):
         observed.groups[column.name] = attribute(*identified(chunks, table.missing))
-    tallies = [np.concatenate(chunks) for chunks in extras[: len(counts)]]
+    tallies = [np.concatenate(chunks) for chunks in extras[: len(numbers)]]
+    if plan.time:
+        return _run_on(observed, tallies.pop(), len(columns), choices.gaps)
     observed.weights = tallies.pop() if plan.weight else None
     if times is not None:
         observed.times = np.tile(times, len(observed.offsets) - 1)
     if plan.layout == "wide":
         _trim(observed, table)
     if times is not None:
-        _mark_missing_columns(observed, times, dated, choices.gaps)
+        mark_gaps(observed, choices.gaps, dated, periodic=True)
     if plan.outcomes:
         _add_outcomes(observed, tallies, list(plan.outcomes))
     return observed
@@ -76,10 +84,16 @@ def _periods(plan: Plan, choices: Choices) -> tuple[list[Column], Floats | None,
     return [columns[at] for at in order], times[order], dated
 
 
-def _mark_missing_columns(
-    observed: Observed, times: Floats, dated: bool, gaps: bool | None
-) -> None:
-    mark_gaps(observed, Clock(lambda _: times, dated, periodic=True), gaps)
+def _run_on(rows: Observed, years: Floats, width: int, gaps: bool | None) -> Observed:
+    """A table of years by months is one series, in which January follows December."""
+    if np.isnan(years).any() or len(np.unique(years)) < len(years):
+        raise MarkovError("Each row needs a time of its own to follow another. Choose no time.")
+    order = np.argsort(years)
+    codes = rows.codes.reshape(-1, width)[order].ravel()
+    times = np.add.outer(years[order], np.arange(width) / width).ravel()
+    series = Observed(rows.values, codes, np.array([0, len(codes)]), times=times)
+    mark_gaps(series, gaps, dated=False, periodic=True)
+    return series
 
 
 def count_reader(column: Column, table: Table, choices: Choices) -> Callable[[Block], Floats]:
