@@ -10,16 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from markov_core.chain import structure
 from markov_core.chain.transitions import Transitions
+from markov_core.chain.visits import Visits
+from markov_core.chain.wide import plain
 from markov_core.errors import MarkovError, counted
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import Bools, Floats, Ints
 
 MAX_EXACT_ERROR_STATES = 300
 
 _BATCHES = 32
 
 
-class Visits(NamedTuple):
+class Tally(NamedTuple):
     """By state. The start counts as a visit."""
 
     counts: Ints
@@ -34,6 +37,14 @@ class Matches(NamedTuple):
     windows: int
     share: float
     error: float
+    ends: Ints
+    running: Floats
+    """The share of the first `ends` windows that show it."""
+
+
+def checkpoints(length: int) -> Ints:
+    """Up to 300 counts from 1 to `length`, evenly spread on a logarithmic scale."""
+    return np.unique(np.geomspace(1, length, 300).round().astype(np.int64))
 
 
 def running_visits(codes: Ints, n_states: int, ends: Ints, states: Ints | slice) -> Ints:
@@ -42,7 +53,7 @@ def running_visits(codes: Ints, n_states: int, ends: Ints, states: Ints | slice)
     return np.cumsum([np.bincount(part, minlength=n_states)[states] for part in stretches], axis=0)
 
 
-def count_visits(chain: Transitions, codes: Ints, long_run: Floats | None) -> Visits:
+def count_visits(chain: Transitions, codes: Ints, long_run: Floats | None) -> Tally:
     """`long_run` is the stationary distribution of the class that the walk ends in, if known."""
     ends = _batch_ends(len(codes))
     running = running_visits(codes, len(chain), ends, slice(None))
@@ -53,7 +64,7 @@ def count_visits(chain: Transitions, codes: Ints, long_run: Floats | None) -> Vi
         errors = _error(long_run * (length * (1 - long_run) + 2 * memory), length)
     else:
         errors = _batch_errors(running, ends)
-    return Visits(running[-1], running[-1] / len(codes), errors)
+    return Tally(running[-1], running[-1] / len(codes), errors)
 
 
 def count_pattern(
@@ -72,12 +83,27 @@ def count_pattern(
     for offset, state in enumerate(pattern):
         shows &= codes[offset : offset + windows] == state
     ends = _batch_ends(windows)
-    running = np.cumsum([np.count_nonzero(part) for part in np.split(shows, ends[:-1])])
     if long_run is not None and _is_settled(codes, long_run):
         error = _error(np.array(_pattern_variance(chain, pattern, long_run, windows)), windows)
     else:
-        error = _batch_errors(running[:, None], ends)[0]
-    return Matches(int(running[-1]), windows, int(running[-1]) / windows, float(error))
+        error = _batch_errors(_running_count(shows, ends)[:, None], ends)[0]
+    marks = checkpoints(windows)
+    found = _running_count(shows, marks)
+    share = found / marks
+    return Matches(int(found[-1]), windows, float(share[-1]), float(error), marks, share)
+
+
+def _running_count(shows: Bools, ends: Ints) -> Ints:
+    return np.cumsum([np.count_nonzero(part) for part in np.split(shows, ends[:-1])])
+
+
+def mean_visits(chain: Transitions, start: object) -> Floats:
+    """The exact mean visits to each state before the walk enters a closed class."""
+    transient, visits = ~structure.components(chain).recurrent, np.zeros(len(chain))
+    if transient.any():
+        within = Visits.within(chain.entries(), transient)
+        visits[transient] = plain(within.left(chain.start_vector(start)[transient]))
+    return visits
 
 
 def _is_settled(codes: Ints, long_run: Floats) -> bool:

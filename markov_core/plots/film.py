@@ -16,6 +16,8 @@ HOPS = 300
 LEAPS = 150
 MOST_BARS = 30
 
+_MOST_SHARES = 40_000
+
 Film = dict[str, Any]
 
 
@@ -53,9 +55,16 @@ def flow_cast(history: Floats) -> Ints | None:
 
 
 def walk_frames(steps: int, also: int = 0) -> Ints:
-    """The steps of a walk that the film stops at."""
+    """The steps of a walk that the film stops at, with the move to step `also` among them."""
     leaps = np.geomspace(HOPS, steps, LEAPS + 1).round() if steps > HOPS else []
-    return np.unique(np.r_[: min(steps, HOPS) + 1, leaps, min(also, steps)]).astype(np.int64)
+    wanted = np.r_[: HOPS + 1, leaps, also - 1, also]
+    return np.unique(wanted.clip(0, steps)).astype(np.int64)
+
+
+def flow_frames(steps: int, n_states: int, also: int = 0) -> Ints:
+    """As many of a flow's first steps as a browser should be sent, and step `also`."""
+    most = _MOST_SHARES // (n_states if n_states <= MAX_DRAWN_STATES else MOST_BARS)
+    return np.union1d(np.arange(min(steps, most) + 1), [also])
 
 
 def walk_film(

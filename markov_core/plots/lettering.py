@@ -14,7 +14,7 @@ from markov_core.plots.layout import Points
 
 LINE_HEIGHT = 1.3
 
-_SMALLEST_RADIUS, _LARGEST_RADIUS = 23, 54
+_SMALLEST_RADIUS, _LARGEST_RADIUS = 23, 56
 _NAME_SIZES = (21, 18, 16, 15)
 _MOST_LINES, _LONGEST_LINE = 4, 14
 _NARROW, _WIDE = frozenset(" !'(),./:;I[]fijlrt|-"), frozenset("%@MWmw")
@@ -64,8 +64,8 @@ def fit_names(names: Sequence[str]) -> tuple[float, list[tuple[tuple[str, ...], 
     wrapped = [_wrapped(name[:200]) for name in names]
     widest = max(reach for _, reach in wrapped)
     size = next((size for size in _NAME_SIZES if size * widest <= 26), _NAME_SIZES[-1])
-    radius = float(np.clip(size * widest + 3, _SMALLEST_RADIUS, _LARGEST_RADIUS))
-    return radius, [(lines, min(size, (radius - 3) / reach)) for lines, reach in wrapped]
+    radius = float(np.clip(size * widest + 5, _SMALLEST_RADIUS, _LARGEST_RADIUS))
+    return radius, [(lines, min(size, (radius - 5) / reach)) for lines, reach in wrapped]
 
 
 def _wrapped(name: str) -> tuple[tuple[str, ...], float]:

@@ -7,11 +7,18 @@ import streamlit as st
 
 from markov_core.chain.transitions import Transitions
 from markov_core.plots.diagram import HEIGHT, scene_figure
-from markov_core.plots.digraph import MAX_DRAWN_EDGES, MAX_DRAWN_STATES, Digraph, chain_digraph
+from markov_core.plots.digraph import (
+    MAX_DRAWN_EDGES,
+    MAX_DRAWN_STATES,
+    Digraph,
+    EdgeLabels,
+    chain_digraph,
+)
 from markov_core.plots.geometry import Scene, scene_of
 from markov_core.plots.heatmap import heatmap
 from markov_core.plots.layout import Places, lay_out
 from markov_core.plots.svg import scene_svg
+from pages.parts.controls import MOST_LISTED_STATES
 from pages.parts.display import chart, download, note
 from pages.parts.workspace import remember, workspace
 
@@ -20,7 +27,7 @@ READABLE_EDGES = 64
 """With more arrows than this, the diagram has a heatmap and controls to thin it out."""
 
 _EDGE_COUNTS = (15, 30, 60, 120, 240, MAX_DRAWN_EDGES)
-_MOST_LISTED_STATES = 2_000
+_LONGEST_FRACTION = 5
 _PNG_BUTTON = st.components.v2.component(
     "png_button",
     js=Path(__file__).with_name("diagram_png.js").read_text(encoding="utf-8"),
@@ -58,8 +65,8 @@ def show_diagram(
 
 def scene_for(key: str, chain: Transitions, places: Places | None = None, **options: Any) -> Scene:
     """The chain's shapes, with its states where every page has them unless `places` is given."""
-    inputs = (chain, {name: _plain(value) for name, value in options.items()})
-    graph = remember(f"{key} graph", inputs, lambda: chain_digraph(chain, **options))
+    inputs = (chain, workspace().draft, {name: _plain(value) for name, value in options.items()})
+    graph = remember(f"{key} graph", inputs, lambda: _digraph(chain, **options))
     found = dict(_places(key, chain, graph, places))
     return remember(f"{key} scene", (graph, found), lambda: scene_of(graph, found))
 
@@ -90,6 +97,20 @@ def diagram_exports(key: str = "export", **options: Any) -> None:
     svg = scene_svg(scene_for(key, workspace().chain, **options))
     download("Diagram as SVG", "diagram.svg", lambda: svg)
     _PNG_BUTTON(data={"svg": svg}, key=f"{key}_png", width="content")
+
+
+def _digraph(chain: Transitions, edge_labels: EdgeLabels | None = None, **options: Any) -> Digraph:
+    """A short fraction typed on Build keeps its form: 1/2 is not shown as 0.5."""
+    draft = workspace().draft
+    typed = {}
+    if chain is workspace().chain and draft and not draft.review().faults:
+        typed = {
+            (source, target): cell.strip()
+            for source, row in zip(draft.rows, draft.cells, strict=True)
+            for target, cell in zip(draft.columns, row, strict=True)
+            if "/" in cell and len(cell.strip()) <= _LONGEST_FRACTION
+        }
+    return chain_digraph(chain, edge_labels={**typed, **(edge_labels or {})}, **options)
 
 
 def _plain(option: Any) -> Any:
@@ -132,10 +153,10 @@ def _heatmap(chain: Transitions) -> Any:
 def _thinning(key: str, chain: Transitions) -> dict[str, Any]:
     focus = st.selectbox(
         "Around one state",
-        chain.states[:_MOST_LISTED_STATES],
+        chain.states[:MOST_LISTED_STATES],
         index=None,
         placeholder="Any state" if len(chain) > MAX_DRAWN_STATES else "All states",
-        accept_new_options=len(chain) > _MOST_LISTED_STATES,
+        accept_new_options=len(chain) > MOST_LISTED_STATES,
         key=f"{key}_focus",
         persist_state="session",
     )

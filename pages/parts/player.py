@@ -86,6 +86,39 @@ def play_flow(
     player.show(film.flow_cast(history), _digest(steps, history[0], limit), make, step, on_pause)
 
 
+class StepControl:
+    """A step number that can be typed, and that follows the player whenever it pauses."""
+
+    def __init__(self, key: str, most: int, default: int = 1) -> None:
+        self.key, self.most = key, most
+        self.step: int = min(st.session_state.get(key, default), most)
+
+    def show(self, label: str, stride: int = 1) -> None:
+        def typed() -> None:
+            st.session_state[self.key] = st.session_state[f"{self.key}_typed"]
+
+        st.session_state[f"{self.key}_typed"] = self.step
+        st.number_input(
+            label,
+            0,
+            self.most,
+            step=stride,
+            key=f"{self.key}_typed",
+            on_change=typed,
+            width=150,
+        )
+
+    def follow(self, step: int) -> None:
+        st.session_state[self.key] = st.session_state[f"{self.key} paused"] = step
+
+    def anchor(self, subject: object) -> int:
+        """A step that the film of `subject` must hold. Pausing does not change it."""
+        if self.step != st.session_state.get(f"{self.key} paused"):
+            st.session_state[f"{self.key} asked"] = self.step
+        asked = st.session_state.get(f"{self.key} asked")
+        return remember(f"{self.key} anchor", (subject, asked), lambda: self.step)
+
+
 def _digest(*arrays: Any) -> list[int]:
     return [hash(None if array is None else np.asarray(array).tobytes()) for array in arrays]
 

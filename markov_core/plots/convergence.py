@@ -1,0 +1,126 @@
+"""A distribution's way to its limit."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from markov_core.numerics import Floats
+from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
+
+MOST_LINES = 12
+
+_MOST_MARKERS = 60
+_NOISE = 1e-14
+"""Smaller distances are rounding error."""
+
+
+def leading_states(*rows: Floats) -> list[int]:
+    """The positions of the states that stand highest in any of these rows, in the chain's order."""
+    return sorted(np.argsort(-np.max(rows, axis=0), kind="stable")[:MOST_LINES].tolist())
+
+
+def history_figure(
+    states: Sequence[str], history: Floats, limit: Floats | None, step: int, height: int
+) -> go.Figure:
+    """A line a state through the rows of `history`, each with a dashed line at its limit."""
+    last = len(history) - 1
+    traces = []
+    for at in leading_states(history[last], history.mean(axis=0)):
+        traces.append(_line(literal(states[at][:40]), history[:, at], state_colour(at)))
+        if limit is not None:
+            traces.append(level(limit[at], [0, last], state_colour(at)))
+    axis = {"title": {"text": "Probability"}, "rangemode": "tozero"}
+    return _by_step(traces, step, last, height, axis)
+
+
+def distance_figure(
+    distances: Floats, rate: float | None, mixing_time: int | None, step: int, height: int
+) -> go.Figure:
+    """Total variation by step, on a logarithmic axis where it shrinks like `rate` to the step."""
+    last, visible = len(distances) - 1, np.where(distances > _NOISE, distances, np.nan)
+    seen = np.flatnonzero(distances > _NOISE)
+    logarithmic = len(seen) > 2 and distances[seen[-1]] < distances[0] / 5
+    traces = [_line("From this start", visible if logarithmic else distances, ACCENT)]
+    if rate and rate < 1 and logarithmic:
+        # The slope alone is predicted, so the line is pinned to the end of the curve.
+        with np.errstate(over="ignore"):
+            slope = distances[seen[-1]] * rate ** (np.arange(seen[-1] + 1.0) - seen[-1])
+        guide = _line(
+            "Slope of the second eigenvalue", np.where(slope > 2, np.nan, slope), CONTRAST
+        )
+        traces.append(guide | {"mode": "lines", "line": {"color": CONTRAST, "dash": "dash"}})
+    axis: dict[str, Any] = {"title": {"text": "Total variation distance"}, "rangemode": "tozero"}
+    if logarithmic:
+        axis |= {"type": "log", "exponentformat": "power", "dtick": _decades(distances[seen])}
+    marks = [_upright(mixing_time, "mixing time", "right")] if mixing_time else []
+    return _by_step(traces, step, last, height, axis, [m for m in marks if m["x0"] <= last])
+
+
+def level(value: float, span: Sequence[float], colour: str) -> Trace:
+    """A dashed line at an exact value."""
+    return {
+        "type": "scatter",
+        "x": list(span),
+        "y": [value, value],
+        "mode": "lines",
+        "line": {"color": colour, "dash": "dash", "width": 1.5},
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+
+
+def _decades(values: Floats) -> int:
+    return max(int(np.log10(values.max() / values.min()) / 5), 1)
+
+
+def _line(name: str, values: Floats, colour: str) -> Trace:
+    return {
+        "type": "scatter",
+        "name": name,
+        "y": np.ascontiguousarray(values),
+        "mode": "lines+markers" if len(values) <= _MOST_MARKERS else "lines",
+        "line": {"color": colour, "width": 2.5},
+        "hovertemplate": "%{y:.8~g}",
+    }
+
+
+def _upright(step: int, text: str, side: str) -> dict[str, Any]:
+    anchor = "left" if side == "right" else "right"
+    return {
+        "type": "line",
+        "x0": step,
+        "x1": step,
+        "yref": "paper",
+        "y0": 0,
+        "y1": 1,
+        "line": {"color": NEUTRAL, "dash": "dot", "width": 1.5},
+        "label": {
+            "text": text,
+            "textposition": "end",
+            "textangle": 0,
+            "xanchor": anchor,
+            "yanchor": "top",
+        },
+    }
+
+
+def _by_step(
+    traces: list[Trace],
+    step: int,
+    last: int,
+    height: int,
+    yaxis: dict[str, Any],
+    marks: Sequence[dict[str, Any]] = (),
+) -> go.Figure:
+    now = _upright(step, "", "left") | {"line": {"color": NEUTRAL, "width": 1}}
+    return figure(
+        traces,
+        height,
+        xaxis={"title": {"text": "Step"}, "tickformat": ",d", "nticks": min(last + 1, 12)},
+        yaxis=yaxis,
+        shapes=[*marks, *[now] * (step <= last)],
+        hovermode="x unified",
+        showlegend=True,
+    )
