@@ -1,1 +1,8 @@
-"""The metropolis page."""
+"""Metropolis: build a chain to suit a target, and see the balance that makes it work."""
+
+from pages.parts.controls import view_switch
+from pages.parts.metropolis import gibbs, hastings, reversal
+
+VIEWS = {"Metropolis": hastings.show, "Gibbs": gibbs.show, "Time reversal": reversal.show}
+
+VIEWS[view_switch("View", list(VIEWS), "metropolis view")]()

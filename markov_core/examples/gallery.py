@@ -115,7 +115,7 @@ MODELS = (
         models.cycle,
         (
             Parameter("states", "States", 6, 3, 60),
-            Parameter("clockwise", "Chance that a move is clockwise", 0.75, 0.0, 1.0),
+            Parameter("clockwise", "Clockwise share of moves", 0.75, 0.0, 1.0),
             Parameter("stay", "Chance of staying put", 0.2, 0.0, 0.95),
         ),
     ),

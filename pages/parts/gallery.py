@@ -6,20 +6,22 @@ from markov_core.examples.gallery import CONCEPTS, GALLERY, MODELS, Entry, Param
 from pages.parts.display import say
 from pages.parts.workspace import workspace
 
+MENU_KEY = "gallery"
+"""Of the popover that holds the picker, which closes on loading."""
 _SHELVES = {"Models": MODELS, "One concept each": CONCEPTS}
 
 
-def gallery_picker() -> bool:
-    """The names, a line on the chosen one, and its parameters. True once it has been loaded."""
+def gallery_picker() -> None:
+    """The names, a line on the chosen one, and its parameters."""
     entry = GALLERY[st.session_state.setdefault("gallery choice", MODELS[0].name)]
     for shelf, entries in _SHELVES.items():
         key = f"gallery {shelf}"
         st.session_state[key] = entry.name if entry in entries else None
         st.pills(shelf, [each.name for each in entries], key=key, on_change=_choose, args=(key,))
     say("**{}.** {}", entry.name, entry.shows)
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         values = {parameter.name: _slider(entry, parameter) for parameter in entry.parameters}
-    return st.button("Load this chain", type="primary", on_click=_load, args=(entry, list(values)))
+    st.button("Load this chain", type="primary", on_click=_load, args=(entry, list(values)))
 
 
 def load_example(entry: Entry, **values: object) -> None:
@@ -34,6 +36,7 @@ def _choose(key: str) -> None:
 
 def _load(entry: Entry, names: list[str]) -> None:
     load_example(entry, **{name: st.session_state[_key(entry, name)] for name in names})
+    st.session_state[MENU_KEY] = False
 
 
 def _key(entry: Entry, name: str) -> str:
