@@ -1,1 +1,30 @@
-"""The analyse page."""
+"""Analyse: ask what happens, how likely it is and how soon."""
+
+from pages.parts.analyse import (
+    between,
+    ending,
+    kind,
+    reaching,
+    runs,
+    settling,
+    speed,
+    what_if,
+    worth,
+)
+from pages.parts.controls import view_switch
+from pages.parts.workspace import workspace
+
+QUESTIONS = {
+    "What kind?": kind.show,
+    "Where does it settle?": settling.show,
+    "How fast?": speed.show,
+    "Will it get there?": reaching.show,
+    "Where does it end?": ending.show,
+    "How long between?": between.show,
+    "How likely is a run?": runs.show,
+    "What is it worth?": worth.show,
+    "What if?": what_if.show,
+}
+
+question = view_switch("Question", list(QUESTIONS), "analyse question")
+QUESTIONS[question](workspace().chain)

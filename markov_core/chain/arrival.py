@@ -1,15 +1,24 @@
 """When the chain first gets to a set of targets: the time's distribution and quantiles."""
 
+import math
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph
 
 from markov_core.chain import evolution, hitting
-from markov_core.chain.matrices import Matrix, check_table, from_edges, without_rows
+from markov_core.chain.graph import reaching
+from markov_core.chain.matrices import (
+    Matrix,
+    Numbers,
+    check_table,
+    from_edges,
+    is_exact,
+    without_rows,
+)
 from markov_core.chain.transitions import Transitions
 from markov_core.chain.wide import TOO_LARGE
 from markov_core.errors import MarkovError, quoted, whole_number
@@ -17,6 +26,56 @@ from markov_core.numerics import Bools, Floats
 from markov_core.probabilities import parse_number
 
 _ROUNDING = 1e-13
+
+
+class Trip(NamedTuple):
+    """The way from one start, which may be a mixture, to the targets."""
+
+    first: Any
+    """The chance of arriving before any avoided state."""
+    chance: Any
+    mean: Any
+    mean_given_arrival: Any
+    deviation: float
+    """The standard deviation of the time, given arrival."""
+
+
+def by_start(
+    chain: Transitions, targets: object, avoid: object = (), exact: bool = False
+) -> pd.DataFrame:
+    """The parts of a `Trip` from every state, with the variance given arrival."""
+    matrix, goal = chain.entries(exact), hitting.target_mask(chain, targets)
+    avoided, outlook = hitting.avoided_mask(chain, avoid, goal), hitting.prospects(matrix, goal)
+    chances = hitting.chances(matrix, goal)
+    means, variances = hitting.moments(hitting.given_arrival(matrix, goal), goal)
+    columns = {
+        "first": hitting.chances(matrix, goal, avoided) if avoided.any() else chances,
+        "chance": chances,
+        "mean": np.where(outlook.certain, means, np.inf),
+        "mean given arrival": means,
+        "variance": variances,
+    }
+    return pd.DataFrame(columns, chain.index)
+
+
+def trip(chain: Transitions, table: pd.DataFrame, start: object) -> Trip:
+    """Weigh the rows of `by_start` by a start."""
+    first, chances, means, given, variances = table.to_numpy().T
+    shares = chain.start_entries(start, is_exact(first))
+    arriving = _arriving(shares, chances, given < np.inf)
+    mean = hitting.average(given, arriving)
+    deviation = variance = hitting.average(variances, arriving)
+    if variance < TOO_LARGE:
+        gaps = ((given[arriving > 0] - mean) ** 2).clip(max=TOO_LARGE / 2)
+        deviation = math.sqrt(variance + arriving[arriving > 0] @ gaps)
+    return Trip(shares @ first, shares @ chances, hitting.average(means, shares), mean, deviation)
+
+
+def _arriving(shares: Numbers, chances: Numbers, possible: Bools) -> Numbers:
+    """Where the runs that arrive start from, if any do."""
+    # The second stands in where every chance is too small for a float.
+    weights = next((w for w in (shares * chances, shares * possible) if w.any()), shares)
+    return weights / weights.sum()
 
 
 def absorbed_at(matrix: Matrix, targets: Bools) -> Matrix:
@@ -33,13 +92,15 @@ def time_distribution(
     goal, shares = hitting.target_mask(chain, targets), chain.start_vector(start)
     steps, every = whole_number(steps, "The number of steps"), whole_number(every, "The stride", 1)
     check_table(steps // every + 1, 1, "Ask for fewer steps, or for a longer stride.")
-    matrix = absorbed_at(chain.entries(), goal)
+    arrived = first_arrivals(chain.entries(), goal, shares, steps // every, every)
+    return pd.Series(arrived, evolution.step_index(len(arrived), every), name="probability")
+
+
+def first_arrivals(matrix: Matrix, goal: Bools, shares: Floats, leaps: int, every: int) -> Floats:
+    """The chance of being there at the start, and of first arriving during each leap."""
     if every > 1:
-        matrix = evolution.matrix_power(matrix, every)
-    arrived = evolution.trajectory(
-        without_rows(matrix, goal), shares, steps // every, goal.astype(float).__matmul__
-    )
-    return pd.Series(arrived, pd.Index(range(0, steps + 1, every), name="step"), name="probability")
+        matrix = evolution.matrix_power(absorbed_at(matrix, goal), every)
+    return evolution.trajectory(without_rows(matrix, goal), shares, leaps, goal.astype(float).dot)
 
 
 def quantiles(
@@ -52,8 +113,8 @@ def quantiles(
     matrix = chain.entries()
     chances = hitting.chances(matrix, goal)
     ever = float(shares @ chances)
-    if given_arrival and hitting.prospects(matrix, goal).possible[shares > 0].any():
-        shares = shares * chances / ever if ever else shares
+    if given_arrival and (possible := reaching(matrix, goal))[shares > 0].any():
+        shares = _arriving(shares, chances, possible)
         matrix, ever = hitting.given_arrival(matrix, goal), 1.0
     stopped = absorbed_at(matrix, goal)
     steps = _by_stepping(

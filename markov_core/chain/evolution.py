@@ -144,7 +144,7 @@ def history(chain: Transitions, start: object, steps: int) -> pd.DataFrame:
     steps = whole_number(steps, "The number of steps")
     check_table(steps + 1, len(chain), "Ask for fewer steps, or for the last one alone.")
     rows = trajectory(chain.entries(), chain.start_vector(start), steps, lambda shares: shares)
-    return pd.DataFrame(rows, pd.RangeIndex(steps + 1, name="step"), chain.index, copy=False)
+    return pd.DataFrame(rows, step_index(steps + 1, 1), chain.index, copy=False)
 
 
 def trajectory(
@@ -155,6 +155,13 @@ def trajectory(
         raise too_many_steps(matrix)
     shape = np.dtype((float, np.shape(reading(shares))))
     return np.fromiter(map(reading, stepping(matrix, shares)), shape, steps + 1)
+
+
+def step_index(count: int, every: int) -> pd.Index:
+    """0, `every` and so on; as floats if whole numbers would overflow."""
+    if count * every < 2**63:
+        return pd.RangeIndex(0, count * every, every, name="step")
+    return pd.Index(np.arange(count) * float(every), name="step")
 
 
 def power(chain: Transitions, steps: int, exact: bool = False) -> pd.DataFrame:

@@ -93,23 +93,22 @@ def mean_times(matrix: Matrix, targets: Bools) -> Numbers:
     return _timed(times, waiting, targets, matrix)
 
 
-def variances(matrix: Matrix, targets: Bools) -> Numbers:
-    """The variance of the time, from its second moment 2 N t - t."""
+def moments(matrix: Matrix, targets: Bools) -> tuple[Numbers, Numbers]:
+    """The mean of the time, and its variance from the second moment 2 N t - t."""
     waiting = prospects(matrix, targets).certain & ~targets
     visits = Visits.within(matrix, waiting)
     times = visits.right(filled(waiting.sum(), 1, matrix))
+    means, halves = _timed(times, waiting, targets, matrix), visits.right(times)
     if is_exact(matrix):
-        return _timed(2 * visits.right(times) - times - times**2, waiting, targets, matrix)
-    wide = widened(times)
+        return means, _timed(2 * halves - times - times**2, waiting, targets, matrix)
     # As a share of the squared mean, which may itself be out of range.
-    spread = 2 * plain(widened(visits.right(times)) / wide / wide).clip(max=TOO_LARGE / 2)
+    spread = 2 * plain(widened(halves) / times / times).clip(max=TOO_LARGE / 2)
     spread -= 1 + 1 / plain(times)
-    answer = plain(wide * wide * spread.clip(min=0))
+    variances = plain(widened(times) * times * spread.clip(min=0))
     if (narrow := spread < 1e-2).any():
         # That subtraction has cancelled, so add up what each step contributes to the variance.
-        means = _timed(times, waiting, ~waiting, matrix)
-        answer[narrow] = plain(visits.right(_step_variances(matrix, means)[waiting]))[narrow]
-    return _timed(answer, waiting, targets, matrix)
+        variances[narrow] = plain(visits.right(_step_variances(matrix, means)[waiting]))[narrow]
+    return means, _timed(variances, waiting, targets, matrix)
 
 
 def _step_variances(matrix: Matrix, means: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Where the chain settles: stationary distributions, and the long-run average from any start."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from markov_core.chain.matrices import (
     indicator,
     into,
     is_dense,
+    is_exact,
     without_rows,
 )
 from markov_core.chain.transitions import Transitions, kept
@@ -66,6 +68,13 @@ def stationary_distributions(chain: Transitions, exact: bool = False) -> pd.Data
     inside = indicator(found.of_state == closed[:, None], chain.entries(exact))
     names = pd.Index(structure.closed_names(chain), name="class of")
     return pd.DataFrame(inside * plain(class_shares(chain, exact)), names, chain.index)
+
+
+def eigenvector(stationary_shares: Numbers) -> Numbers:
+    """The shares as one finds them by hand: the least whole numbers, or with the largest as 1."""
+    if not is_exact(stationary_shares):
+        return stationary_shares / stationary_shares.max()
+    return stationary_shares * math.lcm(*(share.denominator for share in stationary_shares))
 
 
 def limit(chain: Transitions, start: object = None, exact: bool = False) -> Numbers:

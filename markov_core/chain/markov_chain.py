@@ -170,7 +170,8 @@ class MarkovChain(Transitions):
         self, targets: object, *, given_arrival: bool = False, exact: bool = False
     ) -> Series:
         """The variance of the steps to a target."""
-        return self.series(hitting.variances(*self._aim(targets, given_arrival, exact)), "variance")
+        _, variances = hitting.moments(*self._aim(targets, given_arrival, exact))
+        return self.series(variances, "variance")
 
     def _aim(self, targets: object, given_arrival: bool, exact: bool) -> tuple[Matrix, Bools]:
         matrix, goal = self.entries(exact), hitting.target_mask(self, targets)

@@ -9,7 +9,14 @@ import pandas as pd
 
 from markov_core.chain import structure
 from markov_core.chain.balance import unbalanced_pair
-from markov_core.chain.evolution import MAX_WORK, first_step, matrix_power, square_work, squares
+from markov_core.chain.evolution import (
+    MAX_WORK,
+    first_step,
+    matrix_power,
+    square_work,
+    squares,
+    step_index,
+)
 from markov_core.chain.long_run import balanced_shares, stationary
 from markov_core.chain.matrices import Matrix, among, check_states, dense
 from markov_core.chain.transitions import Transitions, kept
@@ -99,18 +106,25 @@ def worst_distances(chain: Transitions, steps: int, every: int = 1) -> "pd.Serie
     """The total variation from the stationary distribution, for the worst start at each step."""
     steps, every = whole_number(steps, "The number of steps"), whole_number(every, "The stride", 1)
     check_states(len(chain), MAX_SPECTRUM_STATES, "Following every start")
-    matrix, shown = chain.entries(), range(0, steps + 1, every)
-    if (steps // every + 2 * every.bit_length()) * square_work(matrix) > MAX_WORK:
+    matrix, count = chain.entries(), steps // every + 1
+    if (count + 2 * every.bit_length()) * square_work(matrix) > MAX_WORK:
         raise MarkovError(
             f"Following all {len(chain):,} starts for {steps:,} steps would take too long. "
             "Ask for fewer steps, or for a longer stride."
         )
     settled, leap = stationary(chain), matrix_power(matrix, every)
     rows, distances = np.eye(len(chain)), []
-    for _ in shown:
+    for _ in range(count):
         distances.append(_worst_distance(rows, settled))
         rows = leap @ rows
-    return pd.Series(distances, pd.Index(shown, name="step"), name="total variation")
+    return pd.Series(distances, step_index(count, every), name="total variation")
+
+
+def curve(chain: Transitions, mixed_by: int | None) -> "pd.Series[float]":
+    """`worst_distances` to well past this step, at as many points as are quick to find."""
+    steps = max(2 * (mixed_by or 2 * structure.period(chain)), 10)
+    points = int(np.clip(MAX_WORK / 20 / square_work(chain.entries()), 10, 200))
+    return worst_distances(chain, steps, -(-steps // points))
 
 
 def mixing_time(chain: Transitions, distance: object = 0.25) -> int:

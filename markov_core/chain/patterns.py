@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain import hitting
-from markov_core.chain.arrival import absorbed_at
+from markov_core.chain.arrival import absorbed_at, first_arrivals
 from markov_core.chain.evolution import MAX_STEPS, advance
 from markov_core.chain.long_run import limit, stationary
 from markov_core.chain.matrices import Matrix, Numbers, edges, filled, from_edges
@@ -41,6 +41,14 @@ def pattern_positions(chain: Transitions, pattern: object) -> list[int]:
     return places
 
 
+def likeliest_run(chain: Transitions, length: int) -> list[str]:
+    """A run that can happen: from the first state, the likeliest move each time."""
+    places = [0]
+    while len(places) < length:
+        places.append(int(chain.matrix[places[-1] : places[-1] + 1].argmax()))
+    return [chain.states[at] for at in places]
+
+
 def chance_given_first(chain: Transitions, pattern: object, exact: bool = False) -> Any:
     places, matrix = pattern_positions(chain, pattern), chain.entries(exact)
     moves = matrix[places[:-1], places[1:]].tolist() if places[1:] else []
@@ -61,6 +69,18 @@ def chance_within(chain: Transitions, pattern: object, length: int, start: objec
         return 0.0
     shares = advance(absorbed_at(matrix, complete), first, length - 1)
     return min(float(shares[complete].sum()), 1.0)
+
+
+def chances_by_length(
+    chain: Transitions, pattern: object, length: int, start: object = None
+) -> "pd.Series[float]":
+    """`chance_within` at up to some 200 lengths that end with this one, for a curve."""
+    matrix, first, (complete,) = _watch(chain, [pattern], start, False)
+    every = length // 200 + 1
+    leaps, rest = divmod(length - 1, every)
+    begun = advance(absorbed_at(matrix, complete), first, rest)
+    chances = first_arrivals(matrix, complete, begun, leaps, every).cumsum().clip(max=1)
+    return pd.Series(chances, pd.RangeIndex(rest + 1, length + 1, every, name="symbols"))
 
 
 def waiting_time(

@@ -39,6 +39,8 @@ class Transitions:
     states: tuple[str, ...]
     matrix: Any
     """float64, rows "from" and columns "to": an array, or a CSR array if large and sparse."""
+    notes: tuple[str, ...] = ()
+    """What reading it from a file changed, as plain sentences."""
 
     def __init__(self, matrix: Any, states: Iterable[object] | None = None) -> None:
         table, names = _square_table(matrix, states)

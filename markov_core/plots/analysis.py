@@ -1,0 +1,200 @@
+"""Pictures of answers: a number by state, a number by step, and the eigenvalues."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from markov_core.numerics import Floats
+from markov_core.plots.convergence import level
+from markov_core.plots.style import (
+    ACCENT,
+    CONTRAST,
+    NEUTRAL,
+    Trace,
+    figure,
+    literal,
+    state_axis,
+    state_colour,
+)
+from markov_core.probabilities import format_number
+
+MOST_BARS = 100
+MOST_OUTCOMES = 12
+
+_MOST_LABELLED = 14
+_MOST_MARKERS = 60
+_HIGHEST = 1e300
+_HOVER = "%{x}: %{y:.8~g}<extra></extra>"
+
+
+def _largest(sizes: Floats, most: int) -> list[int]:
+    """The positions of the largest, in their own order."""
+    return sorted(np.argsort(-np.abs(sizes), kind="stable")[:most].tolist())
+
+
+def _bars(states: Sequence[str], values: Floats, colour: Any, **more: Any) -> Trace:
+    trace: Trace = {
+        "type": "bar",
+        "x": [literal(state) for state in states],
+        "y": values.clip(-_HIGHEST, _HIGHEST),
+        "marker": {"color": colour},
+        "hovertemplate": _HOVER,
+    }
+    if len(states) <= _MOST_LABELLED:
+        labels = [format_number(value, 3) if abs(value) < _HIGHEST else "huge" for value in values]
+        trace |= {"text": labels, "textposition": "outside", "cliponaxis": False}
+    return trace | more
+
+
+def _by_state(
+    traces: list[Trace], shown: Sequence[str], total: int, title: str, height: int, **more: Any
+) -> go.Figure:
+    caption = f"{len(shown)} of the {total:,} states" if len(shown) < total else ""
+    return figure(
+        traces,
+        height,
+        xaxis=state_axis(shown, title={"text": caption}),
+        yaxis={"title": {"text": title}, "exponentformat": "power"},
+        font={"size": 14},
+        **more,
+    )
+
+
+def state_bars(states: Sequence[str], values: Floats, title: str, height: int) -> go.Figure:
+    """A bar in each state's colour; of a large chain, the tallest."""
+    places = _largest(values, MOST_BARS)
+    shown = [states[at] for at in places]
+    bars = _bars(shown, values[places], [state_colour(at) for at in places])
+    return _by_state([bars], shown, len(states), title, height)
+
+
+def paired_bars(values: pd.DataFrame, title: str, height: int) -> go.Figure:
+    """Two columns by state, the first in grey."""
+    rows = values.iloc[_largest(values.max(axis=1).to_numpy(), MOST_BARS // 2)]
+    shown = list(rows.index)
+    traces = [
+        _bars(shown, rows[name].to_numpy(), colour, name=name)
+        for name, colour in zip(rows, (NEUTRAL, ACCENT), strict=True)
+    ]
+    return _by_state(traces, shown, len(values), title, height)
+
+
+def outcome_bars(chances: pd.DataFrame, colours: Sequence[str], height: int) -> go.Figure:
+    """For each start, the chances of the likeliest outcomes, stacked."""
+    rows = chances.iloc[:MOST_BARS]
+    shown = list(rows.index)
+    traces = [
+        _bars(
+            shown,
+            rows.iloc[:, at].to_numpy(),
+            colours[at],
+            name=literal(str(rows.columns[at])),
+            textposition="inside",
+        )
+        for at in _largest(rows.sum().to_numpy(), MOST_OUTCOMES)
+    ]
+    title = "Chance of each outcome, by start"
+    return _by_state(traces, shown, len(chances), title, height, barmode="stack", showlegend=True)
+
+
+def _mark(step: float, name: str) -> dict[str, Any]:
+    """An upright line, named above the plot."""
+    label = {"text": name, "textposition": "end", "textangle": 0, "yanchor": "bottom"}
+    place = {"x0": step, "x1": step, "yref": "paper", "y0": 0, "y1": 1}
+    return {"type": "line", "line": {"color": CONTRAST, "width": 1.5}, "label": label, **place}
+
+
+def _by_step(
+    traces: list[Trace], steps: pd.Index, title: str, height: int, marks: Mapping[str, float]
+) -> go.Figure:
+    named = {float(step): name for name, step in reversed(list(marks.items()))}
+    axis = {"title": {"text": str(steps.name).capitalize()}, "exponentformat": "power"}
+    return figure(
+        traces,
+        height,
+        xaxis=axis | ({"dtick": 1} if steps[-1] < 10 else {}),
+        yaxis={"title": {"text": title}, "rangemode": "tozero", "exponentformat": "power"},
+        shapes=[_mark(step, name) for step, name in named.items()],
+        showlegend=False,
+    )
+
+
+def step_bars(
+    values: "pd.Series[float]", title: str, height: int, marks: Mapping[str, float]
+) -> go.Figure:
+    """Bars by step, or by equal spans of steps, with named steps marked."""
+    steps = values.index.to_numpy(dtype=float)
+    if steps[1] > 1:
+        title += f", in each {format_number(steps[1])} steps"
+    bars = {"type": "bar", "x": steps, "y": values.to_numpy(), "marker": {"color": ACCENT}}
+    return _by_step([bars | {"hovertemplate": _HOVER}], values.index, title, height, marks)
+
+
+def step_curve(
+    values: "pd.Series[float]",
+    title: str,
+    height: int,
+    marks: Mapping[str, float] | None = None,
+    threshold: float | None = None,
+) -> go.Figure:
+    steps = values.index.to_numpy(dtype=float)
+    line = {
+        "type": "scatter",
+        "x": steps,
+        "y": values.to_numpy(),
+        "mode": "lines+markers" if len(values) <= _MOST_MARKERS else "lines",
+        "line": {"color": ACCENT, "width": 2.5},
+        "hovertemplate": _HOVER,
+    }
+    levels = [level(threshold, [0, steps[-1]], CONTRAST)] if threshold else []
+    return _by_step([line, *levels], values.index, title, height, marks or {})
+
+
+def eigenvalue_disc(values: Any, height: int) -> go.Figure:
+    """The eigenvalues, largest modulus first, and the circle that the second one lies on."""
+    second = float(np.abs(values[1:2]).sum())
+    points = {
+        "type": "scatter",
+        "x": values.real.round(14),
+        "y": values.imag.round(14),
+        "mode": "markers",
+        "marker": {
+            "size": 13 if len(values) <= _MOST_MARKERS else 5,
+            "color": np.where(
+                np.isclose(np.abs(values), second) & (np.arange(len(values)) > 0), CONTRAST, ACCENT
+            ).tolist(),
+        },
+        "hovertemplate": "%{x:.6~g} %{y:+.6~g}i<extra></extra>",
+    }
+    circles = [
+        {
+            "type": "circle",
+            "x0": -size,
+            "y0": -size,
+            "x1": size,
+            "y1": size,
+            "layer": "below",
+            "line": line,
+        }
+        for size, line in (
+            (1, {"color": NEUTRAL}),
+            (second, {"color": CONTRAST, "dash": "dot", "width": 1}),
+        )
+    ]
+    axis = {
+        "range": [-1.1, 1.1],
+        "dtick": 0.5,
+        "constrain": "domain",
+        "zeroline": True,
+        "showgrid": False,
+    }
+    return figure(
+        [points],
+        height,
+        xaxis=axis | {"title": {"text": "Eigenvalues: real part"}},
+        yaxis=axis | {"title": {"text": "Imaginary part"}, "scaleanchor": "x"},
+        shapes=circles,
+    )

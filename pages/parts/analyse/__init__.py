@@ -1,0 +1,1 @@
+"""The views of the Analyse page, one for each question."""

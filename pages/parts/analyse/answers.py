@@ -1,0 +1,146 @@
+"""What the views share: numbers in words, fractions beside decimals, tables and the working."""
+
+from collections.abc import Callable, Collection, Iterable
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.wide import TOO_LARGE
+from markov_core.errors import MarkovError
+from markov_core.files.spreadsheet import to_csv
+from markov_core.probabilities import format_cell, format_number, format_percent
+from pages.parts.diagram import page_height
+from pages.parts.display import MAX_TABLE_COLUMNS, download, note, table, working
+from pages.parts.workspace import workspace
+
+MOST_EXACT_STATES = 20
+"""Fractions and equations are shown for chains up to this size."""
+MOST_INSTANT_STATES = 500
+"""Above this, a question that takes seconds waits to be asked."""
+
+_LONGEST_FRACTION_IN_A_SENTENCE = 21
+_MOST_ROWS_IN_VIEW = 9
+_MOST_PRINTED_CELLS = 2_500
+_Answer = TypeVar("_Answer")
+
+
+def picture_height() -> int:
+    return page_height(390)
+
+
+def number(value: Any) -> str:
+    if isinstance(value, Fraction):
+        return str(value)
+    if abs(value) == TOO_LARGE:
+        return "finite, over 1e308" if value > 0 else "finite, under -1e308"
+    return format_number(value)
+
+
+def steps(value: float, noun: str = "step") -> str:
+    if value == TOO_LARGE:
+        return f"a finite number of {noun}s, too large to compute (over 1e308)"
+    return f"{number(value)} {noun}{'' if number(value) == '1' else 's'}"
+
+
+def chance(value: float, digits: int = 3) -> str:
+    """A percentage, unless that would need an exponent."""
+    return format_number(value) if 0 < value < 1e-6 else format_percent(value, digits)
+
+
+def beside(value: Any) -> str:
+    """An exact value in brackets, if it is short and adds something."""
+    is_fraction = isinstance(value, Fraction) and value.denominator > 1
+    short = is_fraction and len(str(value)) <= _LONGEST_FRACTION_IN_A_SENTENCE
+    return f" ({value})" if short else ""
+
+
+def names(states: Collection[object], joiner: str = "and", most: int = 4) -> str:
+    words = [str(state) for state in list(states)[:most]]
+    if len(states) > most:
+        words.append(f"{len(states) - most:,} more")
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def start_words() -> str:
+    start = workspace().start
+    return start if isinstance(start, str) else "the starting mixture"
+
+
+def exactly(chain: MarkovChain, question: Callable[[], _Answer]) -> _Answer | None:
+    """The answer in fractions, if the chain is small and exact and the fractions not too long."""
+    try:
+        return question() if len(chain) <= MOST_EXACT_STATES and chain.is_exact else None
+    except MarkovError:
+        return None
+
+
+def asked(question: str) -> bool:
+    """Whether to answer a costly question: at once for a small chain, else after a click."""
+    chain, key = workspace().chain, f"analyse asked {question}"
+    if len(chain) <= MOST_INSTANT_STATES or st.session_state.get(key) is chain:
+        return True
+    note("With {} states, {} can take several seconds.", f"{len(chain):,}", question)
+    st.button(
+        "Work it out", key=f"{key} button", on_click=st.session_state.update, args=({key: chain},)
+    )
+    return False
+
+
+def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
+    """The columns that there are, side by side."""
+    return pd.DataFrame({name: values for name, values in columns.items() if values is not None})
+
+
+def printed(frame: pd.DataFrame) -> pd.DataFrame:
+    """Numbers as the sentences print them. A large table of ordinary numbers stays sortable."""
+    floats = frame.select_dtypes(float)
+    if frame.size > _MOST_PRINTED_CELLS and (floats.abs() < TOO_LARGE).all(axis=None):
+        return frame
+    shown = frame.iloc[:, : MAX_TABLE_COLUMNS + 1] if frame.size > _MOST_PRINTED_CELLS else frame
+    cells = [
+        [cell if isinstance(cell, str) else number(cell) for cell in row]
+        for row in shown.to_numpy(dtype=object)
+    ]
+    return pd.DataFrame(cells, shown.index, shown.columns)
+
+
+def show_table(frame: pd.DataFrame, alt: str, index: bool = True) -> None:
+    table(printed(frame), alt, index, height=38 + 35 * min(len(frame), _MOST_ROWS_IN_VIEW))
+
+
+def tools(name: str, results: pd.DataFrame | None, has_working: bool = True) -> bool:
+    """The row under a view's results. True if the visitor wants to see the working."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        wanted = has_working and st.toggle(
+            "Show the working", key="analyse working", persist_state="session"
+        )
+        if results is not None and not workspace().presenting:
+            download("CSV", f"{name}.csv", lambda: to_csv(results, index=True))
+    return wanted
+
+
+def weighted_sum(chain: MarkovChain, symbol: str, at: int, into: bool = False) -> str:
+    """One row, or with `into` one column, of the matrix times a vector, written out."""
+    matrix = chain.entries(chain.is_exact)
+    weights = matrix[:, at] if into else matrix[at]
+    terms = (
+        f"{'' if weight == 1 else _coefficient(weight) + ' '}{symbol}({state})"
+        for weight, state in zip(weights, chain.states, strict=True)
+        if weight
+    )
+    return " + ".join(terms) or "0"
+
+
+def _coefficient(weight: Any) -> str:
+    return format_cell(weight) if isinstance(weight, Fraction) else format_number(weight)
+
+
+def equations(chain: MarkovChain, lines: Iterable[str]) -> None:
+    """`lines` is lazy, so that nothing is written out for a large chain."""
+    if len(chain) <= MOST_EXACT_STATES:
+        working("{}", "\n".join(lines))
+    else:
+        note("The equations are written out for chains of up to {} states.", MOST_EXACT_STATES)

@@ -1,0 +1,117 @@
+"""How long between states?"""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.wide import TOO_LARGE
+from markov_core.plots.heatmap import heatmap
+from pages.parts.analyse.answers import (
+    asked,
+    beside,
+    exactly,
+    frame_of,
+    picture_height,
+    show_table,
+    steps,
+    tools,
+)
+from pages.parts.controls import pick_state
+from pages.parts.display import answer, chart, heading, note, reporting, say, working
+from pages.parts.workspace import remember
+
+
+def show(chain: MarkovChain) -> None:
+    sentence = st.container(gap="xsmall")
+    picture, figures = st.columns([6, 5], gap="medium")
+    results = remember("analyse returns", chain, lambda: _results(chain))
+    with figures:
+        state = pick_state("State", "analyse state")
+        show_table(results, "The mean return time and spell of each state")
+        wanted = tools("returns-and-spells", results)
+    with sentence:
+        _verdict(state, results.loc[state])
+    with picture, reporting():
+        if not asked("finding the times between all pairs"):
+            return
+        times = remember("analyse passages", chain, chain.passage_times)
+        cells = remember("analyse passage map", (chain, picture_height()), lambda: _map(times))
+        chart(cells, "analyse_passages", "Mean steps from each state to each other")
+        note(
+            "Mean steps to first arrive, with return times on the diagonal. A blank cell is "
+            "infinite, since arrival is not certain, or over 1e308."
+        )
+        if chain.is_irreducible():
+            with sentence:
+                _kemeny(chain)
+    if wanted:
+        _working(chain)
+
+
+def _results(chain: MarkovChain) -> pd.DataFrame:
+    columns = {
+        "Return time": chain.return_times(),
+        "Return, exactly": exactly(chain, lambda: chain.return_times(exact=True)),
+        "Spell length": chain.spell_lengths(),
+        "Spell, exactly": exactly(chain, lambda: chain.spell_lengths(exact=True)),
+    }
+    return frame_of(columns)
+
+
+def _map(times: pd.DataFrame) -> Any:
+    states, finite = list(times.index), times.where(times < TOO_LARGE).to_numpy()
+    return heatmap(finite, states, states, height=picture_height(), digits=4)
+
+
+def _verdict(state: str, row: Any) -> None:
+    spell = steps(row["Spell length"]), beside(row.get("Spell, exactly"))
+    if row["Spell length"] == float("inf"):
+        answer("Once in {}, it **stays for ever**.", state)
+    elif row["Return time"] == float("inf"):
+        answer(
+            "A spell in {} lasts **{}**{} on average, and it **may never return**.", state, *spell
+        )
+    else:
+        answer(
+            "It is in {} once every **{}**{} on average, and a spell there lasts **{}**{}.",
+            state,
+            steps(row["Return time"]),
+            beside(row.get("Return, exactly")),
+            *spell,
+        )
+
+
+def _kemeny(chain: MarkovChain) -> None:
+    constant, exact = remember(
+        "analyse kemeny",
+        chain,
+        lambda: (
+            chain.kemeny_constant(),
+            exactly(chain, lambda: chain.kemeny_constant(exact=True)),
+        ),
+    )
+    say(
+        "Kemeny's constant is **{}**{}: the mean time, from any start, to a state drawn from the "
+        "stationary distribution, counting 0 if already there.",
+        steps(constant),
+        beside(exact),
+    )
+
+
+def _working(chain: MarkovChain) -> None:
+    def times() -> pd.DataFrame:
+        exact = exactly(chain, lambda: chain.passage_times(exact=True))
+        return remember("analyse passages", chain, chain.passage_times) if exact is None else exact
+
+    listed, solved = st.columns([6, 5], gap="medium")
+    with listed, reporting():
+        heading("Mean first passage times")
+        show_table(remember("analyse passage table", chain, times), "Mean first passage times")
+    with solved:
+        working(
+            "Passage: m(i, j) = 1 + Σ P(i, k) m(k, j), summed over k other than j.\n"
+            "Return: m(i, i) = 1 / π(i).\nSpell: 1 / (1 − P(i, i)).\n"
+            "Kemeny's constant: Σ π(j) m(i, j), summed over j other than i."
+        )

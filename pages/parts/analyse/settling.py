@@ -1,0 +1,136 @@
+"""Where does it settle?"""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from markov_core.chain.long_run import eigenvector
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.structure import closed_names
+from markov_core.plots.analysis import state_bars
+from pages.parts.analyse.answers import (
+    MOST_EXACT_STATES,
+    beside,
+    chance,
+    equations,
+    exactly,
+    frame_of,
+    number,
+    picture_height,
+    show_table,
+    start_words,
+    tools,
+    weighted_sum,
+)
+from pages.parts.controls import start_control
+from pages.parts.display import MAX_TABLE_COLUMNS, answer, chart, heading, note, say, working
+from pages.parts.workspace import remember, workspace
+
+_POWERS = [1, 2, 3, 4, 8, 16, 32, 64, 65, 256, 1_024, 1_025, 10**6, 10**9]
+
+
+def show(chain: MarkovChain) -> None:
+    several = len(closed_names(chain)) > 1
+    sentence = st.container(gap="xsmall")
+    picture, figures = st.columns([6, 5], gap="medium")
+    with figures:
+        start = start_control() if several else None
+        results = remember("analyse long run", (chain, start), lambda: _results(chain, start))
+        show_table(results, "The long-run share of each state")
+        wanted = tools("long-run", results)
+    with sentence:
+        _verdict(results, several)
+        _why(chain)
+    with picture:
+        shares = results["Long-run share"].to_numpy()
+        bars = state_bars(chain.states, shares, "Long-run share of steps", picture_height())
+        chart(bars, "analyse_shares", "Bars of the long-run share of each state")
+    if wanted:
+        _working(chain)
+
+
+def _results(chain: MarkovChain, start: object) -> pd.DataFrame:
+    columns: dict[str, Any] = {
+        "Long-run share": chain.limit(start),
+        "Exactly": exactly(chain, lambda: chain.limit(start, exact=True)),
+    }
+    if 1 < len(closed_names(chain)) <= MAX_TABLE_COLUMNS:
+        each = exactly(chain, lambda: chain.stationary_distributions(exact=True))
+        for first, row in (chain.stationary_distributions() if each is None else each).iterrows():
+            columns[f"Stationary: class of {first}"] = row
+    return frame_of(columns)
+
+
+def _verdict(results: pd.DataFrame, several: bool) -> None:
+    shares, values = results["Long-run share"], []
+    for state, share in shares[shares > 0].nlargest(3).items():
+        values += [chance(share), beside(results.get("Exactly", shares)[state]), state]
+    *firsts, last = ["**{}**{} of its steps in {}", *["**{}**{} in {}"] * (len(values) // 3 - 1)]
+    spends = f"{', '.join(firsts)} and {last}" if firsts else last
+    if several:
+        answer(
+            f"From {{}}, in the long run it can expect to spend {spends}.", start_words(), *values
+        )
+    else:
+        answer(f"In the long run it spends {spends}.", *values)
+
+
+def _why(chain: MarkovChain) -> None:
+    closed, period = len(closed_names(chain)), chain.period()
+    if closed > 1:
+        say(
+            "There is **no single limit**: each of the {} closed classes has its own stationary "
+            "distribution, and the start decides how they are mixed.",
+            f"{closed:,}",
+        )
+    if period > 1:
+        say(
+            "The distribution **need not settle**: it can go round a cycle of {} steps for ever. "
+            "These shares are its average, and a step leaves them unchanged.",
+            f"{period:,}",
+        )
+    if chain.converges():
+        say("This is the one stationary distribution, and the limit from every start.")
+
+
+def _working(chain: MarkovChain) -> None:
+    if len(chain) > MOST_EXACT_STATES:
+        note("The working is shown for chains of up to {} states.", MOST_EXACT_STATES)
+        return
+    powers, vector = st.columns([6, 5], gap="medium")
+    with powers:
+        heading("As high powers of P")
+        steps = st.select_slider(
+            "Power", _POWERS, 64, "{:,}".format, key="analyse power", persist_state="session"
+        )
+        show_table(chain.power(steps), "A power of the matrix")
+        if chain.converges():
+            note("Each row is the distribution after that many steps; all tend to the same one.")
+        else:
+            note("Each row is the distribution after that many steps. Compare 1,024 with 1,025.")
+    with vector:
+        heading("As the eigenvector for 1")
+        balances = (
+            f"π({state}) = {weighted_sum(chain, 'π', at, into=True)}"
+            for at, state in enumerate(chain.states)
+        )
+        equations(chain, balances)
+        _normalised(chain)
+
+
+def _normalised(chain: MarkovChain) -> None:
+    each = exactly(chain, lambda: chain.stationary_distributions(exact=True))
+    for first, shares in (chain.stationary_distributions() if each is None else each).iterrows():
+        vector = eigenvector(shares.to_numpy())
+        working(
+            "{} v = ({}), which sums to {}.\nDividing by the sum gives π = **({})**.",
+            "πP = π is solved by"
+            if len(closed_names(chain)) == 1
+            else f"For the class of {first},",
+            ", ".join(map(number, vector)),
+            number(vector.sum()),
+            ", ".join(map(number, shares)),
+        )
+    if workspace().by_columns:
+        note("Here P has a row for each starting state, so π is a left eigenvector.")
