@@ -112,9 +112,7 @@ class Climb:
             if self.converged or done >= until:
                 break
             n = len(self.tables.transition)
-            starts, moves, emits = inference.backward(
-                laid_out, self._data, self._rows, self._data.weights
-            )
+            starts, moves, emits = inference.backward(laid_out, self._data, self._rows)
             self._update(Trio(starts[np.newaxis, :n], moves[:, :n], emits[:-1, :n].T))
             done += 1
             self._keep(done)

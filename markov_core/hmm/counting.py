@@ -68,5 +68,5 @@ def _counts(data: Observations, known: Sequences) -> Trio:
     symbols, weights = data.lookup[data.values], np.repeat(data.weights, np.diff(data.offsets))
     both = (known.codes >= 0) & (symbols >= 0)
     cells = known.codes[both].astype(np.int32) * m + symbols[both]
-    counts.emission.flat = np.bincount(cells, weights[both], n * m)
+    counts.emission[:] = np.bincount(cells, weights[both], n * m).reshape(n, m)
     return counts

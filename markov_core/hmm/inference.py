@@ -8,7 +8,7 @@ import pandas as pd
 
 from markov_core.errors import MarkovError, counted, whole_number
 from markov_core.hmm import passes
-from markov_core.hmm.lanes import padded
+from markov_core.hmm.lanes import WIDTH, padded
 from markov_core.hmm.observations import Observations
 from markov_core.hmm.parameters import Parameters
 from markov_core.hmm.weights import Tables, to_probabilities
@@ -52,8 +52,9 @@ def check_size(observations: int, states: int) -> None:
 
 
 def new_rows(data: Observations, n_states: int) -> Floats:
+    """A row an observation, and a few more."""
     check_size(len(data), n_states)
-    return np.empty((len(data), n_states))
+    return np.empty((len(data) + WIDTH, n_states))
 
 
 def forward(tables: Tables, data: Observations, rows: Floats | None = None) -> Swept:
@@ -77,13 +78,17 @@ def possible(tables: Tables, data: Observations, rows: Floats | None = None) -> 
     return swept
 
 
-def backward(tables: Tables, data: Observations, rows: Floats, copies: Floats) -> passes.Counts:
-    """Count each sequence `copies` times; the rows of those with no copies are smoothed instead."""
+def backward(
+    tables: Tables, data: Observations, rows: Floats, out: Floats | None = None
+) -> passes.Counts:
+    """From forward rows to expected counts; or, given `out`, to smoothed rows instead."""
     n = len(tables.moves)
+    copies = data.weights if out is None else np.zeros(len(data.weights))
+    out = np.empty((0, n)) if out is None else out
     spare = padded(passes.SPARE_ROWS, n)
     counts = passes.Counts(padded(1, n)[0], padded(n, n), padded(len(tables.emits), n))
     for codes, base, offsets, sequences in data.chunks(backwards=True):
-        passes.backward(tables, codes, base, offsets, spare, copies[sequences], rows, counts)
+        passes.backward(tables, codes, base, offsets, spare, copies[sequences], rows, counts, out)
     return counts
 
 
@@ -107,7 +112,7 @@ def log_likelihood(model: Parameters, data: Observations) -> float:
 
 
 def filtered(model: Parameters, data: Observations) -> pd.DataFrame:
-    rows = new_rows(data, len(model.states))
+    rows = new_rows(data, len(model.states))[: len(data)]
     possible(model.laid_out, data, rows)
     to_probabilities(rows)
     return pd.DataFrame(rows, data.index(), model.chain.index, copy=False)
@@ -116,8 +121,10 @@ def filtered(model: Parameters, data: Observations) -> pd.DataFrame:
 def smoothed(model: Parameters, data: Observations) -> pd.DataFrame:
     rows = new_rows(data, len(model.states))
     possible(model.laid_out, data, rows)
-    backward(model.laid_out, data, rows, np.zeros(len(data.weights)))
-    return pd.DataFrame(rows, data.index(), model.chain.index, copy=False)
+    # Written over the forward rows, but a vector's length behind: a load that spans a recent
+    # store makes the processor wait.
+    backward(model.laid_out, data, rows, out=rows[WIDTH:])
+    return pd.DataFrame(rows[WIDTH:], data.index(), model.chain.index, copy=False)
 
 
 def viterbi(model: Parameters, data: Observations) -> Decoded:

@@ -70,9 +70,9 @@ class Observations:
         lengths = np.diff(self.offsets)
         owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
         positions = np.arange(len(self)) - self.offsets[owners]
-        levels = [range(len(lengths)), range(lengths.max())]
+        levels: Any = [range(len(lengths)), range(lengths.max())]
         names = ["sequence", "position"]
-        return pd.MultiIndex(levels, [owners, positions], names=names, verify_integrity=False)  # type: ignore[list-item]
+        return pd.MultiIndex(levels, [owners, positions], names=names, verify_integrity=False)
 
     def _unknown(self, at: int) -> MarkovError:
         return MarkovError(

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 import pandas as pd
-from scipy import sparse
 
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.stochastic import ExactRows, as_table, by_state, stochastic_rows
@@ -127,7 +126,7 @@ def _emission_table(
     if isinstance(emission, pd.DataFrame):
         names = names or distinct_labels(emission.columns, "symbol")
         emission = emission.iloc[_order(emission.index, states), _order(emission.columns, names)]
-    table = as_table(emission.toarray() if sparse.issparse(emission) else emission)
+    table = as_table(emission.toarray() if hasattr(emission, "toarray") else emission)
     names = tuple(map(str, range(table.shape[1]))) if names is None else names
     matrix, exact = stochastic_rows(table, states, names)
     return NamedTable(matrix, states, names, exact)

@@ -59,6 +59,13 @@ def _doubtful(values: Any, wanted: Any) -> Any:
 
 
 @inlined
+def _keep(row: Floats, rows: Floats, t: int) -> None:
+    if len(rows):
+        for j in range(0, len(row), WIDTH):
+            store_clipped(rows[t], j, load(row, j))
+
+
+@inlined
 def _step(
     tables: Tables, code: int, opens: bool, before: Floats, inflows: Floats, row: Floats
 ) -> bool:
@@ -100,9 +107,7 @@ def forward(
                 if logs[sequence] == -math.inf:
                     impossible = t if impossible < 0 else impossible
                     break
-            if len(rows):
-                for j in range(0, len(row), WIDTH):
-                    store_clipped(rows[t], j, load(row, j))
+            _keep(row, rows, t)
     return impossible
 
 
@@ -170,8 +175,13 @@ def backward(
     copies: Floats,
     rows: Floats,
     counts: Counts,
+    out: Floats,
 ) -> None:
-    """Smooth the forward rows of `codes`, and count each sequence `copies` times in `counts`."""
+    """Go back through `codes` and their forward `rows`.
+
+    Each sequence is added `copies` times to `counts`, and the smoothed rows go to `out` unless
+    that is empty.
+    """
     smoothed = spare[0]
     for sequence in range(len(copies) - 1, -1, -1):
         first, end = offsets[sequence], offsets[sequence + 1]
@@ -186,9 +196,7 @@ def backward(
                 _tally(counts.emits[codes[t - base]], smoothed, copies[sequence])
                 if t == first:
                     _tally(counts.initial, smoothed, copies[sequence])
-            else:
-                for j in range(0, len(smoothed), WIDTH):
-                    store_clipped(rows[t], j, load(smoothed, j))
+            _keep(smoothed, out, t)
 
 
 @inlined

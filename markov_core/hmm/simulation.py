@@ -21,7 +21,8 @@ def simulate(model: Parameters, length: int, seed: int | None) -> Simulated:
     moving, emitting = generator(seed).spawn(2)
     path = walk_codes(sampler_of(model.transition), model.initial, length - 1, moving)
     symbols = draw_each(sampler_of(model.emission), path, emitting.random(length))
+    names: pd.Index = pd.Index(model.symbols)
     return Simulated(
         pd.Categorical.from_codes(path, model.chain.index, validate=False),
-        pd.Categorical.from_codes(symbols, pd.Index(model.symbols), validate=False),
+        pd.Categorical.from_codes(symbols, names, validate=False),
     )

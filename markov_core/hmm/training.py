@@ -83,7 +83,7 @@ def unseen_rows(unseen: Mapping[str, Bools], states: Sequence[str]) -> tuple[tup
     return tuple(
         (table, START if table == "initial" else states[at])
         for table, rows in unseen.items()
-        for at in np.flatnonzero(rows)
+        for at in np.flatnonzero(rows).tolist()
     )
 
 

@@ -97,7 +97,7 @@ def _strip(title: str, strip: Strip, row: int, first: int, size: int) -> Trace:
     """A bar for each run of one label; for each position, where there is room to name them all."""
     codes = strip.codes if size == 1 else _commonest(strip.codes, size)
     apart = len(strip.codes) * max(map(len, strip.names)) <= _LETTERS_ACROSS
-    starts = np.flatnonzero((np.diff(codes, prepend=-2) != 0) | apart)
+    starts: Ints = np.flatnonzero((np.diff(codes, prepend=-2) != 0) | apart)
     runs, starts = codes[starts], starts * size
     lengths = np.diff(starts, append=len(strip.codes))
     runs, starts, lengths = (part[runs >= 0] for part in (runs, starts, lengths))

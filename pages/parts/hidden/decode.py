@@ -1,0 +1,163 @@
+"""The Decode view: which states lay behind the symbols, and what comes next."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from markov_core.files.hmm_file import decoded_table
+from markov_core.files.spreadsheet import to_csv
+from markov_core.hmm.decoding import agreement, sequence_at
+from markov_core.hmm.model import HiddenMarkovModel
+from markov_core.hmm.trellis import format_log
+from markov_core.plots.hmm_strip import pooled_by, state_strip, strip_chart, symbol_strip
+from markov_core.plots.style import state_colour
+from markov_core.probabilities import format_number, format_percent
+from pages.parts.controls import opened
+from pages.parts.diagram import page_height
+from pages.parts.display import answer, chart, download, heading, note, say, table
+from pages.parts.hidden.evidence import Evidence
+from pages.parts.workspace import remember, workspace
+
+MAX_DOWNLOADED_CELLS = 4_000_000
+"""The most observations times states in the results file."""
+
+_OPENING_WIDTH = 300
+_FORECAST_STEPS = 10
+
+
+class Decoding(NamedTuple):
+    log_likelihood: float
+    path: pd.Categorical
+    log_best: float
+    right: float | None
+    """The share of the known states that the path gets right."""
+
+
+def decode_view(model: HiddenMarkovModel, evidence: Evidence) -> None:
+    evidence.check_size(len(model.states))
+    found = remember("hidden decoding", (model, evidence), lambda: _decode(model, evidence))
+    _answer(found, evidence)
+    picture = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        state = _state_control(model)
+        number = sequence_control(evidence)
+        window = _window_control(int(np.diff(evidence.observed.offsets[number : number + 2])[0]))
+    inputs = (model, evidence, state, number, window, workspace().presenting)
+    with picture:
+        strips = remember(
+            "hidden strips", inputs, lambda: _strips(model, evidence, found, state, number, window)
+        )
+        chart(strips, "hidden_strips", "Symbols, decoded path and state probabilities by position")
+        if (size := pooled_by(window[1] - window[0] + 1)) > 1:
+            note("Each column pools {} positions: its commonest label and its mean.", f"{size:,}")
+    _next(model, evidence, number)
+
+
+def sequence_control(evidence: Evidence) -> int:
+    """Which of several sequences to show, counted from 0."""
+    count = len(evidence.observed)
+    if count == 1:
+        return 0
+    key = f"hidden_sequence_of_{count}"
+    label = f"Sequence, of {count:,}"
+    options = {"key": key, "required": True, "width": 150, "persist_state": "session"}
+    return int(st.number_input(label, 1, count, **options)) - 1  # type: ignore[call-overload]
+
+
+def _decode(model: HiddenMarkovModel, evidence: Evidence) -> Decoding:
+    path, log_best = model.viterbi(evidence.observed)
+    right = agreement(path, evidence.hidden) if evidence.hidden else None
+    return Decoding(model.log_likelihood(evidence.observed), path, log_best, right)
+
+
+def _answer(found: Decoding, evidence: Evidence) -> None:
+    log, path = found.log_likelihood, found.path
+    opening = "The probability of {} is **{}** (log-likelihood {}). "
+    values = [evidence.phrase, format_log(log), format_number(log, 6)]
+    if found.right is not None:
+        ending = "The most likely path has the true state at **{}** of these positions."
+        values.append(format_percent(found.right))
+    elif len(path) <= 8 and len(evidence.observed) == 1:
+        ending = "The most likely path is **{}**, with probability {} given the symbols."
+        values += [", ".join(path), format_log(found.log_best - log)]
+    else:
+        ending = "Given them, the most likely path has probability {}."
+        values.append(format_log(found.log_best - log))
+    answer(opening + ending, *values)
+
+
+def _state_control(model: HiddenMarkovModel) -> int:
+    if st.session_state.get("hidden_state") not in model.states:
+        st.session_state["hidden_state"] = model.states[-1]
+    state = st.selectbox(
+        "Probability of", model.states, key="hidden_state", width=170, persist_state="session"
+    )
+    return model.states.index(state)
+
+
+def _window_control(length: int) -> tuple[int, int]:
+    if length <= 40:
+        return 1, length
+    opening, key = (1, min(length, _OPENING_WIDTH)), f"hidden_window_of_{length}"
+    return st.slider("Positions", 1, length, opening, key=key, persist_state="session")
+
+
+def _strips(
+    model: HiddenMarkovModel,
+    evidence: Evidence,
+    found: Decoding,
+    state: int,
+    number: int,
+    window: tuple[int, int],
+) -> go.Figure:
+    """The probabilities are worked out afresh, so that a visitor holds no long table of them."""
+    observed, hidden = evidence.observed, evidence.hidden
+    within, base = slice(window[0] - 1, window[1]), observed.offsets[number]
+    shown = slice(base + within.start, base + within.stop)
+    strips = {"Seen": symbol_strip(observed.codes[shown], observed.states)}
+    if hidden:
+        strips["True state"] = state_strip(hidden.codes[shown], hidden.states, model.states)
+    strips["Most likely path"] = state_strip(found.path.codes[shown], model.states, model.states)
+    filtered, smoothed = (
+        ask(sequence_at(observed, number)).to_numpy()[within, state].copy()
+        for ask in (model.filter, model.smooth)
+    )
+    subject = model.states[state], state_colour(state)
+    return strip_chart(strips, filtered, smoothed, subject, window[0], page_height(370))
+
+
+def _next(model: HiddenMarkovModel, evidence: Evidence, number: int) -> None:
+    states, symbols = remember(
+        "hidden forecast",
+        (model, evidence, number),
+        lambda: model.forecast(sequence_at(evidence.observed, number), _FORECAST_STEPS),
+    )
+    likeliest = [
+        value
+        for frame, names in ((states, model.states), (symbols, model.symbols))
+        for shares in [frame.to_numpy()[0]]
+        for value in (names[shares.argmax()], format_percent(shares.max()))
+    ]
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        say(
+            "Next, the likeliest state is **{}** ({}) and the likeliest symbol **{}** ({}).",
+            *likeliest,
+        )
+        if menu := opened("Forecast", "hidden_forecast"):
+            with menu, st.container(width=560):
+                for title, frame in (("States", states), ("Symbols", symbols)):
+                    heading(title)
+                    table(frame, f"{title} by steps after the last symbol", height=180)
+        if not workspace().presenting:
+            _download(model, evidence)
+
+
+def _download(model: HiddenMarkovModel, evidence: Evidence) -> None:
+    if len(evidence) * len(model.states) > MAX_DOWNLOADED_CELLS:
+        note("For a results file this large, use the Python library.")
+        return
+    observed, hidden = evidence.observed, evidence.hidden
+    download("Results", "decoded.csv", lambda: to_csv(decoded_table(model, observed, hidden)))

@@ -1,0 +1,76 @@
+"""Opening, saving and undoing."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from markov_core.errors import MarkovError
+from markov_core.examples.hidden import hidden_samples
+from markov_core.files.hmm_file import hmm_to_json, read_hmm
+from markov_core.files.source import Source
+from markov_core.hmm.draft import seen_through_noise
+from pages.parts.controls import opened
+from pages.parts.display import download, note, problem
+from pages.parts.hidden.bench import bench
+from pages.parts.upload import uploader
+from pages.parts.workspace import workspace
+
+_MENU = "hidden_models"
+
+
+def toolbar() -> None:
+    desk = bench()
+    note("{}", desk.work.title)
+    for label, move, steps in (("Undo", desk.undo, desk.past), ("Redo", desk.redo, desk.future)):
+        icon = f":material/{label.lower()}:"
+        st.button(label, on_click=move, disabled=not steps, type="tertiary", icon=icon)
+    if menu := opened("Open or save", _MENU, icon=":material/folder_open:"):
+        with menu, st.container(width=420):
+            _menu()
+
+
+def attempt(action: Callable[[], None]) -> None:
+    """Run a callback. If it is refused, keep the reason for `show_refusal`."""
+    try:
+        action()
+    except MarkovError as error:
+        st.session_state["hidden refusal"] = str(error)
+
+
+def show_refusal() -> None:
+    if message := st.session_state.pop("hidden refusal", None):
+        problem(message)
+
+
+def _menu() -> None:
+    desk = bench()
+    with st.container(horizontal=True, gap="xsmall"):
+        for title in hidden_samples():
+            st.button(title, on_click=_open, args=(partial(desk.load_sample, title),))
+        st.button(
+            "The present chain",
+            on_click=_open,
+            args=(_load_chain,),
+            help="Its states become hidden: each shows its own name four times in five.",
+        )
+    note("Or open a saved model:")
+    uploader("A saved model", "hidden_upload", lambda files: _open(partial(_load_file, files[0])))
+    model = desk.work.model
+    download("Save this model", "hidden-model.json", lambda: hmm_to_json(model))
+
+
+def _open(action: Callable[[], None]) -> None:
+    attempt(action)
+    st.session_state[_MENU] = False
+
+
+def _load_chain() -> None:
+    work = workspace()
+    model = seen_through_noise(work.chain, work.start)
+    typed = ", ".join(model.simulate(8, work.seed).observed)
+    bench().load(model, f"{work.title}, seen through noise", typed=typed, typed_states="")
+
+
+def _load_file(source: Source) -> None:
+    bench().load(read_hmm(source), source.name)
