@@ -184,8 +184,8 @@ def absorption() -> Lesson:
             f"round. One step gives h(i) = p h(i + 1) + (1 − p) h(i − 1), with h(0) = 0 and "
             f"h({goal}) = 1: linear equations, one for each state.",
         ),
-        f"The gambler starts with {purse} coins, aims for {goal}, and wins {percent(win)} of rounds. "
-        "What is the chance of success?",
+        f"The gambler starts with {purse} coins, aims for {goal}, and wins {percent(win)} of "
+        "rounds. What is the chance of success?",
         (percent(straight), percent(chance), percent(win), "50%"),
         1,
         f"Solving the equations gives h({purse}) = {number(chance, 3)}. A small disadvantage, met "

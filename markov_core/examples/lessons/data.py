@@ -19,6 +19,11 @@ from markov_core.text.model import fit_text
 _DAYS = (25, 100, 400, 1_600, 6_400)
 
 
+def weather_record(days: int) -> list[str]:
+    """Simulated. A longer record begins with each shorter one."""
+    return list(example("Weather").walk(days - 1, seed=1))
+
+
 def _counted_diagram(result: Fit, source: MarkovChain) -> go.Figure:
     """Each arrow bears its count over its row's total, and each state its colour in `source`."""
     totals, states = result.counts().sum(axis=1), result.states
@@ -29,7 +34,7 @@ def _counted_diagram(result: Fit, source: MarkovChain) -> go.Figure:
 
 def from_data() -> Lesson:
     weather = example("Weather")
-    record = weather.walk(_DAYS[-1] - 1, seed=1)
+    record = weather_record(_DAYS[-1])
     fits = {days: fit(record[:days]) for days in _DAYS}
     limits = {days: result.interval("rain", "rain") for days, result in fits.items()}
     wide, narrow = (limits[days][1] - limits[days][0] for days in (400, 1_600))

@@ -8,7 +8,9 @@ import streamlit as st
 
 from markov_core.examples.gallery import GALLERY
 from markov_core.examples.lessons.chains import GAMBLE, RING
+from markov_core.examples.lessons.data import weather_record
 from pages.parts.gallery import load_example
+from pages.parts.text.state import open_sample
 
 
 class Destination(NamedTuple):
@@ -22,9 +24,21 @@ def _gallery(name: str, **values: object) -> Callable[[], None]:
     return partial(load_example, GALLERY[name], **values)
 
 
-def _rhyme() -> None:
-    from pages.parts.text.state import open_sample
+def _record() -> None:
+    """The lesson's record joins the Fit page's list, behind the visitor's own files."""
+    # Imported on the click, since the table reader is slow to load.
+    from markov_core.files.source import Source
+    from pages.parts.reading.dataset import Dataset
+    from pages.parts.reading.form import Shelf
 
+    shelf = st.session_state.setdefault("fit shelf", Shelf(None))
+    shelf.title = title = "400 days (simulated)"
+    lines = "\n".join(["weather", *weather_record(400)])
+    shelf.datasets[title] = Dataset((Source.pasted(lines, title),))
+    shelf.uploads = list(dict.fromkeys([*shelf.uploads, title]))
+
+
+def _rhyme() -> None:
     open_sample("Humpty Dumpty", smoothing="pseudocount", pseudocount=1.0)
 
 
@@ -38,8 +52,12 @@ DESTINATIONS = {
     "Never settling": Destination(
         "Converge", {"converge_view": "Flow", "converge_step": 1}, _gallery("Ehrenfest's urn")
     ),
-    "Absorption": Destination("Analyse", {}, _gallery("Gambler's ruin", **GAMBLE)),
-    "From data": Destination("Fit", {}),
+    "Absorption": Destination(
+        "Analyse", {"analyse question": "Where does it end?"}, _gallery("Gambler's ruin", **GAMBLE)
+    ),
+    "From data": Destination(
+        "Fit", {"fit_view": "Intervals", "fit_order": 1, "fit_pseudocount": 0.0}, _record
+    ),
     "N-grams": Destination("Text", {"text_view": "Next token"}, _rhyme),
     "Reversibility": Destination(
         "Metropolis", {"metropolis view": "Time reversal"}, _gallery("Walk on a cycle", **RING)
