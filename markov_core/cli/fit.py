@@ -61,6 +61,7 @@ def _format_options(parser: argparse.ArgumentParser) -> None:
     add("--dates", choices=DATE_ORDERS)
     add("--encoding")
     add("--sheet")
+    add("--join", action="store_true", help="the files are parts of one table")
 
 
 def _estimating_options(parser: argparse.ArgumentParser) -> None:

@@ -103,7 +103,7 @@ def _listed(data: Any) -> Any:
     return list(data.values() if isinstance(data, Mapping) else data)
 
 
-def _letters(text: str | PathLike[str]) -> pd.Categorical:
+def _letters(text: str | PathLike[str]) -> Any:
     if not isinstance(text, str) or _FILE_NAME.fullmatch(text):
         raise MarkovError(f"{quoted(text)} looks like a file. Read it with read_sequences first.")
     letters = text.strip()

@@ -67,7 +67,7 @@ class Counts:
         size = len(self.contexts)
         starts = np.searchsorted(sources, np.arange(size + 1))
         self.steps = sparse.csr_array((counts.astype(float), targets.copy(), starts), (size, size))
-        self.totals = np.bincount(sources, counts, size)
+        self.totals = np.bincount(sources, counts, size).astype(float)
 
     def __len__(self) -> int:
         return len(self.contexts)

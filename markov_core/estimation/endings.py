@@ -40,7 +40,7 @@ class Classes(NamedTuple):
     @property
     def minor(self) -> Bools:
         """Closed, with less than half of the data."""
-        return self.closed & (2 * self.steps < self.steps.sum())
+        return self.closed & (self.steps < float(self.steps.sum()) / 2)
 
     def traps(self, settled_steps: int) -> Bools:
         """Those that would take the long run from the rest on little evidence."""
@@ -51,7 +51,8 @@ def classes_of(graph: sparse.csr_array, totals: Floats) -> Classes:
     member, closed = components(graph)
     sources, targets = np.repeat(member, np.diff(graph.indptr)), member[graph.indices]
     entered = np.bincount(targets[sources != targets], minlength=len(closed)) > 0
-    return Classes(member, np.bincount(member), np.bincount(member, totals), closed, entered)
+    steps = np.bincount(member, totals).astype(float)
+    return Classes(member, np.bincount(member), steps, closed, entered)
 
 
 def endings_of(first: Counts, absorbing: object = None) -> Endings:
@@ -60,7 +61,7 @@ def endings_of(first: Counts, absorbing: object = None) -> Endings:
     alone = classes.closed & (classes.sizes == 1)
     doubtful = classes.steps == 0
     # Data that never come back to a state have no long run for a trap to take.
-    if classes.sizes.max() > 1 and not data.pairs:
+    if classes.sizes.max() > 1 and not data.pairs and not _is_stopped_walk(data):
         doubtful |= classes.traps(SETTLED_STEPS)
     if doubtful.any() and not data.pairs:
         doubtful &= ~_real_ends(first, classes)
@@ -75,6 +76,17 @@ def endings_of(first: Counts, absorbing: object = None) -> Endings:
         ran_out = (ran_out | no_exit) & ~_chosen(data, absorbing, no_exit)
     ran_out[[data.states.index(outcome) for outcome in data.outcomes]] = False
     return Endings(no_exit, no_exit & ~ran_out, ran_out, by_state(classes.minor) & ~ran_out)
+
+
+def _is_stopped_walk(data: Sequences) -> bool:
+    """A saved walk is numbered from step 0, and says it was absorbed by one last step in place."""
+    if (
+        len(data) > 1
+        or data.times is None
+        or data.times[[0, -1]].tolist() != [0, len(data.codes) - 1]
+    ):
+        return False
+    return bool((data.codes == data.codes[-1]).argmax() == len(data.codes) - 2)
 
 
 def _real_ends(first: Counts, classes: Classes) -> Bools:

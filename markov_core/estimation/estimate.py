@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,21 +50,22 @@ class Estimate:
 
     def count(self, source: object, target: object) -> float:
         """Above order 1, `source` is a context, and `target` a context or just the next state."""
-        row = self._context(source)
+        row = self.row_of(source)
         if self.order > 1 and self._name(target) in self.chain.positions:
-            return _plain(self.counted.steps[row, self._context(target)])
+            return _plain(self.counted.steps[row, self.row_of(target)])
         return _plain(self.next_counts[row, position(target, self._next_positions)])
 
     def interval(self, source: object, target: object) -> tuple[float, float]:
         """Wilson's 95% interval, from the counts alone: a row with none gives (0, 1)."""
-        low, high = wilson(self.count(source, target), self.counted.totals[self._context(source)])
+        low, high = wilson(self.count(source, target), self.counted.totals[self.row_of(source)])
         return float(low), float(high)
 
     def _name(self, context: object) -> str:
         parts = labels(context)
         return parts[0] if len(parts) == 1 else " > ".join(map(context_part, parts))
 
-    def _context(self, context: object) -> int:
+    def row_of(self, context: object) -> int:
+        """Where a context stands in the chain; it is a name, or a list of states."""
         return self.chain.position(self._name(context))
 
     @property
@@ -84,23 +86,34 @@ class Estimate:
 
     @cached_property
     def next_counts(self) -> sparse.csr_array:
-        return (self.counted.steps @ self.newest).sorted_indices()
+        return sparse.csr_array(self.counted.steps @ self.newest).sorted_indices()
 
     @cached_property
     def next_probabilities(self) -> sparse.csr_array:
         return sparse.csr_array(self.chain.sparse @ self.newest).sorted_indices()
 
     @property
+    def totals(self) -> "pd.Series[Any]":
+        """The steps counted out of each row."""
+        return pd.Series(whole(self.next_counts).sum(axis=1), self.chain.index)
+
+    @property
+    def usual_start(self) -> str:
+        """Where sequences most often begin: the row with most steps out for its steps in."""
+        surplus = self.counted.totals - self.counted.steps.sum(axis=0)
+        return self.states[int(surplus.argmax())]
+
+    @cached_property
     def no_exit(self) -> tuple[str, ...]:
         """The data's states that no other state ever follows."""
         return _chosen(self.data.states, self._endings.no_exit)
 
-    @property
+    @cached_property
     def absorbing(self) -> tuple[str, ...]:
         """Those of `no_exit` that are taken as real ends."""
         return _chosen(self.data.states, self._endings.absorbing)
 
-    @property
+    @cached_property
     def ran_out(self) -> tuple[str, ...]:
         """The rows that fall back on a lower order, since the data stop there."""
         return _chosen(self.states, self._orders < self.order)
@@ -142,6 +155,11 @@ class Estimate:
             return f"To leave no trap, one more step is assumed there, drawn from {lower}."
         subject = "its row falls" if len(rows) == 1 else "their rows fall"
         return f"To leave no trap, {subject} back on {lower}."
+
+
+def whole(counts: sparse.csr_array) -> "sparse.csr_array[Any]":
+    """As integers, unless the weights were fractions."""
+    return counts if (counts.data % 1).any() else counts.astype(np.int64)
 
 
 def _chosen(names: Iterable[str], flags: Bools) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from markov_core.chain.transitions import Transitions
 from markov_core.estimation import comparisons, memory, spells, tables
 from markov_core.estimation.attribution import Attribution, attribution
 from markov_core.estimation.coercion import as_sequences
-from markov_core.estimation.estimate import Estimate
+from markov_core.estimation.estimate import Estimate, whole
 from markov_core.estimation.verdicts import Check
 
 
@@ -17,15 +17,15 @@ class Fit(Estimate):
 
     def counts(self, most: int | None = None) -> pd.DataFrame:
         """How often each state came next, by row; or only the `most` busiest rows and columns."""
-        return tables.as_matrix(self, tables.whole(self.next_counts), most)
+        return tables.as_matrix(self, whole(self.next_counts), most)
 
     def probabilities(self, most: int | None = None) -> pd.DataFrame:
         """The chance of each next state, laid out like `counts`."""
         return tables.as_matrix(self, self.next_probabilities, most)
 
-    def transitions(self, most: int | None = None) -> pd.DataFrame:
-        """Each transition's count, probability and 95% interval; or only the `most` commonest."""
-        return tables.transitions(self, most)
+    def transitions(self, most: int | None = None, source: object = None) -> pd.DataFrame:
+        """Each transition's count, probability and 95% interval; or the commonest, or one row's."""
+        return tables.transitions(self, most, source)
 
     def stationary_intervals(self, by_context: bool = False) -> pd.DataFrame:
         """The long-run share of each of the data's states, or of each context, with 95% limits."""

@@ -36,18 +36,21 @@ class GTest:
         return self.p < LEVEL
 
     @property
+    def significance(self) -> str:
+        """As in "p = 0.28"."""
+        if self.p < _SMALLEST_PRINTED and math.isfinite(self.statistic):
+            return f"p < {_SMALLEST_PRINTED}"
+        return f"p = {format_number(self.p, 3 if abs(self.p - LEVEL) < 0.001 else 2)}"
+
+    @property
     def figures(self) -> str:
         """As in "G = 5.08, 4 df, p = 0.28"."""
         if math.isinf(self.statistic):
-            return "p = 0"
-        digits = 3 if abs(self.p - LEVEL) < 0.001 else 2
-        p = "< 0.0001" if self.p < _SMALLEST_PRINTED else f"= {format_number(self.p, digits)}"
-        return f"G = {self.statistic:,.2f}, {self.df:,} df, p {p}"
+            return self.significance
+        return f"G = {self.statistic:,.2f}, {self.df:,} df, {self.significance}"
 
 
-def ranks(keys: Any) -> Ints:
-    """0 for the smallest key, 1 for the next, and so on."""
-    return np.unique(keys, return_inverse=True)[1]
+_NOTHING_TO_COMPARE = GTest(0.0, 0, 1.0, thin=True, adjusted=False)
 
 
 def homogeneity(tables: Any, rows: Ints, columns: Ints, counts: Any) -> GTest:
@@ -57,8 +60,10 @@ def homogeneity(tables: Any, rows: Ints, columns: Ints, counts: Any) -> GTest:
     A row or column that a table never shows costs no degree of freedom, which allows for
     structural zeros.
     """
+    if not len(counts):
+        return _NOTHING_TO_COMPARE
     _check_whole(counts)
-    table = ranks(tables)
+    table = np.unique(tables, return_inverse=True)[1]
     row, row_table, row_sums = _margins(table, rows, counts)
     column, column_table, column_sums = _margins(table, columns, counts)
     cells = sparse.csr_array((counts, (row, column)), dtype=float).tocoo()
@@ -99,10 +104,10 @@ def _by_size(table: Ints, sums: Floats) -> tuple[Ints, Floats]:
     return np.concatenate([[0], np.cumsum(np.bincount(table))]), sums[np.lexsort((sums, table))]
 
 
-def _judged(statistic: float, df: Any, mean: float, variance: float, thin_df: float) -> GTest:
+def _judged(statistic: Any, df: Any, mean: float, variance: float, thin_df: float) -> GTest:
     statistic, df = max(float(statistic), 0.0), int(df)
     if not df:
-        return GTest(0.0, 0, 1.0, thin=True, adjusted=False)
+        return _NOTHING_TO_COMPARE
     if not thin_df and abs(mean - df) < _TOLERABLE_SHIFT * math.sqrt(2 * df):
         p = special.chdtrc(df, statistic)
         return GTest(statistic, df, float(p), thin=False, adjusted=False)

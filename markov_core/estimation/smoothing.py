@@ -43,7 +43,7 @@ def full_rows(counts: Counts, endings: Endings, pseudocount: Fraction) -> Rows:
             borrowed = _scaled(borrowed, ~short) + _lower_rows(counts, short, order)
             orders[short] = order
     borrowed.data = borrowed.data * scale + added
-    lent = borrowed.sum(axis=1)
+    lent: Floats = borrowed.sum(axis=1)
     staying = sparse.diags_array(((counts.totals == 0) & (lent == 0)).astype(float))
     orders[absorbing] = counts.order
     return Rows(_scaled(own, np.where(lent, lent, 1)) + borrowed * scale + staying, orders)

@@ -80,9 +80,8 @@ def _constant_hazard(life: LifeTable, order: int) -> GTest:
     bands = np.clip(events // _EVENTS_PER_BAND, 2, _MOST_BANDS)[states]
     band = ((younger + at_risk / 2) / totals[states] * bands).astype(np.intp)
     counts = np.concatenate([stays, exits])
-    cells = np.tile(states, 2), np.tile(band, 2), np.repeat([0, 1], len(states)), counts
-    tables, rows, columns, counts = (values[counts > 0] for values in cells)
-    return homogeneity(tables, rows, columns, counts)
+    leaving, at = np.divmod(np.flatnonzero(counts), max(len(states), 1))
+    return homogeneity(states[at], band[at], leaving, counts[counts > 0])
 
 
 def _lengths(life: LifeTable, code: int, order: int) -> pd.DataFrame:
@@ -95,7 +94,8 @@ def _lengths(life: LifeTable, code: int, order: int) -> pd.DataFrame:
         predicted[beyond] = exits[beyond].sum() / at_risk[beyond].sum()
 
     def shares(hazards: Floats) -> Floats:
-        return hazards * np.cumprod(np.concatenate([[1], 1 - hazards]))[:-1]
+        lasting: Floats = np.cumprod(np.concatenate([[1], 1 - hazards]))
+        return hazards * lasting[:-1]
 
     columns = {"spells": exits, "observed": shares(observed), "predicted": shares(predicted)}
     return pd.DataFrame(columns, pd.Index(life.ages[rows], name="length"))

@@ -1,13 +1,12 @@
 """A fit as tables, whose rows are contexts and whose columns are next states."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from markov_core.chain.matrices import check_states, check_table
-from markov_core.estimation.estimate import Estimate
+from markov_core.chain.structure import components
+from markov_core.estimation.estimate import Estimate, whole
 from markov_core.estimation.intervals import long_run_intervals, wilson
 from markov_core.numerics import Floats, Ints
 
@@ -34,18 +33,16 @@ def as_matrix(fit: Estimate, values: sparse.csr_array, most: int | None) -> pd.D
     return pd.DataFrame(values[rows][:, columns].toarray(), index, names)
 
 
-def whole(counts: sparse.csr_array) -> "sparse.csr_array[Any]":
-    """As integers, unless the weights were fractions."""
-    return counts if (counts.data % 1).any() else counts.astype(np.int64)
-
-
-def transitions(fit: Estimate, most: int | None) -> pd.DataFrame:
+def transitions(fit: Estimate, most: int | None, source: object) -> pd.DataFrame:
     """A row a transition. A small fit lists the unseen ones too, since they have intervals."""
     shares, counts = fit.next_probabilities, whole(fit.next_counts)
     if shares.shape[0] * shares.shape[1] <= _MOST_CELLS_WITH_ZEROS:
         rows, columns = np.indices(shares.shape).reshape(2, -1)
     else:
-        rows, columns = shares.tocoo().coords
+        rows, columns = np.array(shares.tocoo().coords, np.intp)
+    if source is not None:
+        leaving = rows == fit.row_of(source)
+        rows, columns = rows[leaving], columns[leaving]
     seen = counts[rows, columns]
     if most is not None and most < len(rows):
         kept = busiest(seen, most)
@@ -67,10 +64,10 @@ def transitions(fit: Estimate, most: int | None) -> pd.DataFrame:
 
 
 def stationary_intervals(fit: Estimate, by_context: bool) -> pd.DataFrame:
-    stationary = fit.chain.stationary().to_numpy(float)
-    recurrent = np.flatnonzero(stationary)
+    recurrent = np.flatnonzero(components(fit.chain).recurrent)
     remedy = "Lower the order, or merge some states."
     check_states(len(recurrent), MAX_INTERVAL_STATES, "Finding intervals for the long run", remedy)
+    stationary = fit.chain.stationary().to_numpy(float)
     members = sparse.eye_array(len(stationary), format="csr") if by_context else fit.newest
     shares = stationary @ members
     reached, ends = np.flatnonzero(shares), np.zeros((2, len(shares)))

@@ -35,7 +35,7 @@ def verdict(test: GTest, found: str, sought: str, untestable: str) -> str:
     return f"No evidence of {sought.removeprefix('a ')}"
 
 
-def most_telling(observed: Floats, expected: Floats) -> Ints:
+def most_telling(observed: Floats | Ints, expected: Floats) -> Ints:
     """The few transitions (rows) that stray furthest in any series (columns), in their order."""
     strays = (observed - expected) ** 2 / (expected + 1)
     return np.sort(np.argsort(-strays.sum(axis=1), kind="stable")[:SHOWN_TRANSITIONS])

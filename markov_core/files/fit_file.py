@@ -6,8 +6,8 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.estimation.estimate import whole
 from markov_core.estimation.fitting import Fit
-from markov_core.estimation.tables import whole
 from markov_core.files.matrix_file import matrix_to_csv
 from markov_core.files.matrix_layout import ROWS_ARE_FROM
 from markov_core.files.spreadsheet import to_csv

@@ -6,17 +6,39 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from markov_core.numerics import Floats
+from markov_core.numerics import Floats, Ints
+from markov_core.plots.heatmap import heatmap
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, PALETTE, Trace, figure, literal
-from markov_core.probabilities import format_percent
+from markov_core.probabilities import format_number, format_percent
 
 MAX_FIGURE_ROWS = 16
+MAX_PRINTED_STATES = 9
 
 _SERIES = ((ACCENT, "circle"), (CONTRAST, "diamond"), (PALETTE[2], "square"), (PALETTE[3], "x"))
 _LONGEST_TICK = 34
 _MOST_LENGTHS = 40
 _SHOWN_SPELLS = 0.995
 _PERCENT = {"tickformat": ".3~%", "rangemode": "tozero", "fixedrange": True}
+
+
+def shares_and_counts(
+    shares: pd.DataFrame, counts: pd.DataFrame, marks: Sequence[str], height: int
+) -> go.Figure:
+    """A small matrix: each cell has its probability above its count, and each row its mark."""
+    rows = [
+        f"{name} ({mark})" if mark else name for name, mark in zip(shares.index, marks, strict=True)
+    ]
+    cells = heatmap(shares.to_numpy(), list(shares.index), list(shares.columns), height=height)
+
+    def text(share: float, count: float) -> str:
+        if not share:
+            return "·"
+        return f"<b>{format_number(share, 3)}</b><br>{format_number(count, 7)}"
+
+    pairs = zip(shares.to_numpy(), counts.to_numpy(), strict=True)
+    cells.data[0].text = [list(map(text, *pair)) for pair in pairs]
+    cells.layout.yaxis.ticktext = [literal(_shortened(row)) for row in rows]
+    return cells
 
 
 def transition_intervals(table: pd.DataFrame, colours: Sequence[str], height: int) -> go.Figure:
@@ -118,11 +140,16 @@ def spell_shares(table: pd.DataFrame, colour: str, height: int) -> go.Figure:
     return figure([trace | shared for trace in traces], height, xaxis=across, yaxis=up)
 
 
+def _shortened(name: str) -> str:
+    half = _LONGEST_TICK // 2
+    return name if len(name) <= _LONGEST_TICK else f"{name[:half]}…{name[-half:]}"
+
+
 def _arrows(table: pd.DataFrame) -> list[str]:
     return [f"{start} → {end}" for start, end in zip(table["from"], table["to"], strict=True)]
 
 
-def _dots(table: pd.DataFrame, value: str, names: Sequence[str], places: Floats) -> Trace:
+def _dots(table: pd.DataFrame, value: str, names: Sequence[str], places: Floats | Ints) -> Trace:
     """Dots with whiskers. A smoothed value can lie outside the interval of its counts."""
     values, low, high = (table[column].to_numpy(float) for column in (value, "low", "high"))
     hovers = [
@@ -146,13 +173,9 @@ def _dots(table: pd.DataFrame, value: str, names: Sequence[str], places: Floats)
 
 
 def _by_row(traces: Sequence[Trace], names: Sequence[str], title: str, height: int) -> go.Figure:
-    half = _LONGEST_TICK // 2
-    short = [
-        name if len(name) <= _LONGEST_TICK else f"{name[:half]}…{name[-half:]}" for name in names
-    ]
     rows = {
         "tickvals": list(range(len(names))),
-        "ticktext": [literal(name) for name in short],
+        "ticktext": [literal(_shortened(name)) for name in names],
         "range": [len(names) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,

@@ -6,11 +6,13 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, reject
+from hypothesis import strategies as st
 
 import markov_core as mc
 from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.null_moments import table_moments
-from tests.estimation.simulated import DENSE, FUNNEL, RATINGS, RING, walks
+from tests.estimation.simulated import DENSE, FUNNEL, RATINGS, RING, SEQUENCES, walks
 
 OTHER = DENSE[::-1]
 
@@ -123,6 +125,18 @@ def test_checks_are_honest_about_thin_or_empty_counts():
         assert check.verdict.startswith("There is nothing to test")
     with pytest.raises(mc.MarkovError, match="not whole counts"):
         mc.fit(replace(as_sequences("abab"), weights=np.array([0.5]))).check_independence()
+
+
+@given(SEQUENCES, st.integers(1, 3))
+def test_every_check_answers_for_any_data_that_can_be_fitted(sequences, order):
+    try:
+        result = mc.fit(sequences, order)
+    except mc.MarkovError:
+        reject()
+    checks = [result.check_independence(), result.check_time(), result.check_against(result.chain)]
+    checks += [result.check_spells(state) for state in result.next_states]
+    assert all(0 <= check.test.p <= 1 and check.table.notna().all(axis=None) for check in checks)
+    assert result.check_order().table["log-likelihood"].is_monotonic_increasing
 
 
 def test_weights_are_the_same_as_repeats():

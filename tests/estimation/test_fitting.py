@@ -9,12 +9,7 @@ from hypothesis import strategies as st
 
 import markov_core as mc
 from markov_core.estimation import smoothing
-
-SEQUENCES = st.lists(
-    st.lists(st.sampled_from(["a", "a", "b", "b", "c", "d", None]), max_size=14),
-    min_size=1,
-    max_size=4,
-)
+from tests.estimation.simulated import SEQUENCES
 
 
 def row(result, state):

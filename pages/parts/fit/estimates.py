@@ -1,0 +1,165 @@
+"""The fitted chain, its counts, and its uncertainty."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from markov_core.errors import counted, listing, quoted
+from markov_core.estimation.fitting import Fit
+from markov_core.files.spreadsheet import to_csv
+from markov_core.plots import fit as figures
+from markov_core.plots.fit import MAX_FIGURE_ROWS, MAX_PRINTED_STATES
+from markov_core.probabilities import format_percent
+from pages.parts.diagram import show_diagram
+from pages.parts.display import (
+    MAX_TABLE_ROWS,
+    answer,
+    chart,
+    download,
+    heading,
+    note,
+    notice,
+    table,
+)
+from pages.parts.fit.common import colours, height, pick
+from pages.parts.workspace import remember, workspace
+
+_MOST_TABULATED = 60
+
+
+def chain_view(result: Fit) -> None:
+    _headline(result)
+    picture, numbers = st.columns([6, 5])
+    with picture:
+        show_diagram("fit_diagram", result.chain, height=420, controls=False)
+    with numbers:
+        cells = remember("fit cells", (result, height()), lambda: _cells(result))
+        chart(cells, "fit_cells", "Each transition's probability and count")
+        cut = max(len(result.states), len(result.next_states)) > MAX_PRINTED_STATES
+        note(
+            "Each cell: the probability, above the count.{}",
+            " These are the busiest rows and columns; Counts has more." * cut,
+        )
+    _notes(result)
+
+
+def _headline(result: Fit) -> None:
+    top = remember("fit commonest", result, lambda: result.transitions(most=1).iloc[0])
+    size = counted(len(result.states), "state" if result.order == 1 else "context")
+    answer(
+        "**{}** over **{}**. After {} comes {} with probability **{}** (95% interval {} to {}).",
+        counted(result.total, "transition"),
+        size,
+        quoted(top["from"]),
+        quoted(top["to"]),
+        *(format_percent(top[column]) for column in ("probability", "low", "high")),
+    )
+
+
+def _cells(result: Fit) -> go.Figure:
+    shares = result.probabilities(MAX_PRINTED_STATES)
+    marks = result.marks[shares.index].tolist()
+    return figures.shares_and_counts(
+        shares, result.counts(MAX_PRINTED_STATES), marks, height() - 30
+    )
+
+
+def _notes(result: Fit) -> None:
+    if notes := " ".join(result.notes):
+        (notice if result.ran_out else note)("{}", notes)
+
+
+def counts_view(result: Fit) -> None:
+    _headline(result)
+    frames = remember("fit matrices", result, lambda: _matrices(result))
+    for column, (title, frame) in zip(st.columns(2), frames.items(), strict=True):
+        with column:
+            heading(title)
+            table(frame, f"{title}, from each row's state to each column's", **_fitting(frame))
+    if max(len(result.states), len(result.next_states)) > _MOST_TABULATED:
+        note("At most the {} busiest rows and columns. The downloads have all.", _MOST_TABULATED)
+    _notes(result)
+
+
+def _matrices(result: Fit) -> dict[str, pd.DataFrame]:
+    counts, shares = result.counts(_MOST_TABULATED), result.probabilities(_MOST_TABULATED)
+    totals = result.totals[counts.index].rename("row total")
+    marks = result.marks[counts.index].rename("note")
+    return {
+        "Counts": pd.concat([counts, totals], axis=1).rename_axis("from"),
+        "Probabilities": pd.concat(
+            [shares, marks] if marks.any() else [shares], axis=1
+        ).rename_axis("from"),
+    }
+
+
+def _fitting(frame: pd.DataFrame) -> dict[str, int]:
+    """Options that keep a long table within the screen."""
+    return {"height": height() - 50} if len(frame) > 9 else {}
+
+
+def intervals_view(result: Fit) -> None:
+    sentence = st.container()
+    picture, numbers = st.columns(2)
+    with numbers:
+        options = {"index": None, "placeholder": "From any state", "label_visibility": "collapsed"}
+        source = pick("From", result.states, "fit_source", **options)
+        rows, drawn = remember("fit intervals", (result, source), lambda: _rows(result, source))
+        table(rows, "Transitions with 95% intervals", index=False, **_fitting(rows))
+    least_sure = drawn.loc[(drawn["high"] - drawn["low"]).idxmax()]
+    with sentence:
+        answer(
+            "Least certain here is {} to {}: seen {} of {} times, it could be **{} to {}**.",
+            *(quoted(least_sure[column]) for column in ("from", "to")),
+            *(f"{least_sure[column]:,}" for column in ("count", "out of")),
+            *(format_percent(least_sure[column]) for column in ("low", "high")),
+        )
+    with picture:
+        dots = figures.transition_intervals(drawn, colours(result, drawn["from"]), height())
+        chart(dots, "fit_intervals", "Transition probabilities with their 95% intervals")
+    note(
+        "Wilson's intervals, from the counts alone.{}{} {}",
+        " The figure has the commonest transitions." * (len(drawn) == MAX_FIGURE_ROWS < len(rows)),
+        f" The table has the {MAX_TABLE_ROWS:,} commonest." * (len(rows) == MAX_TABLE_ROWS),
+        " ".join(result.notes),
+    )
+
+
+def _rows(result: Fit, source: str | None) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The transitions for the table, and those of them for the figure."""
+    rows = result.transitions(MAX_TABLE_ROWS, source)
+    estimated = rows[rows["note"] != "absorbing"]
+    drawn = (estimated if len(estimated) else rows).nlargest(MAX_FIGURE_ROWS, "count")
+    return rows, drawn.sort_index()
+
+
+def long_run_view(result: Fit) -> None:
+    if result.absorbing and len(result.next_states) > 1:
+        answer(
+            "There are no long-run shares to estimate: {} is never left.",
+            listing(result.absorbing, 3, "or"),
+        )
+        note("Use this chain, and Analyse will say where it ends and how soon.")
+        return
+    shares = remember("fit long run", result, result.stationary_intervals)
+    top = shares["share"].idxmax()
+    answer(
+        "In the long run the chain spends **{}** of its time in {} (95% interval {} to {}).",
+        format_percent(shares["share"][top]),
+        quoted(top),
+        *(format_percent(shares[end][top]) for end in ("low", "high")),
+    )
+    picture, numbers = st.columns([3, 2])
+    with picture:
+        drawn = shares[shares["share"].rank(method="first", ascending=False) <= MAX_FIGURE_ROWS]
+        dots = figures.long_run_intervals(drawn, colours(result, drawn.index), height())
+        chart(dots, "fit_long_run", "Long-run shares with their 95% intervals")
+    with numbers:
+        table(shares, "Long-run shares with their 95% intervals", **_fitting(shares))
+        if not workspace().presenting:
+            download("Long-run shares", "stationary.csv", lambda: to_csv(shares, index=True))
+    note(
+        "The intervals carry each row's uncertainty through to the stationary distribution.{} {}",
+        " The figure has the largest shares." * (len(drawn) < len(shares)),
+        " ".join(result.notes),
+    )

@@ -1,0 +1,112 @@
+import io
+import subprocess
+import sys
+from dataclasses import fields
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import markov_core as mc
+from markov_core.cli.command import main
+from markov_core.files.choices import Choices
+from markov_core.files.walk_file import walk_csv
+from tests.harness import COMMAND, ROOT
+
+LOG = "id,state\n1,x\n1,x\n1,y\n2,z\n2,x\n"
+PATHS = "path;won;lost\ns > s > e;1;1\ne;1;3\ns;0;2\n"
+PRICES = "day,price\n" + "".join(f"{day},{p}\n" for day, p in enumerate([90, 150, 250, 150, 90], 1))
+
+
+@pytest.fixture
+def command(tmp_path, capsysbinary):
+    """Run on a file with this text; give the bytes printed and the notes."""
+
+    def run(text, *options):
+        path = tmp_path / "data.csv"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        main(["fit", str(path), *options])
+        printed, notes = capsysbinary.readouterr()
+        return printed, notes.decode()
+
+    return run
+
+
+def frame(printed):
+    return pd.read_csv(io.BytesIO(printed), index_col=0)
+
+
+def test_it_prints_the_chain_and_says_how_it_read_the_file(command):
+    printed, notes = command(LOG)
+    assert printed.decode().splitlines()[:2] == ["from \\ to,x,y,z", "x,0.5,0.5,0.0"]
+    assert "state = state" in notes
+    assert "3 transitions, 3 states" in notes
+    assert "ran out at “y”" in notes
+
+
+@pytest.mark.parametrize("options", [(), ("--exact",), ("--table", "counts")])
+@pytest.mark.parametrize("names", [["=1+1", "01", 'a "b", c'], [f"s{n}" for n in range(80)]])
+def test_what_it_prints_loads_back(command, names, options):
+    series = [names[at] for at in np.random.default_rng(1).integers(len(names), size=900)]
+    text = pd.DataFrame({"step": range(1, 901), "state": series}).to_csv(index=False)
+    printed, _ = command(text, *options)
+    assert b"\n=" not in printed
+    loaded, chain = mc.read_matrix(printed), mc.fit(series).chain
+    assert loaded.states == chain.states
+    assert loaded.matrix == pytest.approx(chain.matrix, abs=1e-15)
+
+
+def test_estimating_options(command):
+    printed, _ = command(LOG, "--pseudocount", "1/2", "--absorbing", "y", "--exact")
+    assert frame(printed).loc["x"].tolist() == ["3/7", "3/7", "1/7"]
+    assert mc.read_matrix(printed).absorbing_states() == ["y"]
+    assert list(frame(command(LOG, "--order", "2")[0])) == ["x > x", "x > y", "z > x"]
+    assert list(frame(command(LOG, "--rename", "z", "x")[0])) == ["x", "y"]
+
+
+@pytest.mark.parametrize("bins", [("100", "200"), ("100,200",)])
+def test_bins(command, bins):
+    printed, _ = command(PRICES, "--state", "price", "--table", "counts", "--bins", *bins)
+    assert frame(printed).to_numpy().tolist() == [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
+
+
+def test_attribution(command):
+    printed, notes = command(
+        PATHS, "--outcomes", "won", "lost", "--table", "attribution", "--exact"
+    )
+    assert frame(printed)["removal effect"].to_dict() == {"e": "1", "s": "1/3"}
+    assert "25% of paths end in won" in notes
+
+
+def test_checks_and_intervals_of_a_real_file(command, shared):
+    enso = (shared / "data" / "ENSO_to2025.csv").read_bytes()
+    printed, notes = command(enso, "--checks", "--table", "intervals")
+    assert "No evidence of memory (G = 5.08, 4 df, p = 0.28)." in notes
+    assert frame(printed)["count"].tolist() == [11, 12, 18, 12, 15, 10, 17, 10, 20]
+    shares = frame(command(enso, "--table", "stationary")[0])["share"]
+    assert shares.iloc[0] == pytest.approx(779 / 2429)
+
+
+def test_an_absorbed_walk_reads_back_as_absorbed(command):
+    printed, _ = command(walk_csv(pd.Categorical(list("ababcc"))))
+    assert mc.read_matrix(printed).absorbing_states() == ["c"]
+
+
+def test_every_reading_choice_is_an_option(capsys):
+    with pytest.raises(SystemExit):
+        main(["fit", "--help"])
+    manual = capsys.readouterr().out
+    assert all(f"--{choice.name.replace('_', '-')}" in manual for choice in fields(Choices))
+
+
+def test_bad_input_is_one_line_and_a_failure(tmp_path):
+    run = subprocess.run(
+        [*COMMAND, "fit", tmp_path / "absent.csv"], cwd=ROOT, capture_output=True, check=False
+    )
+    assert (run.returncode, run.stdout, run.stderr.count(b"\n")) == (1, b"", 1)
+    assert b"absent.csv" in run.stderr
+
+
+def test_its_options_import_nothing_heavy():
+    probe = "import sys, markov_core.cli.fit; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", probe], cwd=ROOT, check=False).returncode == 0
