@@ -10,14 +10,17 @@ from markov_core.errors import MarkovError, quoted
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": ""}
 """By name, in the order that settles a tie: beside semicolons, a comma is a decimal mark."""
 ARROW = r"\s*(?:-{1,2}>|=>|>{1,2}|→)\s*"
-LINE_END = re.compile(r"\r\n|\r|\n")
+UNUSED_MARK = "\x1f"
+"""Stands in for no separator."""
 
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _SPACED_DECIMALS = re.compile(r"\d,\d+%? +[-+]?\d|\d +[-+]?\d+,\d")
 _BETWEEN_WORDS = re.compile(rf"[^\s<>=-]{ARROW}[^\s=]")
-_LINES_JUDGED = 2_000
+_LINES_JUDGED = 1_000
+_LINE_JUDGED = 20_000  # In characters.
 _LONGEST_LABEL = 5  # In words.
 
 csv.field_size_limit(2**31 - 1)  # A genome can be one cell.
@@ -41,8 +44,9 @@ def find_separator(text: str) -> str:
     """
     if declared := _DECLARED.match(text):
         return named_separator(declared[1])
-    lines = [line for line in LINE_END.split(_QUOTED.sub("q", text)) if line.strip()]
-    lines = [line for line in lines if not line.startswith("#")] or lines
+    unquoted = _QUOTED.sub("q", text) if '"' in text else text
+    lines = [line[:_LINE_JUDGED] for line in _LINE_END.split(unquoted) if line.strip()]
+    lines = [line for line in lines if not line.startswith(("#", "```"))] or lines
     lines = lines[:: len(lines) // _LINES_JUDGED + 1]
     if not lines:
         return ""
@@ -98,10 +102,10 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[list[str]
         return [_spaced_cells(line) for line in lines]
     rows: list[list[str]] = []
     # A last line of our own shows whether a quotation mark was left open.
-    reader = csv.reader([*lines, "\n"], delimiter=separator or "\x1f", skipinitialspace=True)
+    reader = csv.reader([*lines, "\n"], delimiter=separator or UNUSED_MARK, skipinitialspace=True)
     for row in reader:
         line = first_line + len(rows)
-        rows.append([cell.strip() for cell in row])
+        rows.append(list(map(str.strip, row)))
         if reader.line_num > len(rows):
             rows += [[] for _ in range(reader.line_num - len(rows))]
     if row:

@@ -1,6 +1,7 @@
 """The cells of a workbook (xlsx, xls, xlsb, ods), as the text that a visitor would have typed."""
 
 import datetime
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from markov_core.labels import label
 MAX_UNPACKED_BYTES = 400_000_000
 MAX_SHEET_CELLS = 20_000_000
 
+_COVER = re.compile(r"read ?me|notes?|about|cover|info|metadata|legend|codebook|contents", re.I)
+_COVER_ROWS = 30
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -30,20 +33,33 @@ def sheet_names(source: Source) -> list[str]:
 
 
 def read_sheet(source: Source, sheet: str | None = None) -> tuple[list[list[str]], str]:
-    """The rows from A1 and the name of a sheet: by default the first that holds anything."""
+    """The rows from A1 and the name of a sheet: by default the first that holds more than notes."""
     with _opened(source) as book:
         if sheet is not None and sheet not in book.sheet_names:
             known = listing(book.sheet_names, joiner="or")
             raise MarkovError(f"There is no sheet {quoted(sheet)}. Choose {known}.")
+        first: tuple[list[list[str]], str] = [], sheet or ""
         for name in _visible(book) if sheet is None else [sheet]:
-            cells = book.get_sheet_by_name(name, load_merged_cells=False)
-            if cells.end is None:
-                continue
-            if (cells.end[0] + 1) * (cells.end[1] + 1) > MAX_SHEET_CELLS:
-                raise _too_large(f"{MAX_SHEET_CELLS:,} cells")
-            rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
-            return [[_typed(cell) for cell in row] for row in rows], name
-    return [], sheet or ""
+            rows = _rows(book, name)
+            if rows and not _is_cover(name, rows):
+                return rows, name
+            first = first if first[0] else (rows, name)
+    return first
+
+
+def _rows(book: CalamineWorkbook, name: str) -> list[list[str]]:
+    cells = book.get_sheet_by_name(name, load_merged_cells=False)
+    if cells.end and (cells.end[0] + 1) * (cells.end[1] + 1) > MAX_SHEET_CELLS:
+        raise _too_large(f"{MAX_SHEET_CELLS:,} cells")
+    rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
+    return [[_typed(cell) for cell in row] for row in rows]
+
+
+def _is_cover(name: str, rows: list[list[str]]) -> bool:
+    """It is named as notes are, or holds a few sentences."""
+    cells = [cell for row in rows[:_COVER_ROWS] for cell in row if cell]
+    sentences = sum(" " in cell and ">" not in cell for cell in set(cells))
+    return bool(_COVER.fullmatch(name)) or (len(rows) < _COVER_ROWS and 2 * sentences > len(cells))
 
 
 def _visible(book: CalamineWorkbook) -> list[str]:
@@ -75,6 +91,8 @@ def _too_large(limit: str) -> MarkovError:
 def _typed(cell: object) -> str:
     if isinstance(cell, str):
         return cell.strip()
+    if isinstance(cell, datetime.date):
+        return str(cell)
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float) and not cell.is_integer():

@@ -13,7 +13,7 @@ import pyarrow.csv
 
 from markov_core.files.decoding import decode
 from markov_core.files.reading.cells import Texts
-from markov_core.files.separators import split_rows
+from markov_core.files.separators import UNUSED_MARK, split_rows
 from markov_core.numerics import Bools, Ints
 
 _LINES_IN_A_CELL = 200
@@ -82,12 +82,12 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
 
 
-def interleaved(block: Block, columns: Sequence[int]) -> tuple[Texts, Ints]:
+def interleaved(block: Block, columns: Sequence[int], coded: bool = False) -> tuple[Texts, Ints]:
     """The cells of these columns, row after row, and how many each row has."""
     height = len(block.lines)
     flat = pa.concat_arrays([block.column(at) for at in columns] or [pa.array([], pa.string())])
     order = np.arange(len(flat)).reshape(len(columns), height).T.ravel()
-    return flat.take(order), np.full(height, len(columns))
+    return (flat.dictionary_encode() if coded else flat).take(order), np.full(height, len(columns))
 
 
 def as_text(column: Any) -> Texts:
@@ -139,24 +139,42 @@ def count_lines(piece: bytes) -> int:
 
 
 def parse_block(piece: bytes, lines: range, separator: str, width: int) -> Block:
-    """UTF-8 text as a block: by Arrow where each line is a row of the usual width."""
-    plain = b'"' not in piece or (piece.count(b'"') % 2 == 0 and b' "' not in piece)
+    """UTF-8 text as a block, in the quickest way that suits it. Cells may keep outer spaces."""
+    quoted = b'"' in piece
+    plain = not quoted or (piece.count(b'"') % 2 == 0 and f'{separator} "'.encode() not in piece)
     if plain and width < len(lines) and (separator != " " or _single_spaced(piece)):
-        names = [str(at) for at in range(width)]
         with suppress(pa.ArrowInvalid):
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(piece),
-                pyarrow.csv.ReadOptions(False, len(piece) + 1, column_names=names),
-                pyarrow.csv.ParseOptions(separator or "\x1f", ignore_empty_lines=False),
-                pyarrow.csv.ConvertOptions(
-                    not piece.isascii(), column_types=dict.fromkeys(names, pa.string())
-                ),
-            )
-            if len(table) == len(lines):
-                columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table]
+            columns = _even_columns(piece, separator or UNUSED_MARK, width)
+            if len(columns[0]) == len(lines):  # Otherwise a quoted cell runs over several.
                 return ColumnBlock(columns, np.arange(lines.start, lines.stop))
     text, _ = decode(piece, "utf-8", lines.start)
-    return RowBlock.of(split_rows(text, separator, lines.start), lines.start)
+    if quoted:
+        return RowBlock.of(split_rows(text, separator, lines.start), lines.start)
+    return _ragged_rows(text, lines, separator or UNUSED_MARK)
+
+
+def _even_columns(piece: bytes, separator: str, width: int) -> list[Texts]:
+    names = [str(at) for at in range(width)]
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(piece),
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=len(piece) + 1, column_names=names),
+        pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+        pyarrow.csv.ConvertOptions(
+            check_utf8=not piece.isascii(), column_types=dict.fromkeys(names, pa.string())
+        ),
+    )
+    return [cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks() for cells in table]
+
+
+def _ragged_rows(text: str, lines: range, separator: str) -> RowBlock:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    texts = pc.split_pattern(pa.array([text]), "\n").flatten()[: len(lines)]
+    if separator == " ":
+        rows = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(texts))
+    else:
+        rows = pc.split_pattern(texts, separator)
+    flat, offsets = pa.concat_arrays([rows.flatten(), pa.array([""])]), np.asarray(rows.offsets)
+    return RowBlock(flat, offsets[:-1], np.diff(offsets), np.arange(lines.start, lines.stop))
 
 
 def _single_spaced(piece: bytes) -> bool:

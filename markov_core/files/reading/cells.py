@@ -76,6 +76,8 @@ def decimal_mark(cells: Iterable[str], separator: str, whole: bool = False) -> s
             return _other(marks[0]) if grouping else str(marks[-1])
     if not doubtful or ("." in doubtful and not (bare and separator == ";")):
         return "."
+    if "," in doubtful and separator == ";" and not bare:
+        return ","
     if whole:
         return "." if "," in doubtful else ","
     raise Undecided(

@@ -15,7 +15,8 @@ from markov_core.files.reading import vocabulary
 from markov_core.files.reading.blocks import Block, ColumnBlock, as_text
 from markov_core.files.reading.cells import Missing, Texts, Unreadable, decimal_mark, read_numbers
 from markov_core.files.reading.columns import NUMBERED, NUMERIC, Column, is_year
-from markov_core.files.reading.dates import DAY, DateStyle, date_style, time_kind
+from markov_core.files.reading.dates import DAY, time_kind
+from markov_core.files.reading.stamps import DateStyle, date_style
 from markov_core.numerics import Floats
 
 _SECONDS = {"day": DAY, "hour": 3600.0, "minute": 60.0, "second": 1.0, "date": 1.0, "clock": 1.0}

@@ -4,21 +4,21 @@ import codecs
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from markov_core.errors import MarkovError
+from markov_core.errors import MarkovError, listing, quoted
 from markov_core.files.choices import Choices
 from markov_core.files.decoding import decode, detect_encoding
 from markov_core.files.reading import blocks
 from markov_core.files.reading.blocks import Block, ColumnBlock, RowBlock
 from markov_core.files.separators import SEPARATORS, find_separator, named_separator, split_rows
 from markov_core.files.source import Source
-from markov_core.files.workbook import is_workbook, read_sheet
+from markov_core.files.workbook import is_workbook, read_sheet, sheet_names
 
 SMALL_BYTES = 1 << 18
 """A text up to this size is its own sample."""
@@ -46,12 +46,15 @@ class Content:
     found: dict[str, Any] = field(default_factory=dict)
     """The `Choices` that the format settles."""
     separator: str = ""
+    notes: Sequence[str] = ()
 
 
 def read_content(source: Source, choices: Choices) -> Content:
     if is_workbook(source):
         rows, sheet = read_sheet(source, choices.sheet)
-        return _in_memory(rows, {"sheet": sheet})
+        others = [name for name in sheet_names(source) if name != sheet and not choices.sheet]
+        notes = [f"Read the sheet {quoted(sheet)}, and not {listing(others, 3, 'or')}."]
+        return replace(_in_memory(rows, {"sheet": sheet}), notes=notes if others else [])
     if source.read(4) == b"PAR1":
         return _parquet(source)
     with source.open() as stream:
@@ -121,7 +124,7 @@ def _large_text(source: Source, encoding: str, choices: Choices) -> Content:
             return _fasta(decode(source.read(), "utf-8")[0], encoding, choices)
         if len(opening) > size - SMALL_BYTES // 2 or text.count("\n") + text.count("\r") < 3:
             return _small_text(decode(source.read(), "utf-8")[0], encoding, choices)
-        run = min(max(SMALL_BYTES, len(opening) * 4), size - len(opening)) // _RUNS
+        run = min(max(SMALL_BYTES // 2, len(opening) * 2), size - len(opening)) // _RUNS
         runs = []
         for start in np.linspace(len(opening), size - run, _RUNS).astype(int):
             stream.seek(start)

@@ -17,6 +17,7 @@ MAX_GROUPS = 30
 """An attribute with more values than this does not divide the sequences into groups."""
 _ATTRIBUTES = 12
 _COLUMNS_JUDGED = 60
+_ROWS_JUDGED = 2_000
 
 
 def make_plan(table: Table, choices: Choices) -> Plan:
@@ -184,7 +185,7 @@ def _like_states(group: Columns, few: int = 20) -> bool:
 
 
 def _without_header(table: Table, free: Columns) -> tuple[str, Columns]:
-    sizes = {max(at for at, cell in enumerate(row) if cell) for row in table.rows}
+    sizes = {max(at for at, cell in enumerate(row) if cell) for row in table.rows[:_ROWS_JUDGED]}
     run = _shared_run(free)
     if any(column.kind in ("date", "clock") or column.years for column in run):
         return "long", []

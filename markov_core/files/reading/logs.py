@@ -129,7 +129,7 @@ def _order(observed: Observed, subjects: Ints, times: Floats | None) -> None:
     if times is not None and (untimed := np.isnan(times)).any():
         observed.codes = np.where(untimed, np.int32(GAP), observed.codes)
         observed.notes.append(
-            f"Left out {counted(untimed.sum(), 'row')} with no time; nothing is counted across them."
+            f"Nothing is counted across {counted(untimed.sum(), 'row')} with no time."
         )
     elif not subjects.any() and (times is None or (times[1:] >= times[:-1]).all()):
         observed.times = times

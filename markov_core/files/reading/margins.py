@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from markov_core.files.reading import vocabulary
@@ -79,13 +79,15 @@ class Body:
         self.rows = rows
         self.columns = columns_of(rows, [""] * max(map(len, rows), default=0), missing)
         self.seen = Counter(chain.from_iterable(rows))
-        for cell, count in list(self.seen.items())[:300]:
-            steps = re.split(ARROW, cell[:300])
+        for cell, count in [(c, n) for c, n in self.seen.items() if len(c) < 300][:300]:
+            steps = re.split(ARROW, cell)
             self.seen.update(steps * min(count, 2) if len(steps) > 1 else ())
             self.seen.update({cell.lower(), cell.title(), cell.upper()} - {cell})
 
     def _plain_header(self, rows: list[Row]) -> Row | None:
         """A row of names such as "date" and "state", if they are not among the data."""
+        if len(rows) == 1 and _is_heading(rows[0][0]) and len(set(rows[0])) == len(rows[0]):
+            return rows[0]
         for at, row in enumerate(rows[: _TOP_LINES if self.width > 1 else 5]):
             names = set(filter(_is_heading, row))
             if len(names) < min(2, self.width) or len(filled(row)) < self.width - 1:
@@ -98,7 +100,7 @@ class Body:
 
     def is_comment(self, row: Row) -> bool:
         first = next(filter(None, row), "")
-        if first.startswith(("# ", "##", "//", "% ")):
+        if first.startswith(("# ", "##", "// ", "% ", "```")):
             return True
         return (
             first.startswith("#")
@@ -173,7 +175,8 @@ def _roles(row: Row) -> int:
 
 def find_top(rows: Sequence[Row], body: Body) -> Top:
     """The header, if any, and the first row of data."""
-    used = [at for at, row in enumerate(rows) if any(row) and not body.is_comment(row)][:_TOP_LINES]
+    written = (at for at, row in enumerate(rows) if any(row) and not body.is_comment(row))
+    used = list(islice(written, _TOP_LINES))
     plain = [at for at in used if rows[at][:_COLUMNS_JUDGED] == body.header]
     if plain:
         return Top(plain[0], _after_units(rows, [at for at in used if at >= plain[0]], body))
@@ -245,9 +248,9 @@ def count_footer(tail: Sequence[Row], body: Body) -> int:
     footer = 0
     for size, row in enumerate(reversed(tail[-FOOTER_LINES:]), 1):
         cells = filled(row[:_COLUMNS_JUDGED])
-        if not cells or body.is_comment(row):
+        if not cells:
             continue
-        if body.seen[cells[0]] <= 1 and _is_footnote(cells, body):
+        if body.is_comment(row) or (body.seen[cells[0]] <= 1 and _is_footnote(cells, body)):
             footer = size
         elif sum(body.evidence(row)) >= 0:
             break

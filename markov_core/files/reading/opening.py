@@ -20,7 +20,7 @@ from markov_core.files.source import Source
 MAX_COLUMNS = 20_000
 """Columns that can be chosen by name. A line of states may be longer."""
 _SAMPLE_CELLS = 300_000
-_ROWS_JUDGED = 1_000
+_ROWS_JUDGED = 400
 
 # The Walk page's download holds exact names, whatever they look like.
 _WALK = b"\xef\xbb\xbfstep,state\n0,"
@@ -62,7 +62,7 @@ def open_table(source: Source, choices: Choices) -> Table:
     header = _aligned(header, data, width, content.separator)
     widest = min(max(len(header), *map(len, data)), MAX_COLUMNS)
     columns = columns_of(data, (header + [""] * widest)[:widest], missing)
-    notes = _left_out(content.head, top, rows[len(rows) - footer :])
+    notes = [*content.notes, *_left_out(content.head, top, rows[len(rows) - footer :])]
     found = replace(choices, header=0 if top.header is None else top.header + 1)
     parts = partial(content.parts, top.data, footer, width)
     whole, most = not content.later, len(header) or width

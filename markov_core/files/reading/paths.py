@@ -31,7 +31,7 @@ def path_mark(column: Column, alone: bool = True) -> str | None:
     `alone` says that no other column could hold the states.
     """
     cells = [cell[:_CHARACTERS_JUDGED] for cell in column.some]
-    if not cells or column.kind in ("date", "clock"):
+    if 2 * len(column.cells) <= len(column.typed) or column.kind in ("date", "clock"):
         return None
     for arrow in _ARROWS:
         between = re.compile(rf"[^\s<=>-]\s*{arrow}\s*[^\s=>]")

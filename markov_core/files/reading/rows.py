@@ -41,7 +41,7 @@ def gather_rows(table: Table, plan: Plan, choices: Choices, progress: Progress |
         elif open_ended:
             steps, sizes = block.cells(columns[0].at)
         else:
-            steps, sizes = interleaved(block, [column.at for column in columns])
+            steps, sizes = interleaved(block, [column.at for column in columns], coded=True)
         groups = (block.column(column.at).dictionary_encode() for column in plan.groups)
         return (
             coded_states(steps, columns[0], choices),

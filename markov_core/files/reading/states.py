@@ -1,7 +1,8 @@
 """From cells to states: missing values, case, and columns that cannot be states."""
 
+import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,11 @@ from markov_core.numerics import Ints
 MAX_STATES = 20_000
 
 _SHORT_WORDS = frozenset({"no", "up", "on", "off", "ok", "in", "go", "ill", "odd", "hi", "ja"})
+_LOOKALIKES = {
+    **dict.fromkeys(map(ord, "\0\u200b\u2060\ufeff")),
+    **dict.fromkeys(map(ord, "\u00a0\u202f"), ord(" ")),
+    **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
+}
 _PERHAPS_MISSING = ("?", "-", "--", ".", "*", "-99", "-999", "-9999", "#DIV/0!", "#VALUE!", "#REF!")
 
 
@@ -68,13 +74,16 @@ def name_states(
     for cell, count in zip(cells, counts.tolist(), strict=False):
         if count and cell not in missing:
             seen[unguarded(cell)] += count
-    spelling = _spellings(seen, merge_case, observed)
+    twins = {name: names[0] for names in _alike(seen, _appearance) for name in names[1:]}
+    for twin, name in twins.items():
+        seen[name] += seen.pop(twin)
+    spelling = _by_case(seen, merge_case, observed)
+    spelling |= {twin: spelling[name] for twin, name in twins.items()}
     states = tuple(sorted(set(spelling.values()), key=natural_key))
     if len(states) > MAX_STATES:
         raise _not_states(column, f"over {MAX_STATES:,} different values")
     note_missing(observed, int(counts[:-1].sum()) - sum(seen.values()), bool(states))
-    if odd := [state for state in _PERHAPS_MISSING if state in seen]:
-        observed.notes.append(f"Counted {listing(odd)} as states, not as missing values.")
+    observed.notes += _doubts(states)
     places = {state: at for at, state in enumerate(states)}
     named = (None if cell in missing else spelling.get(unguarded(cell)) for cell in cells)
     return states, np.array([GAP if name is None else places[name] for name in named], np.int32)
@@ -87,12 +96,32 @@ def note_missing(observed: Observed, count: int, any_present: bool) -> None:
         observed.notes.append(f"Nothing is counted across {counted(count, 'missing value')}.")
 
 
-def _spellings(seen: dict[str, int], merge: bool | None, observed: Observed) -> dict[str, str]:
-    """Each label's state: itself, or the commonest spelling of its word."""
-    alike = defaultdict(list)
+def _doubts(states: Sequence[str]) -> list[str]:
+    """Labels stay as typed, but some look like slips."""
+    known, doubts = set(states), []
+    if odd := [state for state in _PERHAPS_MISSING if state in known]:
+        doubts.append(f"Not taken for missing: {listing(odd)}.")
+    if slips := [s for s in states if s.endswith((".", ".0")) and s.rsplit(".", 1)[0] in known]:
+        doubts.append(f"Kept apart {listing([slips[0], slips[0].rsplit('.', 1)[0]])}.")
+    return doubts
+
+
+def _appearance(name: str) -> str:
+    """The same for labels that look the same, such as é in one character or in two."""
+    return unicodedata.normalize("NFC", name).translate(_LOOKALIKES)
+
+
+def _alike(seen: dict[str, int], key: Callable[[str], str]) -> list[list[str]]:
+    """The labels that share a key with others, each group with its commonest first."""
+    groups = defaultdict(list)
     for name in sorted(seen, key=lambda name: (-seen[name], name)):
-        alike[name.casefold()].append(name)
-    clashes = [names for names in alike.values() if len(names) > 1]
+        groups[key(name)].append(name)
+    return [names for names in groups.values() if len(names) > 1]
+
+
+def _by_case(seen: dict[str, int], merge: bool | None, observed: Observed) -> dict[str, str]:
+    """Each label's state: itself, or the commonest spelling of its word."""
+    clashes = _alike(seen, str.casefold)
     merged = [names for names in clashes if (_is_word(names) if merge is None else merge)]
     apart = [names for names in clashes if not (_is_word(names) if merge is None else merge)]
     for groups, verb in ((merged, "Merged"), (apart, "Kept apart")):
