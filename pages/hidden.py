@@ -35,7 +35,7 @@ else:
         if view == "Train":
             method, options = training_form()
         elif view != "How many states?":
-            show_model(290)
+            show_model(320)
     with result, st.container(gap="xsmall"), reporting():
         if evidence is None:
             note("Give some observations: simulate them, type them or choose a file.")

@@ -1,5 +1,8 @@
 """Setting a decoded path beside the observations and the true states."""
 
+from collections.abc import Iterable
+from itertools import groupby
+
 import numpy as np
 import pandas as pd
 
@@ -22,3 +25,13 @@ def agreement(path: pd.Categorical, known: Sequences) -> float | None:
         return None
     true = recoded(known.codes, known.states, list(path.categories))
     return float((path.codes == true).sum() / (true >= 0).sum())
+
+
+def in_runs(path: Iterable[object]) -> str:
+    """A path in words.
+
+    >>> in_runs("aabccc")
+    'a, a, b, c (3 times)'
+    """
+    runs = ((str(state), len(list(run))) for state, run in groupby(path))
+    return ", ".join(f"{name} ({n} times)" if n > 2 else ", ".join([name] * n) for name, n in runs)

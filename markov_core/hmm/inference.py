@@ -73,7 +73,8 @@ def possible(tables: Tables, data: Observations, rows: Floats | None = None) -> 
     if swept.impossible is not None:
         raise MarkovError(
             f"{data.describe(swept.impossible)} is impossible: no state that can be reached there "
-            "emits it. Change it, or give a zero in the tables some probability."
+            "emits it, so the log-likelihood is -∞ and there is no path. Change it, or give a zero "
+            "in the tables some probability."
         )
     return swept
 

@@ -3,6 +3,8 @@
 The backward pass reweights the forward rows, by
 P(i at t | all) = Σ_j P(j at t + 1 | all) P(i at t | j at t + 1, symbols up to t),
 so it carries only probabilities, and needs neither scaling nor a second array.
+
+Numba notices changes to this file alone: after editing `lanes` or `weights`, delete `__pycache__`.
 """
 
 import math

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from markov_core.chain.sampler import generator
-from markov_core.errors import whole_number
+from markov_core.errors import MarkovError, counted, whole_number
 from markov_core.estimation.coercion import as_sequences
 from markov_core.hmm import baum_welch
 from markov_core.hmm.baum_welch import Climb, Rules, Trio
@@ -48,15 +48,19 @@ def fit_hmm(
     0.0
     """
     rules = Rules.checked(iterations, tolerance, pseudocount, ())
+    names = None if states is None else distinct_labels(states)
+    if names is not None and len(names) != n_states:
+        raise MarkovError(
+            f"There are {counted(len(names), 'name')} for n_states={n_states}. Give one a state."
+        )
     data = training_data(observed, symbols)
-    best, *others = race(data, n_states, rules, restarts, left_to_right, seed, progress)
+    best, rivals = race(data, n_states, rules, restarts, left_to_right, seed, progress)
     emits = best.tables.emission
     order = np.arange(len(emits)) if left_to_right else _stable_order(emits)
     kept = {iteration: _reordered(tables, order) for iteration, tables in best.kept.items()}
     initial, transition, emission = kept[len(best.logs) - 1]
-    model = HiddenMarkovModel(transition, emission, initial[0], states, data.symbols)
+    model = HiddenMarkovModel(transition, emission, initial[0], names, data.symbols)
     unseen = {name: rows[order] for name, rows in best.unseen.items() if name != "initial"}
-    rivals = tuple(np.array(other.logs) for other in others)
     return Training(
         model, np.array(best.logs), best.converged, unseen_rows(unseen, model.states), kept, rivals
     )
@@ -77,25 +81,30 @@ def race(
     left_to_right: bool,
     seed: int | None,
     progress: Progress | None,
-) -> list[Climb]:
-    """A climb from each random start, the best first."""
+) -> tuple[Climb, tuple[Floats, ...]]:
+    """The best climb from several random starts, and the log-likelihoods of the others."""
     n_states = whole_number(n_states, "The number of states", least=1)
     restarts = whole_number(restarts, "The number of restarts", 1, MAX_RESTARTS)
     check_model_size(n_states, len(data.symbols))
     random, rows, overall = generator(seed), new_rows(data, n_states), frequencies(data)
-    climbs: list[Climb] = []
+    leaders: list[Climb] = []
+    beaten: list[Floats] = []
     for number in range(restarts):
-        start = _start(number, data, overall, n_states, left_to_right, random)
-        climbs.append(Climb(start, data, rules, rows))
-        heat = min(_HEAT_ITERATIONS, rules.iterations)
-        climbs[-1].run(heat, part_of(progress, number, 2 * restarts))
-        climbs.sort(key=lambda climb: -climb.logs[-1])
-        for beaten in climbs[_FINALISTS:]:
-            beaten.kept.clear()
-    finalists = climbs[:_FINALISTS]
-    for number, climb in enumerate(finalists, len(finalists)):
-        climb.run(rules.iterations, part_of(progress, number, 2 * len(finalists)))
-    return sorted(finalists, key=lambda climb: -climb.logs[-1]) + climbs[_FINALISTS:]
+        climb = Climb(
+            _start(number, data, overall, n_states, left_to_right, random), data, rules, rows
+        )
+        climb.run(min(_HEAT_ITERATIONS, rules.iterations), part_of(progress, number, 2 * restarts))
+        leaders = _ranked([*leaders, climb])
+        if len(leaders) > _FINALISTS:
+            beaten.append(np.array(leaders.pop().logs))
+    for number, climb in enumerate(leaders, len(leaders)):
+        climb.run(rules.iterations, part_of(progress, number, 2 * len(leaders)))
+    best, *others = _ranked(leaders)
+    return best, (*(np.array(other.logs) for other in others), *beaten)
+
+
+def _ranked(climbs: list[Climb]) -> list[Climb]:
+    return sorted(climbs, key=lambda climb: -climb.logs[-1])
 
 
 def most_iterations(restarts: int, iterations: int) -> int:

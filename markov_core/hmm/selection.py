@@ -106,7 +106,7 @@ def memorising(observed: Any) -> Memorised:
     check_model_size(n, m)
     moves = np.eye(n, k=1)
     moves[-1, -1] = 1
-    states = [f"{place}: {symbol}" for place, symbol in enumerate(own, 1)]
+    states = [f"{place} shows {symbol}" for place, symbol in enumerate(own, 1)]
     blank = HiddenMarkovModel(moves, np.full((n, m), 1 / m), states[0], states, data.symbols)
     model = blank.train(own).model
     return Memorised(model, own, model.log_likelihood(own), other, model.log_likelihood(other))

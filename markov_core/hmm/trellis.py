@@ -16,7 +16,7 @@ from markov_core.numerics import Floats, Ints
 from markov_core.probabilities import format_number
 
 MAX_TRELLIS_STATES = 8
-MAX_TRELLIS_LENGTH = 12
+MAX_TRELLIS_LENGTH = 10
 
 
 @dataclass(frozen=True, eq=False)

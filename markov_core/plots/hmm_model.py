@@ -55,4 +55,4 @@ def _places(names: list[str], n: int, m: int) -> Places:
 def table_heatmap(model: Parameters, table: str, height: int) -> go.Figure:
     matrix, rows, columns, _ = model.tables[table]
     titles = ("State", "Emits") if table == "emission" else ("From", "To")
-    return heatmap(matrix, rows, columns, height=height, titles=titles, digits=2)
+    return heatmap(matrix, rows, columns, height=height, titles=titles, digits=3)

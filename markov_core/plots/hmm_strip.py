@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import Bools, Floats, Ints
 from markov_core.plots.geometry import ink_on
 from markov_core.plots.style import NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.probabilities import format_number
 
 MAX_STRIP_COLUMNS = 800
 """A longer stretch is pooled: each column shows its commonest label and its mean probability."""
@@ -16,6 +17,9 @@ MAX_STRIP_COLUMNS = 800
 _LETTERS_ACROSS = 130
 _STRIP_SHARE = 0.095
 _GREYS = (235, 60)
+_MOST_PRINTED = 12
+_SMOOTHING = "In hindsight, given all symbols (smoothing)"
+_FILTERING = "At the time, given the past (filtering)"
 
 
 class Strip(NamedTuple):
@@ -58,22 +62,12 @@ def strip_chart(
     x = first + starts + (widths - 1) / 2
     traces = [_strip(title, strips[title], row, first, size) for row, title in enumerate(strips)]
     name, colour = state
-    curves: list[tuple[Floats, str, dict[str, Any]]] = [
-        (smoothed, "In hindsight, given all symbols (smoothing)", {"color": colour, "width": 3}),
-        (filtered, "At the time, given the past (filtering)", {"color": NEUTRAL, "width": 1.5}),
+    past, whole = (np.add.reduceat(shares, starts) / widths for shares in (filtered, smoothed))
+    dotted = {"color": NEUTRAL, "width": 1.5, "dash": "3px,2px"}
+    traces += [
+        _curve(_SMOOTHING, x, whole, whole >= past, {"color": colour, "width": 3}),
+        _curve(_FILTERING, x, past, whole < past, dotted),
     ]
-    for shares, title, line in curves:
-        traces.append(
-            {
-                "type": "scatter",
-                "name": title,
-                "x": x,
-                "y": np.add.reduceat(shares, starts) / widths,
-                "mode": "lines+markers" if len(x) <= 40 else "lines",
-                "line": line | {"dash": "solid" if shares is smoothed else "3px,2px"},
-                "hovertemplate": f"{title}<br>position %{{x:,}}: %{{y:.4~g}}<extra></extra>",
-            }
-        )
     split = 1 - _STRIP_SHARE * len(strips)
     fixed = {"fixedrange": True, "zeroline": False}
     return figure(
@@ -81,22 +75,46 @@ def strip_chart(
         height,
         xaxis=fixed
         | {"range": [first - 0.5, first + len(smoothed) - 0.5], "title": {"text": "Position"}}
-        | ({"dtick": 1} if len(x) <= 12 else {"tickformat": ","}),
+        | ({"dtick": 1} if len(x) <= _MOST_PRINTED else {"tickformat": ","}),
         yaxis=fixed
-        | {"domain": [0, split - 0.03], "range": [-0.04, 1.04]}
+        | {"domain": [0, split - 0.09], "range": [-0.08, 1.08]}
         | {"title": {"text": f"P({literal(name[:30])})"}},
         yaxis2=fixed
         | {"domain": [split, 1], "range": [len(strips) - 0.5, -0.5], "showgrid": False}
         | {"tickvals": list(range(len(strips))), "ticktext": list(strips), "automargin": True},
         barmode="overlay",
         bargap=0,
+        margin={"l": 8, "r": 8, "t": 4, "b": 8},
+        legend={"orientation": "h", "x": 0, "y": split - 0.045, "yanchor": "middle"},
     )
+
+
+def _curve(title: str, x: Floats, y: Floats, on_top: Bools, line: dict[str, Any]) -> Trace:
+    """A few points have their numbers printed, on the side away from the other curve."""
+    curve = {
+        "type": "scatter",
+        "name": title,
+        "x": x,
+        "y": y,
+        "mode": "lines",
+        "line": line,
+        "hovertemplate": f"{title}<br>position %{{x:,}}: %{{y:.4~g}}<extra></extra>",
+    }
+    if len(x) > _MOST_PRINTED:
+        return curve
+    return curve | {
+        "mode": "lines+markers+text",
+        "text": [format_number(share, 3) for share in y],
+        "textposition": ["top center" if above else "bottom center" for above in on_top],
+        "textfont": {"size": 14},
+        "cliponaxis": False,
+    }
 
 
 def _strip(title: str, strip: Strip, row: int, first: int, size: int) -> Trace:
     """A bar for each run of one label; for each position, where there is room to name them all."""
     codes = strip.codes if size == 1 else _commonest(strip.codes, size)
-    apart = len(strip.codes) * max(map(len, strip.names)) <= _LETTERS_ACROSS
+    apart = len(strip.codes) * max(map(len, strip.names), default=1) <= _LETTERS_ACROSS
     starts: Ints = np.flatnonzero((np.diff(codes, prepend=-2) != 0) | apart)
     runs, starts = codes[starts], starts * size
     lengths = np.diff(starts, append=len(strip.codes))
@@ -112,7 +130,7 @@ def _strip(title: str, strip: Strip, row: int, first: int, size: int) -> Trace:
         "y": np.full(len(runs), 0.84),
         "marker": {"color": [strip.colours[code] for code in runs], "line": {"width": 0}},
         "text": [
-            names[code] if len(strip.names[code]) <= letters else ""
+            names[code] if len(strip.names[code]) + (not apart) <= letters else ""
             for code, letters in zip(runs, room, strict=True)
         ],
         "textposition": "inside",

@@ -10,7 +10,7 @@ from markov_core.hmm.trellis import Trellis, format_log
 from markov_core.plots.geometry import ink_on
 from markov_core.plots.style import CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
 
-_HALF_WIDTH = 0.3
+_HALF_WIDTH = 0.33
 _HALF_HEIGHT = 0.2
 _EMPTY = "rgba(127,135,148,0.15)"
 
@@ -31,7 +31,7 @@ def trellis_figure(grid: Trellis, upto: int, height: int) -> go.Figure:
         _cells(grid, upto, set() if path is None else set(enumerate(path.tolist()))),
     ]
     axis = {"fixedrange": True, "showgrid": False, "zeroline": False, "tickfont": {"size": 14}}
-    symbols = [f"{at + 1}<br><b>{literal(grid.symbol(at)[:12])}</b>" for at in range(length)]
+    symbols = [f"t = {at + 1}<br><b>{literal(grid.symbol(at)[:12])}</b>" for at in range(length)]
     return figure(
         traces,
         height,
@@ -91,7 +91,10 @@ def _cells(grid: Trellis, upto: int, lit: set[tuple[int, int]]) -> Trace:
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
-        "textfont": {"size": 18, "color": [ink_on(state_colour(state)) for _, state in cells]},
+        "textfont": {
+            "size": 18 if len(grid.logs) <= 6 else 13,
+            "color": [ink_on(state_colour(state)) for _, state in cells],
+        },
         "hovertext": [grid.arithmetic(*cell) if cell[0] <= upto else "" for cell in cells],
         "hoverinfo": "text",
         "showlegend": False,

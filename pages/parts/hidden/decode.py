@@ -1,6 +1,6 @@
 """The Decode view: which states lay behind the symbols, and what comes next."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ import streamlit as st
 
 from markov_core.files.hmm_file import decoded_table
 from markov_core.files.spreadsheet import to_csv
-from markov_core.hmm.decoding import agreement, sequence_at
+from markov_core.hmm.decoding import agreement, in_runs, sequence_at
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.trellis import format_log
 from markov_core.plots.hmm_strip import pooled_by, state_strip, strip_chart, symbol_strip
@@ -17,14 +17,25 @@ from markov_core.plots.style import state_colour
 from markov_core.probabilities import format_number, format_percent
 from pages.parts.controls import opened
 from pages.parts.diagram import page_height
-from pages.parts.display import answer, chart, download, heading, note, say, table
+from pages.parts.display import (
+    MAX_TABLE_ROWS,
+    answer,
+    chart,
+    download,
+    heading,
+    note,
+    notice,
+    say,
+    table,
+)
 from pages.parts.hidden.evidence import Evidence
+from pages.parts.hidden.ranges import opening_on, sequence_control
 from pages.parts.workspace import remember, workspace
 
 MAX_DOWNLOADED_CELLS = 4_000_000
 """The most observations times states in the results file."""
 
-_OPENING_WIDTH = 300
+_OPENING_WIDTH = 200
 _FORECAST_STEPS = 10
 
 
@@ -38,13 +49,18 @@ class Decoding(NamedTuple):
 
 def decode_view(model: HiddenMarkovModel, evidence: Evidence) -> None:
     evidence.check_size(len(model.states))
+    if not set(evidence.observed.states) & set(model.symbols) and evidence.observed.states:
+        notice("The model has none of these symbols. To learn one that does, open **Train**.")
     found = remember("hidden decoding", (model, evidence), lambda: _decode(model, evidence))
     _answer(found, evidence)
     picture = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         state = _state_control(model)
         number = sequence_control(evidence)
         window = _window_control(int(np.diff(evidence.observed.offsets[number : number + 2])[0]))
+        if menu := opened("Numbers", "hidden_numbers"):
+            with menu, st.container(width=680):
+                _numbers(model, evidence, number, window)
     inputs = (model, evidence, state, number, window, workspace().presenting)
     with picture:
         strips = remember(
@@ -54,17 +70,6 @@ def decode_view(model: HiddenMarkovModel, evidence: Evidence) -> None:
         if (size := pooled_by(window[1] - window[0] + 1)) > 1:
             note("Each column pools {} positions: its commonest label and its mean.", f"{size:,}")
     _next(model, evidence, number)
-
-
-def sequence_control(evidence: Evidence) -> int:
-    """Which of several sequences to show, counted from 0."""
-    count = len(evidence.observed)
-    if count == 1:
-        return 0
-    key = f"hidden_sequence_of_{count}"
-    label = f"Sequence, of {count:,}"
-    options = {"key": key, "required": True, "width": 150, "persist_state": "session"}
-    return int(st.number_input(label, 1, count, **options)) - 1  # type: ignore[call-overload]
 
 
 def _decode(model: HiddenMarkovModel, evidence: Evidence) -> Decoding:
@@ -78,11 +83,11 @@ def _answer(found: Decoding, evidence: Evidence) -> None:
     opening = "The probability of {} is **{}** (log-likelihood {}). "
     values = [evidence.phrase, format_log(log), format_number(log, 6)]
     if found.right is not None:
-        ending = "The most likely path has the true state at **{}** of these positions."
+        ending = "Here the most likely path has the true state **{}** of the time."
         values.append(format_percent(found.right))
     elif len(path) <= 8 and len(evidence.observed) == 1:
         ending = "The most likely path is **{}**, with probability {} given the symbols."
-        values += [", ".join(path), format_log(found.log_best - log)]
+        values += [in_runs(path), format_log(found.log_best - log)]
     else:
         ending = "Given them, the most likely path has probability {}."
         values.append(format_log(found.log_best - log))
@@ -101,8 +106,9 @@ def _state_control(model: HiddenMarkovModel) -> int:
 def _window_control(length: int) -> tuple[int, int]:
     if length <= 40:
         return 1, length
-    opening, key = (1, min(length, _OPENING_WIDTH)), f"hidden_window_of_{length}"
-    return st.slider("Positions", 1, length, opening, key=key, persist_state="session")
+    opening = 1, min(length, _OPENING_WIDTH)
+    options = opening_on(opening, "hidden_window", length)
+    return cast("tuple[int, int]", st.slider("Positions", 1, length, **options))
 
 
 def _strips(
@@ -126,7 +132,19 @@ def _strips(
         for ask in (model.filter, model.smooth)
     )
     subject = model.states[state], state_colour(state)
-    return strip_chart(strips, filtered, smoothed, subject, window[0], page_height(370))
+    return strip_chart(strips, filtered, smoothed, subject, window[0], page_height(390))
+
+
+def _numbers(
+    model: HiddenMarkovModel, evidence: Evidence, number: int, window: tuple[int, int]
+) -> None:
+    def rows() -> pd.DataFrame:
+        hidden = evidence.hidden and sequence_at(evidence.hidden, number)
+        whole = decoded_table(model, sequence_at(evidence.observed, number), hidden)
+        return whole.iloc[window[0] - 1 : window[1]].head(MAX_TABLE_ROWS).copy()
+
+    shown = remember("hidden numbers", (model, evidence, number, window), rows)
+    table(shown, "The symbol, path and probabilities at each position", index=False)
 
 
 def _next(model: HiddenMarkovModel, evidence: Evidence, number: int) -> None:
@@ -135,17 +153,9 @@ def _next(model: HiddenMarkovModel, evidence: Evidence, number: int) -> None:
         (model, evidence, number),
         lambda: model.forecast(sequence_at(evidence.observed, number), _FORECAST_STEPS),
     )
-    likeliest = [
-        value
-        for frame, names in ((states, model.states), (symbols, model.symbols))
-        for shares in [frame.to_numpy()[0]]
-        for value in (names[shares.argmax()], format_percent(shares.max()))
-    ]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        say(
-            "Next, the likeliest state is **{}** ({}) and the likeliest symbol **{}** ({}).",
-            *likeliest,
-        )
+        template = "Next, the likeliest state is **{}** ({}) and the likeliest symbol **{}** ({})."
+        say(template, *_likeliest(states), *_likeliest(symbols))
         if menu := opened("Forecast", "hidden_forecast"):
             with menu, st.container(width=560):
                 for title, frame in (("States", states), ("Symbols", symbols)):
@@ -153,6 +163,11 @@ def _next(model: HiddenMarkovModel, evidence: Evidence, number: int) -> None:
                     table(frame, f"{title} by steps after the last symbol", height=180)
         if not workspace().presenting:
             _download(model, evidence)
+
+
+def _likeliest(forecast: pd.DataFrame) -> tuple[str, str]:
+    shares = forecast.to_numpy()[0]
+    return forecast.columns[int(shares.argmax())], format_percent(shares.max())
 
 
 def _download(model: HiddenMarkovModel, evidence: Evidence) -> None:

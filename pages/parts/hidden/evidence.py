@@ -59,7 +59,6 @@ def _simulated() -> Evidence:
             1_000,
             100,
             key="hidden_length",
-            required=True,
             width=150,
             persist_state="session",
         )

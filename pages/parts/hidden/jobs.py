@@ -8,14 +8,14 @@ import streamlit as st
 from markov_core.numerics import Progress
 from pages.parts.display import note, notice, progress
 
-MOST_UNASKED_STEPS = 4_000_000
-"""Observations times iterations times starts, at a few states."""
+MOST_UNASKED_STEPS = 16_000_000
+"""About half a second of work, as `steps_of` counts it."""
 
 _Result = TypeVar("_Result")
 
 
 def job_result(
-    verb: str, inputs: object, steps: float, compute: Callable[[Progress], _Result]
+    verb: str, inputs: object, steps: float, compute: Callable[[Progress | None], _Result]
 ) -> _Result | None:
     """The latest result of this job. A long one stays on show until another replaces it."""
     key = f"hidden {verb} result"
@@ -23,9 +23,10 @@ def job_result(
     if kept is not None and kept[0] == inputs:
         return cast("_Result", kept[1])
     slot = st.empty()
-    if steps <= MOST_UNASKED_STEPS or slot.button(verb, key=f"hidden_{verb}", type="primary"):
-        if steps > MOST_UNASKED_STEPS:
-            slot.button("Stop", icon=":material/stop:")  # Any click ends the run that is going.
+    if steps <= MOST_UNASKED_STEPS:
+        kept = st.session_state[key] = inputs, compute(None)
+    elif slot.button(verb, key=f"hidden_{verb}", type="primary"):
+        slot.button("Stop", icon=":material/stop:")  # Any click ends the run that is going.
         with progress("Training") as report:
             kept = st.session_state[key] = inputs, compute(report)
         slot.empty()

@@ -74,7 +74,7 @@ def _memorise(evidence: Evidence) -> None:
     found = remember("hidden memorised", evidence, lambda: memorising(evidence.observed))
     answer(
         "With a state for each position, a model gives its training string probability **{}**, "
-        "and any other string probability **{}**. It has learned nothing.",
+        "and any other of that length probability **{}**. It has learned nothing.",
         format_log(found.log_own),
         format_log(found.log_other),
     )
@@ -83,7 +83,7 @@ def _memorise(evidence: Evidence) -> None:
     )
     show_diagram("hidden_memorised", found.model.chain, height=240, controls=False)
     note(
-        "Each state is named by its position and the one symbol that it emits. No model fits "
+        "Each state stands for one position, and emits just the symbol seen there. No model fits "
         "better, so likelihood alone always asks for more states. Keep them few, constrain the "
         "tables, add pseudocounts, and judge by BIC or by data held out of training."
     )

@@ -4,15 +4,15 @@ import numpy as np
 import streamlit as st
 
 from markov_core.errors import counted
-from markov_core.hmm.decoding import sequence_at
+from markov_core.hmm.decoding import in_runs, sequence_at
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.trellis import Trellis, format_log, trellis
 from markov_core.plots.hmm_trellis import trellis_figure
 from pages.parts.controls import view_switch
 from pages.parts.diagram import page_height
 from pages.parts.display import answer, chart, note, problem, working
-from pages.parts.hidden.decode import sequence_control
 from pages.parts.hidden.evidence import Evidence
+from pages.parts.hidden.ranges import opening_on, sequence_control
 from pages.parts.workspace import remember
 
 _KINDS = ("Best path (Viterbi)", "All paths (forward)")
@@ -38,24 +38,28 @@ def trellis_view(model: HiddenMarkovModel, evidence: Evidence) -> None:
     cells = [(state, grid.arithmetic(at, row)) for row, state in enumerate(model.states)]
     working("\n".join(["**{}**:  {}"] * len(cells)), *(part for cell in cells for part in cell))
     if len(observed.codes) > len(grid.logs):
-        note("The first {} of {} symbols.", len(grid.logs), f"{len(observed.codes):,}")
+        note(
+            "The first {} of {} symbols. Type a short sequence to follow it to the end.",
+            len(grid.logs),
+            f"{len(observed.codes):,}",
+        )
 
 
 def _step_control(length: int) -> int:
     """A position, from 1. A trellis of a new length opens complete."""
     if length == 1:
         return 1
-    key = f"{_STEP}_of_{length}"
-    step = st.session_state.setdefault(key, length)
+    options = opening_on(length, _STEP, length)
+    step = st.session_state[_STEP]
     for label, to, icon in (("Back", step - 1, "arrow_back"), ("Next", step + 1, "arrow_forward")):
         st.button(
             label,
             icon=f":material/{icon}:",
             disabled=not 1 <= to <= length,
             on_click=st.session_state.update,
-            args=({key: to},),
+            args=({_STEP: to},),
         )
-    return int(st.slider("Position", 1, length, key=key, persist_state="session"))
+    return int(st.slider("Position", 1, length, **options))
 
 
 def _answer(grid: Trellis, at: int) -> None:
@@ -66,7 +70,7 @@ def _answer(grid: Trellis, at: int) -> None:
             f"No path gets past position {first}: every cell there is 0, so this is impossible."
         )
     elif grid.best:
-        states = ", ".join(grid.model.states[state] for state in path)
+        states = in_runs(grid.model.states[state] for state in path)
         best = format_log(grid.logs[at].max())
         answer(
             "After {}, the best path is **{}**, with joint probability **{}**.", seen, states, best

@@ -38,7 +38,7 @@ def model_view() -> None:
     with picture:
         states, symbols = work.model.emission.shape
         sizes = counted(states, "hidden state"), counted(symbols, "symbol")
-        answer("{} The model has **{}** and **{}**.", work.story, *sizes)
+        answer("The model has **{}** and **{}**.", *sizes)
         show_model(440)
 
 
@@ -47,7 +47,7 @@ def show_model(height: int) -> None:
     if fits_one_diagram(model):
         picture = remember("hidden diagram", (model, height), lambda: model_diagram(model, height))
         chart(picture, "hidden_diagram", "Diagram of the hidden states and the symbols they emit")
-        note("Coloured circles are hidden states, and grey ones the symbols that are seen.")
+        note("{} Hidden states are in colour, and symbols in grey.", bench().work.story)
     else:
         show_diagram("hidden_chain", model.chain, height=height - 140, controls=False)
         cells = remember("hidden emits", model, lambda: table_heatmap(model, "emission", 260))

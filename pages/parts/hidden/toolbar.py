@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from markov_core.errors import MarkovError
+from markov_core.errors import MarkovError, quoted
 from markov_core.examples.hidden import hidden_samples
 from markov_core.files.hmm_file import hmm_to_json, read_hmm
 from markov_core.files.source import Source
@@ -16,6 +16,8 @@ from pages.parts.hidden.bench import bench
 from pages.parts.upload import uploader
 from pages.parts.workspace import workspace
 
+MAX_MODEL_BYTES = 5_000_000
+
 _MENU = "hidden_models"
 
 
@@ -25,7 +27,7 @@ def toolbar() -> None:
     for label, move, steps in (("Undo", desk.undo, desk.past), ("Redo", desk.redo, desk.future)):
         icon = f":material/{label.lower()}:"
         st.button(label, on_click=move, disabled=not steps, type="tertiary", icon=icon)
-    if menu := opened("Open or save", _MENU, icon=":material/folder_open:"):
+    if menu := opened("Samples and files", _MENU, icon=":material/folder_open:"):
         with menu, st.container(width=420):
             _menu()
 
@@ -73,4 +75,9 @@ def _load_chain() -> None:
 
 
 def _load_file(source: Source) -> None:
+    if len(source.read(MAX_MODEL_BYTES + 1)) > MAX_MODEL_BYTES:
+        raise MarkovError(
+            f"{quoted(source.name)} is over {MAX_MODEL_BYTES:,} bytes, too large for a model on "
+            "this page. To read observations, choose From a file."
+        )
     bench().load(read_hmm(source), source.name)

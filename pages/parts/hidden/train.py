@@ -13,6 +13,7 @@ from markov_core.hmm.draft import check_editable
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.restarts import RESTARTS, fit_hmm, most_iterations
 from markov_core.hmm.training import Training
+from markov_core.numerics import Progress
 from markov_core.plots.hmm_model import table_heatmap
 from markov_core.plots.hmm_training import likelihood_curve
 from markov_core.probabilities import format_number
@@ -22,6 +23,7 @@ from pages.parts.display import answer, chart, download, note, notice
 from pages.parts.hidden.bench import SOURCE_KEY, bench
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.jobs import job_result, steps_of
+from pages.parts.hidden.ranges import opening_on
 from pages.parts.hidden.toolbar import attempt
 from pages.parts.workspace import workspace
 
@@ -55,19 +57,19 @@ def training_form() -> tuple[str, dict[str, Any]]:
 
     method = st.selectbox("Train", list(_OPTIONS), key="hidden_method", persist_state="session")
     if method == _RANDOM:
-        st.number_input("Hidden states", 1, MAX_EDITED_STATES, required=True, **tied("n_states"))
+        st.number_input("Hidden states", 1, MAX_EDITED_STATES, **tied("n_states"))
     if not workspace().presenting and (menu := opened("Constraints and limits", "hidden_rules")):
         with menu, st.container(width=340):
-            st.number_input("Pseudocount", 0.0, 1e6, step=0.5, required=True, **tied("pseudocount"))
+            st.number_input("Pseudocount", 0.0, 1e6, step=0.5, **tied("pseudocount"))
             if method != _COUNTING:
                 st.toggle("Left to right: never go back a state", **tied("left_to_right"))
                 most = MAX_PAGE_ITERATIONS
-                st.number_input("Most iterations", 1, most, required=True, **tied("iterations"))
+                st.number_input("Most iterations", 1, most, **tied("iterations"))
             if method == _PRESENT:
                 st.multiselect("Hold fixed", ["initial", "transition", "emission"], **tied("fixed"))
                 note("A zero in the model stays zero, so type 0 to rule something out.")
             if method == _RANDOM:
-                st.number_input("Starts", 1, MAX_PAGE_RESTARTS, required=True, **tied("restarts"))
+                st.number_input("Starts", 1, MAX_PAGE_RESTARTS, **tied("restarts"))
                 if st.session_state[SOURCE_KEY] != "Simulated":
                     seed_control()
     return method, {name: chosen[name] for name in _OPTIONS[method]}
@@ -106,7 +108,7 @@ def train_view(
         if not workspace().presenting:
             download("Save this model", "trained-model.json", lambda: hmm_to_json(shown))
         starts = zip(shown.states[:8], map(format_number, shown.initial), strict=False)
-        note("Initial: {}", ", ".join(map(" ".join, starts)) + ", …" * (len(shown.states) > 8))
+        note("Starts in {}", ", ".join(map(": ".join, starts)) + ", …" * (len(shown.states) > 8))
 
 
 def _trained(
@@ -124,7 +126,7 @@ def _trained(
     check_editable(n, len(observed.states))
     evidence.check_size(n)
 
-    def train(progress: Any) -> tuple[Training, str]:
+    def train(progress: Progress | None) -> tuple[Training, str]:
         if method == _COUNTING:
             return count_hmm(observed, hidden, **options), evidence.phrase
         if method == _PRESENT:
@@ -143,7 +145,7 @@ def _answer(training: Training, phrase: str) -> None:
         answer("Counting {} and their states gives log-likelihood **{}**.", phrase, last)
     else:
         steps = counted(training.iterations, "iteration")
-        best = f", in the best of {len(training.rivals) + 1} starts" if training.rivals else ""
+        best = f" (best of {len(training.rivals) + 1} starts)" if training.rivals else ""
         template = "Training on {} took the log-likelihood from {} to **{}** in {}{}."
         answer(template, phrase, first, last, steps, best)
     if not training.converged:
@@ -154,11 +156,8 @@ def _answer(training: Training, phrase: str) -> None:
 
 def _iteration_control(training: Training) -> int:
     """A new result opens on its last iteration."""
-    if st.session_state.get("hidden slid") is not training:
-        st.session_state["hidden slid"] = training
-        st.session_state["hidden_iteration"] = training.iterations
-    kept = sorted(training.snapshots)
-    return int(st.select_slider("Iteration", kept, key="hidden_iteration", persist_state="session"))
+    options = opening_on(training.iterations, "hidden_iteration", training)
+    return int(st.select_slider("Iteration", sorted(training.snapshots), **options))
 
 
 def _adopt(model: HiddenMarkovModel) -> None:
