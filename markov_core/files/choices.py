@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markov_core.errors import MarkovError
+from markov_core.labels import labels
 
 LAYOUTS = {
     "long": "A row for each observation",
@@ -18,6 +19,11 @@ MISSING = ("NA", "N/A", "NaN", "null", "#N/A")
 
 Names = str | Sequence[str]
 """Columns, by header or as "column 2". An empty name or list means that there is none."""
+
+
+def listed_names(names: Names | None) -> list[str]:
+    given = [] if names is None else labels(names)
+    return list(dict.fromkeys(name.strip() for name in given if name))
 
 
 @dataclass(frozen=True)

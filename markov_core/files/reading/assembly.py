@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.sequences import Sequences
@@ -81,6 +82,7 @@ def read_tables(tables: Sequence[Table], progress: Progress | None = None) -> Re
         notes=tuple(notes),
     )
     choices = replace(plans[0].recorded(tables[0].found), **observed.found)
+    pa.default_memory_pool().release_unused()
     return Reading(_ended(sequences, observed), choices)
 
 

@@ -115,7 +115,7 @@ def period_number(name: str) -> float:
 def _numbered(cells: Texts, missing: Missing) -> Floats:
     coded = pc.utf8_trim_whitespace(cells).dictionary_encode()
     names = coded.dictionary.to_pylist()
-    numbers = np.array([period_number(name) for name in names])
+    numbers = np.array([period_number(name) for name in names], float)
     for name, number in zip(names, numbers, strict=True):
         if np.isnan(number) and name not in missing:
             raise Unreadable(name, "is not a period. Correct it, or choose no time column.")
@@ -128,9 +128,9 @@ def _combined(clocks: dict[str, Clock], block: Block) -> Floats:
     if "year" in parts and "date" not in parts:
         year = parts["year"] + np.where(parts["year"] < 100, 1900 + 100 * (parts["year"] < 40), 0)
         month = parts["month"] - 1 if "month" in parts else 3 * (parts.get("quarter", 1.0) - 1)
-        if (wrong := np.broadcast_to((month < 0) | (month > 11), year.shape)).any():
+        if (wrong := (month < 0) | (month > 11) | (np.abs(year) > 9999)).any():
             raise MarkovError(
-                f"Line {block.lines[wrong.argmax()]:,} has a month or quarter that no year has. "
+                f"Line {block.lines[wrong.argmax()]:,} has an impossible year, month or quarter. "
                 "Correct or remove it."
             )
         months = 12 * (year - 1970) + month
@@ -153,7 +153,7 @@ def header_times(headers: Sequence[str], choices: Choices) -> tuple[Floats, bool
             dated = time_kind(names[0]) == "date"
             cells = as_text(pa.array(names))
             return date_style(names, choices.dates).read(cells, Missing(()), dated), dated
-    numbers = np.array([period_number(header) for header in headers])
+    numbers = np.array([period_number(header) for header in headers], float)
     if np.isnan(numbers).any() or len(set(numbers)) < len(numbers):
         return None
     steps = np.diff(numbers)

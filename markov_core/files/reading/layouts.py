@@ -157,7 +157,7 @@ def _by_shape(table: Table, free: Columns, choices: Choices) -> tuple[str, Colum
         return "wide", run[:1]  # One heading stands over all of a line's states.
     if not free[0].headed:
         return _without_header(table, free)
-    return _ask_if_shared(free, bool(timed))
+    return ("long", []) if choices.bins is not None else _ask_if_shared(free, bool(timed))
 
 
 def _panel_periods(free: Columns, timed: Columns, binned: bool) -> Columns:
@@ -224,7 +224,11 @@ def _counted_pairs(columns: Columns) -> bool:
 
 def _ask_if_shared(free: Columns, timed: bool) -> tuple[str, Columns]:
     """Columns with the same values under plain names may be periods, subjects or neither."""
-    run = [column for column in _shared_run(free) if column.categorical]
+    run = [
+        column
+        for column in _shared_run(free)
+        if column.categorical and not names_identifier(column)
+    ]
     if len(run) < 2 or any(c.words & (known.STATE_LIKE | known.TIME | known.SUBJECT) for c in run):
         return "long", []
     if any(column.words & known.STATE_LIKE for column in free) or not _like_states(run):

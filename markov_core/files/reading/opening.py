@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from markov_core.errors import MarkovError, counted, quoted, whole_number
-from markov_core.files.choices import MISSING, Choices
+from markov_core.files.choices import MISSING, Choices, listed_names
 from markov_core.files.reading import margins
 from markov_core.files.reading.cells import Missing
 from markov_core.files.reading.columns import columns_of
@@ -51,6 +51,8 @@ def open_table(source: Source, choices: Choices) -> Table:
     judged = [*rows[:_ROWS_JUDGED], *middle[::10], *rows[_ROWS_JUDGED + len(middle) :]]
     body = Body(judged, missing)
     top = _top(content.head, body, choices.header)
+    if choices.header is None and top.header is None and _names_chosen(rows[top.data :], choices):
+        top = Top(top.data, top.data + 1)
     fixed = "header" in content.found or choices.bins == "none"
     footer = 0 if fixed else margins.count_footer(rows[top.data + 1 :], body)
     header = [] if top.header is None else margins.uncommented(content.head[top.header])
@@ -91,6 +93,13 @@ def _top(rows: Rows, body: Body, line: int | None) -> Top:
         return Top(line - 1, line)
     written = (at for at, row in enumerate(rows) if any(row) and not body.is_comment(row))
     return Top(None, next(written, len(rows)))
+
+
+def _names_chosen(rows: Rows, choices: Choices) -> bool:
+    """A column was chosen by a word of the first row, which is therefore the header."""
+    chosen = (choices.state, choices.subject, choices.time, choices.weight, choices.outcomes)
+    names = {name.lower() for each in chosen for name in listed_names(each)}
+    return bool(rows) and any(cell.lower() in names for cell in rows[0][:MAX_COLUMNS])
 
 
 def _sample(rows: Rows, header: Sequence[str]) -> Rows:

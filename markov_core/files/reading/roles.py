@@ -12,7 +12,7 @@ from markov_core.files.reading.periods import looks_regular
 from markov_core.files.reading.plan import Columns, Plan, question, without
 from markov_core.files.reading.table import Table
 
-_CYCLIC = ("quarter", "month", "week", "day", "hour", "minute", "second", "clock")
+_CYCLES = {"quarter": 4, "month": 12, "week": 52, "day": 30, "hour": 24, "clock": 24}
 _STARTS = {"start", "begin", "started", "from", "entry"}
 _NEARLY_ALL = 0.97
 
@@ -73,6 +73,7 @@ def _named_subject(free: Columns, whole: bool) -> list[Column] | None:
     if not repeating:
         repeating = [c for c in possible if names_identifier(c) and not c.unique and c.distinct > 1]
     varied = [column for column in repeating if column.distinct > 1] or repeating
+    varied = [c for c in varied if c.words & (known.PERSON | known.IDENTIFIER)] or varied
     if len(varied) == len(free) == 1 or not varied:
         return None
     first, *others = varied
@@ -190,13 +191,14 @@ def _falls(column: Column, subject: Columns) -> int:
 
 def _starts_again(time: Columns, subject: Columns) -> bool:
     """Hours or months that come round, as 23, 0, 1 does, are in order already."""
-    if len(time) > 1 or unit_of(time[0]) not in _CYCLIC:
+    if len(time) > 1 or not (cycle := _CYCLES.get(unit_of(time[0]))):
         return False
-    steps = [step for step in _steps(time[0], subject) if step]
-    falls, rises = [s for s in steps if s < 0], [s for s in steps if s > 0]
-    if not falls or len(rises) < 2 * len(falls) - 1 or not rises:
+    steps = _steps(time[0], subject)
+    falls, rises = [-step for step in steps if step < 0], sorted(s for s in steps if s > 0)
+    if not falls or len(rises) < 2 * len(falls):
         return False
-    return -max(falls) > 2 * sorted(rises)[len(rises) // 2] and len(rises) >= len(falls)
+    repeating = _share_distinct(time, subject) < _NEARLY_ALL
+    return min(falls) > (2 * rises[len(rises) // 2] if repeating else cycle / 2)
 
 
 def _subject_by_shape(
@@ -228,14 +230,16 @@ def _find_state(free: Columns, subject: Columns, binned: bool) -> Column:
         return numbers[0]
     possible = (numbers if binned else [c for c in varying if c.categorical]) or varying
     possible = [c for c in possible if not names_identifier(c) and not names_subject(c)] or possible
-    texts = [column for column in possible if column.kind == "text"]
+    fewest = min(column.distinct for column in possible)
+    ids = [c for c in possible if (c.numbered or not c.headed) and c.distinct > max(12, 3 * fewest)]
+    texts = [column for column in without(possible, ids) if column.kind == "text"]
     measures = all(c.distinct > 12 or c.words & known.MEASURE for c in without(possible, texts))
     for best in (
         [c for c in possible if c.words & known.STATE and c.words <= known.STATE | known.FILLER],
         [column for column in possible if column.words & known.STATE],
         [column for column in possible if column.words & known.STATE_LIKE],
         texts if measures else [],
-        possible,
+        without(possible, ids),
     ):
         if best and all(map(best[0].mirrors, best)):
             return next((column for column in best if column in texts), best[0])

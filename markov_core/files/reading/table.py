@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError, counted, listing, quoted
-from markov_core.files.choices import Choices, Names
+from markov_core.files.choices import Choices, Names, listed_names
 from markov_core.files.reading.blocks import Block
 from markov_core.files.reading.cells import Missing, Unreadable, flags
 from markov_core.files.reading.columns import Column, columns_of
@@ -48,10 +48,7 @@ class Table:
 
     def pick(self, names: Names | None) -> list[Column] | None:
         """The columns of these names, in any case; None if the choice was left open."""
-        if names is None:
-            return None
-        several = [names] if isinstance(names, str | int) else names
-        return [self._named(str(name).strip()) for name in several if name != ""]
+        return None if names is None else [*dict.fromkeys(map(self._named, listed_names(names)))]
 
     def _named(self, name: str) -> Column:
         found = chain(
@@ -176,9 +173,9 @@ def check_widths(block: Block, least: int, most: int) -> None:
 
 def joined(tables: Sequence[Table]) -> Table:
     """Files with the same columns as one table."""
-    first, names = tables[0], [column.name for column in tables[0].filled]
+    first, names = tables[0], [(column.at, column.name) for column in tables[0].filled]
     for table in tables:
-        if [column.name for column in table.filled] != names:
+        if [(column.at, column.name) for column in table.filled] != names:
             raise MarkovError(
                 f"{quoted(table.name)} has other columns than {quoted(first.name)}, "
                 "so they cannot be joined. Read them as separate sequences."

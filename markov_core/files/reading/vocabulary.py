@@ -15,11 +15,13 @@ STATE_LIKE = STATE | _set(
     "grade outcome result screen url zone mood brand tier chord roll toss flip concept touchpoint "
     "wetter seite meteo"
 )
-SUBJECT = _set(
+PERSON = _set(
     "subject user customer client patient person participant respondent individual session visitor "
-    "case account member student employee household firm company issuer obligor borrower loan "
-    "player device machine unit animal entity cookie trace run walk chain sequence seq trajectory "
-    "journey ticket who cust subj kunde nutzer cliente usuario utilisateur"
+    "case member student employee cookie who cust subj kunde nutzer cliente usuario utilisateur"
+)
+SUBJECT = PERSON | _set(
+    "account household firm company issuer obligor borrower loan player device machine unit animal "
+    "entity trace run walk chain sequence seq trajectory journey ticket"
 )
 IDENTIFIER = _set("id ids uid uuid guid pid sid ptnum key no nr num number ref name code")
 FILLER = IDENTIFIER | _set("anonymous pseudo unique hash concept")

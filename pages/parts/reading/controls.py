@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from markov_core.files.choices import DATE_ORDERS, LAYOUTS, MISSING
+from markov_core.files.choices import DATE_ORDERS, LAYOUTS, MISSING, listed_names
 from markov_core.files.reading.bins import MAX_BINS
 from markov_core.files.separators import SEPARATORS
 from markov_core.files.workbook import sheet_names
@@ -120,7 +120,7 @@ class Controls:
         )
 
     def _columns(self, choice: str, label: str, value: Any) -> None:
-        chosen = [value] if isinstance(value, str) else list(value or ())
+        chosen = listed_names(value)
         st.multiselect(
             label,
             self.attempt.columns,
@@ -139,9 +139,7 @@ class Controls:
             return
         likely = self.attempt.candidates if self.attempt.asking == "state" else ()
         options = {name: name for name in (*likely, *self.attempt.columns)}
-        self._menu(
-            "state", label, options, value if isinstance(value, str | None) else (*value, None)[0]
-        )
+        self._menu("state", label, options, next(iter(listed_names(value)), None))
 
     def _weight(self, value: str | None) -> None:
         self._menu("weight", "Count", {"": "None"} | {c: c for c in self.attempt.columns}, value)

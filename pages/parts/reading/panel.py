@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from markov_core.estimation.sequences import GAP, Sequences
-from markov_core.files.choices import Choices
+from markov_core.files.choices import Choices, listed_names
 from pages.parts.controls import view_switch
 from pages.parts.display import MAX_TABLE_ROWS, download, note, problem, say, table, working
 from pages.parts.reading.controls import Controls
@@ -15,7 +15,13 @@ from pages.parts.reading.dataset import Attempt, Dataset
 _SEQUENCES_SHOWN = 3
 _STEPS_SHOWN = 10
 _NOTES_SHOWN = 12
-_ROLES = {"subject": "subject", "time": "time", "weight": "count", "outcomes": "outcome"}
+_ROLES = {
+    "state": "state",
+    "subject": "subject",
+    "time": "time",
+    "weight": "count",
+    "outcomes": "outcome",
+}
 
 
 def reading_panel(key: str, dataset: Dataset, attempt: Attempt, sample: Choices | None) -> None:
@@ -55,10 +61,11 @@ def _reset(dataset: Dataset, sample: Choices | None) -> None:
 
 def _preview(attempt: Attempt) -> None:
     if attempt.preview is not None:
-        roles = {}
-        for choice, role in {"state": "state", **_ROLES}.items():
-            chosen = getattr(attempt.shown, choice) or ()
-            roles |= {c: f"{c} ({role})" for c in ([chosen] if isinstance(chosen, str) else chosen)}
+        roles = {
+            name: f"{name} ({role})"
+            for choice, role in _ROLES.items()
+            for name in listed_names(getattr(attempt.shown, choice))
+        }
         rows = attempt.preview.rename(columns=roles)
         height = 28 * (min(len(rows), 4) + 1) + 12
         table(rows, "The first rows of the file", index=False, height=height, row_height=28)
