@@ -92,7 +92,7 @@ def _tally(
         weight = 1 if weights is None else weights[sequence]
         key = held = 0
         for at in range(np.uint64(offsets[sequence]), np.uint64(offsets[sequence + 1])):
-            code = np.int64(codes[at])
+            code: Any = np.int64(codes[at])
             if np.uint64(code) >= np.uint64(base):
                 key = held = 0
             elif held < length - 1:

@@ -38,7 +38,7 @@ class Contexts:
         for _ in range(1, self.n - 1):
             parts.append(np.arange(first, end))
             first, end = trie.children[first], trie.children[end]
-        nodes = np.concatenate([*parts, np.arange(*trie.levels[self.n - 1 : self.n + 1])])
+        nodes: Ints = np.concatenate([*parts, np.arange(*trie.levels[self.n - 1 : self.n + 1])])
         if self.corpus.reading.plain:
             return nodes[trie.counts[nodes] > 0]
         seen = (trie.counts[nodes] > 0) | (nodes == _START)

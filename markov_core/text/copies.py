@@ -37,7 +37,7 @@ def copied_stretches(coded: Coded, corpus: Coded, shortest: int) -> list[list[ra
 
 
 @kernel(forceinline=True)
-def _rolled(state: Any, code: int, shortest: int) -> tuple[Any, int]:
+def _rolled(state: Any, code: int, shortest: int) -> tuple[Any, Any]:
     """A hash that forgets a code `shortest` steps later at most, and its bucket."""
     state = (state << np.uint64(-(-_HASH_BITS // shortest))) + np.uint64(code + 1) * _SCATTER
     return state, np.int64(state * _SCATTER >> np.uint64(_HASH_BITS - _BUCKET_BITS))

@@ -23,6 +23,8 @@ class Request(NamedTuple):
     temperature: float
     no_opening: Bools
     """The codes that may not be the first of a sentence."""
+    cumulative: Floats
+    """For each node, its running share at this temperature. A row is 0 until it is needed."""
 
 
 @kernel()
@@ -47,7 +49,6 @@ def draw_sentences(law: Law, request: Request, count: int, random: np.random.Gen
     # Smoothing mixes several rows, and a power of a mixture needs the whole distribution.
     by_rows = request.temperature == 1 or not law.smoothed
     at_start = len(prompt) == 0 or prompt[-1] == START_CODE
-    cumulative = np.zeros(trie.levels[law.n + 1])
     codes = np.empty(count * (len(prompt) + request.length), np.int32)
     offsets = np.zeros(count + 1, np.int64)
     for sentence in range(count):
@@ -58,7 +59,7 @@ def draw_sentences(law: Law, request: Request, count: int, random: np.random.Gen
             context, opening = context_at(law, node, request.held + drawn), at_start and not drawn
             token, entry = UNKNOWN_CODE, NOWHERE
             if by_rows:
-                token, entry = _draw_by_rows(law, context, request.temperature, cumulative, random)
+                token, entry = _draw_by_rows(law, context, request, random)
             if token == UNKNOWN_CODE or (opening and request.no_opening[token]):
                 token, entry = _draw_allowed(law, context, request, opening, random), NOWHERE
             codes[size], size = token, size + 1
@@ -71,14 +72,13 @@ def draw_sentences(law: Law, request: Request, count: int, random: np.random.Gen
 
 @inner_kernel
 def _draw_by_rows(
-    law: Law, context: int, temperature: float, cumulative: Floats, random: np.random.Generator
+    law: Law, context: int, request: Request, random: np.random.Generator
 ) -> tuple[int, int]:
     """Choose a context by what each passes on, then one of its children.
 
-    Gives the token, and its node if the first context supplied it. A row of `cumulative` is
-    filled when it is first needed.
+    Gives the token, and its node if the first context supplied it.
     """
-    row = context
+    row, cumulative, temperature = context, request.cumulative, request.temperature
     while row != NOWHERE:
         _, passed, shorter = shares(law, row)
         if not passed or random.random() >= passed:
@@ -93,9 +93,10 @@ def _draw_by_rows(
 
 @kernel(forceinline=False, _nrt=True)
 def _fill(cumulative: Floats, counts: Ints, discount: float, temperature: float) -> None:
+    weights = np.empty(len(counts))
     for at, count in enumerate(counts):
-        cumulative[at] = max(count - discount, 0)
-    for at, share in enumerate(_running(_temper(cumulative, temperature))):
+        weights[at] = max(count - discount, 0)
+    for at, share in enumerate(_running(_temper(weights, temperature))):
         cumulative[at] = share
 
 

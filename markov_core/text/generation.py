@@ -57,14 +57,35 @@ class Sentence(NamedTuple):
     """It reached an end marker before the length ran out."""
 
 
+class Drawn(NamedTuple):
+    request: Request
+    coded: Coded
+    spelled: Spelled
+
+
 class Writer:
     """Writes from one model."""
 
     def __init__(self, corpus: Corpus, law: Law) -> None:
         self.corpus, self.law, self.speller = corpus, law, Speller(corpus, law)
         self.shortest_copy = max(SHORTEST_COPY[corpus.reading.unit], law.n + 1)
+        self._cumulative: dict[float, Floats] = {}
 
-    def request(self, prompt: str, length: int | None, temperature: object) -> Request:
+    def write(
+        self,
+        count: int,
+        prompt: str | None,
+        seed: int | None,
+        temperature: float = 1.0,
+        length: int | None = None,
+        prefer_new: bool = False,
+    ) -> Drawn:
+        prompt = "" if prompt is None else str(prompt)
+        request = self._request(prompt, length, temperature)
+        coded = self._draw(request, count, seed, prefer_new)
+        return Drawn(request, coded, self._spell(coded, prompt))
+
+    def _request(self, prompt: str, length: int | None, temperature: object) -> Request:
         corpus, trie = self.corpus, self.law.trie
         usual_length = _STREAM_LENGTH if corpus.reading.plain else _SENTENCE_LENGTH
         length = usual_length[corpus.reading.unit] if length is None else length
@@ -78,23 +99,28 @@ class Writer:
         for code in history:
             node = advance(trie, node, code, self.law.n)
             held = 1 if code == START_CODE else held + 1
+        heat = float(parse_probability(temperature, "The temperature"))
+        rows = self._cumulative.get(heat)
+        rows = np.zeros(len(trie.tokens)) if rows is None else rows
+        self._cumulative = {heat: rows}
         return Request(
             np.array(opening + codes, np.int32),
             node,
             held,
             whole_number(length, "The length", 1, MAX_LENGTH),
-            float(parse_probability(temperature, "The temperature")),
+            heat,
             self._no_opening,
+            rows,
         )
 
-    def draw(self, request: Request, count: int, seed: int | None, prefer_new: bool) -> Coded:
+    def _draw(self, request: Request, count: int, seed: int | None, prefer_new: bool) -> Coded:
         most = MAX_DRAWN_TOKENS // (len(request.prompt) + request.length)
         count = whole_number(count, "The number of sentences", 1, most)
         tries = min(count * _TRIES, count + _TRIES**3, most) if prefer_new else count
         coded = draw_sentences(self.law, request, tries, generator(seed))
         return self._newest(coded, count) if prefer_new else coded
 
-    def spell(self, coded: Coded, prompt: str) -> Spelled:
+    def _spell(self, coded: Coded, prompt: str) -> Spelled:
         """A prompt from mid-sentence gets a capital only if it was typed with one."""
         first = coded.codes[min(1, len(coded.codes) - 1)]
         opens = self.law.n == 1 or child(self.law.trie, 1 + START_CODE, first) != NOWHERE
@@ -111,7 +137,8 @@ class Writer:
             pieces = []
             for text, at in spelled.parts(number):
                 token = None if at == ADDED else self.corpus.vocabulary[coded.codes[at]]
-                chance, likeliest = None, []
+                chance: float | None = None
+                likeliest: list[tuple[str, float]] = []
                 if at >= drawn_from:
                     opening = at == first or coded.codes[at - 1] == START_CODE
                     chances, likeliest = options(contexts[at - drawn_from], bool(opening))

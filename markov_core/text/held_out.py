@@ -72,7 +72,9 @@ def compare(
     """Of every ten sentences, count eight, tune the interpolation on one, and score the last."""
     coded, plain = _sample(_divisible(corpus), MOST_COMPARED_TOKENS), corpus.reading.plain
     if len(coded.offsets) <= 3:
-        raise MarkovError("The text is too short to hold a part out. Give 3 sentences or more.")
+        raise MarkovError(
+            "The text has too few sentences to hold some out. Give 3 or more, or read it as plain."
+        )
     testing, tuning = _part(coded, 1), _part(coded, 2)
     counted, test = coded.only(~testing & ~tuning), coded.only(testing)
     trie = build_trie(counted, len(corpus.vocabulary), depth)
@@ -111,7 +113,7 @@ def _divisible(corpus: Corpus) -> Coded:
 
 def _part(coded: Coded, place: int) -> Bools:
     """Every tenth sentence, from the one at `place`."""
-    return np.arange(len(coded.offsets) - 1) % _PARTS == place
+    return np.asarray(np.arange(len(coded.offsets) - 1) % _PARTS == place)
 
 
 def _sample(coded: Coded, most_tokens: int) -> Coded:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -120,23 +121,15 @@ class NgramModel:
         prefer_new: bool = False,
     ) -> list[str]:
         """Sentences that go on from the prompt by `length` tokens at most."""
-        request = self._writer.request(prompt, length, temperature)
-        return self._writer.spell(self._writer.draw(request, count, seed, prefer_new), prompt).texts
+        return self._writer.write(
+            count, prompt, seed, temperature, length, prefer_new
+        ).spelled.texts
 
     def explain(
-        self,
-        count: int = 1,
-        prompt: str = "",
-        seed: int | None = None,
-        *,
-        temperature: float = 1.0,
-        length: int | None = None,
-        prefer_new: bool = False,
+        self, count: int = 1, prompt: str = "", seed: int | None = None, **options: Any
     ) -> list[Sentence]:
         """The sentences of `generate`, with each token's chance and rivals, and what is copied."""
-        request = self._writer.request(prompt, length, temperature)
-        coded = self._writer.draw(request, count, seed, prefer_new)
-        return self._writer.explain(request, coded, self._writer.spell(coded, prompt))
+        return self._writer.explain(*self._writer.write(count, prompt, seed, **options))
 
     @property
     def contexts(self) -> Contexts:
@@ -217,6 +210,8 @@ def smoothed(
             weights = tuned_weights(corpus, n, progress)
         else:
             coded = corpus.recode(read_corpus(held_out, corpus.reading))
+            if not len(coded.codes):
+                raise MarkovError("The held-out text is empty. Give some, or leave it out.")
             weights = best_weights(trie, n, coded, corpus.reading.plain)
         settings = replace(settings, weights=weights)
     return NgramModel(corpus, trie, settings)

@@ -90,7 +90,7 @@ def _with_abbreviations(text: Punctuated) -> Punctuated:
     before = forms[dots - 1]
     number_follows = traits[forms.take(dots + 1, mode="clip")] & _NUMBER > 0
     always, dotted = np.zeros(len(spellings), bool), np.full(len(spellings), -1)
-    short = []
+    short: list[int] = []
     for form in np.flatnonzero(np.bincount(before)).tolist():
         word = spellings[form]
         initial = len(word) == 1 and word.isupper() and word != "I"
@@ -110,7 +110,8 @@ def _with_abbreviations(text: Punctuated) -> Punctuated:
 
 
 def _with_quotes(text: Punctuated) -> Punctuated:
-    spellings, traits, quotes = list(text.spellings), text.traits, {}
+    spellings, traits = list(text.spellings), text.traits
+    quotes: dict[int, str] = {}
     families, openers = np.full((2, len(spellings)), -1, np.int32)
     signs = {sign: family for family, signs in enumerate(QUOTES.values()) for sign in signs}
     for form in [form for form, spelling in enumerate(spellings) if spelling in signs]:

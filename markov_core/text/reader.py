@@ -104,10 +104,8 @@ def _is_list(text: str) -> bool:
 
 
 def _by_word(text: Punctuated, reading: Reading) -> Corpus:
-    if reading.plain:
-        starts = np.flatnonzero(text.gaps == TEXT)
-    else:
-        starts = sentence_starts(text, by_line=reading.sentences == "line")
+    by_line = reading.sentences == "line"
+    starts = np.flatnonzero(text.gaps == TEXT) if reading.plain else sentence_starts(text, by_line)
     used = np.zeros(len(text.spellings), bool)
     used[text.forms] = True
     vocabulary, codes = _vocabulary(text.spellings, used, text.quotes, reading)

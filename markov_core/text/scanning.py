@@ -68,7 +68,8 @@ def scan(
     ['It’s', '3.14', ',', 'not', '1,000', '--', 'well-known', '.']
     """
     known: dict[bytes, int] = {}
-    forms, gaps = [np.empty(0, np.int32)], [np.empty(0, np.uint8)]
+    forms: list[Ints] = [np.empty(0, np.int32)]
+    gaps: list[Ints] = [np.empty(0, np.uint8)]
     for block in _blocks(text, progress):
         points = np.frombuffer((block + _LOOKAHEAD).encode(_WIDE, "replace"), np.uint32)
         kept, bounds, block_gaps = _cut(points, _kinds(points, letters_only), by_character)

@@ -77,6 +77,8 @@ class Speller:
         self.spellings = corpus.written.spellings
         if corpus.reading.plain:
             self.spellings = [spelling.lower() for spelling in self.spellings]
+        self._made = np.empty(2 * len(self.spellings), object)
+        self._is_made = np.zeros(len(self._made), bool)
 
     def spell(self, coded: Coded, capital: bool = True) -> Spelled:
         """With `capital`, each sentence opens with one if those of the corpus do."""
@@ -84,10 +86,7 @@ class Speller:
         if " " in self.corpus.code_of:  # By character, no token is the space between sentences.
             written[1:] |= coded.codes[:-1] == START_CODE
         chosen, places, offsets = _balanced(coded, written, self.usual, self.pairs)
-        used = np.flatnonzero(np.bincount(chosen))
-        table = np.empty(2 * len(self.spellings), object)
-        table[used] = [" " * (piece & 1) + self.spellings[piece >> 1] for piece in used.tolist()]
-        pieces = table.take(chosen).tolist()
+        pieces = self._texts(chosen)
         reading = self.corpus.reading
         folded = reading.fold_case and not reading.plain
         if folded and self.strays and self._opens_with_capitals:
@@ -100,6 +99,14 @@ class Speller:
         if folded and capital and self._opens_with_capitals:
             texts = [text if text[:2].istitle() else _capitalised(text) for text in texts]
         return Spelled(texts, pieces, places, offsets)
+
+    def _texts(self, pieces: Ints) -> list[str]:
+        """Each piece's text is made when it is first needed."""
+        new = list(set(pieces[~self._is_made[pieces]].tolist()))
+        self._made[new] = [" " * (piece & 1) + self.spellings[piece >> 1] for piece in new]
+        self._is_made[new] = True
+        texts: list[str] = self._made.take(pieces).tolist()
+        return texts
 
     def _restored(self, found: re.Match[str]) -> str:
         """A word that was drawn letter by letter, in the case that the corpus gives it."""
@@ -152,7 +159,7 @@ def _usual_pieces(corpus: Corpus) -> Ints:
     spaced = votes[forms, 1] > votes[forms, 0]
     words = np.flatnonzero((traits[forms] & (WORD | OPENS) > 0) & ~spaced)
     spaced[words] = [not is_unspaced(spellings[form]) for form in forms[words].tolist()]
-    return (2 * forms + spaced).astype(np.int32)
+    return np.asarray(2 * forms + spaced, np.int32)
 
 
 def _quiet(corpus: Corpus, usual: Ints) -> Ints:

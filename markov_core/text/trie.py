@@ -36,7 +36,7 @@ def build_trie(coded: Coded, n_codes: int, depth: int, progress: Progress | None
     tokens: list[Any] = [[START_CODE]]
     counts: list[Any] = [[0]]
     children: list[Any] = [[1]]
-    shorter = np.arange(n_codes, dtype=np.int32)[:, None]
+    shorter: Ints = np.arange(n_codes, dtype=np.int32)[:, None]
     for length in range(1, depth + 1):
         if progress:
             progress((length - 1) / (depth + 1))
@@ -51,7 +51,8 @@ def build_trie(coded: Coded, n_codes: int, depth: int, progress: Progress | None
         counts.append(seen.astype(np.int32))
         shorter = grams
     del shorter, grams, seen
-    columns = [_end_to_end(parts) for parts in (tokens, counts, [*children, levels[-1:]])]
+    children.append(levels[-1:])
+    columns = _end_to_end(tokens), _end_to_end(counts), _end_to_end(children)
     trie = Trie(np.array(levels), *columns, np.zeros(levels[-1], np.int32))
     _link_suffixes(trie)
     return trie

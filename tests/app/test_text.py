@@ -29,7 +29,7 @@ def test_every_view_of_every_sample_answers(name):
         for smoothing in ("none", "interpolated"):
             put(app, view=view, smoothing=smoothing)
             assert sentences(app, "answer")
-            assert not sentences(app, "problem")
+            assert not sentences(app, "problem") + sentences(app, "notice")
 
 
 def test_the_classroom_example():

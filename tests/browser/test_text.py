@@ -19,12 +19,12 @@ def type_in(page, label, text):
 def test_upload_score_and_generate(visit):
     page = visit("/text")
     page.get_by_role("button", name="Paste or upload").click()
-    text = b"The fox runs home.\r\nThe <b>owl</b> runs away."
+    text = b"The fox runs home.\r\nThe <b> owl runs away."
     page.locator("input[type=file]").set_input_files(
         {"name": "**a**.txt", "mimeType": "text/plain", "buffer": text}
     )
     expect(page.get_by_text("**a**.txt", exact=True)).to_be_visible()
-    expect(page.locator(".generated")).to_contain_text("The <b>owl</b> runs away.")
+    expect(page.locator(".generated")).to_contain_text("The <b> owl runs away.")
 
     type_in(page, "Begin with", "RUNS")
     drawn = page.locator(".generated .token").first

@@ -41,7 +41,7 @@ def test_prompts():
 
 
 def test_an_unknown_word_gets_near_matches():
-    with pytest.raises(MarkovError, match="“runz” is not in the text. Try “runs”"):
+    with pytest.raises(MarkovError, match=r"“runz” is not in the text\. Try “runs”"):
         fit_text(ANIMALS, smoothing="kneser-ney").generate(prompt="the runz")
 
 

@@ -81,7 +81,13 @@ def test_perplexity_counts_the_end_marker_and_not_the_start():
     )
 
 
-@given(corpora, st.integers(1, 6), st.sampled_from(SMOOTHINGS), st.sampled_from(["line", "plain"]), st.data())  # fmt: skip
+@given(
+    corpora,
+    st.integers(1, 6),
+    st.sampled_from(SMOOTHINGS),
+    st.sampled_from(["line", "plain"]),
+    st.data(),
+)
 def test_every_distribution_sums_to_one(sentences, n, smoothing, split, data):
     model = fitted(sentences, n, smoothing=smoothing, sentences=split)
     for _ in range(4):
@@ -198,5 +204,5 @@ def test_a_sentence_is_as_likely_as_its_path_through_the_chain(sentences, n):
 
 
 def test_a_chain_of_too_many_contexts_is_refused():
-    with pytest.raises(MarkovError, match="2,000. Lower n"):
+    with pytest.raises(MarkovError, match=r"2,000\. Lower n"):
         _ = fit_text(" ".join(f"w{at}" for at in range(2_100))).chain

@@ -24,7 +24,7 @@ def sentences(text, **reading):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Mr. Holmes met Dr. J. H. Watson. He left.", ["mr.|holmes|met|dr.|j.|h.|watson|.", "he|left|."]),
+        ("Mr. Fox met Dr. J. H. Owl. He left.", ["mr.|fox|met|dr.|j.|h.|owl|.", "he|left|."]),
         ("It was 5 p.m. The U.S. Army came.", ["it|was|5|p.m.", "the|u.s.|army|came|."]),
         ("See No. 4. So do I. No. Stop!", ["see|no.|4|.", "so|do|i|.", "no|.", "stop|!"]),
         ("Pi is 3.14, not 1,000. At 10:30, go.", ["pi|is|3.14|,|not|1,000|.", "at|10:30|,|go|."]),
@@ -111,6 +111,7 @@ def test_a_phrase_grows_by_the_token_chosen(unit):
         ("a b c", {"smoothing": "laplace"}, "“pseudocount”"),
         ("a b c", {"pseudocount": 0}, "above 0"),
         ("a b c", {"discount": 1.5}, "at most 1"),
+        ("a b c", {"smoothing": "interpolated", "held_out": " "}, "held-out text is empty"),
         ("a b c", {"weights": [1]}, "each order from 1 to 3"),
         ("a b c", {"weights": [0, 0, 0]}, "above 0"),
     ],

@@ -24,16 +24,18 @@ class SampleText(NamedTuple):
 
 
 TEXTS = {
-    "Four tales": SampleText("tales.txt", _WRITTEN, "the old", "The old king went to the mill."),
+    "Four tales": SampleText("tales.txt", _WRITTEN, "the old", "They came home in the night."),
     "Humpty Dumpty": SampleText(
         "rhyme.txt", "Traditional.", "a", "Humpty Dumpty had a wall", n=2, sentences="plain"
     ),
     "A lighthouse log": SampleText(
         "lighthouse.txt", _WRITTEN, "the wind", "The wind fell in the night."
     ),
-    "Recipes": SampleText("recipes.txt", _WRITTEN, "add the", "Add the onions and stir well."),
+    "Recipes": SampleText(
+        "recipes.txt", _WRITTEN, "add the", "Add the garlic and the spices, and stir well."
+    ),
     "Invented villages": SampleText(
-        "villages.txt", _WRITTEN, "ing", "Ashington", n=4, unit="character", sentences="line"
+        "villages.txt", _WRITTEN, "ing", "Brockington", n=4, unit="character", sentences="line"
     ),
 }
 RHYME = TEXTS["Humpty Dumpty"]

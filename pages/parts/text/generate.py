@@ -37,8 +37,8 @@ def show(model: NgramModel) -> None:
     _verdict(model, sentences)
     st.html(markup)
     note(
-        "Point at a token, tap it or reach it with Tab to see what else might have come. Shaded "
-        "stretches of {} or more stand word for word in the text.",
+        "Point at a token, tap it or reach it with Tab to see what else might have come. Shading "
+        "marks a whole sentence, or {} or more, copied from the text.",
         counted(model.shortest_copy, "token"),
     )
     if not workspace().presenting:

@@ -23,6 +23,7 @@ _SHOWN_TOKENS = 8
 _SHOWN_ROWS = 500
 _WHOLE_CHAIN_STATES = 24
 _NEIGHBOURS = 10
+_DIAGRAM_HEIGHT = 430
 
 
 def show_next_token(model: NgramModel) -> None:
@@ -103,14 +104,14 @@ def show_chain(model: NgramModel) -> None:
     contexts = model.contexts
     size = about(model, "states", None, lambda: len(contexts.states()))
     node = contexts.nearest(model.context(_context_control(model)))
-    centre, height = contexts.name(node), page_height(430)
+    centre = contexts.name(node)
 
     def drawn() -> tuple[list[Step], go.Figure]:
         near = contexts.around(node, _NEIGHBOURS)
         steps = contexts.steps() if size <= _WHOLE_CHAIN_STATES else near
-        return near, context_diagram(steps, centre, height)
+        return near, context_diagram(steps, centre, _DIAGRAM_HEIGHT)
 
-    near, figure = about(model, "diagram", (node, height), drawn)
+    near, figure = about(model, "diagram", node, drawn)
     answer(
         "The model is a first-order chain on **{}**. {}",
         counted(size, "context"),

@@ -33,7 +33,9 @@ def choose_texts() -> tuple[str, ...]:
         _sample_row(name)
         return (TEXTS[name].text,)
     if not workspace().presenting:
-        st.text_area("Paste text, or upload files", height=90, **kept("pasted"))
+        st.text_area(
+            f"Paste text, or upload {_MAX_MEGABYTES} MB at most", height=90, **kept("pasted")
+        )
         uploader("Upload text files", "text_upload", _take)
     if refusal := st.session_state.pop("text refusal", None):
         problem(refusal)
@@ -101,6 +103,9 @@ def _refuse(name: str, reason: object) -> None:
 def _file_row(place: int, file: TextFile) -> None:
     key = f"text_encoding_{place}"
 
+    def remove() -> None:
+        del _files()[place]
+
     def read_again() -> None:
         _files()[place] = _read(file.name, file.data, st.session_state[key]) or file
 
@@ -114,6 +119,4 @@ def _file_row(place: int, file: TextFile) -> None:
                     "Encoding", encodings, key=key, on_change=read_again, accept_new_options=True
                 )
                 st.text(file.text[:_PREVIEW])
-        st.button(
-            "Remove", f"text_remove_{place}", on_click=_files().pop, args=(place,), type="tertiary"
-        )
+        st.button("Remove", f"text_remove_{place}", on_click=remove, type="tertiary")
