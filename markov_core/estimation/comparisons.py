@@ -94,7 +94,9 @@ def _between(counts: Counts, part: Any, names: Sequence[str], found: str, sought
     sources = contexts.searchsorted(row_keys(symbols[:, :-1], n_symbols))
     test = homogeneity(sources, parts, symbols[:, -1], seen)
     table = _largest_differences(counts, sources, symbols[:, -1], parts, seen, names)
-    return Check(test, verdict(test, found, sought, "no state has a choice in two parts"), table)
+    return Check(
+        test, verdict(test, found, sought, "the parts share no state with several exits"), table
+    )
 
 
 def _largest_differences(

@@ -1,6 +1,7 @@
 """Counted steps between contexts: the runs of `order` states that the data show."""
 
 import json
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -17,9 +18,22 @@ MAX_ORDER = 20
 THIN_ROW = 20
 """A row with fewer steps than this is flagged: a share of one half could be 0.3 or 0.7."""
 
+_TRIAL = 2 * MAX_STATES
+"""Observations to try first, so that far too high an order is refused at little cost."""
+
 
 def windows(data: Sequences, length: int) -> Windows:
     return count_windows(data.codes, len(data.states), length, data.offsets, data.weights)
+
+
+def _contexts_seen(data: Sequences, order: int) -> Windows:
+    seen = windows(data, order)
+    if len(seen.counts) > MAX_STATES:
+        raise MarkovError(
+            f"Order {order} gives more contexts than the limit of {MAX_STATES:,}. "
+            "Lower the order, or merge some states."
+        )
+    return seen
 
 
 def row_keys(symbols: Ints, n_symbols: int) -> Any:
@@ -50,6 +64,9 @@ class Counts:
 
     def __init__(self, data: Sequences, order: int) -> None:
         self.data, self.order, n_symbols = data, order, len(data.states)
+        if n_symbols**order > MAX_STATES and len(data.codes) > _TRIAL:
+            opening = replace(data, codes=data.codes[:_TRIAL], offsets=data.offsets.clip(0, _TRIAL))
+            _contexts_seen(opening, order)
         symbols, counts = windows(data, order + 1)
         if not len(counts):
             raise MarkovError(
@@ -74,13 +91,7 @@ class Counts:
 
     @cached_property
     def _seen(self) -> Windows:
-        seen = windows(self.data, self.order)
-        if len(seen.counts) > MAX_STATES:
-            raise MarkovError(
-                f"Order {self.order} gives {len(seen.counts):,} contexts, and the limit is "
-                f"{MAX_STATES:,}. Lower the order, or merge some states."
-            )
-        return seen
+        return _contexts_seen(self.data, self.order)
 
     @property
     def visits(self) -> Floats:

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.structure import components
 from markov_core.errors import MarkovError, counted, listing, quoted, whole_number
 from markov_core.estimation.counting import MAX_ORDER, THIN_ROW, Counts, context_part
 from markov_core.estimation.endings import endings_of
@@ -98,6 +99,10 @@ class Estimate:
         return pd.Series(whole(self.next_counts).sum(axis=1), self.chain.index)
 
     @property
+    def closed_classes(self) -> int:
+        return int(components(self.chain).closed.sum())
+
+    @cached_property
     def usual_start(self) -> str:
         """Where sequences most often begin: the row with most steps out for its steps in."""
         surplus = self.counted.totals - self.counted.steps.sum(axis=0)

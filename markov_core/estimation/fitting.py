@@ -31,6 +31,12 @@ class Fit(Estimate):
         """The long-run share of each of the data's states, or of each context, with 95% limits."""
         return tables.stationary_intervals(self, by_context)
 
+    def limit(self) -> "pd.Series[float]":
+        """The long-run share of each of the data's states, from `usual_start`."""
+        return pd.Series(
+            self.chain.limit(self.usual_start).to_numpy() @ self.newest, self.next_states
+        )
+
     def check_independence(self) -> Check:
         """Does the next state depend on the present one at all?"""
         return memory.independence(self.first_order)

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from markov_core.estimation.gtest import GTest, homogeneity
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.estimation.verdicts import Check, verdict
 from markov_core.labels import position
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import Floats, Ints, kernel
 
 _MOST_BANDS = 6
 _EVENTS_PER_BAND = 15
@@ -28,28 +28,36 @@ class LifeTable(NamedTuple):
 
 
 def life_table(data: Sequences) -> LifeTable:
-    codes = data.codes
-    opens = np.zeros(len(codes) + 1, bool)
-    opens[data.offsets] = True
-    edges = np.flatnonzero(opens | np.concatenate([[True], codes[1:] != codes[:-1], [True]]))
-    starts, ends = edges[:-1], edges[1:]
-    observed = codes[starts] >= 0
-    left = (~opens[ends] & np.append(observed[1:], False))[observed]
-    starts, lengths = starts[observed], (ends - starts)[observed]
-    states, weights = codes[starts].astype(np.intp), np.ones(len(starts))
-    if data.weights is not None:
-        weights = data.weights[np.searchsorted(data.offsets, starts, side="right") - 1]
-    longest = np.zeros(len(data.states), np.intp)
-    np.maximum.at(longest, states, lengths)
-    bounds = np.concatenate([[0], np.cumsum(longest)])
-    rows, owners = bounds[states] + lengths - 1, np.repeat(np.arange(len(longest)), longest)
-    over = np.cumsum(np.bincount(rows, weights, bounds[-1]))
-    return LifeTable(
-        states=owners,
-        ages=np.arange(bounds[-1]) - bounds[owners] + 1,
-        stays=over[bounds[owners + 1] - 1] - over,
-        exits=np.bincount(rows, weights * left, bounds[-1]).astype(float),
-    )
+    codes, offsets = data.codes.astype(np.int32), data.offsets.astype(np.int64)
+    weights = np.ones(len(data)) if data.weights is None else data.weights.astype(float)
+    longest = _longest_spells(codes, offsets, len(data.states))
+    firsts, states = np.cumsum(longest) - longest, np.repeat(np.arange(len(longest)), longest)
+    steps = np.zeros((2, len(states)))
+    _count_by_age(codes, offsets, weights, firsts, steps)
+    return LifeTable(states, np.arange(len(states)) - firsts[states] + 1, *steps)
+
+
+@kernel()
+def _longest_spells(codes: Ints, offsets: Ints, n_states: int) -> Ints:
+    longest = np.zeros(n_states, np.int64)
+    for sequence in range(len(offsets) - 1):
+        age, previous = 0, GAP
+        for code in codes[offsets[sequence] : offsets[sequence + 1]]:
+            age, previous = age * (code == previous) + 1, code
+            if code >= 0:
+                longest[code] = max(longest[code], age)
+    return longest
+
+
+@kernel()
+def _count_by_age(codes: Ints, offsets: Ints, weights: Floats, firsts: Ints, steps: Floats) -> None:
+    """Add stays to the first row of `steps`, and exits to the second."""
+    for sequence, weight in enumerate(weights):
+        repeats, previous = 0, GAP
+        for code in codes[offsets[sequence] : offsets[sequence + 1]]:
+            if code >= 0 and previous >= 0:
+                steps[int(code != previous), firsts[previous] + repeats] += weight
+            repeats, previous = (repeats + 1) * (code == previous), code
 
 
 def spell_lengths(data: Sequences, order: int, state: object = None) -> Check:

@@ -15,6 +15,7 @@ MAX_FIGURE_ROWS = 16
 MAX_PRINTED_STATES = 9
 
 _SERIES = ((ACCENT, "circle"), (CONTRAST, "diamond"), (PALETTE[2], "square"), (PALETTE[3], "x"))
+_RULE = "rgba(127,135,148,0.18)"
 _LONGEST_TICK = 34
 _MOST_LENGTHS = 40
 _SHOWN_SPELLS = 0.995
@@ -33,7 +34,9 @@ def shares_and_counts(
     def text(share: float, count: float) -> str:
         if not share:
             return "·"
-        return f"<b>{format_number(share, 3)}</b><br>{format_number(count, 7)}"
+        return (
+            f"<b>{format_number(share, 3)}</b><br>{format_number(count, 7) if count else 'unseen'}"
+        )
 
     pairs = zip(shares.to_numpy(), counts.to_numpy(), strict=True)
     cells.data[0].text = [list(map(text, *pair)) for pair in pairs]
@@ -64,7 +67,7 @@ def comparison(table: pd.DataFrame, height: int) -> go.Figure:
     series, traces = list(dict.fromkeys(table["series"])), []
     for at, (name, (colour, symbol)) in enumerate(zip(series, _SERIES, strict=False)):
         rows = table[table["series"] == name]
-        names, shift = _arrows(rows), 0.6 * ((at + 0.5) / len(series) - 0.5)
+        names, shift = _arrows(rows), 0.5 * ((at + 0.5) / len(series) - 0.5)
         dots = _dots(rows, "probability", names, np.array([places[row] for row in names]) + shift)
         dots["marker"] |= {"color": colour, "symbol": symbol, "size": 9}
         dots["error_x"]["color"] = colour
@@ -72,23 +75,25 @@ def comparison(table: pd.DataFrame, height: int) -> go.Figure:
     return _by_row(traces, list(places), "Probability, with its 95% interval", height)
 
 
-def attribution_bars(table: pd.DataFrame, colours: Sequence[str], height: int) -> go.Figure:
-    """Rows of an attribution's table, as shares of the credit."""
-    names = list(table.index)
+def share_bars(
+    shares: "pd.Series[float]", colours: Sequence[str], title: str, height: int
+) -> go.Figure:
+    """A bar a state."""
+    names = list(shares.index)
     bars = {
         "type": "bar",
         "orientation": "h",
-        "x": table["share"].to_numpy(float),
-        "y": np.arange(len(table)),
+        "x": shares.to_numpy(float),
+        "y": np.arange(len(names)),
         "marker": {"color": list(colours)},
-        "text": [format_percent(share) for share in table["share"]],
+        "text": [format_percent(share) for share in shares],
         "textposition": "outside",
         "cliponaxis": False,
         "hovertext": [literal(name) for name in names],
         "hovertemplate": "%{hovertext}: %{text}<extra></extra>",
         "showlegend": False,
     }
-    return _by_row([bars], names, "Share of the credit", height)
+    return _by_row([bars], names, title, height)
 
 
 def order_criteria(table: pd.DataFrame, height: int) -> go.Figure:
@@ -178,6 +183,11 @@ def _by_row(traces: Sequence[Trace], names: Sequence[str], title: str, height: i
         "ticktext": [literal(_shortened(name)) for name in names],
         "range": [len(names) - 0.5, -0.5],
         "showgrid": False,
+        "minor": {
+            "tickvals": np.arange(len(names) - 1) + 0.5,
+            "showgrid": True,
+            "gridcolor": _RULE,
+        },
         "zeroline": False,
         "fixedrange": True,
     }

@@ -39,6 +39,12 @@ def test_each_effect_is_what_removing_the_state_costs():
         assert effect == pytest.approx(1 - left / credit.probability)
 
 
+@pytest.mark.parametrize("order", [1, 2])
+def test_the_limit_is_from_where_most_sequences_begin(order):
+    result = mc.fit([list("sbw")] * 2 + [list("sbl")] * 6, order)
+    assert result.limit().to_dict() == pytest.approx({"b": 0, "l": 3 / 4, "s": 0, "w": 1 / 4})
+
+
 def test_attribution_needs_an_end():
     with pytest.raises(mc.MarkovError, match="absorbing"):
         mc.fit("abab").attribution()

@@ -118,6 +118,12 @@ def test_thousands_of_states_stay_sparse():
         mc.fit(series, pseudocount=1)
 
 
+@pytest.mark.parametrize("size", [600_000, 1_100_000])
+def test_too_many_contexts_are_refused(size):
+    with pytest.raises(mc.MarkovError, match="limit of 500,000"):
+        mc.fit(np.random.default_rng(1).integers(50, size=size), order=6)
+
+
 def test_many_rows_that_fall_back_keep_only_the_commonest_states(monkeypatch):
     monkeypatch.setattr(smoothing, "MAX_FALLBACK_ENTRIES", 6)
     result = mc.fit([list("abax"), list("aby"), list("baz")])

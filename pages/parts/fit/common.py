@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from markov_core.estimation.fitting import Fit
@@ -10,9 +11,17 @@ from markov_core.plots.style import state_colour
 from pages.parts.controls import MOST_LISTED_STATES
 from pages.parts.diagram import page_height
 
+_ROW_PIXELS = 33
+
 
 def height() -> int:
     return page_height(420)
+
+
+def fitting(frame: pd.DataFrame, taken: int = 50) -> dict[str, int]:
+    """Options that keep a long table as tall as a figure, less the pixels that are `taken`."""
+    room = height() - taken
+    return {"height": room} if _ROW_PIXELS * (len(frame) + 1) > room else {}
 
 
 def colours(result: Fit, states: Iterable[str]) -> list[str]:

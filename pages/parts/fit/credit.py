@@ -6,10 +6,10 @@ from markov_core.errors import quoted
 from markov_core.estimation.attribution import likeliest_conversion
 from markov_core.estimation.fitting import Fit
 from markov_core.files.spreadsheet import to_csv
-from markov_core.plots.fit import MAX_FIGURE_ROWS, attribution_bars
+from markov_core.plots.fit import MAX_FIGURE_ROWS, share_bars
 from markov_core.probabilities import format_percent
 from pages.parts.display import answer, chart, download, note, table
-from pages.parts.fit.common import colours, height, pick
+from pages.parts.fit.common import colours, fitting, height, pick
 from pages.parts.workspace import remember, workspace
 
 
@@ -35,13 +35,15 @@ def attribution_view(result: Fit) -> None:
         )
     with picture:
         drawn = ranked[:MAX_FIGURE_ROWS]
-        bars = attribution_bars(drawn, colours(result, drawn.index), height())
+        bars = share_bars(
+            drawn["share"], colours(result, drawn.index), "Share of the credit", height()
+        )
         chart(bars, "fit_credit", "Each state's share of the credit for conversions")
     with numbers:
         table(
             ranked,
             "Removal effects, shares and conversions",
-            height=min(290, 35 * len(ranked) + 38),
+            **fitting(ranked, 130),
         )
         if not workspace().presenting:
             download("Attribution", "attribution.csv", lambda: to_csv(ranked, index=True))

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from markov_core.errors import counted, listing, quoted
+from markov_core.errors import counted, quoted
 from markov_core.estimation.fitting import Fit
 from markov_core.files.spreadsheet import to_csv
 from markov_core.plots import fit as figures
@@ -21,7 +21,7 @@ from pages.parts.display import (
     notice,
     table,
 )
-from pages.parts.fit.common import colours, height, pick
+from pages.parts.fit.common import colours, fitting, height, pick
 from pages.parts.workspace import remember, workspace
 
 _MOST_TABULATED = 60
@@ -75,7 +75,7 @@ def counts_view(result: Fit) -> None:
     for column, (title, frame) in zip(st.columns(2), frames.items(), strict=True):
         with column:
             heading(title)
-            table(frame, f"{title}, from each row's state to each column's", **_fitting(frame))
+            table(frame, f"{title}, from each row's state to each column's", **fitting(frame))
     if max(len(result.states), len(result.next_states)) > _MOST_TABULATED:
         note("At most the {} busiest rows and columns. The downloads have all.", _MOST_TABULATED)
     _notes(result)
@@ -93,11 +93,6 @@ def _matrices(result: Fit) -> dict[str, pd.DataFrame]:
     }
 
 
-def _fitting(frame: pd.DataFrame) -> dict[str, int]:
-    """Options that keep a long table within the screen."""
-    return {"height": height() - 50} if len(frame) > 9 else {}
-
-
 def intervals_view(result: Fit) -> None:
     sentence = st.container()
     picture, numbers = st.columns(2)
@@ -105,7 +100,7 @@ def intervals_view(result: Fit) -> None:
         options = {"index": None, "placeholder": "From any state", "label_visibility": "collapsed"}
         source = pick("From", result.states, "fit_source", **options)
         rows, drawn = remember("fit intervals", (result, source), lambda: _rows(result, source))
-        table(rows, "Transitions with 95% intervals", index=False, **_fitting(rows))
+        table(rows, "Transitions with 95% intervals", index=False, **fitting(rows))
     least_sure = drawn.loc[(drawn["high"] - drawn["low"]).idxmax()]
     with sentence:
         answer(
@@ -120,7 +115,8 @@ def intervals_view(result: Fit) -> None:
     note(
         "Wilson's intervals, from the counts alone.{}{} {}",
         " The figure has the commonest transitions." * (len(drawn) == MAX_FIGURE_ROWS < len(rows)),
-        f" The table has the {MAX_TABLE_ROWS:,} commonest." * (len(rows) == MAX_TABLE_ROWS),
+        " So has the table; the download has all."
+        * (result.chain.sparse.nnz > MAX_TABLE_ROWS and not source),
         " ".join(result.notes),
     )
 
@@ -129,17 +125,14 @@ def _rows(result: Fit, source: str | None) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The transitions for the table, and those of them for the figure."""
     rows = result.transitions(MAX_TABLE_ROWS, source)
     estimated = rows[rows["note"] != "absorbing"]
-    drawn = (estimated if len(estimated) else rows).nlargest(MAX_FIGURE_ROWS, "count")
-    return rows, drawn.sort_index()
+    rows = estimated if len(estimated) else rows
+    drawn = rows[rows["probability"] > 0] if len(rows) > MAX_FIGURE_ROWS else rows
+    return rows, drawn.nlargest(MAX_FIGURE_ROWS, "count").sort_index()
 
 
 def long_run_view(result: Fit) -> None:
-    if result.absorbing and len(result.next_states) > 1:
-        answer(
-            "There are no long-run shares to estimate: {} is never left.",
-            listing(result.absorbing, 3, "or"),
-        )
-        note("Use this chain, and Analyse will say where it ends and how soon.")
+    if result.absorbing or result.closed_classes > 1:
+        _where_it_ends(result)
         return
     shares = remember("fit long run", result, result.stationary_intervals)
     top = shares["share"].idxmax()
@@ -155,11 +148,29 @@ def long_run_view(result: Fit) -> None:
         dots = figures.long_run_intervals(drawn, colours(result, drawn.index), height())
         chart(dots, "fit_long_run", "Long-run shares with their 95% intervals")
     with numbers:
-        table(shares, "Long-run shares with their 95% intervals", **_fitting(shares))
+        table(shares, "Long-run shares with their 95% intervals", **fitting(shares))
         if not workspace().presenting:
             download("Long-run shares", "stationary.csv", lambda: to_csv(shares, index=True))
     note(
         "The intervals carry each row's uncertainty through to the stationary distribution.{} {}",
         " The figure has the largest shares." * (len(drawn) < len(shares)),
+        " ".join(result.notes),
+    )
+
+
+def _where_it_ends(result: Fit) -> None:
+    shares = remember("fit limit", result, result.limit).nlargest(MAX_FIGURE_ROWS)
+    shares = shares[shares > 0]
+    answer(
+        "From {}, the long run is in {} with probability **{}**.",
+        quoted(result.usual_start),
+        quoted(shares.index[0]),
+        format_percent(shares.iloc[0]),
+    )
+    bars = figures.share_bars(shares, colours(result, shares.index), "Long-run share", height())
+    chart(bars, "fit_limit", "Where the chain is in the long run")
+    note(
+        "Some states are never left, so there are no shares of time to give intervals for. "
+        "Use this chain, and Analyse will say where it ends from any start, and how soon. {}",
         " ".join(result.notes),
     )
