@@ -79,7 +79,8 @@ def _spaces_separate(lines: list[str]) -> bool:
     seen = Counter(rows)
     repeated = [row for row in seen if seen[row] > 1]
     words = {word for row in repeated for word in row}
-    return not (
+    extended = sum(row[:-1] in seen for row in repeated)
+    return 2 * extended > len(repeated) or not (
         2 * sum(seen[row] for row in repeated) > len(rows)
         and len(repeated) <= len(words) + 1
         and all(len(set(row)) == len(row) <= _LONGEST_LABEL for row in repeated)

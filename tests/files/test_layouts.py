@@ -60,6 +60,9 @@ LINES = [
     ("Session1,C9,C4,C9\nSession2,C4,C9\nSession3,C4,C4,C9,C9\n", "C9 C4 C9 | C4 C9 | C4 C4 C9 C9"),
     ("user,pages\nu1,a,b,a\nu2,b,a\nu3,a,a,b,b\n", "a b a | b a | a a b b"),
     ("1 1 \n6 7 7 7 6 \n2 \n6 1 7 \n", "1 1 | 6 7 7 7 6 | 2 | 6 1 7"),
+    ("ad,cart,pay,cart\nmail,cart\nad,pay\n", "ad cart pay cart | mail cart | ad pay"),
+    ("% Pages\n1 2 1\n% More\n2 2\n1\n", "1 2 1 | 2 2 | 1"),
+    ("home\nhome cart\nhome cart pay\n" * 2, " | ".join(["home | home cart | home cart pay"] * 2)),
     ("a,b,a\nb,b,a\na,a,a\n", "a b a | b b a | a a a"),
     ("1,2,1,1\n2,2,1,2\n1,1,1,2\n", "1 2 1 1 | 2 2 1 2 | 1 1 1 2"),
 ]
@@ -175,6 +178,14 @@ LOGS = [
     ("id,state\n1,a\n,b\n2,b\n,a\n", "a b | b a"),
     ("id,state\n1,a\n,c\n1,b\n2,b\n2,a\n", "a b | b a"),
     ("id,state\n1,a\n 1 ,b\n2,b\n", "a b | b"),
+    (
+        "arm,id,day,state\n" + "".join(f"{arm},1,{d},{arm}{d}\n" for arm in "xy" for d in "123"),
+        "x1 x2 x3 | y1 y2 y3",
+    ),
+    (
+        "time,visitor,device,page\n1,7,phone,a\n2,8,phone,b\n9,7,phone,b\n11,9,desk,a\n",
+        "a b | b | a",
+    ),
     ("id,seq,state\n1,2,b\n1,1,a\n2,1,b\n2,2,b\n", "a b | b b"),
     ("sequence,step,state\n1,2,b\n1,1,a\n2,1,b\n2,2,b\n", "a b | b b"),
 ]
@@ -195,6 +206,8 @@ PANELS = [
     ("id,joined,m1,m2,m3\n1,2020-01-01,a,b,a\n2,2020-03-05,b,b,a\n", "a b a | b b a"),
     ("101,m,a,b,a\n102,f,b,b,a\n103,m,a,a,b\n", "a b a | b b a | a a b"),
     ("date,2020-01-01,2020-01-02,2020-01-03\nweather,a,b,a\n", "a b a"),
+    ("step,run1,run2\n2,b,a\n1,a,a\n3,a,b\n", "a b a | a a b"),
+    ("patient,session1,session2\n1,a,b\n2,b,b\n", "a b | b b"),
     ("Year,Q1,Q2,Q3,Q4\n2019,a,b,a,a\n2020,c,b,a,b\n", "a b a a c b a b"),
 ]
 PATHS = [
@@ -262,6 +275,8 @@ QUESTIONS = [
     ),
     ("t,agent,page\n1,ann,a\n4,bob,b\n5,ann,b\n19,bob,a\n", "subject", "agent", "a b | b a"),
     ("step,state\n1,a\n2,b\n3,a\n1,b\n2,b\n3,a\n", "time", "", "a b a b b a"),
+    ("year,part,state\n2001,p,a\n2001,q,a\n2002,p,b\n2002,q,a\n", "subject", "", "a a b a"),
+    ("id,trial,state\n1,1,a\n1,2,b\n1,3,c\n1,1,a\n1,2,b\n1,3,a\n", "time", "", "a b c a b a"),
     ("price\n1,5\n2,25\n0,75\n", "bins", "change", "up down"),
     ("path,yes,no\na > b,1,2\nb,0,3\n", "outcomes", ["yes", "no"], "a b yes*1 | a b no*2 | b no*3"),
 ]

@@ -162,13 +162,13 @@ def _ended(sequences: Sequences, observed: Observed) -> Sequences:
 def _describe(observed: Observed, plan: Plan, tables: Sequence[Table]) -> str:
     """Such as "1,447 customers, ordered by timestamp, state = location"."""
     size, state = len(observed.offsets) - 1, names(plan.state)
-    nouns = sorted({word for column in plan.subject for word in column.words & _SUBJECT_NOUNS})
+    nouns = sorted(plan.subject[0].words & _SUBJECT_NOUNS) if len(plan.subject) == 1 else []
     noun = nouns[0] if len(nouns) == 1 else {"pairs": "pair", "paths": "path"}.get(plan.layout)
     noun = noun or "sequence"
     if observed.endings is not None and observed.weights is not None:
         size = observed.weights.sum()
     count = counted(size, noun, noun[:-1] + "ies" if noun.endswith(("ny", "ty", "ry")) else None)
-    if plan.subject and not nouns:
+    if plan.subject and len(nouns) != 1:
         count += f" by {' and '.join(names(plan.subject))}"
     parts = [count + (f" in {len(tables)} files" if len(tables) > 1 else "")]
     if plan.time or plan.layout in ("long", "columns"):

@@ -28,7 +28,8 @@ def bin_numbers(observed: Observed, numbers: Floats, bins: object) -> tuple[tupl
 def _edges(bins: object, numbers: Floats) -> Floats:
     if isinstance(bins, Integral):
         shares = np.linspace(0, 1, whole_number(bins, "The number of bins", 2, MAX_BINS) + 1)
-        return np.unique(np.nanquantile(numbers, shares[1:-1]))
+        ordered = np.sort(numbers[~np.isnan(numbers)])
+        return np.unique([_rounded(edge, ordered) for edge in np.quantile(ordered, shares[1:-1])])
     if isinstance(bins, str) or not isinstance(bins, Iterable):
         raise MarkovError(
             f"{quoted(bins)} does not describe bins. Give a list of edges, a number of "
@@ -39,6 +40,13 @@ def _edges(bins: object, numbers: Floats) -> Floats:
     if not 0 < len(edges) < MAX_BINS:
         raise MarkovError(f"Bins need from 1 to {MAX_BINS - 1} edges, such as 100, 200.")
     return edges
+
+
+def _rounded(edge: float, ordered: Floats) -> float:
+    """The edge with as few digits, from four, as leave every number on its side."""
+    shorter = (float(f"{edge:.{digits}g}") for digits in range(4, 18))
+    below = np.searchsorted(ordered, edge, "right")
+    return next(near for near in shorter if np.searchsorted(ordered, near, "right") == below)
 
 
 def _labels(edges: Floats) -> tuple[str, ...]:

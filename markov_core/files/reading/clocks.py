@@ -19,6 +19,9 @@ from markov_core.files.reading.dates import DAY, time_kind
 from markov_core.files.reading.stamps import DateStyle, date_style
 from markov_core.numerics import Floats
 
+AFTER_YEAR = {"month": 12, "day": 31, "hour": 24}
+"""What unnamed columns after a year are, and the largest value of each."""
+
 _SECONDS = {"day": DAY, "hour": 3600.0, "minute": 60.0, "second": 1.0, "date": 1.0, "clock": 1.0}
 _EXCEL_DAYS = (15_000, 70_000)
 _EXCEL_EPOCH = 25_569
@@ -59,6 +62,8 @@ def clock_of(columns: Sequence[Column], choices: Choices, separator: str) -> Clo
     if len(clocks) == 1:
         return clocks[0]
     units = [unit_of(column) for column in columns]
+    if units[0] == "year" and not any(units[1:]) and len(units) <= len(AFTER_YEAR) + 1:
+        units[1:] = list(AFTER_YEAR)[: len(units) - 1]
     if "" in units or len(set(units)) < len(units):
         raise MarkovError(
             f"{listing([column.name for column in columns])} do not make one time. Choose one "
@@ -71,7 +76,9 @@ def clock_of(columns: Sequence[Column], choices: Choices, separator: str) -> Clo
 
 def _single(column: Column, choices: Choices, separator: str) -> Clock:
     missing, at = column.missing, column.at
-    periodic = bool(column.words & vocabulary.PERIOD) or column.years
+    periodic = column.years or bool(
+        column.words & vocabulary.PERIOD and unit_of(column) not in _SECONDS
+    )
     compact = column.kind == "integer" and all(time_kind(cell) for cell in column.some)
     if column.kind in NUMERIC and not (compact and column.some):
         mark = choices.decimal or decimal_mark(column.some, separator, whole=True)

@@ -40,6 +40,8 @@ def period_stem(header: str) -> str | None:
     words = vocabulary.words(header)
     if words and (words <= vocabulary.WEEKDAYS or words <= vocabulary.MONTHS.keys()):
         return ""
+    if words & vocabulary.ORDINALS:
+        return "".join(sorted(words - vocabulary.ORDINALS))
     if not any(map(str.isdigit, header)) or header.startswith("Unnamed"):
         return None
     if time_kind(header):
@@ -138,6 +140,10 @@ class Column:
     def distinct_with(self, *others: "Column") -> int:
         """How many combinations its values make with those of other columns."""
         return len(set(zip(self.typed, *(other.typed for other in others), strict=True)))
+
+    def runs_with(self, *others: "Column") -> int:
+        """How many unbroken runs of rows have the same values here and in other columns."""
+        return sum(1 for _ in groupby(zip(self.typed, *(c.typed for c in others), strict=True)))
 
     def mirrors(self, other: "Column") -> bool:
         """The two say the same, as a code and its label do."""

@@ -1,22 +1,29 @@
 """Working out a table's layout, and so the plan for reading it."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 
 from markov_core.errors import counted, listing
 from markov_core.files.choices import LAYOUTS, Choices, Undecided
 from markov_core.files.reading import vocabulary as known
-from markov_core.files.reading.columns import NUMERIC, Column, period_stem
+from markov_core.files.reading.columns import NUMERIC
+from markov_core.files.reading.panels import (
+    COLUMNS_JUDGED,
+    like_states,
+    panel_periods,
+    period_groups,
+    shared_run,
+)
 from markov_core.files.reading.paths import path_mark
 from markov_core.files.reading.plan import Columns, Plan, names, question, without
 from markov_core.files.reading.roles import is_index, names_identifier, names_subject, plan_long
 from markov_core.files.reading.table import Table
-from markov_core.files.reading.tallies import fills_year, plan_rows
+from markov_core.files.reading.tallies import plan_rows
+from markov_core.files.reading.timing import tells_time
 
 MAX_GROUPS = 30
 """An attribute with more values than this does not divide the sequences into groups."""
 _ATTRIBUTES = 12
-_COLUMNS_JUDGED = 60
 _ROWS_JUDGED = 2_000
 
 
@@ -48,7 +55,7 @@ def _recognise(table: Table, choices: Choices, state: Columns) -> tuple[str, Col
         return ("paths", arrows[:1]) if arrows else ("wide", state or free[:1])
     if not state and (pair := _named_pair(free)):
         return "pairs", pair
-    if choices.bins is None and (paths := _paths(state or free[:_COLUMNS_JUDGED], len(free))):
+    if choices.bins is None and (paths := _paths(state or free[:COLUMNS_JUDGED], table.filled)):
         return "paths" if path_mark(paths[0]) else "letters", paths
     if choices.outcomes and not choices.time:
         return "paths", state or _columns_for("paths", free)
@@ -61,22 +68,22 @@ def _columns_for(layout: str, free: Columns) -> Columns:
         return []
     if layout in ("paths", "letters"):
         longest = max(free, key=lambda c: sum(map(len, c.some)) * (c.kind == "text"))
-        return _paths(free[:_COLUMNS_JUDGED]) or [longest]
+        return _paths(free[:COLUMNS_JUDGED]) or [longest]
     if layout == "pairs":
-        return _named_pair(free) or _shared_run(free[:2]) or _shared_run(free)[:2] or free[:2]
+        return _named_pair(free) or shared_run(free[:2]) or shared_run(free)[:2] or free[:2]
     plain = [c for c in free if c.kind not in ("date", "clock") and not is_index(c)] or free
-    found = next(iter(_period_groups(free)), None) or _shared_run(plain) or plain
+    found = next(iter(period_groups(free)), None) or shared_run(plain) or plain
     return found[:1] if layout == "wide" and not free[0].headed else found
 
 
 def _refuse_matrix(table: Table) -> None:
-    numbers = [c for c in table.filled[:_COLUMNS_JUDGED] if c.kind in NUMERIC]
+    numbers = [c for c in table.filled[:COLUMNS_JUDGED] if c.kind in NUMERIC]
     labels = [c for c in table.filled[:2] if c.kind == "text"]
-    if len(numbers) < 2 or len(numbers) + len(labels) < len(table.filled[:_COLUMNS_JUDGED]):
+    if len(numbers) < 2 or len(numbers) + len(labels) < len(table.filled[:COLUMNS_JUDGED]):
         return
     headers = {column.header for column in table.filled}
     rows = table.filled[0].counts.keys()
-    varied = bool(labels) or not _like_states(numbers[1:], few=4)
+    varied = bool(labels) or not like_states(numbers[1:], few=4)
     labelled = 1 < len(rows) == len(table.rows) and rows <= headers and varied
     square = any(abs(len(table.rows) - k * len(numbers)) <= k * (len(numbers) > 3) for k in (1, 2))
     fractional = 2 * sum(column.kind == "decimal" for column in numbers) > len(numbers)
@@ -91,7 +98,7 @@ def _refuse_matrix(table: Table) -> None:
 
 def _named_pair(columns: Columns) -> Columns:
     """Headers such as "from" and "to", or "rating_start" and "rating_end"."""
-    usable = [c for c in columns[:_COLUMNS_JUDGED] if c.kind not in ("date", "clock")]
+    usable = [c for c in columns[:COLUMNS_JUDGED] if c.kind not in ("date", "clock")]
     for opening, closing in known.PAIRS:
         for first in (c for c in usable if c.words & opening or c.words & known.STATE):
             for second in (c for c in usable if c.words & closing and c is not first):
@@ -104,89 +111,41 @@ def _named_pair(columns: Columns) -> Columns:
     return []
 
 
-def _paths(columns: Columns, width: int = 1) -> Columns:
+def _paths(columns: Columns, among: Columns = ()) -> Columns:
     """The column whose cells are whole sequences."""
-    found = [column for column in columns if path_mark(column, alone=width == 1) is not None]
+    found = [column for column in columns if path_mark(column, alone=len(among) <= 1) is not None]
     named = [column for column in found if column.words & known.PATH]
-    if width > 1 and not named:
-        # A state may be named "a > b", as those of a higher order are.
-        found = [column for column in found if not column.words & known.STATE]
+    if len(among) > 1 and not named:
+        # A state may be named "a > b", as those of a higher order and a shop's departments are.
+        log = any(
+            names_subject(c) and 2 * c.distinct < len(c.cells) for c in among[:COLUMNS_JUDGED]
+        )
+        found = [c for c in found if not c.words & known.STATE and not (log and c.novelty < 0.2)]
     if len(named or found) > 1:
         raise question("Which column holds the paths?", "state", named or found)
     return named or found
 
 
-def _period_groups(free: Columns) -> list[list[Column]]:
-    """Sets of columns that are headed as periods of one variable, the largest first."""
-    stems = defaultdict(list)
-    for column in free:
-        stems[period_stem(column.header)].append(column)
-    groups = [group for stem, group in stems.items() if stem is not None and len(group) > 1]
-    return sorted(groups, key=len, reverse=True)
-
-
-def _shared_run(columns: Columns) -> Columns:
-    """The last run of columns that draw on the same values."""
-    used = [column for column in columns if column.cells or column.header]
-    while len(used) > 2 and used[-1].kind in NUMERIC and used[-2].kind == "text":
-        used.pop()  # A count after the states.
-    pool: Counter[str] = Counter()
-    for column in used[1:_COLUMNS_JUDGED]:
-        pool.update(map(str.lower, column.counts))
-    start = 0
-    for at, column in enumerate(used[: min(len(used) - 1, _COLUMNS_JUDGED // 2)]):
-        pool.subtract(map(str.lower, column.counts if at else ()))
-        shared = sum(n for cell, n in column.counts.items() if pool[cell.lower()] > 0)
-        numbering = column.kind == "integer" and column.unique and len(column.cells) > 3
-        opening = column.distinct == 1 and column.cells[0].lower() in ("start", "begin")
-        if column.cells and (5 * shared < len(column.cells) or numbering) and not opening:
-            start = at + 1
-        elif at - start >= 2:
-            break
-    return used[start:] if len(used) - start > 1 else []
-
-
 def _by_shape(table: Table, free: Columns, choices: Choices) -> tuple[str, Columns]:
     if len(free) == 1:
         return "long", []
-    timed = [c for c in free[:_COLUMNS_JUDGED] if c.kind == "date" or c.years]
-    if periods := _panel_periods(free, timed, binned=choices.bins is not None):
-        return "wide", periods
+    timed = list(filter(tells_time, free[:COLUMNS_JUDGED]))
+    if periods := panel_periods(free, timed, binned=choices.bins is not None):
+        alone = all(tells_time(c) or is_index(c) for c in without(free, periods))
+        return "columns" if alone and names_subject(periods[0]) else "wide", periods
     overflowing = sum(any(row[table.width :]) for row in table.rows)
-    if free[0].headed and 4 * overflowing > len(table.rows) and (run := _shared_run(free)):
+    usual = Counter(map(len, table.rows)).most_common(1)[0][1]
+    ragged = 4 * overflowing > len(table.rows) or 2 * usual < len(table.rows)
+    if free[0].headed and ragged and (run := shared_run(free)):
         return "wide", run[:1]  # One heading stands over all of a line's states.
     if not free[0].headed:
         return _without_header(table, free)
     return ("long", []) if choices.bins is not None else _ask_if_shared(free, bool(timed))
 
 
-def _panel_periods(free: Columns, timed: Columns, binned: bool) -> Columns:
-    groups = _period_groups(free)
-    if not binned:
-        measured = [group for group in groups[:1] if not timed or fills_year(group)]
-        groups = [group for group in groups if _like_states(group)] or measured
-    if len(groups) > 1 and len(groups[1]) == len(groups[0]):
-        groups = [group for group in groups if group[0].words & known.STATE_LIKE]
-        if len(groups) != 1:
-            raise question("Several variables have a column a period.", "state", free)
-    if not groups or (timed and len(groups[0]) == 2 and not _shared_run(groups[0])):
-        return []
-    # Beside a date for each row, numbered columns are more often stations or players.
-    series = timed and timed[0].unique and not any(map(names_identifier, free))
-    if series and not any(map(names_subject, free)) and not fills_year(groups[0]):
-        return groups[0] if period_stem(groups[0][0].header) in ("", *known.PERIOD) else []
-    return groups[0]
-
-
-def _like_states(group: Columns, few: int = 20) -> bool:
-    values = Counter(cell for column in group[:_COLUMNS_JUDGED] for cell in column.cells)
-    measured = any(column.kind == "decimal" for column in group[:3]) and len(values) > 12
-    return not measured and (len(values) < few or 2 * len(values) < values.total())
-
-
 def _without_header(table: Table, free: Columns) -> tuple[str, Columns]:
     sizes = {max(at for at, cell in enumerate(row) if cell) for row in table.rows[:_ROWS_JUDGED]}
-    run = _shared_run(free)
+    run = shared_run(free)
     if any(column.kind in ("date", "clock") or column.years for column in run):
         return "long", []
     if len(free) == 3 and _counted_pairs(free):
@@ -203,11 +162,21 @@ def _without_header(table: Table, free: Columns) -> tuple[str, Columns]:
             "layout",
             ("long", "pairs"),
         )
-    if len(free) == 3 and free[0].in_runs and free[0].kind == "integer" and len(table.rows) > 5:
+    keyed = (
+        2 < len(free) < 7
+        and not free[0].unique
+        and free[0].distinct_with(free[1]) == len(table.rows)
+    )
+    grouped = len(free) == 3 and free[0].in_runs and free[0].kind == "integer"
+    if (
+        (keyed or grouped)
+        and len(table.rows) > 5
+        and not (run[:1] == free[:1] and run[0].kind == "text")
+    ):
         return "long", []
     if len(run) == 2 == len(free):
         return "pairs", run
-    if run and _like_states(run) and not any(c.kind == "date" for c in without(free, run)[:1]):
+    if run and like_states(run) and not any(c.kind == "date" for c in without(free, run)[:1]):
         return "wide", run[:1]
     return "long", []
 
@@ -225,13 +194,11 @@ def _counted_pairs(columns: Columns) -> bool:
 def _ask_if_shared(free: Columns, timed: bool) -> tuple[str, Columns]:
     """Columns with the same values under plain names may be periods, subjects or neither."""
     run = [
-        column
-        for column in _shared_run(free)
-        if column.categorical and not names_identifier(column)
+        column for column in shared_run(free) if column.categorical and not names_identifier(column)
     ]
     if len(run) < 2 or any(c.words & (known.STATE_LIKE | known.TIME | known.SUBJECT) for c in run):
         return "long", []
-    if any(column.words & known.STATE_LIKE for column in free) or not _like_states(run):
+    if any(column.words & known.STATE_LIKE for column in free) or not like_states(run):
         return "long", []
     raise Undecided(
         f"{listing(names(run), 4)} hold the same states. Choose the layout: "
@@ -243,10 +210,10 @@ def _ask_if_shared(free: Columns, timed: bool) -> tuple[str, Columns]:
 
 
 def _attributes(table: Table, plan: Plan) -> Columns:
-    free = without(table.filled[:_COLUMNS_JUDGED], plan.needed)
+    free = without(table.filled[:COLUMNS_JUDGED], plan.needed)
     if plan.layout == "wide":
         last = len(table.columns) if len(plan.state) > 1 else plan.state[0].at
-        free = [c for c in free if c.at < last and period_stem(c.header) is None]
+        free = [c for c in without(free, *period_groups(free)) if c.at < last]
     possible = [
         column
         for column in [*free, *plan.subject[:1]]

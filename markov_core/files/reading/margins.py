@@ -100,7 +100,7 @@ class Body:
 
     def is_comment(self, row: Row) -> bool:
         first = next(filter(None, row), "")
-        if first.startswith(("# ", "##", "// ", "% ", "```")):
+        if first.startswith(("# ", "##", "// ", "% ", "```")) or (first in ("%", "//") and row[1:]):
             return True
         return (
             first.startswith("#")

@@ -48,7 +48,7 @@ def path_mark(column: Column, alone: bool = True) -> str | None:
             reused = sum(n for n in steps.values() if n > 1) > 0.9 * steps.total()
             long = steps.total() >= 3 * len(set(cells))
             return mark if (named and mark != "-") or (reused and (long or named)) else None
-    return "" if _are_letters(cells, named, alone) else None
+    return "" if _are_letters(cells, named and column.novelty >= 0.5, alone) else None
 
 
 def _are_letters(cells: list[str], named: bool, alone: bool) -> bool:

@@ -40,7 +40,7 @@ def rhythm_of(times: Floats, offsets: Ints) -> Rhythm:
     moving = steps[steps > 0]
     if not len(moving):
         return Rhythm(0.0, 0.0, 0.0, 1.0 if (steps == 0).any() else 0.0)
-    step = float(np.quantile(moving, 0.4, method="lower"))
+    step = float(np.quantile(moving, 0.25, method="lower"))
     even = np.mean(np.abs(moving / step - 1) <= _TOLERANCE)
     short = np.mean(moving < (1 - _TOLERANCE) * step)
     ties = np.count_nonzero(steps == 0)
@@ -53,13 +53,13 @@ def is_regular(rhythm: Rhythm, periods: bool, subjects: bool, dated: bool) -> bo
     Visits a minute or a day apart are common in logs too, so they need more evidence than years.
     """
     if periods:
-        needed = 0.5
+        needed = 0.5 if subjects else 0.35
     elif dated and rhythm.step >= 6 * DAY:
         needed = 0.55
     elif subjects:
         needed = 0.7 if rhythm.step >= 0.9 * DAY or not dated else 0.85
     else:
-        needed = 0.6
+        needed = 0.51 if dated and rhythm.step >= 0.9 * DAY else 0.6
     return rhythm.even >= needed and rhythm.short <= 0.1 and rhythm.tied <= 0.2
 
 

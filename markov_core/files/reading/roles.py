@@ -1,20 +1,25 @@
 """In a table with a row for each observation: which columns hold the time, subject and state."""
 
-from itertools import pairwise, permutations
+from itertools import permutations
 
 from markov_core.errors import MarkovError, quoted
 from markov_core.files.choices import Choices
 from markov_core.files.reading import vocabulary as known
 from markov_core.files.reading.blocks import RowBlock
-from markov_core.files.reading.clocks import clock_of, period_number, unit_of
+from markov_core.files.reading.clocks import clock_of
 from markov_core.files.reading.columns import NUMERIC, Column
 from markov_core.files.reading.periods import looks_regular
 from markov_core.files.reading.plan import Columns, Plan, question, without
 from markov_core.files.reading.table import Table
-
-_CYCLES = {"quarter": 4, "month": 12, "week": 52, "day": 30, "hour": 24, "clock": 24}
-_STARTS = {"start", "begin", "started", "from", "entry"}
-_NEARLY_ALL = 0.97
+from markov_core.files.reading.timing import (
+    NEARLY_ALL,
+    constant,
+    find_time,
+    is_temporal,
+    restarts,
+    share_distinct,
+    starts_again,
+)
 
 
 def plan_long(table: Table, choices: Choices) -> Plan:
@@ -27,8 +32,8 @@ def plan_long(table: Table, choices: Choices) -> Plan:
     if subject is None:
         subject = _named_subject(free, table.whole)
     if time is None:
-        time = _find_time(without(free, subject), subject or [], spare=state is not None)
-    free = [column for column in without(free, subject, time) if not _is_temporal(column)]
+        time = find_time(without(free, subject), subject or [], spare=state is not None)
+    free = [column for column in without(free, subject, time) if not is_temporal(column)]
     if subject is None:
         subject, time = _subject_by_shape(free, time, spare=state is not None)
     if not state:
@@ -36,10 +41,14 @@ def plan_long(table: Table, choices: Choices) -> Plan:
         state = [_find_state(rest or table.filled, subject or [], choices.bins is not None)]
     if subject is None:
         subject = _leftover_subject(without(free, state, time), state[0], time, table, choices)
+    elif subject and choices.subject is None:
+        subject = _completed(subject[0], without(free, subject, state, time), time)
     notes = []
-    if choices.time is None and time and _starts_again(time, subject):
+    if choices.time is None and time and starts_again(time, subject):
         notes.append(f"Kept the file's order, since {quoted(time[0].name)} starts again.")
         time = []
+    elif choices.time is None and subject and len(time) == 1 and restarts(time[0], subject):
+        raise question(f"{quoted(time[0].name)} starts again within a subject.", "time", time, True)
     return Plan("long", state, subject, time, weight, notes=notes)
 
 
@@ -82,123 +91,18 @@ def _named_subject(free: Columns, whole: bool) -> list[Column] | None:
     return [first]
 
 
-def _names_time(column: Column) -> bool:
-    return bool(column.words & known.TIME) and column.words <= known.TIME | known.TIME_FILLER
-
-
-def _is_temporal(column: Column) -> bool:
-    return column.kind in ("date", "clock") or column.calendar or _names_time(column)
-
-
-def _find_time(free: Columns, subject: Columns, spare: bool) -> list[Column]:
-    """`spare` says that no column need be left over for the state."""
-    if len(free) == 1 and not spare:
-        return []
-    dates = [column for column in free if column.kind == "date"]
-    named = [c for c in free if _names_time(c) and (c.kind in NUMERIC or c.numbered)]
-    named = [c for c in named if c.distinct > 1 and not _constant(c, subject)]
-    changing = [column for column in dates if not _constant(column, subject)]
-    units = {unit_of(c): c for c in reversed(free) if _is_unit(c) and c.kind != "date"}
-    if changing or (dates and "clock" in units):
-        found = [_main_date(changing or dates)]
-        if ":" not in found[0].cells[0]:
-            found += _parts(units, ("clock",)) or _parts(units, ("hour", "minute", "second"))
-    elif "year" in units and len(found := _calendar_parts(units)) > 1:
-        pass
-    elif "month" in units and "day" in units and "year" not in units:
-        return []  # December may come before January.
-    elif "day" in units and ({"clock", "hour"} & units.keys()):
-        found = [units["day"], units.get("clock") or units["hour"]]
-    else:
-        found = _best_counter(free, subject, named)
-    if found and _share_distinct(found, subject) < _NEARLY_ALL:
-        finer = [c for c in without(named, found) if c.words & known.ORDER]
-        return next(([c] for c in finer if subject and _share_distinct([c], subject) == 1), found)
-    return found
-
-
-def _is_unit(column: Column) -> bool:
-    plain = _names_time(column) or not column.header or column.calendar
-    return bool(unit_of(column)) and (plain or column.kind == "clock" or "year" in column.words)
-
-
-def _constant(column: Column, subject: Columns) -> bool:
-    return column.distinct == 1 or column.fixed_by(subject)
-
-
-def _parts(units: dict[str, Column], wanted: tuple[str, ...]) -> list[Column]:
-    """The leading ones of these units that have a column."""
-    absent = next((at for at, unit in enumerate(wanted) if unit not in units), len(wanted))
-    return [units[unit] for unit in wanted[:absent]]
-
-
-def _calendar_parts(units: dict[str, Column]) -> list[Column]:
-    ending = ("clock",) if "clock" in units else ("hour", "minute", "second")
-    ways = [("month", "day", *ending), ("week",), ("day", *ending), ("quarter",)]
-    return [units["year"], *next(filter(None, (_parts(units, way) for way in ways)), [])]
-
-
-def _main_date(dates: Columns) -> Column:
-    plain = [column for column in dates if _names_time(column) or not column.header]
-    best = plain or [column for column in dates if column.words & _STARTS] or dates
-    if len(best) > 1 and not plain:
-        raise question("Which date orders the rows?", "time", dates, or_none=True)
-    return max(best, key=lambda column: column.distinct)
-
-
-def _best_counter(free: Columns, subject: Columns, named: Columns) -> list[Column]:
-    """One column of years, steps or times of day."""
-    varying = [column for column in free if not _constant(column, subject)]
-    sure = [*named, *(c for c in varying if c.kind == "clock" or (c.years and _is_unit(c)))]
-    if sure:
-        return [max(sure, key=lambda column: _share_distinct([column], subject))]
-    for column in varying:
-        if (
-            column.words & known.DATE
-            and _names_time(column)
-            and any(map(str.isdigit, column.cells[0]))
-        ):
-            return [column]  # Its dates cannot be read, which must not pass in silence.
-    # A name such as "age" or "days" may be a duration, so it counts only if it never falls.
-    hinted = [
-        column
-        for column in varying[:-1] + [c for c in varying[-1:] if c.header]
-        if column.kind in NUMERIC
-        and (column.words & (known.ELAPSED | known.TIME) or column.years or not column.header)
-    ]
-    rising = [c for c in hinted if _share_distinct([c], subject) == 1 and _falls(c, subject) == 0]
-    return [column for column in hinted if column.years and column.unique][:1] or rising[:1]
-
-
-def _share_distinct(time: Columns, subject: Columns) -> float:
-    first, *others = [*time, *subject]
-    return first.distinct_with(*others) / len(first.typed)
-
-
-def _steps(column: Column, subject: Columns) -> list[float]:
-    """The changes from each row of the sample to the same subject's next."""
-    series: dict[tuple[str, ...], list[float]] = {}
-    for cell, *key in zip(column.typed, *(other.typed for other in subject), strict=True):
-        number = period_number(cell.partition(":")[0].replace(",", ".").partition(".")[0])
-        if number == number:
-            series.setdefault(tuple(key), []).append(number)
-    return [b - a for numbers in series.values() for a, b in pairwise(numbers)]
-
-
-def _falls(column: Column, subject: Columns) -> int:
-    return sum(step < 0 for step in _steps(column, subject))
-
-
-def _starts_again(time: Columns, subject: Columns) -> bool:
-    """Hours or months that come round, as 23, 0, 1 does, are in order already."""
-    if len(time) > 1 or not (cycle := _CYCLES.get(unit_of(time[0]))):
-        return False
-    steps = _steps(time[0], subject)
-    falls, rises = [-step for step in steps if step < 0], sorted(s for s in steps if s > 0)
-    if not falls or len(rises) < 2 * len(falls):
-        return False
-    repeating = _share_distinct(time, subject) < _NEARLY_ALL
-    return min(falls) > (2 * rises[len(rises) // 2] if repeating else cycle / 2)
+def _completed(subject: Column, others: Columns, time: Columns) -> list[Column]:
+    """Where ids or times start again in each group or block, that is part of the subject."""
+    if share_distinct(time, [subject]) < 0.7 if time else subject.runs_with() > subject.distinct:
+        for other in others:
+            together = (
+                subject.runs_with(other) == subject.distinct_with(other) < len(other.typed) / 2
+            )
+            if together and (
+                share_distinct(time, [subject, other]) == 1 if time else other.in_runs
+            ):
+                return [subject, other]
+    return [subject]
 
 
 def _subject_by_shape(
@@ -208,23 +112,29 @@ def _subject_by_shape(
     repeating = [c for c in free if c.kind in ("integer", "text") and 1 < c.distinct < len(c.cells)]
     if len(free) < 2 - spare:
         return None, list(time)
-    if time and _share_distinct(time, []) < 0.9:
-        splitting = [c for c in repeating if _share_distinct(time, [c]) >= _NEARLY_ALL]
+    if time and share_distinct(time, []) < 0.9:
+        splitting = [c for c in repeating if share_distinct(time, [c]) >= NEARLY_ALL]
         splitting = splitting if spare or len(splitting) < len(free) else splitting[:-1]
-        if len(splitting) > 1 and splitting[0].distinct_with(*splitting) > splitting[0].distinct:
+        if splitting and not (_is_clear(splitting) and all(map(splitting[0].mirrors, splitting))):
             raise question("Several rows share a time. Whose are they?", "subject", splitting, True)
         return splitting[:1] or None, list(time)
     if not time and len(free) > 2 - spare and not free[0].headed:
         for who, when in permutations(repeating if spare else without(repeating, free[-1:]), 2):
-            counter = when.kind == "integer" and _share_distinct([when], [who]) == 1
+            counter = when.kind == "integer" and share_distinct([when], [who]) == 1
             if counter and (who.in_runs or who.kind == "text"):
                 return [who], [when]
     first = [c for c in repeating[:1] if c is free[0] and not c.words & known.STATE_LIKE]
     return (first if not time and first and first[0].in_runs else None), list(time)
 
 
+def _is_clear(splitting: Columns) -> bool:
+    """Rows that take turns may be subjects, or parts of the time such as seasons or shifts."""
+    named = any(column.words & known.PLACE for column in splitting)
+    return named or splitting[0].in_runs or splitting[0].numbered or not splitting[0].headed
+
+
 def _find_state(free: Columns, subject: Columns, binned: bool) -> Column:
-    varying = [column for column in free if not _constant(column, subject)] or free
+    varying = [column for column in free if not constant(column, subject)] or free
     numbers = [column for column in varying if column.kind in NUMERIC]
     if binned and len(numbers) == 1:
         return numbers[0]
@@ -269,7 +179,7 @@ def _leftover_subject(
         if looks_regular(times):
             return []
     else:
-        possible = [c for c in possible if c.numbered or (c.at < state.at and _many(c, state))]
+        possible = [c for c in possible if c.numbered or c.in_runs or _many(c, state)]
     if len(possible) == 1 and (possible[0].numbered or not possible[0].headed) and len(others) == 1:
         return possible
     if possible:
@@ -278,4 +188,6 @@ def _leftover_subject(
 
 
 def _many(column: Column, state: Column) -> bool:
-    return column.in_runs or column.kind == "integer" or column.distinct > 2 * state.distinct
+    return column.at < state.at and (
+        column.kind == "integer" or column.distinct > 2 * state.distinct
+    )

@@ -60,6 +60,8 @@ def gather_rows(table: Table, plan: Plan, choices: Choices, progress: Progress |
     observed.weights = tallies.pop() if plan.weight else None
     if times is not None:
         observed.times = np.tile(times, len(observed.offsets) - 1)
+    if plan.layout == "letters" and len(table.filled) == 1:
+        _unwrap(observed)
     if plan.layout == "wide":
         _trim(observed, table)
     if times is not None:
@@ -82,6 +84,14 @@ def _periods(plan: Plan, choices: Choices) -> tuple[list[Column], Floats | None,
     times, dated = found or (np.arange(len(columns), dtype=float), False)
     order = np.argsort(times, kind="stable")
     return [columns[at] for at in order], times[order], dated
+
+
+def _unwrap(observed: Observed) -> None:
+    """Long lines of one length, then a shorter one, are one run of letters."""
+    sizes = np.diff(observed.offsets)
+    if len(sizes) > 2 and (sizes[:-1] == sizes[0]).all() and max(sizes[-1], 39) < sizes[0]:
+        observed.offsets = observed.offsets[[0, -1]]
+        observed.notes.append(f"Joined the lines, which are wrapped at {sizes[0]:,} letters.")
 
 
 def _run_on(rows: Observed, years: Floats, width: int, gaps: bool | None) -> Observed:

@@ -11,6 +11,7 @@ import pyarrow as pa
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.sequences import GAP
 from markov_core.files.choices import Choices, Undecided
+from markov_core.files.reading import vocabulary
 from markov_core.files.reading.cells import Missing
 from markov_core.files.reading.columns import NUMERIC, Column
 from markov_core.files.reading.observed import Observed
@@ -26,7 +27,20 @@ _LOOKALIKES = {
     **dict.fromkeys(map(ord, "\u00a0\u202f"), ord(" ")),
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
 }
-_PERHAPS_MISSING = ("?", "-", "--", ".", "*", "-99", "-999", "-9999", "#DIV/0!", "#VALUE!", "#REF!")
+_PERHAPS_MISSING = (
+    "?",
+    "-",
+    "--",
+    ".",
+    "..",
+    "*",
+    "-99",
+    "-999",
+    "-9999",
+    "#DIV/0!",
+    "#VALUE!",
+    "#REF!",
+)
 
 
 def is_binned(choices: Choices) -> bool:
@@ -41,7 +55,11 @@ def refuse_measurements(columns: Sequence[Column], choices: Choices) -> None:
     cells = [cell for each in columns[:50] for cell in each.cells]
     distinct = len(set(cells))
     fractions = column.kind == "decimal" and distinct > min(12, len(cells) / 2)
-    if choices.bins is None and (fractions or (len(cells) >= 50 and distinct > 0.8 * len(cells))):
+    named = not column.header or len(columns) > 1 or column.words & vocabulary.STATE_LIKE
+    amounts = column.kind == "integer" and distinct > 30 and not named
+    if choices.bins is None and (
+        fractions or amounts or (len(cells) >= 50 and distinct > 0.8 * len(cells))
+    ):
         raise _not_states(column, f"{distinct:,} different values in {len(cells):,} cells")
 
 

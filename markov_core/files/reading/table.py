@@ -99,13 +99,13 @@ class Table:
         """The block without blank rows, comments and repeats of the header."""
         filled = self.filled
         lead = block.column(filled[0].at)
-        suspect = pc.less(lead, "$")  # It is empty, or opens with a space or #.
+        suspect = pc.less(lead, "&")  # It is empty, or opens with a space, # or %.
         if filled[0].header:
             suspect = pc.or_(suspect, pc.equal(lead, filled[0].header))
         if not pc.any(suspect).as_py():
             return block, Counter()
         where = flags(suspect)
-        kinds = _not_data(block.only(where), filled, self.missing)
+        kinds = _not_data(block.only(where), filled, self.missing, self.separator)
         if blanks:
             del kinds["blank row"]
         kept = np.ones(len(where), bool)
@@ -123,13 +123,17 @@ class Table:
         self.scan(look)
 
 
-def _not_data(block: Block, filled: list[Column], missing: Missing) -> dict[str, Bools]:
+def _not_data(
+    block: Block, filled: list[Column], missing: Missing, separator: str
+) -> dict[str, Bools]:
     cells, sizes = block.cells(0)
     written = flags(pc.not_equal(pc.utf8_trim_whitespace(cells), ""))
     used = np.bincount(np.repeat(np.arange(len(sizes)), sizes)[written], minlength=len(sizes))
     lead = pc.utf8_trim_whitespace(block.column(filled[0].at))
     hashed = flags(pc.starts_with(lead, "#")) & ~missing.among(lead)
-    comment = flags(pc.match_substring_regex(lead, r"^#(#|\s+\D)"))
+    comment = flags(pc.match_substring_regex(lead, r"^(##|[#%]\s+\D)"))
+    if separator == " ":
+        comment = comment | (flags(pc.match_substring_regex(lead, "^[#%]$")) & (used > 1))
     if len(filled) > 1 and sum(cell.startswith("#") for cell in filled[0].some) < 3:
         comment = comment | (hashed & (used == 1))
     headings = [

@@ -9,6 +9,7 @@ from markov_core.files.reading.paths import is_flag
 from markov_core.files.reading.plan import Columns, Plan, question, without
 from markov_core.files.reading.roles import is_index, names_identifier, names_subject
 from markov_core.files.reading.table import Table
+from markov_core.files.reading.timing import tells_time
 
 _COUNTS = known.COUNT | known.PATH | {"of", "number", "num", "transitions", "transition"}
 
@@ -20,7 +21,7 @@ def plan_rows(table: Table, choices: Choices, layout: str, state: Columns) -> Pl
     )
     free = without(table.filled, state, subject, time, weight, outcomes)
     if layout == "columns":
-        dated = [c for c in free if c.kind == "date" or c.years][:1]
+        dated = list(filter(tells_time, free))[:1]
         return Plan(layout, state, time=dated if time is None else time)
     if layout == "wide" and len(state) == 1:
         free = [column for column in free if column.at < state[0].at]

@@ -23,6 +23,10 @@ SUBJECT = PERSON | _set(
     "account household firm company issuer obligor borrower loan player device machine unit animal "
     "entity trace run walk chain sequence seq trajectory journey ticket"
 )
+PLACE = _set(
+    "country state county city town region province district location station site store shop "
+    "plot team ticker symbol stock asset product sensor series land stadt"
+)
 IDENTIFIER = _set("id ids uid uuid guid pid sid ptnum key no nr num number ref name code")
 FILLER = IDENTIFIER | _set("anonymous pseudo unique hash concept")
 UNITS = {
@@ -41,7 +45,9 @@ UNITS = {
 }
 DATE = _set("date datetime timestamp time when ts dt datum zeit zeitpunkt fecha")
 PERIOD = _set("period wave round cycle visit season term semester welle") | set(UNITS)
-ORDER = _set("step t n order position pos seq sequence timestep tick turn trial frame generation")
+ORDER = _set(
+    "step t n order position pos seq sequence timestep tick turn trial frame generation epoch"
+)
 TIME = DATE | PERIOD | ORDER
 TIME_FILLER = FILLER | _set("event index idx of unix epoch utc ms s stamp fiscal survey obs hit in")
 ELAPSED = _set("age years months weeks days hours minutes seconds elapsed")
@@ -88,6 +94,8 @@ WEEKDAYS = _set(
     "mon tue tues wed thu thur thurs fri sat sun "
     "monday tuesday wednesday thursday friday saturday sunday"
 )
+
+ORDINALS = _set("first second third fourth fifth sixth seventh eighth ninth tenth")
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _GLUED = re.compile(r"(.{3,}?)(id|no|nr|num|number|name)")
