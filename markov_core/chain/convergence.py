@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from markov_core.chain import evolution, long_run, structure
+from markov_core.chain import absorption, evolution, long_run, structure
 from markov_core.chain.matrices import group_totals
 from markov_core.chain.transitions import Transitions
+from markov_core.chain.wide import plain
 from markov_core.errors import MarkovError
 from markov_core.numerics import Floats
 
@@ -70,6 +71,15 @@ def _period_from(chain: Transitions, shares: Floats) -> int:
     held, in_class = group_totals(shares, groups)[groups], group_totals(shares, found.of_state)
     uneven = found.recurrent & ~np.isclose(held * lengths, in_class[found.of_state], 1e-9, 0)
     return math.lcm(*np.unique(lengths[uneven]).tolist())
+
+
+def limit_matrix(chain: Transitions) -> Floats:
+    """The long-run average of the powers: each row is the limit from that row's state."""
+    of_state = structure.components(chain).of_state
+    column = (np.cumsum(structure.components(chain).closed) - 1)[of_state]
+    chances = absorption.probabilities(chain).to_numpy()[:, column]
+    matrix: Floats = chances * plain(long_run.class_shares(chain, False))
+    return matrix
 
 
 def inflows(chain: Transitions, shares: Floats, state: int) -> tuple[Floats, Floats]:

@@ -14,13 +14,14 @@ from markov_core.chain.transitions import Transitions
 from markov_core.plots.digraph import chain_digraph, digraph
 from markov_core.plots.geometry import MOST_ZOOM, Scene, ink_on, scene_of
 from markov_core.plots.layout import Places
-from markov_core.plots.lettering import LINE_HEIGHT
+from markov_core.plots.lettering import LINE_HEIGHT, text_width
 from markov_core.plots.style import NEUTRAL, TRANSPARENT, Trace, figure, literal
 from markov_core.probabilities import format_number
 
 HEIGHT = 480
 
 _BAR_PADDING = 6
+_SLACK = 12
 _BLANK = "\N{NO-BREAK SPACE}"
 
 
@@ -54,7 +55,7 @@ def scene_figure(scene: Scene, height: int = HEIGHT) -> go.Figure:
     return figure(
         [_nodes(scene), _lettering(scene), _arrows(scene), _hovers(scene)],
         height,
-        xaxis=axis | {"range": [scene.low.real, scene.high.real]},
+        xaxis=axis | {"range": [scene.low.real - _SLACK, scene.high.real + _SLACK]},
         yaxis=axis | {"range": [middle - half, middle + half], "scaleanchor": "x"},
         margin=dict.fromkeys("lrtb", 0),
         barmode="overlay",
@@ -83,17 +84,16 @@ def _lettering(scene: Scene) -> Trace:
     texts = [*scene.names, *scene.labels.values()]
     inks = [*map(ink_on, scene.graph.colours), *["currentColor"] * len(scene.labels)]
     heights = [(len(text.lines) + 2) * LINE_HEIGHT * text.size + _BAR_PADDING for text in texts]
+    widths = [max(map(text_width, text.lines)) * text.size + 2 * _SLACK for text in texts]
     lines = ["<br>".join([_BLANK, *map(literal, text.lines), _BLANK]) for text in texts]
     return {
         "type": "bar",
         "name": "lettering",
-        "x": [text.centre.real for text in texts],
-        "base": [text.centre.imag - tall / 2 for text, tall in zip(texts, heights, strict=True)],
-        "y": heights,
-        "width": [
-            2 * (scene.radius + _BAR_PADDING) if at < len(scene.names) else 400
-            for at in range(len(texts))
-        ],
+        "orientation": "h",
+        "base": [text.centre.real - wide / 2 for text, wide in zip(texts, widths, strict=True)],
+        "x": widths,
+        "y": [text.centre.imag for text in texts],
+        "width": heights,
         "text": [f'<span style="color:{i}">{t}</span>' for i, t in zip(inks, lines, strict=True)],
         "textposition": "inside",
         "insidetextanchor": "middle",

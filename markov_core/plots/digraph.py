@@ -108,21 +108,23 @@ def chain_digraph(
 
 
 def _exact_labels(chain: Transitions) -> EdgeLabels:
-    """Entries that are short as they stand. Beside 1/3, a half is 1/2 and not 0.5."""
+    """Rows whose entries are short as they stand. Beside 1/3, a half is 1/2 and not 0.5."""
     if chain.sparse.nnz > MAX_DRAWN_EDGES or chain.exact is None:
         return {}
     entries = {
         (source, chain.states[column]): entry
         for source, row in zip(chain.states, chain.exact, strict=True)
+        if all(_is_short_fraction(entry) or _is_short_decimal(entry) for entry in row.values())
         for column, entry in row.items()
     }
-    short = [entry for entry in entries.values() if entry.denominator <= _SHORT_DENOMINATOR]
-    in_fractions = len(short) == len(entries) and not all(map(_is_short_decimal, short))
-    return {
-        pair: str(entry) if in_fractions else format_exact(entry)
-        for pair, entry in entries.items()
-        if entry.denominator <= _SHORT_DENOMINATOR or _is_short_decimal(entry)
-    }
+    recurring = not all(map(_is_short_decimal, entries.values()))
+    all_short = sum(map(_is_short_fraction, entries.values())) == chain.sparse.nnz
+    show = str if recurring and all_short else format_exact
+    return {pair: show(entry) for pair, entry in entries.items()}
+
+
+def _is_short_fraction(entry: Fraction) -> bool:
+    return entry.denominator <= _SHORT_DENOMINATOR
 
 
 def _is_short_decimal(entry: Fraction) -> bool:
@@ -133,7 +135,8 @@ def _strongest(sources: Ints, weights: Floats, most: int) -> Ints:
     """Up to `most` edges: each node's strongest first, so that none looks like a dead end."""
     if len(weights) <= most:
         return np.arange(len(weights))
-    order = np.argsort(-weights, kind="stable")
+    # Ties go to each node's first edges, or the first nodes would take them all.
+    order = np.lexsort([np.arange(len(sources)) - np.searchsorted(sources, sources), -weights])
     later = np.ones(len(order), dtype=bool)
     later[np.unique(sources[order], return_index=True)[1]] = False
     return np.sort(order[np.argsort(later, kind="stable")[:most]])

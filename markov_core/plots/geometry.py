@@ -11,7 +11,15 @@ import numpy as np
 from markov_core.numerics import Floats, Ints
 from markov_core.plots.arcs import Arcs, loop_reach, route
 from markov_core.plots.digraph import MAX_LABELLED_EDGES, Digraph
-from markov_core.plots.layout import Places, Points, as_places, as_points, lay_out, spread
+from markov_core.plots.layout import (
+    Places,
+    Points,
+    as_places,
+    as_points,
+    crossings,
+    lay_out,
+    spread,
+)
 from markov_core.plots.lettering import Obstacles, Text, fit_names, half_boxes, place_labels
 
 MOST_ZOOM = 1.55
@@ -57,7 +65,8 @@ def scene_of(graph: Digraph, places: Places | None = None) -> Scene:
     labels: dict[int, Text] = {}
     if any(graph.labels):
         lines = arcs.at(arcs.length * np.linspace(0, 1, 96)).ravel()
-        obstacles = Obstacles(centres, radius, heads.mean(axis=1), lines)
+        tangled = crossings(centres, graph) > 0
+        obstacles = Obstacles(centres, radius, heads.mean(axis=1), lines, tangled)
         labels = place_labels(graph.labels, arcs, widths, obstacles)
     spots = np.array([label.centre for label in labels.values()], dtype=np.complex128)
     halves = np.array([half_boxes(label.lines, label.size)[0] for label in labels.values()])

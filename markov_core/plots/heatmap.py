@@ -15,7 +15,7 @@ MAX_HEATMAP_CELLS = 120
 
 _MOST_PRINTED = 12
 _LONGEST_TICK = 18
-_MOST_TICKS = 30
+_MOST_TICKS = 20
 
 
 def heatmap(
@@ -26,13 +26,17 @@ def heatmap(
     height: int = 380,
     titles: tuple[str, str] = ("From", "To"),
     digits: int = 3,
+    compact: bool = False,
 ) -> go.Figure:
-    """A dense or sparse table, the first row on top; a small one has its numbers printed."""
+    """A dense or sparse table, the first row on top; a small one has its numbers printed.
+
+    A `compact` one leaves its names and numbers to the hover.
+    """
     (rows, down), (columns, across) = _blocks(rows), _blocks(columns)
     pooled = down > 1 or across > 1
     cells = _pooled(matrix, down, across)
     finite = cells[np.isfinite(cells)]
-    printed = max(cells.shape) <= _MOST_PRINTED
+    printed = max(cells.shape) <= _MOST_PRINTED and not compact
     trace: Trace = {
         "type": "heatmap",
         "z": cells,
@@ -41,7 +45,7 @@ def heatmap(
         "zmin": float(finite.min(initial=0)),
         "zmax": float(finite.max(initial=0)) or 1,
         "colorscale": HEAT,
-        "showscale": not printed,
+        "showscale": not (printed or compact),
         "colorbar": {"thickness": 10, "outlinewidth": 0},
         "hovertemplate": f"%{{y}} → %{{x}}: {'up to ' * pooled}%{{z:.6~g}}<extra></extra>",
     }
@@ -49,15 +53,15 @@ def heatmap(
         trace |= {
             "text": [["" if x != x else format_number(x, digits) for x in row] for row in cells],
             "texttemplate": '<span style="color:currentColor">%{text}</span>',
-            "textfont": {"size": 15 if len(columns) <= 6 else 11},
+            "textfont": {"size": max(11, min(18, 90 // len(columns)))},
             "xgap": 2,
             "ygap": 2,
         }
     return figure(
         [trace],
         height,
-        xaxis=_axis(columns, titles[1], side="top"),
-        yaxis=_axis(rows, titles[0], autorange="reversed"),
+        xaxis=_axis(columns, titles[1], side="top", showticklabels=not compact),
+        yaxis=_axis(rows, titles[0], autorange="reversed", showticklabels=not compact),
     )
 
 

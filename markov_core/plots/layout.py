@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from itertools import combinations
 from typing import Any
 
 import networkx as nx
@@ -69,6 +68,15 @@ def spread(points: Points, gap: float) -> Points:
     return points
 
 
+def crossings(points: Points, graph: Digraph) -> int:
+    """How many pairs of edges would cross if they were straight."""
+    tails, heads = points[graph.sources], points[graph.targets]
+    along = (heads - tails).conj()[:, None]
+    sides = [(along * (ends - tails[:, None])).imag for ends in (tails, heads)]
+    straddles = sides[0] * sides[1] < -1e-6
+    return int((straddles & straddles.T).sum()) // 2
+
+
 def _distances(points: Points) -> NDArray[np.float64]:
     distances = np.abs(points[:, None] - points)
     np.fill_diagonal(distances, np.inf)
@@ -104,7 +112,7 @@ def _fresh(graph: Digraph) -> Points:
     if count > _LARGEST_PLAIN_RING:
         return springs
     toured = ring[np.argsort(list(nx.dfs_preorder_nodes(links)))]
-    return min(springs, ring, toured, key=lambda points: _crossings(links, points))
+    return min(springs, ring, toured, key=lambda points: crossings(points, graph))
 
 
 def _line(count: int) -> Points:
@@ -138,18 +146,8 @@ def _springs(links: "nx.Graph[int]") -> Points:
         points.real * max(_ASPECT * np.ptp(points.imag) / np.ptp(points.real), 1) + 1j * points.imag
     )
     usual = max(float(np.median(_distances(points).min(axis=1))), 0.5 / len(points))
-    side = 1.2 if len(points) <= _LARGEST_PLAIN_RING else 0.9
+    side = 1.2 if len(points) <= _LARGEST_PLAIN_RING else 0.8
     return spread(points * side / usual, 0.9 * side)
-
-
-def _crossings(links: "nx.Graph[int]", points: Points) -> int:
-    def parts(a: int, b: int, c: int, d: int) -> bool:
-        """Whether c and d lie on opposite sides of the line through a and b."""
-        across = ((points[[c, d]] - points[a]) / (points[b] - points[a])).imag
-        return bool(across[0] * across[1] < -1e-9)
-
-    pairs = combinations(links.edges, 2)
-    return sum(parts(*one, *other) and parts(*other, *one) for one, other in pairs)
 
 
 def _filled_in(graph: Digraph, kept: Places) -> Points:

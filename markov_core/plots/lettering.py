@@ -21,7 +21,7 @@ _NARROW, _WIDE = frozenset(" !'(),./:;I[]fijlrt|-"), frozenset("%@MWmw")
 _ALONG = 0.5 + 0.04 * np.array([0, *(side * step for step in range(1, 10) for side in (-1, 1))])
 _CLASH = 1e4
 _ELBOW_ROOM = 7
-_STYLES = ((20, False), (16, False), (15, True), (12, True))
+_STYLES = ((20, False), (16, False), (16, True), (14, True), (12, True))
 """Type size, and whether labels sit in their arrows, in order of preference."""
 _WIDE_PICTURE = 560
 """A wider one is usually shown reduced, so only then is the largest type tried."""
@@ -44,6 +44,8 @@ class Obstacles(NamedTuple):
     """The middle of each arrowhead."""
     lines: Points
     """Points along all arrows, a few units apart."""
+    tangled: bool
+    """Arrows cross, so a label beside one could be taken for another's."""
 
 
 def text_width(text: str) -> float:
@@ -98,7 +100,7 @@ def half_boxes(texts: Sequence[str], size: float) -> Points:
 def place_labels(
     texts: Sequence[str], arcs: Arcs, widths: Floats, obstacles: Obstacles
 ) -> dict[int, Text]:
-    """Labels by edge: all beside their arrows if there is room, else in gaps cut in them.
+    """Labels by edge: all beside their arrows if that is clear, else in gaps cut in them.
 
     One that cannot keep off the nodes, arrowheads and other labels even in small type is left out.
     """
@@ -108,6 +110,8 @@ def place_labels(
     texts, arcs, widths = [texts[edge] for edge in wanted], arcs.rows(wanted), widths[wanted]
     ink = _Ink(obstacles.lines)
     for size, inline in _STYLES[0 if np.ptp(obstacles.centres.real) > _WIDE_PICTURE else 1 :]:
+        if obstacles.tangled and not inline:
+            continue
         halves = half_boxes(texts, size)[:, None]
         spots, costs = (_inline if inline else _beside)(arcs, widths, halves, ink)
         costs += _CLASH * _covers(spots, halves, obstacles)

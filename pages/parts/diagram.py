@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from markov_core.chain.transitions import Transitions
@@ -10,6 +11,7 @@ from markov_core.plots.diagram import HEIGHT, scene_figure
 from markov_core.plots.digraph import (
     MAX_DRAWN_EDGES,
     MAX_DRAWN_STATES,
+    USUAL_EDGES,
     Digraph,
     EdgeLabels,
     chain_digraph,
@@ -24,9 +26,10 @@ from pages.parts.workspace import remember, workspace
 
 PRESENTING_SCALE = 1.15
 READABLE_EDGES = 64
-"""With more arrows than this, the diagram has a heatmap and controls to thin it out."""
+"""With more arrows than this, the diagram has controls to thin it out."""
 
 _EDGE_COUNTS = (15, 30, 60, 120, 240, MAX_DRAWN_EDGES)
+_CONTROLS_HEIGHT = 50
 _LONGEST_FRACTION = 5
 _PNG_BUTTON = st.components.v2.component(
     "png_button",
@@ -46,21 +49,28 @@ def show_diagram(
 ) -> None:
     """The workspace's chain, or another, with a note of anything hidden.
 
-    A crowded one gets a heatmap and ways to thin it, unless `controls` is off. The `options` are
-    those of `plots.diagram.diagram`.
+    Unless `controls` is off, a crowded one gets ways to thin it, and a heatmap if anything is
+    hidden. The `options` are those of `plots.diagram.diagram`.
     """
     chain = workspace().chain if chain is None else chain
     height = page_height(height)
     if not controls or chain.sparse.nnz <= READABLE_EDGES:
         _draw(key, scene_for(key, chain, places, **options), height)
         return
-    picture, beside = st.columns([5, 3], gap="xsmall")
+    with st.container(horizontal=True):
+        thinning = _thinning(key, chain)
+    st.session_state["diagram thinning"] = (chain.states, thinning)
+    scene = scene_for(key, chain, places, **options | thinning)
+    height -= _CONTROLS_HEIGHT
+    if not scene.graph.hidden:
+        _draw(key, scene, height)
+        return
+    picture, beside = st.columns([7, 3], gap="xxsmall", vertical_alignment="center")
+    with picture:
+        _draw(key, scene, height)
     with beside:
-        options |= _thinning(key, chain)
         cells = remember(f"{key} heatmap", chain, lambda: _heatmap(chain))
         chart(cells, f"{key}_heatmap", "Heatmap of the whole transition matrix")
-    with picture:
-        _draw(key, scene_for(key, chain, places, **options), height - 40)
 
 
 def scene_for(key: str, chain: Transitions, places: Places | None = None, **options: Any) -> Scene:
@@ -72,7 +82,7 @@ def scene_for(key: str, chain: Transitions, places: Places | None = None, **opti
 
 
 def keep_places(key: str, chain: Transitions, given: Places | None, moved: Places) -> None:
-    """After a drag in the picture that `scene_for(key, chain, given)` made."""
+    """After a drag in the picture that `scene_for(key, chain, given)` made; none lays it out."""
     if _shares_places(chain, given):
         workspace().places = dict(moved)
     else:
@@ -92,15 +102,20 @@ def layout_button(key: str = "lay_out") -> None:
     st.button("Lay out again", key=key, on_click=forget, icon=":material/hub:", type="tertiary")
 
 
-def diagram_exports(key: str = "export", **options: Any) -> None:
+def diagram_exports(key: str = "export") -> None:
     """SVG and PNG buttons. The picture goes to the browser, so call it in an open popover."""
-    svg = scene_svg(scene_for(key, workspace().chain, **options))
+    chain = workspace().chain
+    states, thinning = st.session_state.get("diagram thinning", ((), {}))
+    scene = scene_for(key, chain, **thinning if states == chain.states else {})
+    svg = scene_svg(scene)
     download("Diagram as SVG", "diagram.svg", lambda: svg)
     _PNG_BUTTON(data={"svg": svg}, key=f"{key}_png", width="content")
+    if scene.graph.hidden:
+        note("{} Choose what the diagram shows on Build.", scene.graph.hidden)
 
 
 def _digraph(chain: Transitions, edge_labels: EdgeLabels | None = None, **options: Any) -> Digraph:
-    """A short fraction typed on Build keeps its form: 1/2 is not shown as 0.5."""
+    """Fractions typed on Build keep their form if all are short: 1/2 is not shown as 0.5."""
     draft = workspace().draft
     typed = {}
     if chain is workspace().chain and draft and not draft.review().faults:
@@ -108,8 +123,10 @@ def _digraph(chain: Transitions, edge_labels: EdgeLabels | None = None, **option
             (source, target): cell.strip()
             for source, row in zip(draft.rows, draft.cells, strict=True)
             for target, cell in zip(draft.columns, row, strict=True)
-            if "/" in cell and len(cell.strip()) <= _LONGEST_FRACTION
+            if "/" in cell
         }
+    if any(len(fraction) > _LONGEST_FRACTION for fraction in typed.values()):
+        typed = {}
     return chain_digraph(chain, edge_labels={**typed, **(edge_labels or {})}, **options)
 
 
@@ -146,8 +163,8 @@ def _draw(key: str, scene: Scene, height: int) -> None:
         note("Some labels do not fit. Point at an arrow to read it, or lay the diagram out again.")
 
 
-def _heatmap(chain: Transitions) -> Any:
-    return heatmap(chain.matrix, chain.states, chain.states, height=290)
+def _heatmap(chain: Transitions) -> go.Figure:
+    return heatmap(chain.matrix, chain.states, chain.states, height=230, compact=True)
 
 
 def _thinning(key: str, chain: Transitions) -> dict[str, Any]:
@@ -155,7 +172,7 @@ def _thinning(key: str, chain: Transitions) -> dict[str, Any]:
         "Around one state",
         chain.states[:MOST_LISTED_STATES],
         index=None,
-        placeholder="Any state" if len(chain) > MAX_DRAWN_STATES else "All states",
+        placeholder="Choose a state" if len(chain) > MAX_DRAWN_STATES else "All states",
         accept_new_options=len(chain) > MOST_LISTED_STATES,
         key=f"{key}_focus",
         persist_state="session",
@@ -163,7 +180,7 @@ def _thinning(key: str, chain: Transitions) -> dict[str, Any]:
     most = st.select_slider(
         "Strongest arrows",
         _EDGE_COUNTS,
-        value=120 if len(chain) > 20 else 30,
+        value=USUAL_EDGES if len(chain) > 20 else 30,
         key=f"{key}_edges",
         persist_state="session",
     )

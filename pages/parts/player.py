@@ -2,6 +2,7 @@
 
 import json
 import math
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -17,17 +18,22 @@ from pages.parts.diagram import keep_places, page_height, scene_for
 from pages.parts.display import note
 from pages.parts.workspace import remember
 
-HEIGHT = 360
+HEIGHT = 330
+
+_FEW_STATES, _EXTRA_HEIGHT = 6, 70
 
 OnPause = Callable[[int], None]
 
 
-def _source(suffix: str) -> str:
-    return Path(__file__).with_suffix(suffix).read_text(encoding="utf-8")
+def _source(*names: str) -> str:
+    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
 
 
 _PLAYER = st.components.v2.component(
-    "player", html=_source(".html"), css=_source(".css"), js=_source(".js")
+    "player",
+    html=_source("player.html"),
+    css=_source("player.css"),
+    js=_source("player_stage.js", "player.js"),
 )
 
 
@@ -54,7 +60,7 @@ def play_walk(
     def make(drawn: Ints) -> film.Film:
         return film.walk_film(chain, drawn, codes, steps, exact, proposals)
 
-    inputs = (len(codes), _digest(steps, codes[steps], exact, proposals))
+    inputs = _digest(steps, codes, exact, proposals)
     player = _Player(key, chain, places, height, "A random walk on the diagram")
     player.show(film.walk_cast(chain, codes), inputs, make, step, on_pause)
 
@@ -83,7 +89,7 @@ def play_flow(
         return film.flow_film(drawn, history, steps, limit, mark)
 
     player = _Player(key, chain, places, height, "Probability flowing along the diagram")
-    player.show(film.flow_cast(history), _digest(steps, history[0], limit), make, step, on_pause)
+    player.show(film.flow_cast(history), _digest(steps, history, limit), make, step, on_pause)
 
 
 class StepControl:
@@ -120,7 +126,9 @@ class StepControl:
 
 
 def _digest(*arrays: Any) -> list[int]:
-    return [hash(None if array is None else np.asarray(array).tobytes()) for array in arrays]
+    return [
+        0 if array is None else zlib.crc32(np.ascontiguousarray(array).data) for array in arrays
+    ]
 
 
 class _Player:
@@ -137,7 +145,8 @@ class _Player:
         step: int,
         on_pause: OnPause | None,
     ) -> None:
-        key, height = self.key, page_height(self.height)
+        key = self.key
+        height = page_height(self.height + _EXTRA_HEIGHT * (len(self.chain) > _FEW_STATES))
         scene = scene_for(key, self.chain, self.places, among=cast)
         graph = scene.graph
 
@@ -168,7 +177,13 @@ class _Player:
             "height": height,
             "alt": f"{self.alt}. Space plays and pauses; the arrow keys step.",
         }
-        _PLAYER(key=key, data=data, on_drag_change=dropped, on_paused_change=paused)
+        _PLAYER(
+            key=key,
+            data=data,
+            on_drag_change=dropped,
+            on_paused_change=paused,
+            on_relayout_change=lambda: keep_places(key, self.chain, self.places, {}),
+        )
         if graph.hidden:
             note("{}", graph.hidden)
 

@@ -30,7 +30,7 @@ def film(app):
 def test_city_and_suburbs_step_by_step():
     app = open_page("converge")
     assert "0.95 × 0.6 + 0.03 × 0.4 = 0.582\n" in sentences(app, "working")
-    assert "settles 37.5% in city and 62.5% in suburbs" in sentences(app, "answer")
+    assert "settles at 37.5% in city and 62.5% in suburbs" in sentences(app, "answer")
     assert film(app)["shares"][:3] == [[0.6, 0.4], [0.582, 0.418], [0.56544, 0.43456]]
     steps = {2: "0.56544", 3: "0.5502048", 10: "0.4727374", 100: "0.37505382", 10**12: "0.375"}
     for step, city in steps.items():
@@ -56,7 +56,7 @@ def test_a_periodic_chain_never_settles():
 
 def test_a_reducible_chain_depends_on_its_start():
     app = open_page("converge", REDUCIBLE)
-    assert "settles 11.11% in B, 22.22% in C and 66.67% in D" in sentences(app, "answer")
+    assert "settles at 11.11% in B, 22.22% in C and 66.67% in D" in sentences(app, "answer")
     assert "depends on the start" in sentences(app, "note")
     checked(app.selectbox(key="start").select("D").run())
     assert "stationary" in sentences(app, "answer")

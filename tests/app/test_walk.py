@@ -79,3 +79,18 @@ def test_every_view_works_on_awkward_chains(make):
         assert sentences(view(app, name), "answer")
         assert not sentences(app, "problem")
         assert not any("<img" in element.proto.body for element in app.get("html"))
+
+
+def test_four_threes_in_a_row_are_counted_beside_the_exact_share():
+    counts = [[16, 53, 22, 28], [31, 34, 12, 56], [13, 34, 48, 28], [58, 12, 41, 13]]
+    chain = MarkovChain.from_counts(counts, list("1234"))
+    app = open_page("walk", chain)
+    app.session_state["pattern states"] = ["3"] * 4
+    text = "".join(chain.walk(2_000, "1", seed=1))
+    found = sum(text.startswith("3333", at) for at in range(len(text)))
+    words = sentences(view(app, "Pattern"), "answer")
+    assert f"fills {found} of the simulated walk's 1,998 windows: {found / 1_998:.2%} ±" in words
+    threes = chain.walk(4_000_000, seed=2).codes[1:].reshape(-1, 2_000) == 2
+    runs = np.lib.stride_tricks.sliding_window_view(threes, 4, axis=1).all(axis=2).mean(axis=1)
+    assert float(words.split("± ")[1].split("%")[0]) == pytest.approx(100 * runs.std(), rel=0.06)
+    assert "exact long-run share of windows is 1.4671%" in words

@@ -27,7 +27,9 @@ def spread_over_all_walks(chain, shares, length, pattern):
     return np.sqrt(chances @ (found - chances @ found) ** 2)
 
 
-@given(st.sampled_from(SMALL), st.integers(4, 8), st.lists(st.integers(0, 2), min_size=1, max_size=4))
+@given(
+    st.sampled_from(SMALL), st.integers(4, 8), st.lists(st.integers(0, 2), min_size=1, max_size=4)
+)
 def test_errors_equal_the_spread_over_every_possible_walk(example, length, pattern):
     chain, shares = example[0], np.array(example[1])
     codes = walk(chain, length - 1, 1, seed=0).codes

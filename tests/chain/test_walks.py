@@ -8,7 +8,7 @@ from markov_core.chain.transitions import Transitions
 from markov_core.chain.walks import MAX_STEPS, explain_step, walk
 from markov_core.errors import MarkovError
 
-THREE = Transitions([["1/2", "1/2", 0], ["1/4", "1/4", "1/2"], [1, 0, 0]], "A B C".split())
+THREE = Transitions([["1/2", "1/2", 0], ["1/4", "1/4", "1/2"], [1, 0, 0]], list("ABC"))
 RUIN = Transitions([[1, 0, 0, 0], ["1/2", 0, "1/2", 0], [0, "1/2", 0, "1/2"], [0, 0, 0, 1]])
 
 

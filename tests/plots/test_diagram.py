@@ -75,7 +75,9 @@ def test_figures_are_valid_and_have_few_traces(n):
 
 def test_any_weighted_digraph_can_be_drawn():
     labels = {("a", "b"): "often"}
-    figure = graph_diagram(["a", "b"], [[0, 12], [0, 0]], colours=["#000000"] * 2, edge_labels=labels)
+    figure = graph_diagram(
+        ["a", "b"], [[0, 12], [0, 0]], colours=["#000000"] * 2, edge_labels=labels
+    )
     assert "often" in figure.data[1].text[2]
     assert figure.data[3].hovertext == ("a → b: 12",)
     assert len(graph_diagram(["a", "b"], np.zeros((2, 2))).data[2].x) == 0

@@ -1,6 +1,6 @@
 """What makes a diagram readable, checked on the finished polygons."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -54,7 +54,9 @@ def assert_readable(picture):
     rims = picture.centres[:, None] + picture.radius * np.exp(1j * np.linspace(0, 6.3, 200))
     ink = np.concatenate([outline(picture.shafts), outline(picture.heads), rims.ravel()])
     for centre, wide, tall in boxes:
-        assert not ((abs(ink.real - centre.real) < wide) & (abs(ink.imag - centre.imag) < tall)).any()
+        assert not (
+            (abs(ink.real - centre.real) < wide) & (abs(ink.imag - centre.imag) < tall)
+        ).any()
         assert picture.low.real < centre.real - wide < centre.real + wide < picture.high.real
         assert picture.low.imag < centre.imag - tall < centre.imag + tall < picture.high.imag
 
@@ -99,7 +101,7 @@ def test_loops_point_outward(n):
 
 @given(st.integers(2, 12).flatmap(lambda n: st.permutations(range(n))), st.booleans())
 def test_a_line_is_drawn_as_a_line(order, both_ways):
-    links = list(zip(order, order[1:], strict=False))
+    links = list(pairwise(order))
     chain = chain_on(links + [link[::-1] for link in links if both_ways], len(order))
     steps = np.diff(scene(chain).centres[order])
     assert steps == pytest.approx(steps[0].real, abs=0.2)
@@ -148,7 +150,9 @@ def test_a_dragged_node_lands_where_it_was_dropped():
     chain = random_chain(4, 1, 0, NAMES[:4])
     before = scene(chain)
     after = scene(chain, before.moved(2, 400 - 30j))
-    assert after.centres == pytest.approx([*before.centres[:2], 400 - 30j, before.centres[3]], abs=0.2)
+    assert after.centres == pytest.approx(
+        [*before.centres[:2], 400 - 30j, before.centres[3]], abs=0.2
+    )
 
 
 coordinates = st.floats(allow_nan=False, allow_infinity=False) | st.sampled_from([0.0, 1.0])

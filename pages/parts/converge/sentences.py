@@ -19,20 +19,25 @@ _MOST_TERMS = 8
 _MOST_LINES = 4
 
 
+def spoken(state: str) -> str:
+    """A name for use beside numbers: "30% in 2" reads badly."""
+    return f"state {state}" if state[0].isdigit() else state
+
+
 def say_what_happens(chain: MarkovChain, course: Course, shares: Floats, step: int) -> None:
     now, values = _largest(chain, shares)
     later, limits = _largest(chain, course.limit)
-    opening = f"After {{}} the chain is {now}."
+    opening = f"After {{}} the probability is {now}."
     values = [counted(step, "step"), *values]
     with st.container(gap="xxsmall"):
         if course.period > 1:
             cycles = "It **never settles**: it ends up repeating every **{} steps**."
             answer(f"{opening} {cycles}", *values, f"{course.period:,}")
-            note(f"The chain is periodic. Only its average over time settles, {later}.", *limits)
+            note(f"The chain is periodic. Only its average over time settles, at {later}.", *limits)
         elif total_variation(course.history[0], course.limit) < 1e-13:
             answer(f"{opening} This start is **stationary**, so it never changes.", *values)
         else:
-            answer(f"{opening} It settles {later}.", *values, *limits)
+            answer(f"{opening} It settles at {later}.", *values, *limits)
         _say_why(chain, course)
 
 
@@ -41,7 +46,9 @@ def _largest(chain: MarkovChain, shares: Floats) -> tuple[str, list[str]]:
     held = int(np.count_nonzero(shares))
     most = _MOST_NAMED if held <= _MOST_NAMED else _MOST_NAMED - 1
     named = sorted(np.argsort(-shares, kind="stable")[: min(held, most)])
-    values = [word for at in named for word in (format_percent(shares[at], 4), chain.states[at])]
+    values = [
+        word for at in named for word in (format_percent(shares[at], 4), spoken(chain.states[at]))
+    ]
     *first, last = ["**{}** in {}"] * len(named) + ["the rest elsewhere"] * (held > len(named))
     return f"{', '.join(first)} and {last}" if first else last, values
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain.convergence import Course, total_variation
+from markov_core.chain.convergence import Course, limit_matrix, total_variation
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, counted
 from markov_core.numerics import Floats
@@ -129,7 +129,11 @@ def powers(chain: MarkovChain, step: int) -> None:
             f"{len(chain):,}. History follows one start."
         )
     power = remember("converge power", (chain, step), lambda: chain.power(step).to_numpy())
-    shown = {"One step": chain.matrix, f"{counted(step, 'step')}: P to the power {step:,}": power}
+    far = "In the long run" if chain.period() == 1 else "On average in the long run"
+    shown = {
+        f"After {counted(step, 'step')}: P to the power {step:,}": power,
+        far: remember("converge limits", chain, lambda: limit_matrix(chain)),
+    }
     for column, (title, matrix) in zip(st.columns(2), shown.items(), strict=True):
         with column:
             heading("{}", title)
@@ -137,9 +141,7 @@ def powers(chain: MarkovChain, step: int) -> None:
             height = page_height(_HEIGHT - 30)
             figure = heatmap(matrix, chain.states, chain.states, height=height, digits=digits)
             chart(figure, f"converge_power_{matrix is power}", f"Transition probabilities: {title}")
-    note(
-        "Each row is the distribution after that many steps from the row's state. {}", _rows(chain)
-    )
+    note("Each row is the distribution from the row's state. {}", _rows(chain))
     offer_code("converge", f"print(chain.power({step}))")
 
 

@@ -14,6 +14,7 @@ from markov_core.errors import counted
 from markov_core.files.walk_file import check_walk_size, walk_csv
 from markov_core.numerics import Floats, Ints
 from markov_core.probabilities import format_number, format_percent
+from pages.parts.converge.sentences import spoken
 from pages.parts.display import answer, download, note, reporting
 from pages.parts.share import offer_code
 from pages.parts.workspace import remember
@@ -101,7 +102,7 @@ def say_how_it_went(run: Run) -> None:
             answer(
                 "This simulated walk was absorbed in **{}** after **{}**. Exactly, walks end there "
                 "with probability {}, and take {} steps on average to end.",
-                run.last,
+                spoken(run.last),
                 counted(run.steps - 1, "step"),
                 format_number(run.chance_of_ending),
                 format_number(run.mean_visits.sum()),
@@ -112,7 +113,7 @@ def say_how_it_went(run: Run) -> None:
             "In {} the walk spent **{}** of its time in {}; the exact long-run share is **{}**.",
             counted(run.steps, "simulated step"),
             with_error(run.tally.shares[state], run.tally.errors[state]),
-            run.chain.states[state],
+            spoken(run.chain.states[state]),
             format_percent(run.long_run[state], 4),
         )
         note_on_comparison(run)

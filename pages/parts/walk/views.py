@@ -117,7 +117,7 @@ def _visits(run: Run) -> pd.DataFrame:
 
 
 def pattern(run: Run) -> None:
-    states = pattern_control("Pattern", "walk_pattern")
+    states = pattern_control("Pattern", "pattern")
     if run.absorbed and len(states) > len(run.path):
         answer("The simulated walk was absorbed **too soon** to show a pattern this long.")
         return
@@ -127,8 +127,8 @@ def pattern(run: Run) -> None:
         (run, positions),
         lambda: count_pattern(run.chain, run.codes, positions, run.stationary),
     )
-    seen = (" → ".join(states), counted(matches.found, "time"), counted(matches.windows, "window"))
-    opening = "The simulated walk shows {} {} in {}"
+    seen = (" → ".join(states), f"{matches.found:,}", counted(matches.windows, "window"))
+    opening = "The run {} fills {} of the simulated walk's {}"
     if run.absorbed:
         answer(f"{opening}.", *seen)
         note("An absorbed walk has no long run to compare. Analyse gives the chance of seeing it.")

@@ -1,0 +1,69 @@
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.files.links import link_to
+from markov_core.files.snapshot import snapshot_of
+from markov_core.plots.digraph import chain_digraph
+from markov_core.plots.geometry import scene_of
+from tests import harness
+
+NAMES = ["sun", "<b>rain</b>", "Signed up today", "$x$", "snow"]
+BOXES = """shapes => shapes.map(shape => {
+    const {x, y, width, height} = shape.getBoundingClientRect();
+    return [x + width / 2, y + height / 2, width, height];
+})"""
+
+
+def drawn_nodes(page):
+    """The centre, width and height in pixels of each node of the page's Plotly diagram."""
+    return np.array(page.locator(".barlayer .trace").first.locator("path").evaluate_all(BOXES))
+
+
+def test_the_diagram_scales_as_a_whole(visit, server):
+    chain = MarkovChain.from_counts(np.arange(10, 35).reshape(5, 5), NAMES)
+    scene = scene_of(chain_digraph(chain))
+    texts = [*scene.names, *scene.labels.values()]
+    page = visit(link_to(snapshot_of(chain), server.url))
+    zooms = []
+    for width in (1366, 390, 800, 1920, 1366):
+        page.set_viewport_size({"width": width, "height": 768})
+        harness.settle(page)
+        nodes = drawn_nodes(page)
+        zoom = np.ptp(nodes[:, 0]) / np.ptp(scene.centres.real)
+        assert nodes[:, 2:] == pytest.approx(2 * scene.radius * zoom, abs=1.5)
+        letters = page.locator(".barlayer text")
+        assert ["".join(text.split()) for text in letters.all_text_contents()[:5]] == [
+            name.replace(" ", "") for name in NAMES
+        ]
+        boxes = np.array(letters.evaluate_all(BOXES))
+        where = np.conj([text.centre - scene.centres[0] for text in texts]) * zoom
+        assert boxes[:, :2] - nodes[0, :2] == pytest.approx(np.c_[where.real, where.imag], abs=2)
+        type_sizes = boxes[:, 3] / [1.3 * (len(text.lines) + 2) for text in texts]
+        assert type_sizes == pytest.approx([text.size * zoom for text in texts], rel=0.15)
+        for one, other in combinations(range(len(texts)), 2):
+            apart = abs(boxes[one, :2] - boxes[other, :2])
+            assert apart[0] > boxes[[one, other], 2].mean() or apart[1] > 0.8 * type_sizes[one]
+        zooms.append(zoom)
+    assert zooms[-1] == pytest.approx(zooms[0], rel=0.01)
+    assert zooms[1] < 0.8 * zooms[0]
+
+
+def test_the_diagram_is_exported_as_svg_and_png(visit):
+    page = visit("/")
+    page.get_by_role("button", name="Share").click()
+    page.get_by_role("radio", name="Files").click()
+    files = {}
+    for kind in ("SVG", "PNG"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Diagram as {kind}").click()
+        files[kind] = download.value.path()
+    assert {"city", "suburbs", "0.05"} <= set(ElementTree.parse(files["SVG"]).getroot().itertext())
+    with Image.open(files["PNG"]) as image:
+        assert (image.format, image.width) == ("PNG", 2400)
+        colours = {colour[:3] for _, colour in image.getcolors(1 << 20)}
+    assert {(0x56, 0xB4, 0xE9), (0xE6, 0x9F, 0x00), (255, 255, 255)} <= colours

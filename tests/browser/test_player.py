@@ -1,0 +1,91 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import markov_core as mc
+from tests import harness
+from tests.browser.test_diagram import BOXES, drawn_nodes
+
+PICTURES_IN_A_SECOND = """async canvas => {
+    const seen = new Set();
+    for (let look = 0; look < 10; look++) {
+        seen.add(canvas.toDataURL());
+        await new Promise(done => setTimeout(done, 100));
+    }
+    return seen.size;
+}"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_the_flow_plays_scrubs_and_answers_to_keys(visit):
+    page = visit("/converge")
+    status, working = page.locator(".status"), page.locator(".working")
+    press(page, "Play")
+    assert page.locator(".player canvas").evaluate(PICTURES_IN_A_SECOND) > 4
+    expect(status).not_to_have_text(re.compile("Step [12]$"))
+    expect(working).to_contain_text("= 0.582")  # Python has not run for any of those frames.
+    press(page, "Pause")
+    expect(page.locator(".answer")).to_contain_text(f"After {status.inner_text().split()[1]} steps")
+
+    page.get_by_role("slider", name="Position").fill("10")
+    expect(working).to_contain_text("= 0.4727374")
+    expect(page.locator(".value").first).to_have_text("47.3%")
+    for key, step in [
+        ("End", 100),
+        ("Home", 0),
+        ("ArrowRight", 1),
+        ("ArrowRight", 2),
+        ("ArrowLeft", 1),
+    ]:
+        page.keyboard.press(key)
+        expect(page.get_by_role("spinbutton", name="Step")).to_have_value(str(step))
+        expect(status).to_have_text(f"Step {step}")
+    for key in "++++ ":
+        page.keyboard.press(key)
+    expect(working).to_contain_text("= 0.37505382")
+
+    page.get_by_role("spinbutton", name="Step").fill("3")
+    page.keyboard.press("Enter")
+    expect(status).to_have_text("Step 3")
+
+
+def test_a_walk_plays_without_motion_if_asked_and_downloads(visit):
+    page = visit("/walk", reduced_motion="reduce")
+    press(page, "Play")
+    assert page.locator(".player canvas").evaluate(PICTURES_IN_A_SECOND) <= 3
+    expect(page.locator(".status")).not_to_have_text(re.compile("Step [12]:"))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    rows = download.value.path().read_text(encoding="utf-8-sig").splitlines()
+    page.get_by_role("slider", name="Position").fill("150")
+    state = rows[151].removeprefix("150,")
+    expect(page.locator(".status")).to_have_text(f"Step 150: {state}")
+    expect(page.locator(".plain")).to_contain_text(re.compile(f"Step 150 drew .* means {state}"))
+    assert mc.fit(mc.read_sequences(download.value.path())).total == 2_000
+
+
+def test_a_dragged_node_keeps_its_place_on_every_page(visit):
+    def slope(nodes):
+        return (nodes[1][1] - nodes[0][1]) / (nodes[1][0] - nodes[0][0])
+
+    page = visit("/walk")
+    circles = page.locator(".node circle")
+    city, suburbs = circles.evaluate_all(BOXES)
+    page.mouse.move(*suburbs[:2])
+    page.mouse.down()
+    page.mouse.move(suburbs[0], suburbs[1] + 100, steps=4)
+    page.mouse.up()
+    expect(page.locator(".edge.loose")).to_have_count(0)
+    dragged = pytest.approx(100 / (suburbs[0] - city[0]), abs=0.02)
+    assert slope(circles.evaluate_all(BOXES)) == dragged
+    harness.go_to(page, "Build")
+    assert slope(drawn_nodes(page)) == dragged
+    harness.go_to(page, "Converge")
+    assert slope(circles.evaluate_all(BOXES)) == dragged
+    press(page, "Lay out again")
+    harness.settle(page)
+    assert slope(circles.evaluate_all(BOXES)) == pytest.approx(0, abs=0.01)
