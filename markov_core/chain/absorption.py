@@ -22,9 +22,9 @@ def probabilities(chain: Transitions, exact: bool = False) -> pd.DataFrame:
     if len(closed) == 1:
         table[:] = table.max()
     else:
-        entering = dense(
-            matrix[transient] @ (sparse.csr_array(table) if chain.is_sparse else table)
-        )
+        entering = dense(matrix @ (sparse.csr_array(table) if chain.is_sparse else table))[
+            transient
+        ]
         table[transient] = np.minimum(plain(Visits.within(matrix, transient).right(entering)), 1)
     return pd.DataFrame(
         table, chain.index, pd.Index(structure.closed_names(chain), name="class of")

@@ -16,6 +16,7 @@ from markov_core.chain.matrices import (
     Numbers,
     check_table,
     from_edges,
+    into,
     is_exact,
     without_rows,
 )
@@ -113,19 +114,32 @@ def quantiles(
     matrix = chain.entries()
     chances = hitting.chances(matrix, goal)
     ever = float(shares @ chances)
-    if given_arrival and (possible := reaching(matrix, goal))[shares > 0].any():
+    possible = reaching(matrix, goal)
+    if given_arrival and possible[shares > 0].any():
         shares = _arriving(shares, chances, possible)
         matrix, ever = hitting.given_arrival(matrix, goal), 1.0
     stopped = absorbed_at(matrix, goal)
-    steps = _by_stepping(
-        stopped, shares, goal, [level for level in wanted if level <= ever + _ROUNDING]
-    )
-    found = [steps.get(level) for level in wanted]
-    for at, level in enumerate(wanted):
-        if found[at] is None:
-            reachable = level < ever - _ROUNDING
-            found[at] = _by_squaring(stopped, shares, goal, level) if reachable else np.inf
-    return pd.Series(found, pd.Index(wanted, name="probability"), dtype=float, name="step")
+    passed = [level for level in wanted if level < ever * (1 - _ROUNDING)]
+    steps = _by_stepping(stopped, shares, goal, passed)
+    for level in set(wanted) - set(steps):
+        if level in passed:
+            steps[level] = _by_squaring(stopped, shares, goal, level)
+        elif level <= ever * (1 + _ROUNDING):
+            steps[level] = _latest_arrival(stopped, shares, possible & ~goal)
+    found = [steps.get(level, math.inf) for level in wanted]
+    return pd.Series(found, pd.Index(wanted, name="probability"), name="step")
+
+
+def _latest_arrival(matrix: Matrix, shares: Floats, on_the_way: Bools) -> float:
+    """The longest path to a target: infinite if one can go round a loop."""
+    present = (shares > 0) & on_the_way
+    for step in range(on_the_way.sum() + 1):
+        if not present.any():
+            return float(step)
+        if step * evolution.step_work(matrix) > evolution.MAX_WORK:
+            raise evolution.too_many_steps(matrix)
+        present = (into(matrix.T, present) > 0) & on_the_way
+    return math.inf
 
 
 def _level(level: object) -> float:

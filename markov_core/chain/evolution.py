@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -157,7 +158,7 @@ def trajectory(
     return np.fromiter(map(reading, stepping(matrix, shares)), shape, steps + 1)
 
 
-def step_index(count: int, every: int) -> pd.Index:
+def step_index(count: int, every: int) -> Any:
     """0, `every` and so on; as floats if whole numbers would overflow."""
     if count * every < 2**63:
         return pd.RangeIndex(0, count * every, every, name="step")

@@ -122,7 +122,6 @@ def _step_variances(matrix: Matrix, means: Floats) -> Floats:
 def average(times: Numbers, shares: Numbers) -> Any:
     """The mean of times over a mixture of starts, ignoring the starts that have no share."""
     used = times[shares > 0]
-    if is_exact(times):
-        return used @ shares[shares > 0]
-    worst = float(used.max())
-    return worst if worst >= TOO_LARGE else float(used @ shares[shares > 0])
+    if (worst := used.max()) in (np.inf, TOO_LARGE):
+        return float(worst)
+    return (used * shares[shares > 0]).sum(keepdims=True).item()

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import gcrotmk
+from scipy.sparse.linalg import LinearOperator, gcrotmk
 
 from markov_core.chain.graph import reaching
-from markov_core.chain.matrices import among, without_loops
+from markov_core.chain.matrices import among, into, without_loops
 from markov_core.chain.wide import shares
 from markov_core.numerics import Floats, Ints
 
@@ -56,39 +56,55 @@ def proven_solution(moves: Any, leaving: Floats, values: Floats, left: bool) -> 
     moves = without_loops(moves)
     pivots = moves.sum(axis=1) + leaving
     moves = moves.T.tocsr() if left else moves
-    live = np.flatnonzero(reaching(moves, values > 0))
-    answer = np.zeros(len(values))
-    if not live.size:
+    live, answer = reaching(moves, values > 0), np.zeros(len(values))
+    if not live.any():
         return answer
-    jumps = sparse.diags_array(1 / pivots[live]) @ among(moves, live)
-    system, wanted = sparse.eye_array(len(live), format="csr") - jumps, values[live] / pivots[live]
-    found, solver = np.zeros(len(live)), _Krylov(system)
+    jumps = sparse.diags_array(1 / pivots[live]) @ among(moves, np.flatnonzero(live))
+    drain = None if left else ((leaving + into(moves, ~live)) / pivots)[live]
+    system, wanted = _System(jumps, drain), values[live] / pivots[live]
+    found = np.zeros(len(wanted) + 1)
     for _ in range(2):
-        found += solver.solve(wanted - system @ found, 1e-8)
-    if solver.stalled or not (found > 0).all():
-        return None
-    slack = np.abs(wanted - system @ found) + _ROUNDING * (found + wanted)
-    bound = 2 * solver.solve(slack, 1e-8)
-    if not ((system @ bound >= slack) & (bound <= ITERATIVE_ERROR * found)).all():
-        return None
-    answer[live] = found
-    return answer
+        found += system.solve(wanted - system.times(found))
+    slack = np.abs(wanted - system.times(found)) + system.rounding(found)
+    bound = 2 * system.solve(slack + slack.mean() / 100)
+    answer[live] = found[:-1] + found[-1]
+    errors = bound[:-1] + bound[-1] + _ROUNDING * abs(found[-1])
+    proven = system.times(bound) - system.rounding(bound) >= slack
+    return answer if (proven & (errors < ITERATIVE_ERROR * answer[live])).all() else None
 
 
-class _Krylov:
-    """GCROT, which carries what it has learnt of the slow directions from one solve to the next."""
+class _System:
+    """A = I - jumps, on vectors kept as offsets followed by a common level.
 
-    def __init__(self, system: Any) -> None:
-        self.system, self.stalled = system, False
-        self.learnt: list[Any] = []
+    A rare target makes all times huge and nearly equal. If A 1 is known, as `drain`, the level
+    takes up that part without cancelling, and what is left is well conditioned.
+    """
 
-    def solve(self, values: Floats, tolerance: float) -> Floats:
+    def __init__(self, jumps: Any, drain: Floats | None) -> None:
+        self.jumps, self.stalled = jumps, False
+        self.drain = np.zeros(jumps.shape[0]) if drain is None else drain
+        self.gain = 0 if drain is None else 1 / drain.sum()
+        self.learnt: list[Any] = []  # GCROT carries the slow directions from solve to solve.
+
+    def times(self, vector: Floats) -> Any:
+        return vector[:-1] - self.jumps @ vector[:-1] + vector[-1] * self.drain
+
+    def rounding(self, vector: Floats) -> Any:
+        sizes = np.abs(vector)
+        return _ROUNDING * (sizes[:-1] + self.jumps @ sizes[:-1] + sizes[-1] * self.drain)
+
+    def _levelled(self, offsets: Floats) -> Floats:
+        return np.append(offsets, self.gain * offsets.sum())
+
+    def solve(self, values: Floats) -> Floats:
         scale = np.abs(values).max()
-        if self.stalled or not scale:
-            return np.zeros(len(values))
+        if self.stalled or not 0 < scale < np.inf:
+            return np.zeros(len(values) + 1)
+        operator = LinearOperator(
+            self.jumps.shape, lambda y: self.times(self._levelled(y)), dtype=float
+        )
         found, failed = gcrotmk(
-            self.system, values / scale, rtol=tolerance, maxiter=_MOST_RESTARTS, m=15, k=10,
-            CU=self.learnt,
-        )  # fmt: skip
+            operator, values / scale, rtol=1e-8, maxiter=_MOST_RESTARTS, m=15, k=10, CU=self.learnt
+        )
         self.stalled = bool(failed)
-        return np.asarray(found * scale)
+        return self._levelled(found * scale)

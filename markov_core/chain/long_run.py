@@ -31,12 +31,12 @@ from markov_core.numerics import Ints
 def balanced_shares(matrix: Matrix, of_state: Ints) -> Any:
     """Each state's stationary share of its class, where every class is closed. It may be wide.
 
-    The shares are in proportion to the visits between two visits to the class's last state.
+    The shares are in proportion to the visits between two visits to one state of the class. A
+    state that is often entered keeps the numbers small; the last such keeps the rest in one piece.
     """
-    lasts = np.zeros(of_state.max() + 1, dtype=np.intp)
-    np.maximum.at(lasts, of_state, np.arange(len(of_state)))
     others = np.ones(len(of_state), dtype=bool)
-    others[lasts] = False
+    order = np.lexsort((into(matrix.T, others).astype(float).clip(max=0.5), of_state))
+    others[order[np.bincount(of_state).cumsum() - 1]] = False
     visits = Visits.within(matrix, others).left(into(matrix.T, ~others)[others])
     return shares(placed(visits, others, filled(len(others), 1, matrix)), of_state)
 

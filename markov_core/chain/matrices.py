@@ -35,11 +35,10 @@ def compressed(matrix: Matrix) -> sparse.csr_array:
     """The non-zero entries as floats. SciPy's own conversion takes several times as long."""
     if not is_dense(matrix):
         return sparse.csr_array(matrix)
-    height, width = matrix.shape
-    places = np.flatnonzero(matrix != 0)
-    offsets = np.searchsorted(places, np.arange(height + 1) * width).astype(np.int32)
-    values = matrix.ravel()[places].astype(np.float64, copy=False)
-    return sparse.csr_array((values, (places % width).astype(np.int32), offsets), matrix.shape)
+    present, places = matrix != 0, np.arange(matrix.shape[1], dtype=np.int32)
+    offsets = np.append(0, np.count_nonzero(present, axis=1).cumsum()).astype(np.int32)
+    columns = np.broadcast_to(places, matrix.shape)[present]
+    return sparse.csr_array((matrix[present], columns, offsets), matrix.shape, dtype=np.float64)
 
 
 def stored(matrix: Matrix) -> int:
@@ -53,7 +52,9 @@ def filled(shape: Any, value: int, like: Matrix) -> Numbers:
 
 def indicator(chosen: Bools, like: Matrix) -> Numbers:
     """1 where chosen and 0 elsewhere."""
-    return np.where(chosen, Fraction(1), Fraction(0)) if is_exact(like) else chosen.astype(float)
+    if is_exact(like):
+        return np.array([Fraction(0), Fraction(1)])[chosen.astype(int)]
+    return chosen.astype(float)
 
 
 def edges(matrix: Matrix) -> tuple[Ints, Ints, Numbers]:

@@ -24,7 +24,7 @@ from markov_core.numerics import Bools
 
 MAX_PASSAGE_STATES = 3_000
 MAX_PASSAGE_STATES_SINGLY = 500
-"""For a chain that is reducible or has times beyond 1e280, which is solved target by target."""
+"""For a chain that is reducible or has times beyond 1e300, which is solved target by target."""
 MAX_EXACT_PASSAGE_STATES = 20
 
 

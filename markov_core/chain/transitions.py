@@ -45,7 +45,7 @@ class Transitions:
     def __init__(self, matrix: Any, states: Iterable[object] | None = None) -> None:
         table, names = _square_table(matrix, states)
         exact = None
-        if sparse.issparse(table):
+        if isinstance(table, sparse.csr_array):
             check_rows(table, names, names)
             frozen(table.data)
         else:

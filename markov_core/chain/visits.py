@@ -2,7 +2,7 @@
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy import sparse
@@ -33,9 +33,10 @@ MAX_FILL = 15_000_000
 """The most pairs of states that a sparse elimination may come to join."""
 MAX_EXACT_WORK = 1_500_000
 """States cubed, weighted by the length of the fractions: a few seconds."""
-FLOAT_SPAN = 1e280
-"""Underflow moves an entry by under 1e-296 of the longest wait times the largest entry."""
+FLOAT_SPAN = 1e300
+"""Underflow moves an entry by under 1e-314 of the longest wait times the largest entry."""
 
+_QUICK_WHEN_DENSE = 700
 _NARROW_BAND = 5e10
 
 
@@ -69,15 +70,21 @@ class Visits:
             return values
         if is_exact(self.moves):
             return self._blocks.left(values) if left else self._blocks.right(values)
-        answer = None
-        if is_dense(self.moves) or size <= ALWAYS_ELIMINATED_STATES:
-            if is_dense(self.moves) or self._band[1] > size**3 / 300:
-                answer = self._in_floats(values, left)
-        elif self._band[1] > _NARROW_BAND:
+        answer: Any = None
+        if self._dense_pays(values):
+            answer = self._in_floats(values, left)
+        elif size > ALWAYS_ELIMINATED_STATES and self._band[1] > _NARROW_BAND:
             answer = self._by_iteration(values, left)
         if answer is None:
             answer = self._sparse.left(values) if left else self._sparse.right(values)
         return answer
+
+    def _dense_pays(self, values: Any) -> bool:
+        size = len(self.leaving)
+        if is_dense(self.moves) or size <= _QUICK_WHEN_DENSE:
+            return True
+        many_columns = isinstance(values, np.ndarray) and values.size > size**2 / 10
+        return size <= ALWAYS_ELIMINATED_STATES and (many_columns or self._band[1] > size**3 / 300)
 
     @cached_property
     def _blocks(self) -> BlockElimination:
@@ -136,9 +143,13 @@ class Visits:
         from markov_core.chain.sparse_elimination import SparseElimination, fill_pattern
 
         size, (order, work) = len(self.leaving), self._band
-        if work > 1_000 * size and self._links.nnz < 100 * size:
-            order = _fewest_links_first(self._links)
-        pattern = fill_pattern(self._links, order, MAX_FILL)
+        links, pattern = self._links, None
+        if work <= 1_000 * size or links.nnz > size**2 / 50:
+            pattern = fill_pattern(links, order, MAX_FILL)
+        # Minimum degree fills least, but takes minutes on a hopeless graph: screen those out.
+        elif fill_pattern(links, _superlu_order(links, "COLAMD"), 3 * MAX_FILL) is not None:
+            order = _superlu_order(links, "MMD_AT_PLUS_A")
+            pattern = fill_pattern(links, order, MAX_FILL)
         if pattern is None:
             raise MarkovError(
                 f"These {size:,} states mix too slowly to be solved by iteration, and are too "
@@ -147,11 +158,11 @@ class Visits:
         return SparseElimination(compressed(self.moves), self.leaving, order, pattern)
 
 
-def _fewest_links_first(links: Any) -> Ints:
-    """SuperLU's minimum-degree order, which SciPy gives only along with a factorisation."""
+def _superlu_order(links: Any, method: Literal["COLAMD", "MMD_AT_PLUS_A"]) -> Ints:
+    """An order that keeps the factors sparse, which SciPy gives only along with a factorisation."""
     size = links.shape[0]
     dominant = sparse.csc_array(links + size * sparse.eye_array(size))
-    factors = spilu(dominant, 1, 1, permc_spec="MMD_AT_PLUS_A", options={"SymmetricMode": True})
+    factors = spilu(dominant, 1, 1, permc_spec=method, options={"SymmetricMode": True})
     return np.argsort(factors.perm_c)
 
 

@@ -21,8 +21,10 @@ MOST_EXACT_STATES = 20
 MOST_INSTANT_STATES = 500
 """Above this, a question that takes seconds waits to be asked."""
 
-_LONGEST_FRACTION_IN_A_SENTENCE = 21
-_MOST_ROWS_IN_VIEW = 9
+_SHORT_FRACTION = 10**20
+_LONGEST_BITS = 3_000
+_MOST_ROWS_IN_VIEW = 10
+_ROW = 29
 _MOST_PRINTED_CELLS = 2_500
 _Answer = TypeVar("_Answer")
 
@@ -33,7 +35,8 @@ def picture_height() -> int:
 
 def number(value: Any) -> str:
     if isinstance(value, Fraction):
-        return str(value)
+        printable = max(abs(value.numerator), value.denominator).bit_length() < _LONGEST_BITS
+        return str(value) if printable else "too long to print"
     if abs(value) == TOO_LARGE:
         return "finite, over 1e308" if value > 0 else "finite, under -1e308"
     return format_number(value)
@@ -53,7 +56,7 @@ def chance(value: float, digits: int = 3) -> str:
 def beside(value: Any) -> str:
     """An exact value in brackets, if it is short and adds something."""
     is_fraction = isinstance(value, Fraction) and value.denominator > 1
-    short = is_fraction and len(str(value)) <= _LONGEST_FRACTION_IN_A_SENTENCE
+    short = is_fraction and abs(value.numerator) * value.denominator < _SHORT_FRACTION
     return f" ({value})" if short else ""
 
 
@@ -107,8 +110,13 @@ def printed(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(cells, shown.index, shown.columns)
 
 
-def show_table(frame: pd.DataFrame, alt: str, index: bool = True) -> None:
-    table(printed(frame), alt, index, height=38 + 35 * min(len(frame), _MOST_ROWS_IN_VIEW))
+def show_table(frame: pd.DataFrame, alt: str, rows: str | None = "State") -> None:
+    """`rows` heads the column of row names. With None they stay in view as a matrix scrolls."""
+    shown = printed(frame)
+    if rows is not None:
+        shown = shown.reset_index(names=rows, allow_duplicates=True)
+    height = "content" if len(frame) <= _MOST_ROWS_IN_VIEW else _ROW * (_MOST_ROWS_IN_VIEW + 1)
+    table(shown, alt, index=rows is None, height=height, row_height=_ROW)
 
 
 def tools(name: str, results: pd.DataFrame | None, has_working: bool = True) -> bool:
@@ -118,8 +126,13 @@ def tools(name: str, results: pd.DataFrame | None, has_working: bool = True) -> 
             "Show the working", key="analyse working", persist_state="session"
         )
         if results is not None and not workspace().presenting:
-            download("CSV", f"{name}.csv", lambda: to_csv(results, index=True))
+            download("CSV", f"{name}.csv", lambda: to_csv(results.map(_saved), index=True))
     return wanted
+
+
+def _saved(cell: Any) -> Any:
+    """Floats keep all their digits."""
+    return number(cell) if isinstance(cell, Fraction) or cell == TOO_LARGE else cell
 
 
 def weighted_sum(chain: MarkovChain, symbol: str, at: int, into: bool = False) -> str:

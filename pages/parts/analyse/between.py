@@ -108,7 +108,9 @@ def _working(chain: MarkovChain) -> None:
     listed, solved = st.columns([6, 5], gap="medium")
     with listed, reporting():
         heading("Mean first passage times")
-        show_table(remember("analyse passage table", chain, times), "Mean first passage times")
+        show_table(
+            remember("analyse passage table", chain, times), "Mean first passage times", None
+        )
     with solved:
         working(
             "Passage: m(i, j) = 1 + Σ P(i, k) m(k, j), summed over k other than j.\n"

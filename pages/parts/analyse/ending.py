@@ -104,7 +104,9 @@ def _working(chain: MarkovChain) -> None:
     with visits:
         heading("Expected visits: the fundamental matrix N = (I − Q)⁻¹")
         if asked("the fundamental matrix"):
-            show_table(remember("analyse visits", chain, fundamental), "The fundamental matrix")
+            show_table(
+                remember("analyse visits", chain, fundamental), "The fundamental matrix", None
+            )
         note(
             "Q holds the moves among transient states and R those out of them. The start counts "
             "as a visit. The rows of N sum to the mean steps, and N R gives the outcomes."
@@ -114,7 +116,7 @@ def _working(chain: MarkovChain) -> None:
         lines = (
             f"{symbol}({chain.states[at]}) = {constant}{weighted_sum(chain, symbol, at)}"
             for symbol, constant in (("b", ""), ("t", "1 + "))
-            for at in (~components(chain).recurrent).nonzero()[0]
+            for at in (~components(chain).recurrent).nonzero()[0].tolist()
         )
         equations(chain, lines)
         note("An outcome's chance b is 1 there and 0 at the others; the mean time t is 0 at all.")

@@ -33,7 +33,7 @@ def show(chain: MarkovChain) -> None:
         note("Here each colour is a communicating class: states that can all reach one another.")
     with facts:
         rows = remember("analyse class table", chain, lambda: _class_table(classes))
-        show_table(rows.iloc[: MAX_TABLE_ROWS + 1], "The communicating classes")
+        show_table(rows.iloc[: MAX_TABLE_ROWS + 1], "The communicating classes", "Class")
         with reporting():
             _balance(chain, classes)
             _entropy(chain, classes)
@@ -114,11 +114,11 @@ def _working(chain: MarkovChain) -> None:
         heading("Which state reaches which")
         reached = remember("analyse reach", chain, chain.reachability).iloc[:101, :101]
         show_table(
-            reached.map(lambda yes: "✓" * yes), "Whether the row's state reaches the column's"
+            reached.map(lambda yes: "✓" * yes), "Whether the row's state reaches the column's", None
         )
         note("A tick: the row's state can reach the column's, in zero or more steps.")
     with canonical:
         heading("Canonical form")
         form = remember("analyse canonical", chain, lambda: chain.canonical_form(exact=exact))
-        show_table(form, "The matrix in canonical form")
+        show_table(form, "The matrix in canonical form", None)
         note("Transient states come first, then each closed class, whose rows stay within it.")

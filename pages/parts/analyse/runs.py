@@ -54,12 +54,10 @@ def show(chain: MarkovChain) -> None:
         )
         figure = step_curve(chances, "Chance of at least once", picture_height() - 50)
         chart(figure, "analyse_within", "The chance of seeing the run, by the number of symbols")
-        results = results.copy()
-        results.loc[f"At least once in {length:,} symbols"] = [chances.iloc[-1], ""][
-            : results.shape[1]
-        ]
+        once = pd.DataFrame({"Value": chances.iloc[-1]}, [f"At least once in {length:,} symbols"])
+        results = pd.concat([results, once]).fillna("")
     with figures:
-        show_table(results, "Each reading of the run's likelihood")
+        show_table(results, "Each reading of the run's likelihood", "Reading")
         wanted = tools("pattern", results)
     if wanted:
         _working(chain, pattern, start)
@@ -74,7 +72,6 @@ def _run_controls(chain: MarkovChain) -> tuple[int, object]:
             30,
             key="analyse length",
             persist_state="session",
-            required=True,
             width=160,
         )
         chosen = len(closed_names(chain)) > 1 or st.toggle(

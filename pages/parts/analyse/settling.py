@@ -65,7 +65,7 @@ def _results(chain: MarkovChain, start: object) -> pd.DataFrame:
 def _verdict(results: pd.DataFrame, several: bool) -> None:
     shares, values = results["Long-run share"], []
     for state, share in shares[shares > 0].nlargest(3).items():
-        values += [chance(share), beside(results.get("Exactly", shares)[state]), state]
+        values += [chance(share), beside(results.get("Exactly", shares)[str(state)]), state]
     *firsts, last = ["**{}**{} of its steps in {}", *["**{}**{} in {}"] * (len(values) // 3 - 1)]
     spends = f"{', '.join(firsts)} and {last}" if firsts else last
     if several:
@@ -104,7 +104,7 @@ def _working(chain: MarkovChain) -> None:
         steps = st.select_slider(
             "Power", _POWERS, 64, "{:,}".format, key="analyse power", persist_state="session"
         )
-        show_table(chain.power(steps), "A power of the matrix")
+        show_table(chain.power(steps), "A power of the matrix", None)
         if chain.converges():
             note("Each row is the distribution after that many steps; all tend to the same one.")
         else:

@@ -74,7 +74,7 @@ def _verdict(chain: MarkovChain, time: int | None, within: float) -> None:
     else:
         answer("It **never settles**, because it has period {}.", chain.period())
         say(
-            "{} eigenvalues lie on the circle, so the spectral gap is 0 and there is no mixing time.",
+            "{} eigenvalues lie on the circle, so the gap is 0 and there is no mixing time.",
             chain.period(),
         )
 
@@ -88,7 +88,7 @@ def _eigenvalue_table(chain: MarkovChain) -> pd.DataFrame:
 def _working(chain: MarkovChain, rows: pd.DataFrame) -> None:
     listed, steps_taken = st.columns([2, 3], gap="medium")
     with listed:
-        show_table(rows, "All the eigenvalues")
+        show_table(rows, "All the eigenvalues", "Number")
     with steps_taken:
         working(
             "Spectral gap = 1 − |λ₂| = {}, where λ₂ has the second largest modulus.\n"

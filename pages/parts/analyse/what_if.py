@@ -58,8 +58,7 @@ def show(chain: MarkovChain) -> None:
             else remember("analyse after", (chain, asks), lambda: _answers(chain, *asks))
         )
         results = pd.DataFrame({"Pinned": before[1], "Now": after[1]})
-        show_table(results, "The answers for the pinned chain and the present one")
-        note("Runs and rewards are those of the other questions. A dash: there is no answer.")
+        show_table(results, "The answers for the pinned chain and the present one", "Question")
         tools("what-if", results, has_working=False)
     states = list(dict.fromkeys([*chain.states, *pinned.states]))
     shares = pd.DataFrame({"Pinned": before[0], "Now": after[0]}, states).fillna(0.0)
@@ -68,6 +67,7 @@ def show(chain: MarkovChain) -> None:
     with picture:
         bars = paired_bars(shares, "Long-run share of steps", picture_height() - 110)
         chart(bars, "analyse_what_if", "Long-run shares of the pinned chain and the present one")
+        note("The run and the rewards are those of the other questions. A dash means no answer.")
 
 
 def _answers(
@@ -111,7 +111,7 @@ def _verdict(shares: pd.DataFrame, pinned: MarkovChain, chain: MarkovChain) -> N
     elif changes.max() < _UNCHANGED:
         answer("From {}, the long-run shares are **unchanged**.", start_words())
     else:
-        state = changes.round(12).idxmax()
+        state = str(changes.round(12).idxmax())
         answer(
             "From {}, the long-run share of {} changes most: from **{}** to **{}**.",
             start_words(),

@@ -84,7 +84,6 @@ def _terms() -> tuple[int | None, str]:
             10,
             key="analyse horizon",
             persist_state="session",
-            required=True,
             disabled=endless,
         )
     return None if endless else horizon, discount.strip() or "1"
@@ -108,7 +107,7 @@ def _reward_editor(chain: MarkovChain) -> dict[str, str]:
         hide_index=True,
         disabled=["State"],
         column_config={"Reward": st.column_config.TextColumn("Reward for each step spent there")},
-        height=38 + 35 * min(len(states), 6),
+        height="content" if len(states) <= 6 else 260,
         alt="The reward of each state",
     )
     return rewards
@@ -140,7 +139,8 @@ def _working(
         heading("By the first step")
         later = "v" if horizon is None else "v′"
         lines = (
-            f"v({state}) = {rewards.get(state, '0')} + {discount} × [{weighted_sum(chain, later, at)}]"
+            f"v({state}) = {rewards.get(state, '0')} + "
+            f"{discount} × [{weighted_sum(chain, later, at)}]"
             for at, state in enumerate(chain.states)
         )
         equations(chain, lines)
