@@ -7,7 +7,12 @@ from pages.parts.fit.views import VIEWS, choose_view
 from pages.parts.reading import data_title, sequence_form
 
 if (data := sequence_form("fit")) is not None:
-    with st.container(horizontal=True, horizontal_alignment="distribute", gap="xsmall"):
+    with st.container(
+        horizontal=True,
+        horizontal_alignment="distribute",
+        vertical_alignment="center",
+        gap="xsmall",
+    ):
         switch = st.container(width="content")
         with st.container(horizontal=True, gap="xsmall", width="content"):
             result = toolbar.fitted(data)

@@ -26,21 +26,19 @@ def shares_and_counts(
     shares: pd.DataFrame, counts: pd.DataFrame, marks: Sequence[str], height: int
 ) -> go.Figure:
     """A small matrix: each cell has its probability above its count, and each row its mark."""
-    rows = [
-        f"{name} ({mark})" if mark else name for name, mark in zip(shares.index, marks, strict=True)
-    ]
     cells = heatmap(shares.to_numpy(), list(shares.index), list(shares.columns), height=height)
 
     def text(share: float, count: float) -> str:
-        if not share:
-            return "·"
-        return (
-            f"<b>{format_number(share, 3)}</b><br>{format_number(count, 7) if count else 'unseen'}"
-        )
+        below = f"<br>{format_number(count, 7)}" if count else ""
+        return f"<b>{format_number(share, 3)}</b>{below}" if share else "·"
 
     pairs = zip(shares.to_numpy(), counts.to_numpy(), strict=True)
     cells.data[0].text = [list(map(text, *pair)) for pair in pairs]
-    cells.layout.yaxis.ticktext = [literal(_shortened(row)) for row in rows]
+    cells.data[0].textfont.size = max(11, min(17, 19 - max(shares.shape)))
+    cells.layout.yaxis.ticktext = [
+        f"{tick}<br><i>{mark}</i>" if mark else tick
+        for tick, mark in zip(cells.layout.yaxis.ticktext, marks, strict=True)
+    ]
     return cells
 
 
@@ -89,6 +87,7 @@ def share_bars(
         "text": [format_percent(share) for share in shares],
         "textposition": "outside",
         "cliponaxis": False,
+        "textfont": {"size": 14},
         "hovertext": [literal(name) for name in names],
         "hovertemplate": "%{hovertext}: %{text}<extra></extra>",
         "showlegend": False,
@@ -192,4 +191,7 @@ def _by_row(traces: Sequence[Trace], names: Sequence[str], title: str, height: i
         "fixedrange": True,
     }
     across = {"title": {"text": title}, "showgrid": True, **_PERCENT}
-    return figure(traces, min(height, 110 + 56 * len(names)), xaxis=across, yaxis=rows)
+    margin = {"l": 8, "r": 40, "t": 28, "b": 8}  # Room for the label of the longest bar.
+    return figure(
+        traces, min(height, 110 + 56 * len(names)), xaxis=across, yaxis=rows, margin=margin
+    )

@@ -70,6 +70,43 @@ def test_bins(command, bins):
     assert frame(printed).to_numpy().tolist() == [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
 
 
+@pytest.mark.parametrize(
+    ("text", "states", "total"),
+    [
+        ("a a b NA b b a", ["a", "b"], 4),
+        (
+            "year,state\n"
+            + "".join(f"{y},{'ab'[y % 2]}\n" for y in range(2001, 2021) if y != 2004),
+            ["a", "b"],
+            17,
+        ),
+        (
+            "date,state\n"
+            + "".join(f"2024-01-0{d},{s}\n" for d, s in enumerate([1, 2, 10, "", 2, 1], 1)),
+            ["1", "2", "10"],
+            3,
+        ),
+    ],
+    ids=["missing value", "missing year", "empty cell"],
+)
+def test_nothing_is_counted_across_a_gap(command, text, states, total):
+    counts = frame(command(text, "--table", "counts")[0])
+    assert (list(counts), counts.to_numpy().sum()) == (states, total)
+
+
+def test_groups_and_a_given_chain(command, tmp_path):
+    rows = [
+        f"{n},{'ns'[n % 2]},{day},{'aabb'[day % (2 + n % 2 * 2)]}\n"
+        for n in range(20)
+        for day in range(9)
+    ]
+    (tmp_path / "fair.csv").write_text("from,to,p\na,a,.5\na,b,.5\nb,a,.5\nb,b,.5\n")
+    options = "--state", "state", "--group", "region", "--against", str(tmp_path / "fair.csv")
+    _, notes = command("id,region,day,state\n" + "".join(rows), *options)
+    assert "The groups follow different chains" in notes
+    assert "The data do not follow the chain" in notes
+
+
 def test_attribution(command):
     printed, notes = command(
         PATHS, "--outcomes", "won", "lost", "--table", "attribution", "--exact"

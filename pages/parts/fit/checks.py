@@ -30,7 +30,8 @@ class Findings(NamedTuple):
 
 def checks_view(result: Fit) -> None:
     found = remember("fit findings", result, lambda: _findings(result))
-    attributes = counted(len(result.data.groups), "attribute")
+    attributes = len(result.data.groups)
+    grouping = f"By {counted(attributes, 'attribute')}" if attributes else "These data have none"
     questions: dict[str, tuple[str, Callable[[], None]]] = {
         "Is there memory?": (_brief(found.memory), lambda: _compared(found.memory)),
         "How far back?": (f"Order {found.orders.by_bic}, by BIC", lambda: _orders(found.orders)),
@@ -39,7 +40,7 @@ def checks_view(result: Fit) -> None:
             _brief(found.spells),
             lambda: _spells(result, found.spells),
         ),
-        "Do groups differ?": (f"{attributes} to compare by", lambda: _groups(result)),
+        "Do groups differ?": (grouping, lambda: _groups(result)),
         "Is it the chain on Build?": ("Against a chain of your own", lambda: _against(result)),
     }
     menu, detail = st.columns([1, 3.4])

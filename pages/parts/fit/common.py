@@ -11,11 +11,13 @@ from markov_core.plots.style import state_colour
 from pages.parts.controls import MOST_LISTED_STATES
 from pages.parts.diagram import page_height
 
+HEIGHT = 405
+
 _ROW_PIXELS = 33
 
 
 def height() -> int:
-    return page_height(420)
+    return page_height(HEIGHT)
 
 
 def fitting(frame: pd.DataFrame, taken: int = 50) -> dict[str, int]:

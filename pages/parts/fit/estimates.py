@@ -21,7 +21,7 @@ from pages.parts.display import (
     notice,
     table,
 )
-from pages.parts.fit.common import colours, fitting, height, pick
+from pages.parts.fit.common import HEIGHT, colours, fitting, height, pick
 from pages.parts.workspace import remember, workspace
 
 _MOST_TABULATED = 60
@@ -31,7 +31,7 @@ def chain_view(result: Fit) -> None:
     _headline(result)
     picture, numbers = st.columns([6, 5])
     with picture:
-        show_diagram("fit_diagram", result.chain, height=420, controls=False)
+        show_diagram("fit_diagram", result.chain, height=HEIGHT, controls=False)
     with numbers:
         cells = remember("fit cells", (result, height()), lambda: _cells(result))
         chart(cells, "fit_cells", "Each transition's probability and count")
@@ -162,7 +162,7 @@ def _where_it_ends(result: Fit) -> None:
     shares = remember("fit limit", result, result.limit).nlargest(MAX_FIGURE_ROWS)
     shares = shares[shares > 0]
     answer(
-        "From {}, the long run is in {} with probability **{}**.",
+        "In the long run, a walk from {} is in {} with probability **{}**.",
         quoted(result.usual_start),
         quoted(shares.index[0]),
         format_percent(shares.iloc[0]),
@@ -170,7 +170,7 @@ def _where_it_ends(result: Fit) -> None:
     bars = figures.share_bars(shares, colours(result, shares.index), "Long-run share", height())
     chart(bars, "fit_limit", "Where the chain is in the long run")
     note(
-        "Some states are never left, so there are no shares of time to give intervals for. "
+        "The chain can be caught for good, so these are chances of where, with no intervals. "
         "Use this chain, and Analyse will say where it ends from any start, and how soon. {}",
         " ".join(result.notes),
     )
