@@ -35,7 +35,7 @@ class Run(NamedTuple):
     @property
     def accepted(self) -> Bools:
         """The steps that moved."""
-        return np.diff(self.visited.codes) != 0
+        return np.diff(self.visited.codes).astype(bool)
 
 
 @dataclass(frozen=True, eq=False)

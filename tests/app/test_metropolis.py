@@ -82,6 +82,7 @@ def test_gibbs():
     assert "not reversible" in sentences(checked(app.radio[0].set_value("sweep").run()), "answer")
     for table, kind, words in [
         ("1 2 3\n2 4 6", "answer", "is reversible"),
+        ("10 20\n10 20", "answer", "is reversible"),
         ("5", "answer", "is reversible"),
         ("1 0\n0 1", "problem", "cannot reach “x2, y2”"),
         ("1 2\n3", "problem", "Row 2 has 1 value"),

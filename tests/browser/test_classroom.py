@@ -6,7 +6,7 @@ from tests.harness import PROJECTOR, go_to, settle
 OPENINGS = {
     "One step": ("Converge", "0.582"),
     "Steady state": ("Converge", "80 steps"),
-    "Never settling": ("Converge", "period 2"),
+    "Never settling": ("Converge", "never settles"),
     "Absorption": ("Analyse", "30.9"),
     "From data": ("Fit", "400 days"),
     "N-grams": ("Text", "8.33%"),

@@ -38,7 +38,7 @@ def from_data() -> Lesson:
     fits = {days: fit(record[:days]) for days in _DAYS}
     limits = {days: result.interval("rain", "rain") for days, result in fits.items()}
     wide, narrow = (limits[days][1] - limits[days][0] for days in (400, 1_600))
-    shares = {days: result.probabilities().loc["rain", "rain"] for days, result in fits.items()}
+    shares = {days: result.chain.distribution("rain", 1)["rain"] for days, result in fits.items()}
     truth = weather.matrix[0, 0]
 
     def view(days: int, revealed: bool) -> View:
@@ -46,7 +46,7 @@ def from_data() -> Lesson:
         again, rainy = result.count("rain", "rain"), result.counts().loc["rain"].sum()
         caption = (
             f"Simulated: of {rainy:,} steps from rain, {again:,} led to rain. "
-            f"The estimate is {again:,} / {rainy:,} = **{number(shares[days], 3)}**"
+            f"The estimate is {again:,}/{rainy:,} = **{number(shares[days], 3)}**"
         )
         if not revealed:
             return View(_counted_diagram(result, weather), caption + ".")
@@ -90,15 +90,15 @@ def ngrams() -> Lesson:
     kept = sum(smooth.probability(word, after="a") for word in ("wall", "great"))
 
     def view(context: str, revealed: bool) -> View:
-        seen = [word for word, chance in plain.distribution(context).items() if chance]
+        seen = [str(word) for word, chance in plain.distribution(context).items() if chance]
         series = {}
         for name, model, colour in (("counted", plain, NEUTRAL), ("smoothed", smooth, ACCENT)):
             chances = model.distribution(context)
             if revealed or model is plain:
                 series[name] = ([*chances[seen], chances.drop(seen).sum()], colour)
-        counts = ", ".join(f"“{word}” {plain.count([context, str(word)])}" for word in seen)
+        counts = ", ".join(f"“{word}” {plain.count([context, word])}" for word in seen)
         return View(
-            bars([*map(str, seen), "all other words"], series, "Next word", "Probability"),
+            bars([*seen, "all other words"], series, "Next word", "Probability"),
             f"Counts after “{context}”: {counts}.",
         )
 
@@ -133,14 +133,16 @@ def hidden_states() -> Lesson:
 
     def view(days: int, revealed: bool) -> View:
         series = {"on the day (filtered)": (at_the_time[:days], NEUTRAL)}
+        smoothed = model.smooth(observed[:days])["rain"].tolist()
+        later = revealed and days > 3
+        day = 3 if later else days
         if revealed:
-            smoothed = model.smooth(observed[:days])["rain"].tolist()
             series[f"looking back from day {days} (smoothed)"] = (smoothed, ACCENT)
-        names = [f"{day}: {symbol}" for day, symbol in enumerate(observed, 1)]
+        names = [f"{at}: {symbol}" for at, symbol in enumerate(observed, 1)]
         return View(
             bars(names, series, "Day, and what the guard saw", "Chance of rain"),
-            f"On day {days} the guard puts the chance of rain at "
-            f"**{percent(at_the_time[days - 1])}**.",
+            f"On day {day} the guard puts the chance of rain at **{percent(at_the_time[day - 1])}**"
+            + (f"; looking back from day {days}, **{percent(smoothed[2])}**." if later else "."),
         )
 
     return Lesson(

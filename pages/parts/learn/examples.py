@@ -56,7 +56,7 @@ DESTINATIONS = {
         "Analyse", {"analyse question": "Where does it end?"}, _gallery("Gambler's ruin", **GAMBLE)
     ),
     "From data": Destination(
-        "Fit", {"fit_view": "Intervals", "fit_order": 1, "fit_pseudocount": 0.0}, _record
+        "Fit", {"fit_view": "Intervals", "fit_order": 1, "fit_pseudocount": "0"}, _record
     ),
     "N-grams": Destination("Text", {"text_view": "Next token"}, _rhyme),
     "Reversibility": Destination(

@@ -63,7 +63,9 @@ def _verdict(name: str, lesson: Lesson, prediction: str) -> None:
             st.button(
                 "Next lesson", on_click=st.session_state.update, args=({"lesson": following},)
             )
-        st.button("Ask again", type="tertiary", on_click=_predictions().pop, args=(name, None))
+        st.button(
+            "Ask again", type="tertiary", on_click=lambda: _predictions().update({name: None})
+        )
 
 
 def live_figure(name: str, lesson: Lesson, revealed: bool) -> None:

@@ -24,6 +24,8 @@ def typed_weights(text: str) -> list[list[str]]:
     """The rows of cells in a field, with any separator."""
     rows = [row for row in read_grid(Source.pasted(text)) if any(row)]
     for row in rows:
+        if len(row) == 1:  # A repeated line is taken for one label, but weights have no spaces.
+            row[:] = row[0].split()
         while not row[-1]:  # A separator at the end of a line starts no cell.
             row.pop()
     count = sum(map(len, rows))

@@ -34,7 +34,7 @@ def show() -> None:
         common.balance_answer(chain, "The long-run shares are exactly the table's. ")
         path = remember("gibbs walk", (chain, seed), lambda: walk(chain, common.STEPS, seed=seed))
         places = {name: (1.9 * y, -1.4 * x) for name, (x, y) in sampler.cells.items()}
-        play_walk("gibbs_player", chain, path.codes, sampler.target.to_numpy(), places=places)
+        play_walk("gibbs_player", chain, path.codes, sampler.target.to_numpy(float), places=places)
         if not workspace().presenting:
             common.accuracy_note(chain, path.codes, sampler.target)
         common.send_button(chain, f"Gibbs chain, {scan} scan", places=places)

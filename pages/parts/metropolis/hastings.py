@@ -127,7 +127,7 @@ def _play(sampler: Metropolis, weights: list[str]) -> None:
         "metropolis_player",
         sampler.chain,
         run.visited.codes,
-        sampler.target.to_numpy(),
+        sampler.target.to_numpy(float),
         proposals=run.proposed.codes,
         step=step,
         on_pause=lambda at: st.session_state.update({"metropolis paused": (run, at)}),

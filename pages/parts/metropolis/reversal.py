@@ -33,8 +33,9 @@ def show() -> None:
             labelled and view_switch("Arrows", ("Flows", "Probabilities"), "reversal") == "Flows"
         )
         note(
-            "The flow along an arrow is its long-run share of all steps, π(i) P(i, j). "
-            "The reversal carries each flow the other way."
+            "A flow is a move's long-run share of all steps, π(i) P(i, j). The reversal carries "
+            "each flow the other way.{}",
+            "" if labelled else " The arrows show probabilities, and the table flows.",
         )
     colours = [state_colour(at) for at in work.chain.positions_of(members)]
     left, right = st.columns(2)
