@@ -7,11 +7,11 @@ from markov_core.errors import MarkovError
 from markov_core.labels import labels
 
 LAYOUTS = {
-    "long": "A row for each observation",
-    "wide": "A row for each sequence",
-    "columns": "A column for each sequence",
-    "paths": "A path in a cell (a > b > c)",
-    "letters": "A run of letters in a cell (HTTHT)",
+    "long": "An observation a row",
+    "wide": "A sequence a row",
+    "columns": "A sequence a column",
+    "paths": "Paths: a > b > c",
+    "letters": "Letters: HTTHT",
     "pairs": "From, to pairs",
 }
 DATE_ORDERS = ("day-first", "month-first", "year-first")

@@ -32,6 +32,7 @@ ONE_COLUMN = [
     ("a\nNA\nb\nnan\nNULL\nb\n#N/A\na\n", "a _ b _ _ b _ a"),
     ("#1\n#2\n#1\n#2\n#2\n", "#1 #2 #1 #2 #2"),
     ("0.5\n1.0\n0.5\n1.0\n0.5\n", "0.5 1.0 0.5 1.0 0.5"),
+    ("a\nb\na\nb\ncount", "a b a b count"),
     ("AA\nAa\naa\nAa\n", "AA Aa aa Aa"),
     ("Sunny\nsunny\nsunny\nRAIN\nrain\nrain\n", "sunny sunny sunny rain rain rain"),
     ("AAA\nBBB\nAAA\nCCC\n", "AAA BBB AAA CCC"),
@@ -68,6 +69,8 @@ LINES = [
 ]
 LETTERS = [
     ("HTTHT", "H T T H T"),
+    ("+-+--", "+ - + - -"),
+    ("☀️☀️🌧️", "☀ ☀ 🌧"),
     ("0110100\n", "0 1 1 0 1 0 0"),
     ("HTTHT\nTTHH\n", "H T T H T | T T H H"),
     ("Tosses\nHTTHT\n", "H T T H T"),
@@ -300,6 +303,8 @@ REFUSALS = [
     (b"PAR1 cut short", "Parquet"),
     ('[{"state": "a"}, {"state": "b"}]', "JSON"),
     (DAYS + "2020-01-2", "Line 12 has 1 cell"),
+    ("page\n" + "home\ncheckout\n" * 20 + "che", "Line 42, the last, seems cut short"),
+    ("id,w1,w2,w3\n" + "".join(f"{n},a,b,a\n" for n in range(30)) + "30,a", "Line 32, the last"),
     (DAYS + '2020-01-20,"a', "Line 12 opens a quotation"),
     (DAYS.replace("14,a", "14,a,b"), "Line 6 has more cells"),
     (DAYS.replace("2020-01-14", "2020-02-31"), "Line 6: “2020-02-31” is not a date"),

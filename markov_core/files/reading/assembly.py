@@ -68,6 +68,8 @@ def read_tables(tables: Sequence[Table], progress: Progress | None = None) -> Re
     ):
         raise MarkovError("The files have different layouts or outcomes. Read them one at a time.")
     observed = concatenated(parts, _file_names(tables)) if several else parts[0]
+    if several and plans[0].subject:
+        notes.append("The same id in two files is two subjects, unless the files are joined.")
     observed.notes, parts = notes, []
     states, codes = _states(observed, tables, plans[0])
     sequences = Sequences(

@@ -27,6 +27,7 @@ _PART_OF_YEAR = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _TOKEN = re.compile(r"([0-9]+)(?:st|nd|rd|th|er)?|([^\W\d_]+)")
+_LONGEST = 60
 _MONTHS_IN = {"Q": 3, "H": 6, "M": 1, "": 1}
 
 Fields = tuple[str, int, int]
@@ -58,7 +59,7 @@ def readings(day: str) -> dict[str, Fields]:
 
 
 def _with_month_name(day: str) -> dict[str, Fields]:
-    tokens = _TOKEN.findall(day)
+    tokens = _TOKEN.findall(day) if len(day) < _LONGEST else []
     numbers = [digits for digits, _ in tokens if digits]
     names = {word for _, name in tokens for word in words(name)} - WEEKDAYS - {"de", "of", "at"}
     month = MONTHS.get(names.pop()) if len(names) == 1 else None
@@ -88,7 +89,7 @@ def read_after(text: str) -> After | None:
 
 
 def split_stamp(cell: str) -> tuple[str, str] | None:
-    found = _STAMP.fullmatch(cell) if len(cell) < 60 else None
+    found = _STAMP.fullmatch(cell) if len(cell) < _LONGEST else None
     after = read_after(found[3] or "") if found else None
     if not found or not after:
         return None

@@ -47,6 +47,8 @@ class Content:
     """The `Choices` that the format settles."""
     separator: str = ""
     notes: Sequence[str] = ()
+    ended: bool = True
+    """False if the last line has no line break, as when a download was cut short."""
 
 
 def read_content(source: Source, choices: Choices) -> Content:
@@ -111,7 +113,8 @@ def _small_text(text: str, encoding: str, choices: Choices) -> Content:
         text = "\n".join(" ".join(line.split()).replace("'", '"') for line in lines)
         separator, name = ",", "comma"
     rows = split_rows(text.rstrip("\x1a"), separator)
-    return _in_memory(rows, {"encoding": encoding, "separator": name}, separator)
+    content = _in_memory(rows, {"encoding": encoding, "separator": name}, separator)
+    return replace(content, ended=text.endswith(("\n", "\r")))
 
 
 def _large_text(source: Source, encoding: str, choices: Choices) -> Content:
@@ -149,7 +152,8 @@ def _large_text(source: Source, encoding: str, choices: Choices) -> Content:
                 yield job, stream.tell() / end
 
     found = {"encoding": encoding, "separator": name}
-    return Content(split_rows(text, separator), later, parts, found, separator)
+    ended = not texts[-1] or texts[-1].endswith(("\n", "\r"))
+    return Content(split_rows(text, separator), later, parts, found, separator, ended=ended)
 
 
 def _fasta(text: str, encoding: str, choices: Choices) -> Content:

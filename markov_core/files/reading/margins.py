@@ -89,13 +89,13 @@ class Body:
         if len(rows) == 1 and _is_heading(rows[0][0]) and len(set(rows[0])) == len(rows[0]):
             return rows[0]
         for at, row in enumerate(rows[: _TOP_LINES if self.width > 1 else 5]):
-            names = set(filter(_is_heading, row))
+            names = list(filter(_is_heading, row))
             if len(names) < min(2, self.width) or len(filled(row)) < self.width - 1:
                 continue
             rest = [other for other in rows if other != row] if self.width > 1 else rows[at + 1 :]
             above = set(chain.from_iterable(rows[:at]))
             titled = self.width > 1 or all(" " in cell for cell in above if cell)
-            return row if titled and names.isdisjoint(chain.from_iterable(rest)) else None
+            return row if titled and set(names).isdisjoint(chain.from_iterable(rest)) else None
         return None
 
     def is_comment(self, row: Row) -> bool:
@@ -260,4 +260,6 @@ def count_footer(tail: Sequence[Row], body: Body) -> int:
 def _is_footnote(cells: list[str], body: Body) -> bool:
     if re.search(ARROW, cells[0]) or len(body.rows) < 3:
         return False
+    if cells[0].isalpha() and cells[0].islower() and body.columns[0].kind == "text":
+        return cells[0] == "total"  # "source" or "count" may be a state.
     return bool(_FOOTER.match(cells[0])) or (len(cells) == 1 and body.is_sentence(cells[0]))

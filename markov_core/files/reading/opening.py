@@ -21,6 +21,7 @@ MAX_COLUMNS = 20_000
 """Columns that can be chosen by name. A line of states may be longer."""
 _SAMPLE_CELLS = 300_000
 _ROWS_JUDGED = 400
+_ROWS_TO_COMPARE = 20
 
 # The Walk page's download holds exact names, whatever they look like.
 _WALK = b"\xef\xbb\xbfstep,state\n0,"
@@ -43,18 +44,15 @@ def open_table(source: Source, choices: Choices) -> Table:
     content = read_content(source, choices)
     if choices.separator is None and _one_column_of_decimals(content):
         content = read_content(source, replace(choices, separator="none"))
+    return _table_of(source, content, choices)
+
+
+def _table_of(source: Source, content: Content, choices: Choices) -> Table:
     choices = _settled(choices, content.found)
     marks = MISSING if choices.missing is None else choices.missing
     missing = Missing([marks] if isinstance(marks, str) else [str(mark) for mark in marks])
     rows = [*content.head, *content.later]
-    middle = rows[_ROWS_JUDGED:-_ROWS_JUDGED]
-    judged = [*rows[:_ROWS_JUDGED], *middle[::10], *rows[_ROWS_JUDGED + len(middle) :]]
-    body = Body(judged, missing)
-    top = _top(content.head, body, choices.header)
-    if choices.header is None and top.header is None and _names_chosen(rows[top.data :], choices):
-        top = Top(top.data, top.data + 1)
-    fixed = "header" in content.found or choices.bins == "none"
-    footer = 0 if fixed else margins.count_footer(rows[top.data + 1 :], body)
+    top, footer = _margins(content, rows, choices, missing)
     header = [] if top.header is None else margins.uncommented(content.head[top.header])
     data = _sample(rows[top.data : len(rows) - footer], header)
     if not data:
@@ -68,9 +66,29 @@ def open_table(source: Source, choices: Choices) -> Table:
     found = replace(choices, header=0 if top.header is None else top.header + 1)
     parts = partial(content.parts, top.data, footer, width)
     whole, most = not content.later, len(header) or width
-    return Table(
+    table = Table(
         source.name, columns, data, whole, parts, found, missing, most, notes, content.separator
     )
+    if not content.ended and not footer and data[-1] is rows[-1] and _looks_cut(table):
+        last = max(table.scan(lambda block: int(block.lines.max(initial=0))))
+        raise MarkovError(
+            f"Line {last:,}, the last, seems cut short at {quoted(data[-1][-1])}. "
+            "Complete or remove it, or end it with a line break if it is whole."
+        )
+    return table
+
+
+def _looks_cut(table: Table) -> bool:
+    """The last row is the only short one, or stops at the first letters of a common label."""
+    *others, last = table.rows
+    if len(others) < _ROWS_TO_COMPARE or len(last) > len(table.columns):
+        return False
+    if len(last) < min(map(len, others)) == max(map(len, others)):
+        return True
+    column = table.columns[len(last) - 1]
+    if column.counts[last[-1]] != 1 or column.kind != "text" or column.novelty > 0.1:
+        return False
+    return any(n > 3 and cell.startswith(last[-1]) for cell, n in column.counts.items())
 
 
 def _settled(choices: Choices, found: dict[str, Any]) -> Choices:
@@ -83,6 +101,17 @@ def _one_column_of_decimals(content: Content) -> bool:
     if content.separator != "," or len(rows) < 3 or len(rows[0]) > 1:
         return False
     return all(re.fullmatch(r"-?[\d.]+(,\d+)?%?|NA", ",".join(row)) for row in rows[1:])
+
+
+def _margins(content: Content, rows: Rows, choices: Choices, missing: Missing) -> tuple[Top, int]:
+    """Where the data begin, and how many rows follow them."""
+    middle = rows[_ROWS_JUDGED:-_ROWS_JUDGED]
+    body = Body([*rows[:_ROWS_JUDGED], *middle[::10], *rows[_ROWS_JUDGED + len(middle) :]], missing)
+    top = _top(content.head, body, choices.header)
+    if choices.header is None and top.header is None and _names_chosen(rows[top.data :], choices):
+        top = Top(top.data, top.data + 1)
+    typed = "header" not in content.found  # FASTA and Parquet have no footnotes.
+    return top, margins.count_footer(rows[top.data + 1 :], body) if typed else 0
 
 
 def _top(rows: Rows, body: Body, line: int | None) -> Top:

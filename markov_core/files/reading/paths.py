@@ -42,7 +42,8 @@ def path_mark(column: Column, alone: bool = True) -> str | None:
         return None
     if alone and len(set("".join(cells))) <= 5 and min(map(len, cells[0].split()[:2])) >= 5:
         cells = [cell.replace(" ", "") for cell in cells]  # Letters in blocks.
-    for mark in _OTHER_MARKS if column.kind == "text" else ():
+    signs = set(cells[0]) <= set("+-0")
+    for mark in _OTHER_MARKS if column.kind == "text" and not signs else ():
         if 2 * sum(mark in cell for cell in cells) > len(cells):
             steps = Counter(step.strip() for cell in set(cells) for step in cell.split(mark))
             reused = sum(n for n in steps.values() if n > 1) > 0.9 * steps.total()
@@ -80,7 +81,8 @@ def split_paths(cells: Texts, mark: str, missing: Missing) -> tuple[Texts, Ints]
 
 
 def _split_letters(cells: Texts) -> tuple[Texts, Ints]:
-    cells = pc.replace_substring(cells, " ", "")
+    for unseen in " \ufe0f":  # The second only asks for an emoji in colour.
+        cells = pc.replace_substring(cells, unseen, "")
     text = "".join(cells.to_pylist())
     narrow = text.isascii()
     points = np.frombuffer(

@@ -97,7 +97,7 @@ def mark_gaps(observed: Observed, wanted: bool | None, dated: bool, periodic: bo
     regular = is_regular(rhythm, periodic, len(offsets) > 2, dated)
     observed.found["gaps"] = bool(rhythm.step and (regular if wanted is None else wanted))
     if not observed.found["gaps"]:
-        if wanted is None and rhythm.step:
+        if wanted is None and rhythm.step and (len(offsets) == 2 or rhythm.even > 0.3):
             observed.notes.append("The times are uneven, so no period counts as missing.")
         return
     after, weekdays = find_gaps(times, offsets, rhythm.step, dated)

@@ -151,7 +151,7 @@ def _find_state(free: Columns, subject: Columns, binned: bool) -> Column:
         texts if measures else [],
         without(possible, ids),
     ):
-        if best and all(map(best[0].mirrors, best)):
+        if len(best) == 1 or (best and not best[0].unique and all(map(best[0].mirrors, best))):
             return next((column for column in best if column in texts), best[0])
         if best:
             break

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -45,6 +45,7 @@ _LAYOUT_CHOICES = {
     "pairs": ("weight",),
     None: ("subject", "time", "weight", "outcomes"),
 }
+_SEVERAL = ("wide", "columns", "pairs")
 _MOST_CHIPS = 100
 
 
@@ -101,12 +102,14 @@ class Controls:
         """Options that show `value` in a widget, and make its changes the visitor's choice."""
         key = f"{self.key}_{name}"
         st.session_state[key] = value
-        return {
-            "key": key,
-            "on_change": lambda: self.dataset.choose(
-                choice or name, convert(st.session_state[key])
-            ),
-        }
+
+        def keep() -> None:
+            layout = self.attempt.shown.layout
+            if choice == "state" and layout in _SEVERAL:  # It holds while the list is edited.
+                self.dataset.choices = replace(self.dataset.choices, layout=layout)
+            self.dataset.choose(choice or name, convert(st.session_state[key]))
+
+        return {"key": key, "on_change": keep}
 
     def _menu(self, choice: str, label: str, options: Mapping[Any, str], value: Any) -> None:
         st.selectbox(
@@ -134,7 +137,7 @@ class Controls:
     def _state(self, value: Any) -> None:
         layout = self.attempt.shown.layout or ""
         label = _STATE_LABELS.get(layout, "State")
-        if layout in ("wide", "columns", "pairs"):
+        if layout in _SEVERAL:
             self._columns("state", label, value if len(value or ()) <= _MOST_CHIPS else None)
             return
         likely = self.attempt.candidates if self.attempt.asking == "state" else ()
@@ -180,11 +183,10 @@ class Controls:
             bound = self._bound("quantiles", value, "bins")
             st.number_input("How many bins", 2, MAX_BINS, required=True, **bound)
         elif way == "edges":
-            bound = self._bound("edges", "; ".join(value), "bins", _typed_edges)
+            bound = self._bound("edges", "; ".join(value), "bins", self._typed_edges)
             st.text_input("Edges, such as 0; 2.5; 10", **bound)
 
-
-def _typed_edges(text: str) -> tuple[str, ...]:
-    """A comma divides edges unless semicolons or spaces already do, as in "0,5; 1,5"."""
-    edges = tuple(filter(None, re.split(r",?\s+|;", text)))
-    return edges if len(edges) > 1 or text.count(",") < 2 else tuple(text.strip(", ").split(","))
+    def _typed_edges(self, text: str) -> tuple[str, ...]:
+        """A comma divides edges, unless it is the decimal mark, as in "0,5; 1,5"."""
+        decimal = ";" in text or self.attempt.shown.decimal == ","
+        return tuple(filter(None, re.split(r",?\s+|;" if decimal else r"[,\s]", text)))

@@ -58,6 +58,7 @@ class Attempt:
 
 def attempt(dataset: Dataset, progress: Progress) -> Attempt:
     result = Attempt(dataset.choices)
+    progress(0)
     try:
         tables = open_tables(dataset.sources, dataset.choices)
         result.shown, result.preview = tables[0].found, _preview(tables[0])

@@ -16,7 +16,7 @@ from pages.parts.controls import opened
 from pages.parts.display import note, problem, progress, reporting
 from pages.parts.reading.controls import Controls
 from pages.parts.reading.dataset import Attempt, Dataset, attempt
-from pages.parts.reading.panel import reading_panel
+from pages.parts.reading.panel import preview, reading_panel
 from pages.parts.upload import uploader
 from pages.parts.workspace import remember, workspace
 
@@ -151,6 +151,8 @@ def _ask(key: str, dataset: Dataset, result: Attempt) -> None:
     if result.asking:
         with st.container(horizontal=True, vertical_alignment="bottom", key=f"{key}_reading_ask"):
             Controls(f"{key}_answer", dataset, result).ask()
+    if result.problem:
+        preview(result, shown=8)
 
 
 def _with_new_names(key: str, dataset: Dataset, sequences: Sequences | None) -> Sequences | None:

@@ -35,10 +35,12 @@ def reading_panel(key: str, dataset: Dataset, attempt: Attempt, sample: Choices 
             note("{}", remark)
     with st.container(horizontal=True, vertical_alignment="center"):
         view = view_switch(
-            "Choices", ["Columns", "Values", "File", "Rename and merge"], f"{key}_view"
+            "Choices", ["Columns", "Values", "File", "Rename and merge"], f"{key}_reading_view"
         )
         if dataset.names or dataset.choices != (sample or Choices()):
-            st.button("Reset", key=f"{key}_reset", on_click=_reset, args=(dataset, sample))
+            st.button("Reset", key=f"{key}_reading_reset", on_click=_reset, args=(dataset, sample))
+        if sample is not None:
+            download("Sample file", dataset.sources[0].name, dataset.sources[0].read)
     if view == "Rename and merge":
         _renaming(key, dataset, sequences)
         return
@@ -50,16 +52,14 @@ def reading_panel(key: str, dataset: Dataset, attempt: Attempt, sample: Choices 
     with st.container(horizontal=True, gap="xsmall", key=f"{key}_reading_choices"):
         for choice in views[view]():
             controls.draw(choice)
-    _preview(attempt)
-    if sample is not None:
-        download("Download this sample", dataset.sources[0].name, dataset.sources[0].read)
+    preview(attempt)
 
 
 def _reset(dataset: Dataset, sample: Choices | None) -> None:
     dataset.choices, dataset.names = sample or Choices(), {}
 
 
-def _preview(attempt: Attempt) -> None:
+def preview(attempt: Attempt, shown: int = 4) -> None:
     if attempt.preview is not None:
         roles = {
             name: f"{name} ({role})"
@@ -67,7 +67,7 @@ def _preview(attempt: Attempt) -> None:
             for name in listed_names(getattr(attempt.shown, choice))
         }
         rows = attempt.preview.rename(columns=roles)
-        height = 28 * (min(len(rows), 4) + 1) + 12
+        height = 28 * (min(len(rows), shown) + 1) + 12
         table(rows, "The first rows of the file", index=False, height=height, row_height=28)
     if attempt.sequences is not None:
         working("{}", "\n".join(_first_steps(attempt.sequences)))
