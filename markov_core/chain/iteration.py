@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, gcrotmk
+from scipy.sparse.linalg import LinearOperator, bicgstab
 
 from markov_core.chain.graph import reaching
 from markov_core.chain.matrices import among, into, without_loops
@@ -22,37 +22,61 @@ _AGREEMENT = 1e-12
 _STEPS_PER_LOOK = 4
 _MOST_LOOKS = 250
 _LOOKS_TO_HALVE = 5
-_MOST_RESTARTS = 40
+_MOST_ROUNDS = 1_000
+_MOST_WORK = 1e10
+_SMALLEST = 1e-280
 _ROUNDING = 4 * np.finfo(float).eps
 
 
-def settled_shares(matrix: Any, groups: Ints) -> Floats | None:
+def settled_shares(matrix: Any, groups: Ints, patient: bool = False) -> Floats | None:
     """Stationary weights by stepping two unrelated starts until they agree in every entry.
 
     Each cyclic subclass in `groups` starts with the same mass, so a period does no harm. Parts
-    that are barely joined keep their different starting masses, and so are never passed.
+    that are barely joined keep their different starting masses, and so are never passed. Unless
+    `patient`, it gives up as soon as the two stop closing in quickly.
     """
     starts = np.random.default_rng(0).random((2, len(groups))) + 0.5
     one, other = (shares(start, groups) for start in starts)
-    backward, gaps = matrix.T, [np.inf] * _LOOKS_TO_HALVE
-    for _ in range(_MOST_LOOKS):
+    backward, pace = matrix.T, _Pace()
+    for _ in range(int(_MOST_WORK / (2 * _STEPS_PER_LOOK * (matrix.nnz + 2 * len(groups))))):
         for _ in range(_STEPS_PER_LOOK):
             one, other = backward @ one, backward @ other
-        if one.min() < 1e-280:
+        gaps = np.abs(other - one)
+        if one.min() < _SMALLEST:
             break
-        gaps.append(np.abs(other / one - 1).max())
-        if gaps[-1] <= _AGREEMENT:
-            return one if np.allclose(backward @ one, one, 10 * _AGREEMENT, 0) else None
-        if gaps[-1] > gaps[-1 - _LOOKS_TO_HALVE] / 2:
+        if (gaps <= _AGREEMENT * one).all() and np.allclose(backward @ one, one, _AGREEMENT, 0):
+            return one
+        if not pace.is_quick(gaps.sum(), _AGREEMENT) and not patient:
             break
     return None
 
 
-def proven_solution(moves: Any, leaving: Floats, values: Floats, left: bool) -> Floats | None:
-    """N b, or b N if `left`, by a Krylov method.
+def _summed(jumps: Any, term: Floats) -> Floats | None:
+    """b + J b + J² b + ..., if the terms die out quickly in every entry, however small."""
+    total, pace = term.copy(), _Pace()
+    while pace.is_quick(term.sum(), _AGREEMENT * total.sum()):
+        for _ in range(_STEPS_PER_LOOK):
+            term = jumps @ term
+            total += term
+        if (term <= _ROUNDING * total).all():
+            return total if total.min() > _SMALLEST else None
+    return None
 
-    With A = I - Q, any w for which A w ≥ |b - A x| bounds the error of x, because N ≥ 0.
-    """
+
+class _Pace:
+    """Watches a quantity that should keep halving until it is negligible."""
+
+    def __init__(self) -> None:
+        self.seen = [np.inf] * _LOOKS_TO_HALVE
+
+    def is_quick(self, size: float, negligible: float) -> bool:
+        self.seen.append(size)
+        bar = max(self.seen[-1 - _LOOKS_TO_HALVE] / 2, negligible)
+        return size < bar and len(self.seen) < _MOST_LOOKS
+
+
+def iterated_solution(moves: Any, leaving: Floats, values: Floats, left: bool) -> Floats | None:
+    """N b, or b N if `left`, on the states where it is not 0."""
     moves = without_loops(moves)
     pivots = moves.sum(axis=1) + leaving
     moves = moves.T.tocsr() if left else moves
@@ -60,17 +84,27 @@ def proven_solution(moves: Any, leaving: Floats, values: Floats, left: bool) -> 
     if not live.any():
         return answer
     jumps = sparse.diags_array(1 / pivots[live]) @ among(moves, np.flatnonzero(live))
-    drain = None if left else ((leaving + into(moves, ~live)) / pivots)[live]
-    system, wanted = _System(jumps, drain), values[live] / pivots[live]
+    wanted, drain = values[live] / pivots[live], ((leaving + into(moves, ~live)) / pivots)[live]
+    found = _summed(jumps, wanted)
+    if found is None:
+        found = _by_krylov(_System(jumps, None if left else drain), wanted)
+    if found is None:
+        return None
+    answer[live] = found
+    return answer
+
+
+def _by_krylov(system: "_System", wanted: Floats) -> Floats | None:
+    """Any w for which A w ≥ |b - A x| bounds the error of x, because A's inverse is positive."""
     found = np.zeros(len(wanted) + 1)
     for _ in range(2):
         found += system.solve(wanted - system.times(found))
     slack = np.abs(wanted - system.times(found)) + system.rounding(found)
     bound = 2 * system.solve(slack + slack.mean() / 100)
-    answer[live] = found[:-1] + found[-1]
+    answer: Floats = found[:-1] + found[-1]
     errors = bound[:-1] + bound[-1] + _ROUNDING * abs(found[-1])
     proven = system.times(bound) - system.rounding(bound) >= slack
-    return answer if (proven & (errors < ITERATIVE_ERROR * answer[live])).all() else None
+    return answer if (proven & (errors < ITERATIVE_ERROR * answer)).all() else None
 
 
 class _System:
@@ -84,7 +118,6 @@ class _System:
         self.jumps, self.stalled = jumps, False
         self.drain = np.zeros(jumps.shape[0]) if drain is None else drain
         self.gain = 0 if drain is None else 1 / drain.sum()
-        self.learnt: list[Any] = []  # GCROT carries the slow directions from solve to solve.
 
     def times(self, vector: Floats) -> Any:
         return vector[:-1] - self.jumps @ vector[:-1] + vector[-1] * self.drain
@@ -103,8 +136,8 @@ class _System:
         operator = LinearOperator(
             self.jumps.shape, lambda y: self.times(self._levelled(y)), dtype=float
         )
-        found, failed = gcrotmk(
-            operator, values / scale, rtol=1e-8, maxiter=_MOST_RESTARTS, m=15, k=10, CU=self.learnt
-        )
+        # A rough guess keeps BiCGSTAB from breaking down when the values are mostly zeros.
+        guess = np.random.default_rng(0).random(len(values)) / len(values)
+        found, failed = bicgstab(operator, values / scale, guess, rtol=1e-8, maxiter=_MOST_ROUNDS)
         self.stalled = bool(failed)
         return self._levelled(found * scale)

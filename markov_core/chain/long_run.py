@@ -25,6 +25,7 @@ from markov_core.chain.matrices import (
 from markov_core.chain.transitions import Transitions, kept
 from markov_core.chain.visits import ALWAYS_ELIMINATED_STATES, Visits
 from markov_core.chain.wide import placed, plain, shares
+from markov_core.errors import MarkovError
 from markov_core.numerics import Ints
 
 
@@ -46,12 +47,24 @@ def class_shares(chain: Transitions, exact: bool) -> Any:
     """Each state's stationary share of its closed class, or 0 if transient. It may be wide."""
     found = structure.components(chain)
     members = found.recurrent.nonzero()[0]
-    matrix, of_state, weights = among(chain.entries(exact), members), found.of_state[members], None
-    if not is_dense(matrix) and len(members) > ALWAYS_ELIMINATED_STATES:
-        weights = settled_shares(matrix, structure.cycles(chain).groups[members])
-    numbers = (np.cumsum(found.closed) - 1)[of_state]
-    answer = balanced_shares(matrix, numbers) if weights is None else shares(weights, numbers)
+    matrix = among(chain.entries(exact), members)
+    of_state = (np.cumsum(found.closed) - 1)[found.of_state[members]]
+    if is_dense(matrix) or len(members) <= ALWAYS_ELIMINATED_STATES:
+        answer = balanced_shares(matrix, of_state)
+    else:
+        answer = _large_shares(matrix, of_state, structure.cycles(chain).groups[members])
     return placed(answer, members, filled(len(chain), 0, matrix))
+
+
+def _large_shares(matrix: Matrix, of_state: Ints, groups: Ints) -> Any:
+    """Stepping is the quickest way for a chain that mixes fast, and the last resort for others."""
+    if (weights := settled_shares(matrix, groups)) is None:
+        try:
+            return balanced_shares(matrix, of_state)
+        except MarkovError:
+            if (weights := settled_shares(matrix, groups, patient=True)) is None:
+                raise
+    return shares(weights, of_state)
 
 
 def stationary(chain: Transitions, exact: bool = False) -> Numbers:

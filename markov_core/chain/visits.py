@@ -10,7 +10,7 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import spilu
 
 from markov_core.chain.elimination import BlockElimination
-from markov_core.chain.iteration import proven_solution
+from markov_core.chain.iteration import iterated_solution
 from markov_core.chain.matrices import (
     Matrix,
     Numbers,
@@ -37,7 +37,7 @@ FLOAT_SPAN = 1e300
 """Underflow moves an entry by under 1e-314 of the longest wait times the largest entry."""
 
 _QUICK_WHEN_DENSE = 700
-_NARROW_BAND = 5e10
+_NARROW_BAND = 1e10
 
 
 class Visits:
@@ -116,7 +116,7 @@ class Visits:
         given, columns = plain(values), []
         for column in given.reshape(len(given), -1).T:
             with np.errstate(all="ignore"):
-                found = proven_solution(self.moves, self.leaving, column, left)
+                found = iterated_solution(self.moves, self.leaving, column, left)
             if found is None:
                 return None
             columns.append(found)
@@ -152,8 +152,8 @@ class Visits:
             pattern = fill_pattern(links, order, MAX_FILL)
         if pattern is None:
             raise MarkovError(
-                f"These {size:,} states mix too slowly to be solved by iteration, and are too "
-                "interlinked to be solved by elimination. Merge some states."
+                "This chain is too large and interlinked to be solved by elimination, and "
+                "iteration could not vouch for an answer. Merge some states."
             )
         return SparseElimination(compressed(self.moves), self.leaving, order, pattern)
 

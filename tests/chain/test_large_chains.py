@@ -5,14 +5,14 @@ import pytest
 from scipy import sparse
 
 from markov_core import MarkovChain, MarkovError
-from markov_core.chain import visits
+from markov_core.chain import iteration, visits
 from tests.chain.oracle import assert_close, drifting_line, grid, normalised, random_links
 
 
-def symmetric_weights(size, seed=0):
+def symmetric_weights(size, seed=0, links=5):
     """Walking on these gives each state a stationary share in proportion to its total."""
-    links = random_links(size, 5, seed)
-    return links + links.T
+    one_way = random_links(size, links, seed)
+    return one_way + one_way.T
 
 
 def assert_stationary(weights):
@@ -52,6 +52,11 @@ def test_grid(up):
     )
 
 
+def test_cube():
+    """Too interlinked to eliminate and too slow to step, so it needs the Krylov method."""
+    assert_close(MarkovChain(grid(36, 0.5, 3)).stationary(), np.full(36**3, 36.0**-3), 1e-8)
+
+
 def barely_joined(size):
     bridge = sparse.csr_array(([1e-14, 1e-14], ([0, size], [size, 0])), (2 * size, 2 * size))
     return sparse.block_diag([symmetric_weights(size), 3 * symmetric_weights(size, 1)]) + bridge
@@ -60,7 +65,8 @@ def barely_joined(size):
 def test_a_small_residual_is_not_taken_for_an_answer(monkeypatch):
     """Any mixture of the two halves' distributions has a residual of 1e-14."""
     monkeypatch.setattr(visits, "MAX_FILL", 500_000)
-    with pytest.raises(MarkovError, match="mix too slowly"):
+    monkeypatch.setattr(iteration, "_MOST_WORK", 2e8)
+    with pytest.raises(MarkovError, match="could not vouch"):
         MarkovChain(normalised(barely_joined(5_000))).stationary()
 
 
@@ -80,6 +86,30 @@ def test_hitting_a_rare_target_by_iteration():
     weights = sparse.block_diag([symmetric_weights(size), sparse.csr_array((1, 1))]) + link
     times = MarkovChain(normalised(weights)).hitting_times(size)
     assert_close(times["0"], weights.sum() / 1e-20, 1e-8)
+
+
+def test_links_that_favour_a_few_hubs():
+    size, random = 30_000, np.random.default_rng(0)
+    heads = (size * random.random(10 * size) ** 6).astype(int)
+    links = sparse.csr_array(
+        (np.ones(10 * size), (np.arange(10 * size) // 10, heads)), (size, size)
+    )
+    assert_stationary(links + links.T)
+
+
+def test_shares_of_very_different_sizes():
+    scales = sparse.diags_array(np.random.default_rng(0).choice([1, 1, 1, 1e-30], 20_000))
+    assert_stationary(scales @ symmetric_weights(20_000, links=15) @ scales)
+
+
+def test_quick_absorption_among_random_links():
+    size = 20_000
+    ends = sparse.csr_array(np.tile([0.1, 0.3], (size, 1)))
+    chain = MarkovChain(
+        sparse.block_array([[0.6 * random_links(size), ends], [None, sparse.eye_array(2)]])
+    )
+    assert_close(chain.limit(0).iloc[-2:], [0.25, 0.75], 1e-10)
+    assert_close(chain.absorption_times().iloc[:size], np.full(size, 2.5), 1e-10)
 
 
 def test_many_closed_classes():
