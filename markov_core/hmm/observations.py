@@ -71,8 +71,9 @@ class Observations:
         owners = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
         positions = np.arange(len(self)) - self.offsets[owners]
         levels: Any = [range(len(lengths)), range(lengths.max())]
+        codes: Any = [owners, positions]
         names = ["sequence", "position"]
-        return pd.MultiIndex(levels, [owners, positions], names=names, verify_integrity=False)
+        return pd.MultiIndex(levels, codes, names=names, verify_integrity=False)
 
     def _unknown(self, at: int) -> MarkovError:
         return MarkovError(

@@ -54,5 +54,7 @@ def _places(names: list[str], n: int, m: int) -> Places:
 
 def table_heatmap(model: Parameters, table: str, height: int) -> go.Figure:
     matrix, rows, columns, _ = model.tables[table]
-    titles = ("State", "Emits") if table == "emission" else ("From", "To")
-    return heatmap(matrix, rows, columns, height=height, titles=titles, digits=3)
+    down, across = ("State", "Emits") if table == "emission" else ("From", "To")
+    # Training leaves entries like 1e-99, which would crowd out those that matter.
+    titles = down, f"{across} (to 3 decimals)"
+    return heatmap(matrix.round(3), rows, columns, height=height, titles=titles)

@@ -50,7 +50,7 @@ class Decoding(NamedTuple):
 def decode_view(model: HiddenMarkovModel, evidence: Evidence) -> None:
     evidence.check_size(len(model.states))
     if not set(evidence.observed.states) & set(model.symbols) and evidence.observed.states:
-        notice("The model has none of these symbols. To learn one that does, open **Train**.")
+        notice("The model has none of these symbols. To fit a model to them, open **Train**.")
     found = remember("hidden decoding", (model, evidence), lambda: _decode(model, evidence))
     _answer(found, evidence)
     picture = st.container()

@@ -49,7 +49,7 @@ def show_model(height: int) -> None:
         chart(picture, "hidden_diagram", "Diagram of the hidden states and the symbols they emit")
         note("{} Hidden states are in colour, and symbols in grey.", bench().work.story)
     else:
-        show_diagram("hidden_chain", model.chain, height=height - 140, controls=False)
+        show_diagram("hidden_chain", model.chain, height=height - 60, controls=False)
         cells = remember("hidden emits", model, lambda: table_heatmap(model, "emission", 260))
         chart(cells, "hidden_emits", "Heatmap of the emission table")
 

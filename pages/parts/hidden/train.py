@@ -107,7 +107,7 @@ def train_view(
         )
         if not workspace().presenting:
             download("Save this model", "trained-model.json", lambda: hmm_to_json(shown))
-        starts = zip(shown.states[:8], map(format_number, shown.initial), strict=False)
+        starts = zip(shown.states[:8], map(format_number, shown.initial.round(3)), strict=False)
         note("Starts in {}", ", ".join(map(": ".join, starts)) + ", …" * (len(shown.states) > 8))
 
 
