@@ -4,7 +4,7 @@ Step `k` uses number `k` of `numpy.random.default_rng(seed).random()`, counting 
 the first state whose cumulative probability exceeds it. Number 0 draws the start.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -48,7 +48,7 @@ def walk(
     sampler = sampler_of(chain.sparse)
     stops = _traps(sampler) if stop_on_absorption else None
     codes = walk_codes(sampler, shares, steps, generator(seed), stops)
-    return pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(chain.index), validate=False)
+    return cast("pd.Categorical", pd.Categorical.from_codes(codes, chain.index, validate=False))
 
 
 def walk_codes(
@@ -67,12 +67,14 @@ def walk_codes(
     codes[0] = np.searchsorted(running / running[-1], random.random(), side="right")
     guide = _guide(sampler, _buckets(sampler, steps))
     uniforms, path = np.empty(min(steps, _CHUNK)), np.empty(min(steps, _CHUNK) + 1, np.int32)
-    done = 0
+    done, guessing = 0, True
     while done < steps and not (stops is not None and stops[codes[done]]):
         size = min(_CHUNK, steps - done)
         path[0] = codes[done]
         drawn = random.random(out=uniforms[:size])
-        _mend_path(sampler, guide, drawn, path, _guess_path(sampler, guide, drawn, path))
+        stretch = _guess_path(sampler, guide, drawn, path) if guessing else 0
+        # In a periodic or large sparse chain walks seldom meet, and guessing is wasted work.
+        guessing = _mend_path(sampler, guide, drawn, path, stretch) < size / 2
         codes[done + 1 : done + size + 1] = path[1 : size + 1]
         done += size
     if stops is None or not stops[codes[done]]:
@@ -101,6 +103,8 @@ def _traps(sampler: Sampler) -> Bools:
 def _buckets(sampler: Sampler, steps: int) -> int:
     """A power of two: enough for most buckets to hold one outcome, if the walk repays the table."""
     rows = len(sampler.offsets) - 1
+    if rows > _GUIDE_ENTRIES // 4 and len(sampler.outcomes) < 16 * rows:
+        return 1  # Searching a short row is quicker than fetching from a large table.
     entries = min(max(len(sampler.outcomes), _GUIDE_ENTRIES), steps)
     return 1 << (entries // rows).bit_length()
 
@@ -146,13 +150,14 @@ def _guess_path(sampler: Sampler, guide: Ints, uniforms: Floats, path: Ints) -> 
 
 
 @kernel()
-def _mend_path(sampler: Sampler, guide: Ints, uniforms: Floats, path: Ints, stretch: int) -> None:
+def _mend_path(sampler: Sampler, guide: Ints, uniforms: Floats, path: Ints, stretch: int) -> int:
     """Walk each guessed stretch again from its true start, until the two walks meet.
 
     On the same numbers they then stay together, so the path is exactly that of a plain loop.
+    Returns how many steps it had to take.
     """
     _, outcomes, cumulative = sampler
-    step = stretch
+    step, taken = stretch, 0
     while step < len(uniforms):
         row, bucket = path[step], int(uniforms[step] * (guide.shape[1] - 1))
         first, last = int(guide[row, bucket]), int(guide[row, bucket + 1])
@@ -160,5 +165,6 @@ def _mend_path(sampler: Sampler, guide: Ints, uniforms: Floats, path: Ints, stre
         if step < stretch * _LANES and state == path[step + 1]:
             step += stretch - step % stretch
         else:
-            step += 1
+            step, taken = step + 1, taken + 1
             path[step] = state
+    return taken

@@ -78,7 +78,7 @@ def digraph(
     edges = np.flatnonzero(wanted)
     edges = edges[_strongest(sources[edges], part.data[edges], most_edges)]
     sources, targets, values = sources[edges], targets[edges], part.data[edges].astype(np.float64)
-    shown = tuple(names[at] for at in kept)
+    shown = tuple(names[at] for at in kept.tolist())
     given = edge_labels or {}
     labels = tuple(
         given.get((shown[source], shown[target]), format_number(value, 2))
@@ -88,7 +88,7 @@ def digraph(
     about = quoted(names[centre]) if nearby or focus is not None else None
     return Digraph(
         shown,
-        tuple(state_colour(at) if colours is None else colours[at] for at in kept),
+        tuple(state_colour(at) if colours is None else colours[at] for at in kept.tolist()),
         kept,
         sources,
         targets,

@@ -56,7 +56,7 @@ def flow_cast(history: Floats) -> Ints | None:
 
 def walk_frames(steps: int, also: int = 0) -> Ints:
     """The steps of a walk that the film stops at, with the move to step `also` among them."""
-    leaps = np.geomspace(HOPS, steps, LEAPS + 1).round() if steps > HOPS else []
+    leaps = np.geomspace(HOPS, max(steps, HOPS), LEAPS + 1).round()
     wanted = np.r_[: HOPS + 1, leaps, also - 1, also]
     return np.unique(wanted.clip(0, steps)).astype(np.int64)
 

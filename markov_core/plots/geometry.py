@@ -120,9 +120,9 @@ def _pieces(
     slack = widths / 2 + ends / steps / 2 + 1
     x, y = middles.real.astype(np.float32), middles.imag.astype(np.float32)
     near = np.ones((len(ends), len(spots)), dtype=bool)
-    for line, spot, half in ((x, spots.real, halves.real), (y, spots.imag, halves.imag)):
-        near &= line.min(axis=1)[:, None] - slack < spot + half
-        near &= line.max(axis=1)[:, None] + slack > spot - half
+    for line, at, reach in ((x, spots.real, halves.real), (y, spots.imag, halves.imag)):
+        near &= line.min(axis=1)[:, None] - slack < at + reach
+        near &= line.max(axis=1)[:, None] + slack > at - reach
     edge, label = np.nonzero(near)
     spot, half = spots[label, None], halves[label, None] + slack[edge] * (1 + 1j)
     under = (np.abs(x[edge] - spot.real) < half.real) & (np.abs(y[edge] - spot.imag) < half.imag)

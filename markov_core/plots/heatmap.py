@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from scipy import sparse
 
 from markov_core.plots.style import HEAT, Trace, figure, literal, state_axis
 from markov_core.probabilities import format_number
@@ -75,8 +74,8 @@ def _blocks(names: Sequence[str]) -> tuple[Sequence[str], int]:
 
 
 def _pooled(matrix: Any, down: int, across: int) -> Any:
-    if sparse.issparse(matrix):
-        entries = sparse.coo_array(matrix)
+    if hasattr(matrix, "tocoo"):
+        entries = matrix.tocoo()
         cells = np.zeros((-(-matrix.shape[0] // down), -(-matrix.shape[1] // across)))
         np.maximum.at(cells, (entries.row // down, entries.col // across), entries.data)
         return cells

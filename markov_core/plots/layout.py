@@ -20,6 +20,7 @@ LONGEST_STRAIGHT_LINE = 12
 """A longer line is folded, row by row, to stay readable."""
 
 _ASPECT = 4 / 3
+_LONGEST_RIM = 12.8
 _LARGEST_PLAIN_RING = 10
 
 
@@ -117,7 +118,7 @@ def _fresh(graph: Digraph) -> Points:
 
 def _line(count: int) -> Points:
     if count <= LONGEST_STRAIGHT_LINE:
-        return np.arange(count) * complex(np.clip(1.5 - 0.1 * count, 0.78, 1.2))
+        return np.arange(count, dtype=np.complex128) * min(max(1.5 - 0.1 * count, 0.78), 1.2)
     per_row = math.ceil(math.sqrt(count * _ASPECT * 1.4))
     row, column = np.divmod(np.arange(count), per_row)
     folded: Points = 0.85 * np.where(row % 2, per_row - 1 - column, column) - 1.15j * row
@@ -126,7 +127,7 @@ def _line(count: int) -> Points:
 
 def _ring(count: int, side: float) -> Points:
     """Clockwise from the top; an even ring lies on a side, which takes less height."""
-    side = side if count <= 2 * _LARGEST_PLAIN_RING else 0.8
+    side = min(side, max(_LONGEST_RIM / count, 0.75))
     turns = (np.arange(count) - (0 if count % 2 else 0.5)) / count
     ring: Points = 1j * np.exp(-2j * np.pi * turns) * side / (2 * math.sin(math.pi / count))
     return ring

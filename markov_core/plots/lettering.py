@@ -94,7 +94,7 @@ def _reach(lines: Sequence[str]) -> float:
 
 def half_boxes(texts: Sequence[str], size: float) -> Points:
     """From the centre of each one-line text to its top right corner."""
-    return np.array([complex(text_width(text) / 2, 0.42) for text in texts]) * size
+    return np.array([size * complex(text_width(text) / 2, 0.42) for text in texts])
 
 
 def place_labels(
@@ -142,8 +142,8 @@ class _Ink:
         left, right = np.clip(corners.real.round(), 0, self._sums.shape[0] - 1).astype(int)
         low, high = np.clip(corners.imag.round(), 0, self._sums.shape[1] - 1).astype(int)
         sums = self._sums
-        inside: Floats = 1.0 * sums[right, high] - sums[left, high] - sums[right, low]
-        return inside + sums[left, low]  # type: ignore[no-any-return]
+        inside: Floats = sums[right, high] - sums[left, high] - sums[right, low] + sums[left, low]
+        return inside
 
 
 def _beside(arcs: Arcs, widths: Floats, halves: Points, ink: _Ink) -> tuple[Points, Floats]:
@@ -165,7 +165,7 @@ def _inline(arcs: Arcs, widths: Floats, halves: Points, ink: _Ink) -> tuple[Poin
     on_line = arcs.at(arcs.length * _ALONG)
     spots = np.hstack([on_line, on_line + _aside(_outside(arcs, _ALONG), halves, widths)])
     cramped = (arcs.length < 80) | (np.abs(arcs.curvature * arcs.length) > np.pi)
-    off_middle = 10 * np.abs(_ALONG - 0.5) + np.zeros(widths.shape)
+    off_middle = 120 * (_ALONG - 0.5) ** 2 + np.zeros(widths.shape)
     costs = np.hstack([off_middle + 200 * cramped, off_middle + 70])
     return spots, costs + 1.5 * ink.under(spots, halves + (2 + 2j))
 

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import markov_core as mc
@@ -24,6 +25,7 @@ def press(page, name):
 def test_the_flow_plays_scrubs_and_answers_to_keys(visit):
     page = visit("/converge")
     status, working = page.locator(".status"), page.locator(".working")
+    assert Axe().run(page, context=".st-key-converge_player").response["violations"] == []
     press(page, "Play")
     assert page.locator(".player canvas").evaluate(PICTURES_IN_A_SECOND) > 4
     expect(status).not_to_have_text(re.compile("Step [12]$"))

@@ -43,7 +43,7 @@ class Run:
 
     @property
     def last(self) -> str:
-        return self.chain.states[self.codes[-1]]
+        return self.chain.states[int(self.codes[-1])]
 
     @cached_property
     def long_run(self) -> Floats | None:
