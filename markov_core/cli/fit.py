@@ -1,8 +1,7 @@
 """The options of `markov-lab fit`. The dashboard's start-up imports this, so it stays light."""
 
 import argparse
-
-from markov_core.files.choices import DATE_ORDERS, LAYOUTS, MISSING
+import gc
 
 TABLES = ("probabilities", "counts", "intervals", "stationary", "orders", "attribution")
 
@@ -22,15 +21,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    # Searching the libraries' own objects for garbage, now and on exit, would outlast a small fit.
+    gc.disable()
     from markov_core.cli.fit_report import report
 
+    gc.freeze()
+    gc.enable()
     report(options)
+    gc.freeze()
 
 
 def _column_options(parser: argparse.ArgumentParser) -> None:
     about = 'By header or as "column 2"; "" means none. Whatever is left out is worked out.'
     add = parser.add_argument_group("columns", about).add_argument
-    add("--layout", choices=list(LAYOUTS))
+    add("--layout", help="long, wide, columns, paths, letters or pairs")
     for name, meaning in {
         "--state": "the states or paths; repeat it for a panel's periods, or for from and to",
         "--subject": "whose sequence a row belongs to; may be repeated",
@@ -47,7 +51,7 @@ def _value_options(parser: argparse.ArgumentParser) -> None:
     binning("--bins", nargs="+", metavar="EDGE", help='edges of (a, b] bins, "change" or "none"')
     binning("--quantiles", type=int, metavar="N", help="N bins of about equal size")
     add, either_way = group.add_argument, argparse.BooleanOptionalAction
-    add("--missing", nargs="*", metavar="WORD", help=f"missing values ({' '.join(MISSING)})")
+    add("--missing", nargs="*", metavar="WORD", help="missing values, in place of NA and the like")
     add("--merge-case", action=either_way, help="labels that differ only in case are one state")
     add("--gaps", action=either_way, help="a missing period breaks a sequence")
     add("--rename", nargs=2, action="append", metavar=("OLD", "NEW"), help="rename or merge states")
@@ -58,7 +62,7 @@ def _format_options(parser: argparse.ArgumentParser) -> None:
     add("--header", type=int, metavar="LINE", help="the line that names the columns; 0 for none")
     add("--separator", help="a character, or comma, semicolon, tab, bar, space or none")
     add("--decimal", choices=[".", ","], metavar="MARK", help='"." or ","')
-    add("--dates", choices=DATE_ORDERS)
+    add("--dates", metavar="ORDER", help="day-first, month-first or year-first")
     add("--encoding")
     add("--sheet")
     add("--join", action="store_true", help="the files are parts of one table")

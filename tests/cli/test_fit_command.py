@@ -9,7 +9,7 @@ import pytest
 
 import markov_core as mc
 from markov_core.cli.command import main
-from markov_core.files.choices import Choices
+from markov_core.files.choices import DATE_ORDERS, LAYOUTS, Choices
 from markov_core.files.walk_file import walk_csv
 from tests.harness import COMMAND, ROOT
 
@@ -134,6 +134,7 @@ def test_every_reading_choice_is_an_option(capsys):
         main(["fit", "--help"])
     manual = capsys.readouterr().out
     assert all(f"--{choice.name.replace('_', '-')}" in manual for choice in fields(Choices))
+    assert all(word in "".join(manual.split()) for word in (*LAYOUTS, *DATE_ORDERS))
 
 
 def test_bad_input_is_one_line_and_a_failure(tmp_path):

@@ -47,12 +47,13 @@ def _headline(result: Fit) -> None:
     top = remember("fit commonest", result, lambda: result.transitions(most=1).iloc[0])
     size = counted(len(result.states), "state" if result.order == 1 else "context")
     answer(
-        "**{}** over **{}**. After {} comes {} with probability **{}** (95% interval {} to {}).",
+        "**{}** over **{}**. After {} comes {} with probability **{}** (95% interval {} to {}{}).",
         counted(result.total, "transition"),
         size,
         quoted(top["from"]),
         quoted(top["to"]),
         *(format_percent(top[column]) for column in ("probability", "low", "high")),
+        " without the pseudocount" * bool(result.pseudocount),
     )
 
 
