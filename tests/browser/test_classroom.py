@@ -8,7 +8,7 @@ OPENINGS = {
     "Steady state": ("Converge", "80 steps"),
     "Never settling": ("Converge", "never settles"),
     "Absorption": ("Analyse", "30.9"),
-    "From data": ("Fit", "400 days"),
+    "From data": ("Fit", "Least certain here is “nice”"),
     "N-grams": ("Text", "8.33%"),
     "Reversibility": ("Metropolis", "is 0.15, and back 0.05"),
     "Hidden states": ("Hidden states", "umbrella"),

@@ -1,5 +1,6 @@
 """A table of weights for two variables, and the Gibbs chain that samples it."""
 
+import numpy as np
 import streamlit as st
 
 from markov_core.chain.gibbs import Gibbs, gibbs
@@ -34,7 +35,7 @@ def show() -> None:
         common.balance_answer(chain, "The long-run shares are exactly the table's. ")
         path = remember("gibbs walk", (chain, seed), lambda: walk(chain, common.STEPS, seed=seed))
         places = {name: (1.9 * y, -1.4 * x) for name, (x, y) in sampler.cells.items()}
-        play_walk("gibbs_player", chain, path.codes, sampler.target.to_numpy(float), places=places)
+        play_walk("gibbs_player", chain, path.codes, np.asarray(sampler.target), places=places)
         if not workspace().presenting:
             common.accuracy_note(chain, path.codes, sampler.target)
         common.send_button(chain, f"Gibbs chain, {scan} scan", places=places)

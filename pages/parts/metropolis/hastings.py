@@ -1,5 +1,6 @@
 """Target weights and a proposal, and the Metropolis-Hastings chain that they make."""
 
+import numpy as np
 import streamlit as st
 
 from markov_core.chain.draft import Draft
@@ -127,7 +128,7 @@ def _play(sampler: Metropolis, weights: list[str]) -> None:
         "metropolis_player",
         sampler.chain,
         run.visited.codes,
-        sampler.target.to_numpy(float),
+        np.asarray(sampler.target),
         proposals=run.proposed.codes,
         step=step,
         on_pause=lambda at: st.session_state.update({"metropolis paused": (run, at)}),
