@@ -18,7 +18,7 @@ from markov_core.errors import MarkovError
 from markov_core.examples.samples import SAMPLES
 from markov_core.files import workbook
 from markov_core.files.choices import Choices, Undecided
-from markov_core.files.reading import formats
+from markov_core.files.reading import formats, threads
 from markov_core.files.source import Source
 from markov_core.files.walk_file import walk_csv
 from tests.files.reading_helpers import listed, read, spelled, transitions
@@ -290,6 +290,7 @@ def shuffled_log(rows=30_000):
 )
 def test_a_log_of_many_blocks(monkeypatch, top, line, bottom):
     monkeypatch.setattr(formats, "BLOCK_BYTES", 100_000)
+    monkeypatch.setattr(threads, "_ROWS_FOR_A_THREAD", 1_000)
     rows, counts = shuffled_log()
     shares = []
     data = read(top + "".join(line.format(*row) for row in rows) + bottom, progress=shares.append)

@@ -16,7 +16,7 @@ from markov_core.files.reading.bins import bin_numbers
 from markov_core.files.reading.cells import Unreadable, decimal_mark, read_numbers
 from markov_core.files.reading.layouts import make_plan
 from markov_core.files.reading.logs import gather_long
-from markov_core.files.reading.observed import Observed, concatenated, recoded
+from markov_core.files.reading.observed import Observed, concatenated, recode
 from markov_core.files.reading.plan import Plan, names
 from markov_core.files.reading.rows import gather_rows
 from markov_core.files.reading.states import (
@@ -127,7 +127,7 @@ def _states(
     table, choices = tables[0], tables[0].found
     if not is_binned(choices):
         states, places = name_states(observed, plan.state[0], table.missing, choices.merge_case)
-        return states, recoded(observed.codes, places)
+        return states, recode(observed.codes, places)
     some = observed.values[:: len(observed.values) // 5_000 + 1].to_pylist()
     observed.found["decimal"] = mark = choices.decimal or decimal_mark(some, table.separator)
     try:

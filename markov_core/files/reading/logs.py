@@ -136,7 +136,6 @@ def _order(observed: Observed, subjects: Ints, times: Floats | None) -> None:
         return
     observed.codes, ordered, observed.offsets = sort_by_subject(
         subjects,
-        int(subjects.max(initial=-1)) + 1,
         np.zeros(len(subjects)) if times is None else times,
         observed.codes,
     )

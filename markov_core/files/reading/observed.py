@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,16 @@ import pyarrow.compute as pc
 
 from markov_core.estimation.sequences import GAP
 from markov_core.files.reading.cells import Missing, Texts
+from markov_core.files.reading.threads import in_shares
 from markov_core.numerics import Floats, Ints
+
+_PIECE = 1 << 16
 
 
 @dataclass
 class Observed:
     values: Texts
-    """The cells' texts, which may repeat once their spaces are trimmed."""
+    """The cells' texts. A text may be there more than once."""
     codes: Ints
     """A place in `values` for each observation, or `GAP` for a missing period."""
     offsets: Ints
@@ -36,28 +40,43 @@ def offsets_of(sizes: Ints) -> Ints:
     return np.concatenate([[0], np.cumsum(sizes)])
 
 
-def recoded(codes: Ints, places: Ints) -> Ints:
-    """Each code's new place. A gap stays a gap."""
-    return np.append(places, GAP).astype(np.int32)[codes]
+def recode(codes: Ints, places: Ints) -> Ints:
+    """Replace each code by its new place, and return the same array. A gap stays a gap."""
+    lookup = np.append(places, GAP).astype(codes.dtype)
+
+    def replace(start: int, stop: int) -> None:
+        # In pieces, since NumPy first widens its indices to eight bytes each.
+        for piece in np.split(codes[start:stop], range(_PIECE, stop - start, _PIECE)):
+            piece[:] = lookup.take(piece)
+
+    in_shares(replace, len(codes), len(codes))
+    return codes
 
 
 def unified(chunks: Sequence[Any]) -> tuple[Texts, Ints]:
-    """Blocks of text, or dictionary arrays, as the distinct texts and a code for each cell."""
+    """Blocks of text, or dictionary arrays, as trimmed texts and each cell's place among them."""
     whole = pa.chunked_array(chunks)
-    coded = whole.dictionary_encode() if whole.type == pa.string() else whole.unify_dictionaries()
-    if not len(coded):
-        return pa.array([], pa.string()), np.empty(0, np.int32)
-    codes = np.concatenate([np.asarray(chunk.indices) for chunk in coded.chunks])
-    return pc.utf8_trim_whitespace(coded.chunks[-1].dictionary), codes
+    codes = np.empty(len(whole), np.int32)
+
+    def encode(start: int, stop: int) -> tuple[Texts, Ints]:
+        part = whole[start:stop]
+        coded = part.dictionary_encode() if part.type == pa.string() else part.unify_dictionaries()
+        np.concatenate([np.asarray(chunk.indices) for chunk in coded.chunks], out=codes[start:stop])
+        return pc.utf8_trim_whitespace(coded.chunks[-1].dictionary), codes[start:stop]
+
+    if not len(whole):
+        return pa.array([], pa.string()), codes
+    values, shares = zip(*in_shares(encode, len(whole), len(whole)), strict=True)
+    for earlier, share in zip(accumulate(map(len, values)), shares[1:], strict=False):
+        share += earlier
+    return pa.concat_arrays(values), codes
 
 
 def identified(chunks: Sequence[Any], missing: Missing) -> tuple[Texts, Ints]:
     """Like `unified`, with no text repeated and -1 for a missing one."""
     values, codes = unified(chunks)
     coded = pc.if_else(missing.among(values), None, values).dictionary_encode()
-    if len(coded.dictionary) == len(values):
-        return values, codes
-    return coded.dictionary, recoded(codes, np.asarray(coded.indices.fill_null(GAP)))
+    return coded.dictionary, recode(codes, np.asarray(coded.indices.fill_null(GAP)))
 
 
 def attribute(values: Texts, codes: Ints) -> pd.Categorical:
@@ -69,7 +88,7 @@ def concatenated(parts: Sequence[Observed], files: Sequence[str]) -> Observed:
     sizes = [len(part.offsets) - 1 for part in parts]
     starts = offsets_of(np.array([len(part.values) for part in parts]))
     codes = [
-        recoded(part.codes, start + np.arange(len(part.values)))
+        recode(part.codes, start + np.arange(len(part.values)))
         for part, start in zip(parts, starts, strict=False)
     ]
     whole = Observed(

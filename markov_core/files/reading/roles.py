@@ -139,7 +139,8 @@ def _find_state(free: Columns, subject: Columns, binned: bool) -> Column:
     if binned and len(numbers) == 1:
         return numbers[0]
     possible = (numbers if binned else [c for c in varying if c.categorical]) or varying
-    possible = [c for c in possible if not names_identifier(c) and not names_subject(c)] or possible
+    keys = [c for c in possible if names_identifier(c) or (c.unique and "id" in c.words)]
+    possible = [c for c in without(possible, keys) if not names_subject(c)] or possible
     fewest = min(column.distinct for column in possible)
     ids = [c for c in possible if (c.numbered or not c.headed) and c.distinct > max(12, 3 * fewest)]
     texts = [column for column in without(possible, ids) if column.kind == "text"]

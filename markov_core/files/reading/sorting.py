@@ -1,35 +1,56 @@
 """Sorting an event log in time proportional to its rows."""
 
+from functools import partial
+
 import numpy as np
 
+from markov_core.files.reading.threads import in_shares
 from markov_core.numerics import Floats, Ints, kernel
 
 _SHORT_RUN = 48
 
 
-@kernel()
-def sort_by_subject(
-    subjects: Ints, n_subjects: int, times: Floats, codes: Ints
-) -> tuple[Ints, Floats, Ints]:
+def sort_by_subject(subjects: Ints, times: Floats, codes: Ints) -> tuple[Ints, Floats, Ints]:
     """Codes and times by subject, then time, with ties in the given order; and the offsets.
 
     A row with a negative subject is left out. One with no time stays behind its subject's last.
     """
-    offsets = np.zeros(n_subjects + 1, np.int64)
+    offsets = _offsets(subjects, int(subjects.max(initial=-1)) + 1)
+    ordered = np.empty(offsets[-1]), np.empty(offsets[-1], codes.dtype)
+    job = partial(_sort_subjects, subjects, times, codes, offsets, *ordered)
+    in_shares(job, len(offsets) - 1, len(codes))
+    return ordered[1], ordered[0], offsets
+
+
+@kernel()
+def _offsets(subjects: Ints, n_subjects: int) -> Ints:
+    sizes = np.zeros(n_subjects + 1, np.int64)
     for subject in subjects:
         if subject >= 0:
-            offsets[subject + 1] += 1
-    offsets = np.cumsum(offsets)
-    free = offsets[:-1].copy()
-    sorted_codes, sorted_times = np.empty(offsets[-1], codes.dtype), np.empty(offsets[-1])
+            sizes[subject + 1] += 1
+    return np.cumsum(sizes)
+
+
+@kernel()
+def _sort_subjects(
+    subjects: Ints,
+    times: Floats,
+    codes: Ints,
+    offsets: Ints,
+    sorted_times: Floats,
+    sorted_codes: Ints,
+    first: int,
+    stop: int,
+) -> None:
+    free = offsets[first:stop].copy()
     for row, subject in enumerate(subjects):
-        if subject >= 0:
-            sorted_codes[free[subject]], sorted_times[free[subject]] = codes[row], times[row]
-            free[subject] += 1
-    for subject in range(n_subjects):
-        start, stop = offsets[subject], offsets[subject + 1]
-        _sort_run(sorted_times[start:stop], sorted_codes[start:stop])
-    return sorted_codes, sorted_times, offsets
+        if first <= subject < stop:
+            place = free[subject - first]
+            sorted_times[place], sorted_codes[place] = times[row], codes[row]
+            free[subject - first] = place + 1
+    for subject in range(first, stop):
+        start, end = offsets[subject], offsets[subject + 1]
+        _sort_run(sorted_times[start:end], sorted_codes[start:end])
 
 
 @kernel()

@@ -83,7 +83,7 @@ def name_states(
     observed: Observed, column: Column, missing: Missing, merge_case: bool | None
 ) -> tuple[tuple[str, ...], Ints]:
     """The states in natural order, and the place among them of each of the observed values."""
-    if len(observed.values) > 10 * MAX_STATES:
+    if len(observed.values) > 50 * MAX_STATES:
         raise _not_states(column, f"over {MAX_STATES:,} different values")
     counts = np.zeros(len(observed.values) + 1, np.int64)
     np.add.at(counts, observed.codes, 1)

@@ -1,6 +1,5 @@
 """A file as a table: a sample of its columns to plan with, and a scan of all its rows."""
 
-import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,10 +16,11 @@ from markov_core.files.choices import Choices, Names, listed_names
 from markov_core.files.reading.blocks import Block
 from markov_core.files.reading.cells import Missing, Unreadable, flags
 from markov_core.files.reading.columns import Column, columns_of
+from markov_core.files.reading.threads import THREADS
 from markov_core.numerics import Bools, Progress
 
 _Result = TypeVar("_Result")
-_THREADS = min(os.cpu_count() or 1, 4)
+
 
 Parts = Callable[[], Iterator[tuple[Callable[[], Block], float]]]
 """Yields a job that makes each block, and the share of the file that is read by then."""
@@ -78,10 +78,10 @@ class Table:
 
         results: list[_Result] = []
         skipped: Counter[str] = Counter()
-        with ThreadPoolExecutor(_THREADS) as pool:
+        with ThreadPoolExecutor(THREADS) as pool:
             started = ((pool.submit(run, make), share) for make, share in self.parts())
             waiting: deque[tuple[Future[tuple[_Result, Counter[str]]], float]]
-            waiting = deque(islice(started, _THREADS + 1))
+            waiting = deque(islice(started, THREADS + 1))
             while waiting:
                 future, share = waiting.popleft()
                 results.append(future.result()[0])
