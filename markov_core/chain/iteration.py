@@ -45,7 +45,7 @@ def settled_shares(matrix: Any, groups: Ints, patient: bool = False) -> Floats |
         if one.min() < _SMALLEST:
             break
         if (gaps <= _AGREEMENT * one).all() and np.allclose(backward @ one, one, _AGREEMENT, 0):
-            return one
+            return np.asarray(one)
         if not pace.is_quick(gaps.sum(), _AGREEMENT) and not patient:
             break
     return None

@@ -13,7 +13,7 @@ from markov_core.errors import MarkovError
 from markov_core.files.spreadsheet import to_csv
 from markov_core.probabilities import format_cell, format_number, format_percent
 from pages.parts.diagram import page_height
-from pages.parts.display import MAX_TABLE_COLUMNS, download, note, table, working
+from pages.parts.display import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS, download, note, table, working
 from pages.parts.workspace import workspace
 
 MOST_EXACT_STATES = 20
@@ -98,16 +98,18 @@ def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
 
 
 def printed(frame: pd.DataFrame) -> pd.DataFrame:
-    """Numbers as the sentences print them. A large table of ordinary numbers stays sortable."""
-    floats = frame.select_dtypes(float)
-    if frame.size > _MOST_PRINTED_CELLS and (floats.abs() < TOO_LARGE).all(axis=None):
+    """Numbers as the sentences print them. A large table keeps them as numbers, for sorting."""
+    in_view = frame.iloc[:MAX_TABLE_ROWS, :MAX_TABLE_COLUMNS]
+    if frame.size > _MOST_PRINTED_CELLS and not in_view.eq(TOO_LARGE).any(axis=None):
         return frame
-    shown = frame.iloc[:, : MAX_TABLE_COLUMNS + 1] if frame.size > _MOST_PRINTED_CELLS else frame
-    cells = [
-        [cell if isinstance(cell, str) else number(cell) for cell in row]
-        for row in shown.to_numpy(dtype=object)
-    ]
-    return pd.DataFrame(cells, shown.index, shown.columns)
+    cells = [list(map(_cell, row)) for row in in_view.to_numpy(dtype=object)]
+    return pd.DataFrame(cells, in_view.index, in_view.columns).reindex_like(frame)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, bool):
+        return "✓" * value
+    return value if isinstance(value, str) else number(value)
 
 
 def show_table(frame: pd.DataFrame, alt: str, rows: str | None = "State") -> None:

@@ -18,7 +18,7 @@ from pages.parts.analyse.answers import (
     tools,
 )
 from pages.parts.diagram import show_diagram
-from pages.parts.display import MAX_TABLE_ROWS, answer, heading, note, reporting, say
+from pages.parts.display import answer, heading, note, reporting, say
 from pages.parts.workspace import remember, workspace
 
 
@@ -33,7 +33,7 @@ def show(chain: MarkovChain) -> None:
         note("Here each colour is a communicating class: states that can all reach one another.")
     with facts:
         rows = remember("analyse class table", chain, lambda: _class_table(classes))
-        show_table(rows.iloc[: MAX_TABLE_ROWS + 1], "The communicating classes", "Class")
+        show_table(rows, "The communicating classes", "Class")
         with reporting():
             _balance(chain, classes)
             _entropy(chain, classes)
@@ -112,10 +112,8 @@ def _working(chain: MarkovChain) -> None:
     reaches, canonical = st.columns(2, gap="medium")
     with reaches:
         heading("Which state reaches which")
-        reached = remember("analyse reach", chain, chain.reachability).iloc[:101, :101]
-        show_table(
-            reached.map(lambda yes: "✓" * yes), "Whether the row's state reaches the column's", None
-        )
+        reached = remember("analyse reach", chain, chain.reachability)
+        show_table(reached, "Whether the row's state reaches the column's", None)
         note("A tick: the row's state can reach the column's, in zero or more steps.")
     with canonical:
         heading("Canonical form")

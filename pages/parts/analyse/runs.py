@@ -8,7 +8,6 @@ import streamlit as st
 
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.patterns import chances_by_length
-from markov_core.chain.structure import closed_names
 from markov_core.plots.analysis import step_curve
 from pages.parts.analyse.answers import (
     beside,
@@ -74,7 +73,7 @@ def _run_controls(chain: MarkovChain) -> tuple[int, object]:
             persist_state="session",
             width=160,
         )
-        chosen = len(closed_names(chain)) > 1 or st.toggle(
+        chosen = not chain.is_irreducible() or st.toggle(
             "Choose the first symbol",
             key="analyse first",
             persist_state="session",

@@ -18,7 +18,7 @@ from pages.parts.analyse.answers import (
     weighted_sum,
 )
 from pages.parts.controls import MOST_LISTED_STATES, start_control
-from pages.parts.display import answer, chart, heading, note, reporting
+from pages.parts.display import answer, chart, heading, note
 from pages.parts.workspace import remember
 
 MAX_HORIZON = 10**9
@@ -38,25 +38,19 @@ def show(chain: MarkovChain) -> None:
         start = start_control()
         horizon, discount = _terms()
         rewards = _reward_editor(chain)
+    inputs = (rewards, horizon, discount)
     with sentence:
-        values = None
-        with reporting():
-            inputs = (rewards, horizon, discount)
-            values = remember(
-                "analyse value", (chain, inputs), lambda: chain.expected_rewards(*inputs)
-            )
-            answer(
-                "From {} it can expect to collect **{}** {}, discounted by {} a step.",
-                start_words(),
-                number(chain.start_vector(start) @ values.to_numpy()),
-                "for ever" if horizon is None else f"in {counted(horizon, 'step')}",
-                discount,
-            )
-        # A fault in the rewards has been reported above.
-        if values is not None or horizon is None:
-            _per_step(chain, rewards, start)
-    if values is None:
-        return
+        total = st.container()
+        _per_step(chain, rewards, start)
+    with total:
+        values = remember("analyse value", (chain, inputs), lambda: chain.expected_rewards(*inputs))
+        answer(
+            "From {} it can expect to collect **{}** {}, {}.",
+            start_words(),
+            number(chain.start_vector(start) @ values.to_numpy()),
+            "in all" if horizon is None else f"in {counted(horizon, 'step')}",
+            "undiscounted" if discount == "1" else f"discounted by a factor of {discount} a step",
+        )
     with picture:
         bars = state_bars(chain.states, values.to_numpy(), "Value by start", picture_height())
         chart(bars, "analyse_values", "Bars of the expected total reward from each state")
