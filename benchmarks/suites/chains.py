@@ -129,7 +129,8 @@ race(
     "stationary, 100,000 states with 10 random links",
     lambda: sparse.csr_matrix(random_links(100_000)),
     stationary,
-    by_deeptime,
+    # Its default mode factorises the matrix, which does not finish.
+    lambda matrix: deeptime().stationary_distribution(matrix, mode="eigenvector"),
     "deeptime",
     target=2,
     max_megabytes=500,
