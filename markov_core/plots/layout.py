@@ -118,7 +118,8 @@ def _fresh(graph: Digraph) -> Points:
 
 def _line(count: int) -> Points:
     if count <= LONGEST_STRAIGHT_LINE:
-        return np.arange(count, dtype=np.complex128) * min(max(1.5 - 0.1 * count, 0.78), 1.2)
+        side = min(max(1.5 - 0.1 * count, 0.78), 1.2)
+        return np.array([at * side for at in range(count)], dtype=np.complex128)
     per_row = math.ceil(math.sqrt(count * _ASPECT * 1.4))
     row, column = np.divmod(np.arange(count), per_row)
     folded: Points = 0.85 * np.where(row % 2, per_row - 1 - column, column) - 1.15j * row
