@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts import shell
+from pages.parts.warm_up import warming_up
 
 PAGES = {
     "build": "Build",
@@ -26,4 +27,4 @@ def main() -> None:
 
 
 # Without `st.App`, Streamlit would serve a deep link straight from `pages/` and skip `main`.
-app = st.App(main, on_script_error=shell.apologise)
+app = st.App(main, lifespan=warming_up, on_script_error=shell.apologise)

@@ -31,8 +31,8 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serve(command=(*COMMAND, "--no-browser", "--port"), folder=ROOT):
-    """Run a server whose command ends by asking for the port."""
+def serve(command=(*COMMAND, "--no-browser", "--port"), folder=ROOT, warm=False):
+    """Run a server whose command ends by asking for the port; `warm` waits out its warm-up."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -40,6 +40,8 @@ def serve(command=(*COMMAND, "--no-browser", "--port"), folder=ROOT):
     try:
         url = f"http://127.0.0.1:{port}"
         _wait_until_up(url, process)
+        if warm:
+            _wait_until_idle(process)
         yield Server(url, process)
     finally:
         if process.poll() is None:
@@ -57,6 +59,16 @@ def _wait_until_up(url, process):
         except OSError:
             time.sleep(0.03)
     raise RuntimeError("The server did not start.")
+
+
+def _wait_until_idle(process):
+    quiet_seconds = 0
+    for _ in range(600):
+        busy = process.cpu_percent(1) > 10 or process.children()
+        quiet_seconds = 0 if busy else quiet_seconds + 1
+        if quiet_seconds > 4:
+            return
+    raise RuntimeError("The server did not finish warming up.")
 
 
 def find_browser():

@@ -52,7 +52,7 @@ def bound(attribute: str) -> dict[str, Any]:
 
 def seed_control() -> int:
     """The seed of whatever the page simulates. It is the same on every page and in links."""
-    st.number_input("Seed", 0, MAX_SEED, required=True, width=130, **bound("seed"))
+    st.number_input("Seed", 0, MAX_SEED, width=130, **bound("seed"))
     return workspace().seed
 
 

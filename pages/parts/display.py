@@ -9,6 +9,7 @@ with one of `values`, escaped. Never build the template from users' text.
 
 import html
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -23,6 +24,7 @@ from markov_core.numerics import Progress
 MAX_TABLE_ROWS = 2_000
 MAX_TABLE_COLUMNS = 100
 
+_SECONDS_BETWEEN_REPORTS = 0.1
 _BOLD = re.compile(r"\*\*(.+?)\*\*")
 
 
@@ -78,10 +80,13 @@ def reporting() -> Iterator[None]:
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
     """A bar for a long job. Reporting to it also ends the job if the visitor has moved on."""
-    slot = st.empty()
+    slot, due = st.empty(), time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
     def report(share: float) -> None:
-        slot.progress(min(max(share, 0.0), 1.0), label)
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            slot.progress(min(max(share, 0.0), 1.0), label)
 
     try:
         yield report

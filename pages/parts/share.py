@@ -14,7 +14,7 @@ from pages.parts.diagram import diagram_exports
 from pages.parts.display import download, note, notice
 from pages.parts.workspace import workspace
 
-_DIAGRAM_CODE = ("mc.diagram(chain, places).show()",)
+DIAGRAM_CODE = ("mc.diagram(chain, places).show()",)
 
 
 def offer_code(page: str, *lines: str) -> None:
@@ -26,7 +26,7 @@ def offer_code(page: str, *lines: str) -> None:
 
 
 def view_code(page: str) -> Sequence[str]:
-    lines: Sequence[str] = st.session_state.get(f"{page} code", _DIAGRAM_CODE)
+    lines: Sequence[str] = st.session_state.get(f"{page} code", DIAGRAM_CODE)
     return lines
 
 

@@ -9,6 +9,7 @@ from pages.parts import keeper
 from pages.parts.controls import bound, opened
 from pages.parts.display import note, notice, problem, reporting
 from pages.parts.gallery import gallery_picker
+from pages.parts.history import undo_buttons
 from pages.parts.share import share_menu
 from pages.parts.workspace import workspace
 
@@ -43,7 +44,9 @@ def _header(page: st.Page) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="header"):
         st.html(f"<h1 class='page-title'>{page.title}</h1>", width="content")
         if shows_chain:
-            note("{} · {}", work.title, counted(len(work.chain), "state"))
+            # Metropolis draws chains of its own, which the title must not seem to name.
+            role = "Present chain: " if page.url_path == "metropolis" else ""
+            note(role + "{} · {}", work.title, counted(len(work.chain), "state"))
             _chain_tools(page.url_path or "build")
         else:
             st.space("stretch")
@@ -54,16 +57,7 @@ def _header(page: st.Page) -> None:
 
 def _chain_tools(page: str) -> None:
     work = workspace()
-    st.button(
-        "Undo", on_click=work.undo, disabled=not work.past, type="tertiary", icon=":material/undo:"
-    )
-    st.button(
-        "Redo",
-        on_click=work.redo,
-        disabled=not work.future,
-        type="tertiary",
-        icon=":material/redo:",
-    )
+    undo_buttons(work.history, work.travel)
     if menu := opened("Gallery", "gallery", icon=":material/collections_bookmark:"):
         with menu, st.container(width=560), reporting():
             gallery_picker()

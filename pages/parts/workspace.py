@@ -10,8 +10,8 @@ from markov_core.chain.draft import Draft
 from markov_core.chain.entries import chain_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.files.snapshot import Places, Snapshot, Start, snapshot_of
+from pages.parts.history import History
 
-MAX_UNDO_STEPS = 100
 MAX_UNDO_CELLS = 10_000_000
 """Older steps are forgotten once the chains in the history hold this many matrix cells."""
 
@@ -22,8 +22,7 @@ _Result = TypeVar("_Result")
 class Workspace(Snapshot):
     pinned: MarkovChain | None = None
     presenting: bool = False
-    past: list[Snapshot] = field(default_factory=list)
-    future: list[Snapshot] = field(default_factory=list)
+    history: History[Snapshot] = field(default_factory=History)
 
     def load(
         self,
@@ -55,11 +54,8 @@ class Workspace(Snapshot):
         if entries := draft.review(self.by_columns).entries:
             self._follow(chain_of(entries, draft.rows))
 
-    def undo(self) -> None:
-        self._travel(self.past, self.future)
-
-    def redo(self) -> None:
-        self._travel(self.future, self.past)
+    def travel(self, back: bool) -> None:
+        self.show(self.history.travel(self.snapshot(), back))
 
     def snapshot(self) -> Snapshot:
         """A copy of what is on show."""
@@ -69,19 +65,11 @@ class Workspace(Snapshot):
     def show(self, snapshot: Snapshot) -> None:
         vars(self).update(vars(snapshot))
 
-    def _travel(self, source: list[Snapshot], destination: list[Snapshot]) -> None:
-        if source:
-            destination.append(self.snapshot())
-            self.show(source.pop())
-
     def _record(self) -> None:
-        self.past.append(self.snapshot())
-        self.future.clear()
-        del self.past[:-MAX_UNDO_STEPS]
-        while (
-            len(self.past) > 1 and sum(old.chain.matrix.size for old in self.past) > MAX_UNDO_CELLS
-        ):
-            del self.past[0]
+        self.history.record(self.snapshot())
+        past = self.history.past
+        while len(past) > 1 and sum(old.chain.matrix.size for old in past) > MAX_UNDO_CELLS:
+            del past[0]
 
     def _follow(self, chain: MarkovChain) -> None:
         """Carry the places and the start over to the edited chain, through any renaming."""

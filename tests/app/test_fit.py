@@ -77,7 +77,7 @@ def test_one_click_sends_the_chain_and_options_do_not_read_again(monkeypatch):
     work = app.session_state["workspace"]
     assert (work.chain.states, work.start) == (("a > a", "a > b", "b > a"), "a > a")
     assert work.chain.matrix[0].tolist() == pytest.approx([1 / 3, 2 / 3, 0])
-    assert work.past
+    assert work.history.past
 
 
 def test_too_high_an_order_is_explained_and_can_be_lowered():

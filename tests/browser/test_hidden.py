@@ -63,3 +63,13 @@ def test_a_typed_cell_is_kept_when_a_sample_is_opened_and_undone(visit):
     expect(page.locator(".problem")).to_have_count(0)
     press(page, "Undo")
     expect(page.locator(".problem")).to_contain_text("sums to 0.75")
+
+
+def test_the_model_survives_a_reload(visit):
+    page = visit("/hidden")
+    page.get_by_role("button", name="Samples and files").click()
+    page.get_by_role("button", name="Umbrella").click()
+    expect(page.get_by_text("Dishonest casino")).to_have_count(0)
+    settle(page)
+    page.reload()
+    expect(page.locator(".note").first).to_have_text("Umbrella")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import markov_core as mc
 from markov_core.files.links import link_to, pack, snapshot_of_link
 from markov_core.files.snapshot import snapshot_from_json, snapshot_of, snapshot_to_json
-from tests.examples import AWKWARD_NAMES, cycle
+from tests.chains import AWKWARD_NAMES, cycle
 
 # Stored by format version 1. Every later release must open both as they stand.
 VERSION_1_FILE = """{"format":"markov-lab","version":1,"kind":"chain","title":"Weather",

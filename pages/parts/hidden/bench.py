@@ -7,15 +7,21 @@ from typing import Any, cast
 import streamlit as st
 
 from markov_core.examples.hidden import hidden_samples
+from markov_core.files import saved
+from markov_core.files.hmm_file import hmm_to_json, read_hmm
 from markov_core.hmm.draft import ModelDraft
 from markov_core.hmm.model import HiddenMarkovModel
-from pages.parts.workspace import MAX_UNDO_STEPS
+from pages.parts import keeper
+from pages.parts.history import History
+from pages.parts.workspace import remember
 
 SAMPLE_KEY = "hidden_sample"
 """Another page can put a sample's title under this key, and this page will open on it."""
 SOURCE_KEY = "hidden_source"
 
 _OPENING_SAMPLE = "Dishonest casino"
+_KEPT_KIND = "hidden-state page"
+_KEPT_TEXTS = ("title", "typed", "typed_states", "story")
 
 
 @dataclass(frozen=True)
@@ -34,13 +40,12 @@ class Work:
 @dataclass
 class Bench:
     work: Work
-    past: list[Work] = field(default_factory=list)
-    future: list[Work] = field(default_factory=list)
+    history: History[Work] = field(default_factory=History)
 
     def change(self, **parts: Any) -> None:
         changed = replace(self.work, **parts)
         if changed != self.work:
-            self.past, self.future = [*self.past[1 - MAX_UNDO_STEPS :], self.work], []
+            self.history.record(self.work)
             self.work = changed
 
     def edit(self, draft: ModelDraft) -> None:
@@ -57,26 +62,34 @@ class Bench:
     def load_sample(self, title: str) -> None:
         self.change(**vars(_sample(title)))
 
-    def undo(self) -> None:
-        self._travel(self.past, self.future)
-
-    def redo(self) -> None:
-        self._travel(self.future, self.past)
-
-    def _travel(self, source: list[Work], destination: list[Work]) -> None:
-        if source:
-            destination.append(self.work)
-            self.work = source.pop()
+    def travel(self, back: bool) -> None:
+        self.work = self.history.travel(self.work, back)
 
 
 def bench() -> Bench:
     state = st.session_state
     if "hidden bench" not in state:
         state["hidden bench"] = Bench(_sample(state.get(SAMPLE_KEY, _OPENING_SAMPLE)))
+    if kept := keeper.take_kept("model"):
+        parts = saved.load(kept, _KEPT_KIND)
+        model = read_hmm(parts["model"].encode())
+        state["hidden bench"].load(model, **{name: parts[name] for name in _KEPT_TEXTS})
     if SAMPLE_KEY in state:
         state["hidden bench"].load_sample(state.pop(SAMPLE_KEY))
         state[SOURCE_KEY], state["hidden_view"] = "Typed", "Decode"
     return cast("Bench", state["hidden bench"])
+
+
+def keep_bench() -> None:
+    """Let the last valid model and the typed observations survive a reload."""
+    work = bench().work
+
+    def packed() -> str:
+        texts = {name: getattr(work, name) for name in _KEPT_TEXTS}
+        return saved.dump(_KEPT_KIND, texts | {"model": hmm_to_json(work.model)})
+
+    if bench().history.is_used:
+        keeper.keep("model", remember("hidden packed", work, packed))
 
 
 @cache

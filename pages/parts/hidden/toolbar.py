@@ -13,6 +13,7 @@ from markov_core.hmm.draft import seen_through_noise
 from pages.parts.controls import opened
 from pages.parts.display import download, note, problem
 from pages.parts.hidden.bench import bench
+from pages.parts.history import undo_buttons
 from pages.parts.upload import uploader
 from pages.parts.workspace import workspace
 
@@ -24,9 +25,7 @@ _MENU = "hidden_models"
 def toolbar() -> None:
     desk = bench()
     note("{}", desk.work.title)
-    for label, move, steps in (("Undo", desk.undo, desk.past), ("Redo", desk.redo, desk.future)):
-        icon = f":material/{label.lower()}:"
-        st.button(label, on_click=move, disabled=not steps, type="tertiary", icon=icon)
+    undo_buttons(desk.history, desk.travel)
     if menu := opened("Samples and files", _MENU, icon=":material/folder_open:"):
         with menu, st.container(width=420):
             _menu()

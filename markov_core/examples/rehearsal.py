@@ -1,0 +1,30 @@
+"""A small job for each compiled kernel, so that it is compiled or loaded before it is needed."""
+
+import numpy as np
+
+import markov_core as mc
+from markov_core.estimation.contexts import count_windows
+from markov_core.examples.hidden import hidden_samples
+from markov_core.examples.lessons import LESSONS
+from markov_core.hmm.trellis import trellis
+
+
+def rehearse() -> None:
+    """In the order in which a visitor is likely to meet them."""
+    mc.metropolis([1, 2]).run(5, seed=1)
+    for unit in ("word", "character"):
+        model = mc.fit_text('"Mr. A ran," I said. ' * 5, 6, unit, "kneser-ney")
+        model.explain(prompt="I")
+        model.probability("a")
+    count_windows(np.arange(9, dtype=np.int32), 2**20, 4)
+    hmm = hidden_samples()["Umbrella"].model
+    seen = hmm.simulate(9, seed=1).observed
+    for decode in (hmm.filter, hmm.smooth, hmm.viterbi):
+        decode(seen)
+    trellis(hmm, seen, False)
+    for lesson in LESSONS.values():
+        lesson()
+
+
+if __name__ == "__main__":
+    rehearse()

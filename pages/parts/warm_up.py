@@ -1,0 +1,51 @@
+"""Getting the kernels and the pages ready after start-up, before a visitor asks for them."""
+
+import asyncio
+import contextlib
+import importlib
+import pkgutil
+import subprocess
+import sys
+import threading
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import psutil
+
+import markov_core
+
+_SECONDS_FOR_THE_FIRST_PAGE = 3
+
+
+@contextlib.asynccontextmanager
+async def warming_up(_: object) -> AsyncIterator[None]:
+    task = asyncio.create_task(_warm_up())
+    try:
+        yield
+    finally:
+        task.cancel()
+
+
+async def _warm_up() -> None:
+    await asyncio.sleep(_SECONDS_FOR_THE_FIRST_PAGE)
+    # Compiling holds the GIL for a minute, so another process does it and fills the cache on disk.
+    command = [sys.executable, "-m", "markov_core.examples.rehearsal"]
+    compiler = psutil.Popen(
+        command, cwd=Path(markov_core.__path__[0]).parent, stderr=subprocess.DEVNULL
+    )
+    try:
+        compiler.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+        while compiler.poll() is None:
+            await asyncio.sleep(0.1)
+    finally:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            compiler.kill()
+    threading.Thread(target=_load, daemon=True).start()
+
+
+def _load() -> None:
+    from markov_core.examples.rehearsal import rehearse
+
+    for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
+        importlib.import_module(module.name)
+    rehearse()
