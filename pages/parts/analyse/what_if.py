@@ -116,5 +116,6 @@ def _verdict(shares: pd.DataFrame, pinned: MarkovChain, chain: MarkovChain) -> N
             "From {}, the long-run share of {} changes most: from **{}** to **{}**.",
             start_words(),
             state,
-            *map(chance, shares.loc[state].to_numpy()),
+            chance(shares["Pinned"][state]),
+            chance(shares["Now"][state]),
         )
