@@ -20,7 +20,17 @@ SECONDS_PER_CASE = 3
 MOST_ROUNDS = 21
 
 
+def wait_for_quiet():
+    """After a matrix product, BLAS threads spin for a while, at the next job's expense."""
+    for _ in range(100):
+        used = time.process_time()
+        time.sleep(0.005)
+        if time.process_time() - used < 0.001:
+            return
+
+
 def timed(job):
+    wait_for_quiet()
     started = time.perf_counter()
     result = job()
     return time.perf_counter() - started, result

@@ -1,8 +1,11 @@
 from .chain.gibbs import gibbs as gibbs
 from .chain.markov_chain import MarkovChain as MarkovChain
 from .chain.metropolis import metropolis as metropolis
+from .chain.wide import TOO_LARGE as TOO_LARGE
 from .errors import MarkovError as MarkovError
+from .estimation.fitting import Fit as Fit
 from .estimation.fitting import fit as fit
+from .estimation.relabelling import renamed as renamed
 from .estimation.sequences import Sequences as Sequences
 from .examples.gallery import example as example
 from .files.hmm_file import hmm_to_json as hmm_to_json
@@ -14,5 +17,6 @@ from .hmm.model import HiddenMarkovModel as HiddenMarkovModel
 from .hmm.restarts import fit_hmm as fit_hmm
 from .hmm.selection import compare_state_counts as compare_state_counts
 from .plots.diagram import diagram as diagram
+from .plots.svg import diagram_svg as diagram_svg
 from .text.model import NgramModel as NgramModel
 from .text.model import fit_text as fit_text

@@ -18,7 +18,7 @@ MAX_EXPONENT = 400
 
 _DECIMAL = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMBER = re.compile(rf"([-+]?)\s*((?>{_DECIMAL}))(?:\s*/\s*((?>{_DECIMAL})))?\s*(%?)")
-_TYPOGRAPHY = str.maketrans({"−": "-", "⁄": "/"})
+_TYPOGRAPHY = str.maketrans("−⁄０１２３４５６７８９．，／％", "-/0123456789.,/%")
 _LONGEST_EXACT_DECIMAL = 20
 _LONGEST_DENOMINATOR = 10 ** (MAX_NUMBER_LENGTH // 2 - 1)
 _MOST_DENOMINATOR_BITS = 10_000
@@ -39,7 +39,7 @@ def read_typed(text: str) -> Typed:
         raise MarkovError(
             f"{quoted(text)} is longer than {MAX_NUMBER_LENGTH:,} characters. Round it."
         )
-    # Compatibility forms spell out ½ and full-width digits, but would run 1½ and 10² together.
+    # Compatibility forms spell out ½, but would run 1½ and 10² together.
     spelled = unicodedata.normalize("NFKC", text) if len(text.strip()) == 1 else text
     found = _NUMBER.fullmatch(spelled.translate(_TYPOGRAPHY).strip() or "0")
     if not found:

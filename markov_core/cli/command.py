@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from markov_core.cli import fit, serve
+from markov_core.cli.terminal import tell
 from markov_core.errors import MarkovError
 
 
@@ -17,4 +18,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         options.run(options)
     except MarkovError as error:
-        sys.exit(f"markov-lab: {error}")
+        tell(f"markov-lab: {error}")
+        sys.exit(1)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
+from markov_core.cli.terminal import tell
 from markov_core.errors import MarkovError, counted
 from markov_core.estimation.fitting import Fit, fit
 from markov_core.estimation.relabelling import renamed
@@ -22,13 +23,13 @@ from markov_core.probabilities import format_percent, parse_number
 
 def report(options: argparse.Namespace) -> None:
     data = _read(options)
-    _tell(data.description, *data.notes)
+    tell(data.description, *data.notes)
     if options.rename:
         data = renamed(data, dict(options.rename))
     result = fit(data, options.order, options.pseudocount, options.absorbing)
-    _tell(f"{counted(result.total, 'transition')}, {counted(len(result.states), 'state')}.")
-    _tell(*result.notes)
-    _tell(*_checks(result, options))
+    tell(f"{counted(result.total, 'transition')}, {counted(len(result.states), 'state')}.")
+    tell(*result.notes)
+    tell(*_checks(result, options))
     _write(_table(result, options))
 
 
@@ -85,16 +86,9 @@ def _table(result: Fit, options: argparse.Namespace) -> bytes:
             return to_csv(result.check_order().table, index=True)
         case "attribution":
             credit = result.attribution(options.conversion, exact=options.exact)
-            _tell(f"{format_percent(credit.probability)} of paths end in {credit.conversion}.")
+            tell(f"{format_percent(credit.probability)} of paths end in {credit.conversion}.")
             return to_csv(credit.table, index=True)
     return probabilities_csv(result, options.exact)
-
-
-def _tell(*sentences: object) -> None:
-    """To standard error, with no control character from a file left for the terminal to obey."""
-    for sentence in map(str, sentences):
-        shown = (sign if sign.isprintable() else repr(sign)[1:-1] for sign in sentence)
-        print("".join(shown), file=sys.stderr)
 
 
 def _write(table: bytes) -> None:

@@ -6,12 +6,18 @@ import markov_core as mc
 from markov_core.estimation.contexts import count_windows
 from markov_core.examples.hidden import hidden_samples
 from markov_core.examples.lessons import LESSONS
+from markov_core.examples.samples import SAMPLES
 from markov_core.hmm.trellis import trellis
 
 
 def rehearse() -> None:
     """In the order in which a visitor is likely to meet them."""
+    mc.MarkovChain([[0.5, 0.5], [0.5, 0.5]]).walk(200, seed=1)
     mc.metropolis([1, 2]).run(5, seed=1)
+    for sample in SAMPLES.values():
+        result = mc.fit(mc.read_sequences(sample.source, **vars(sample.choices)))
+        result.check_independence()
+        result.check_spells()
     for unit in ("word", "character"):
         model = mc.fit_text('"Mr. A ran," I said. ' * 5, 6, unit, "kneser-ney")
         model.explain(prompt="I")
@@ -22,6 +28,7 @@ def rehearse() -> None:
     for decode in (hmm.filter, hmm.smooth, hmm.viterbi):
         decode(seen)
     trellis(hmm, seen, False)
+    mc.MarkovChain([[1.0, 1e-305], [0.0, 1.0]]).hitting_times(1)
     for lesson in LESSONS.values():
         lesson()
 

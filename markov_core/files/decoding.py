@@ -8,6 +8,11 @@ import chardet
 
 from markov_core.errors import MarkovError, quoted
 
+COMMON_ENCODINGS = (
+    "utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "mac-roman", "shift_jis",
+    "gb18030",
+)  # fmt: skip
+
 _PIECE = 1 << 16
 _EVIDENCE = 1 << 20
 

@@ -15,7 +15,12 @@ from markov_core.errors import MarkovError, listing, quoted
 from markov_core.files.decoding import decode
 from markov_core.files.grid import read_grid
 from markov_core.files.literals import literal_grid
-from markov_core.files.matrix_layout import ROWS_ARE_FROM, TypedMatrix, typed_matrix
+from markov_core.files.matrix_layout import (
+    OUR_LIST_HEADER,
+    ROWS_ARE_FROM,
+    TypedMatrix,
+    typed_matrix,
+)
 from markov_core.files.snapshot import Snapshot, snapshot_from_json, snapshot_of
 from markov_core.files.source import Source
 from markov_core.files.spreadsheet import to_csv
@@ -26,6 +31,8 @@ VALUE_KINDS = ("probabilities", "percent", "counts")
 MAX_EXACT_CELLS = 50_000
 """With more non-zero cells than this, plain decimals are read as floats."""
 MAX_INTERPRETED_CELLS = 1_000_000
+
+_THOUSANDS = re.compile(r"^([1-9]\d{0,2})[,.](\d{3})$")
 
 
 class MatrixReading(NamedTuple):
@@ -82,7 +89,8 @@ def open_matrix(
             f"A matrix of more than {MAX_INTERPRETED_CELLS:,} non-zero cells must be plain "
             "decimals whose rows sum to 1. Save it so, with every digit."
         )
-    return _interpret(matrix, values)
+    reading = _interpret(matrix, values)
+    return reading._replace(notes=matrix.notes + reading.notes)
 
 
 def _in_floats(matrix: TypedMatrix) -> MarkovChain | None:
@@ -108,17 +116,26 @@ def _interpret(matrix: TypedMatrix, values: str | None) -> MatrixReading:
         raise MarkovError("Every value in the matrix is 0. Give each row its probabilities.")
     if values == "probabilities" or (values is None and not typed.review.faults):
         return typed
-    whole = all(parse_probability(text).denominator == 1 for row in cells for text in row.values())
+    counts = _whole_counts(cells)
     signed = any("%" in text for row in cells for text in row.values())
     if values != "counts" and not signed:
         signs = [{at: f"{text}%" for at, text in row.items()} for row in cells]
         percent = _reading(states, signs, matrix.rowless, "Read the values as percent.")
         near = all(total and 0.5 < total < 1.5 for total in percent.review.sums)
-        if values == "percent" or not percent.review.faults or (near and not whole):
+        if values == "percent" or not percent.review.faults or (near and not counts):
             return percent
-    if values == "counts" or (values is None and whole and not signed):
-        return _counts(states, cells)
+    if values == "counts" or (values is None and counts and not signed):
+        return _counts(states, counts or cells)
     return typed
+
+
+def _whole_counts(cells: list[dict[int, str]]) -> list[dict[int, str]] | None:
+    """The cells if all are whole numbers, where 1,200 or 1.200 beside 35 means twelve hundred."""
+    texts = [text for row in cells for text in row.values()]
+    if any(text.isdecimal() and int(text) > 1 for text in texts):
+        cells = [{at: _THOUSANDS.sub(r"\1\2", text) for at, text in row.items()} for row in cells]
+    whole = all(parse_probability(text).denominator == 1 for row in cells for text in row.values())
+    return cells if whole else None
 
 
 def _reading(
@@ -158,7 +175,7 @@ def matrix_to_csv(chain: Transitions) -> bytes:
             for state, row in zip(states, rows, strict=True)
             for at, value in row.items()
         ]
-        return to_csv(pd.DataFrame(steps, columns=["from", "to", "probability"]))
+        return to_csv(pd.DataFrame(steps, columns=OUR_LIST_HEADER))
     cells = [
         [format_cell(row[at]) if at in row else "0" for at in range(len(chain))] for row in rows
     ]

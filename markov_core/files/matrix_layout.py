@@ -1,6 +1,7 @@
 """Finding the states and the numbers in a grid of cells: a matrix or a from,to,value list."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
@@ -8,17 +9,23 @@ from typing import NamedTuple
 
 from markov_core.chain.review import MOST_ROUNDING
 from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.files.spellings import spellings
 from markov_core.files.spreadsheet import unguarded
 from markov_core.labels import distinct_labels
 from markov_core.probabilities import exact_sum, format_number, parse_number, parse_probability
 
 ROWS_ARE_FROM = "from \\ to"
 """The corner cell of our own CSV, which is by rows whatever the visitor's habit."""
+OUR_LIST_HEADER = ["from state", "to state", "probability"]
+"""In our own list, names that differ only in case are meant to."""
 
 _FROM = re.compile(r"(from|source|src|origin|current)([ _.-]?(state|node))?|state[ _.]?from")
 _TO = re.compile(r"(to|target|dst|dest|destination|next)([ _.-]?(state|node))?|state[ _.]?to")
 _VALUE_NAMES = ("prob.*|p", "values?", "percent.*", "counts?|n|freq.*|weights?")
 _TOTAL = re.compile(r"((row|column|col|grand)[ _]?)?(totals?|sums?)|all|σ")
+_RULE = re.compile(r"(:?-{3,}:?)?")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([,.])\d{3}(?:\1\d{3})+|(?:[ \u00a0\u202f']\d{3})+)")
+_MOST_PROSE_LINES = 100
 _ZERO = frozenset(["", "0", "0.0", "-", "–", "—"])
 
 
@@ -34,6 +41,7 @@ class TypedMatrix(NamedTuple):
     rowless: tuple[int, ...] = ()
     """States that the file names only as destinations."""
     says_by_rows: bool = False
+    notes: tuple[str, ...] = ()
 
 
 def typed_matrix(grid: Sequence[Sequence[str]]) -> TypedMatrix:
@@ -55,13 +63,22 @@ def _filled(cells: Sequence[str]) -> int:
 
 
 def _table_lines(grid: Sequence[Sequence[str]]) -> list[Line]:
-    """The grid without its empty rows and columns, titles and footnotes."""
-    lines = [Line(number, [cell.strip() for cell in row]) for number, row in enumerate(grid, 1)]
-    lines = [line for line in lines if any(line.cells)]
+    """The grid without its empty rows and columns, rules, titles and footnotes."""
+    if all(len(row) <= 1 for row in grid):  # Identical rows can pass for one repeated label.
+        grid = [
+            row[0].split() if row and _is_number(row[0].rpartition(" ")[2]) else row for row in grid
+        ]
+    lines = [
+        Line(number, [_ungrouped(cell) if len(cell) > 4 else cell for cell in row])
+        for number, row in enumerate(grid, 1)
+        if any(row) and not all(map(_RULE.fullmatch, row))
+    ]
     if not lines:
         raise MarkovError("The matrix is empty. Give a row of numbers for each state.")
-    for end in (0, -1):
-        while len(lines) > 1 and _is_prose(lines[end], lines):
+    for end in [0, -1] * _MOST_PROSE_LINES:
+        if len(lines) < 2 or not (_is_prose(lines[0], lines) or _is_prose(lines[-1], lines)):
+            break
+        if _is_prose(lines[end], lines):
             del lines[end]
     width = max(len(line.cells) for line in lines)
     used = [at for at in range(width) if any(any(cells[at : at + 1]) for _, cells in lines)]
@@ -70,15 +87,24 @@ def _table_lines(grid: Sequence[Sequence[str]]) -> list[Line]:
     return [Line(number, [cells[at] for at in used if at < len(cells)]) for number, cells in lines]
 
 
+def _ungrouped(cell: str) -> str:
+    """A count without those thousands separators that cannot be a decimal mark."""
+    return re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell
+
+
 def _is_prose(line: Line, lines: Sequence[Line]) -> bool:
+    """A comment, a lone phrase, or a row of group names above the header."""
     words = [cell for cell in line.cells if cell]
     if words[0].startswith("# ") or (words[0].startswith("#") and len(words) == 1):
         return True
     if any(map(_is_number, words)) or any(
-        words[0] in other.cells for other in lines if other is not line
+        not set(words).isdisjoint(other.cells) for other in lines if other is not line
     ):
         return False
-    return len(words) == 1 and max(_filled(other.cells) for other in lines[:50]) > 1
+    if len(words) == 1:
+        return max(_filled(other.cells) for other in lines[:50]) > 1
+    above_header = line is lines[0] and not any(_is_number(cell) for cell in lines[1].cells if cell)
+    return above_header and (not lines[1].cells[0] or _filled(lines[1].cells) > len(words))
 
 
 def _list_columns(lines: list[Line]) -> tuple[int, int, int | None, bool] | None:
@@ -113,13 +139,19 @@ def _from_list(
     lines: list[Line], origin: int, target: int, value: int | None, has_header: bool
 ) -> TypedMatrix:
     body = lines[has_header:]
+    if body and "" in body[-1].cells and _TOTAL.fullmatch(body[-1].cells[0].casefold()):
+        body.pop()
     if not body:
         raise MarkovError("The list has a header and no rows. Add a line for each transition.")
     for number, cells in body:
         if len(cells) <= max(origin, target, value or 0) or not (cells[origin] and cells[target]):
             raise MarkovError(f"Line {number} lacks a state or a value. Give from, to and value.")
-    states = tuple(dict.fromkeys(cells[at] for at in (origin, target) for _, cells in body))
-    positions = {state: at for at, state in enumerate(states)}
+    ours = lines[0].cells == OUR_LIST_HEADER
+    seen = Counter(cells[at] for at in (origin, target) for _, cells in body)
+    spelling, notes, _ = spellings(seen, False if ours else None)
+    states = tuple(dict.fromkeys(spelling[name] for name in seen))
+    places = {state: at for at, state in enumerate(states)}
+    positions = {name: places[state] for name, state in spelling.items()}
     rows: list[dict[int, str]] = [{} for _ in states]
     for number, cells in body:
         row, column = rows[positions[cells[origin]]], positions[cells[target]]
@@ -132,7 +164,9 @@ def _from_list(
             )
         row[column] = str(int(text) + int(row[column])) if column in row else text
     rowless = tuple(at for at, row in enumerate(rows) if not row)
-    return TypedMatrix(distinct_labels(map(unguarded, states)), rows, rowless, says_by_rows=True)
+    return TypedMatrix(
+        distinct_labels(map(unguarded, states)), rows, rowless, True, () if ours else tuple(notes)
+    )
 
 
 def _without_totals(lines: list[Line]) -> list[Line]:
@@ -212,6 +246,10 @@ def _from_square(lines: list[Line]) -> TypedMatrix:
             )
     rows = [unguarded(cells[0]) for _, cells in body] if labelled else []
     columns = [unguarded(cell) for cell in lines[0].cells[-width:]] if header and width else []
+    if "" in rows:
+        raise MarkovError(
+            f"Line {body[rows.index('')].number} names no state. Name it or delete it."
+        )
     if (header and not labelled and len(lines[0].cells) != width) or (
         header and len(columns) != width
     ):

@@ -28,6 +28,11 @@ _SECONDS_BETWEEN_REPORTS = 0.1
 _BOLD = re.compile(r"\*\*(.+?)\*\*")
 
 
+def spoken(state: str) -> str:
+    """A name for use beside numbers: "30% in 2" reads badly."""
+    return f"state {state}" if state[0].isdigit() else state
+
+
 def _paragraph(opening: str, template: str, values: tuple[object, ...]) -> None:
     markup = _BOLD.sub(r"<b>\1</b>", html.escape(template))
     text = markup.format(*(html.escape(str(value)) for value in values))

@@ -8,7 +8,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from markov_core.files.source import Source
 
 
-def uploader(label: str, key: str, take: Callable[[list[Source]], None]) -> None:
+def uploader(
+    label: str, key: str, take: Callable[[list[Source]], None], megabytes: int | None = None
+) -> None:
     """Call `take` with the files of each upload, and start empty again."""
     uploads = st.session_state.get(f"{key} uploads", 0)
     widget = f"{key}_{uploads}"
@@ -28,5 +30,6 @@ def uploader(label: str, key: str, take: Callable[[list[Source]], None]) -> None
         accept_multiple_files=True,
         key=widget,
         on_change=hand_over,
+        max_upload_size=megabytes,
         label_visibility="collapsed",
     )

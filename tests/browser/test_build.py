@@ -19,8 +19,12 @@ def paste(page, text):
 
 def test_the_matrix_and_its_diagram_fit_on_a_projector(visit):
     page = visit()
-    expect(page.locator(".answer")).to_contain_text("62.5% of its time in suburbs and 37.5% in city")
-    grid, figure = (page.get_by_test_id(name).bounding_box() for name in ("stDataFrame", "stPlotlyChart"))
+    expect(page.locator(".answer")).to_contain_text(
+        "62.5% of its time in suburbs and 37.5% in city"
+    )
+    grid, figure = (
+        page.get_by_test_id(name).bounding_box() for name in ("stDataFrame", "stPlotlyChart")
+    )
     assert grid["x"] + grid["width"] <= figure["x"]
     assert figure["y"] + figure["height"] <= harness.PROJECTOR["height"]
 
@@ -42,7 +46,9 @@ def test_edits_survive_faults_a_page_switch_and_a_reload(visit):
     settle(page)
     for row, column, text in [(0, 2, "50%"), (1, 1, "0,25"), (1, 2, ".75"), (0, 0, "town")]:
         type_cell(page, row, column, text)
-    expect(page.locator(".answer")).to_contain_text("66.7% of its time in suburbs and 33.3% in town")
+    expect(page.locator(".answer")).to_contain_text(
+        "66.7% of its time in suburbs and 33.3% in town"
+    )
     expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("town")
 
 
@@ -84,12 +90,12 @@ def test_importing_and_bad_input(visit):
     page = visit()
     paste(page, "P = [.9 .3; .1 .7]")
     expect(page.locator(".notice")).to_contain_text("Transposed")
-    expect(page.locator(".answer")).to_contain_text("75% of its time in 0")
+    expect(page.locator(".answer")).to_contain_text("75% of its time in state 0")
     click(page, "Import")
     picture = {"name": "a.csv", "mimeType": "text/csv", "buffer": page.screenshot()}
     page.locator("input[type=file]").set_input_files(picture)
     expect(page.locator(".problem")).to_contain_text("not text")
-    expect(page.locator(".answer")).to_contain_text("75% of its time in 0")
+    expect(page.locator(".answer")).to_contain_text("75% of its time in state 0")
     page.keyboard.press("Escape")
     click(page, "Undo")
     expect(page.locator(".answer")).to_contain_text("37.5% in city")

@@ -74,6 +74,9 @@ def test_bare_spellings_of_one_matrix(text):
         "from,to,value\nsun,sun,.9\nsun,rain,.1\nrain,sun,.25\nrain,rain,.75",
         "Count,To,From\n9,sun,sun\n1,rain,sun\n1,sun,rain\n3,rain,rain",
         "today,tomorrow,days\nsun,sun,9\nsun,rain,1\nrain,sun,1\nrain,rain,3",
+        'from,to,n\nsun,sun,"1,800"\nSUN,rain,200\nrain,sun,1 000\nrain,rain,3000\nTotal,,6000',
+        "From,To,\n,sun,rain\nsun,.9,.1\nrain,.25,.75",
+        "| | sun | rain |\n|---|---|---|\n| sun | .9 | .1 |\n| rain | .25 | .75 |",
         "sun sun 90\nsun rain 10\nrain sun 25\nrain rain 75",
         'matrix(c(.9,.1,.25,.75), 2, byrow=T, dimnames=list(c("sun","rain"), c("sun","rain")))',
         "rbind(sun = c(.9, .1), rain = c(.25, .75))",
@@ -83,6 +86,10 @@ def test_bare_spellings_of_one_matrix(text):
 def test_labelled_spellings_of_one_matrix(text):
     chain = read(text)
     assert (chain.states, chain.exact) == (("sun", "rain"), EXPECTED)
+
+
+def test_identical_rows_are_still_rows():
+    assert read("0.4 0.6\n0.4 0.6\n").exact == ({0: F(2, 5), 1: F(3, 5)},) * 2
 
 
 def test_a_workbook_with_a_title_and_a_second_sheet(tmp_path):
@@ -153,9 +160,11 @@ def test_a_ratings_table_with_short_rows_gives_no_chain(shared):
 
 @pytest.mark.parametrize(
     "names",
-    [AWKWARD_NAMES, ["from", "to"], ["a", "b", "Total"], ["1", "01", "1.0"], ["# a", "#"], ["x"], ["0"],
-     ["aa", "Aa", "AA"], ["[1]", "[2]"], ["(0, 1]", "(1, 2]"], ["a;b", "c;d"],
-     ["a\nb", "-"], list(map(str, range(300)))],
+    [AWKWARD_NAMES, ["from", "to"],
+     ["a", "b", "Total"], ["1", "01", "1.0"], ["# a", "#"], ["x"], ["0"],
+     ["aa", "Aa", "AA"], ["[1]", "[2]"], ["(0, 1]", "(1, 2]"],
+     ["a;b", "c;d"],
+     ["a\nb", "-"], ["Sunny", "sunny", *map(str, range(300))]],
 )  # fmt: skip
 def test_our_own_csv_loads_back_unchanged(names):
     chain = cycle(len(names), names)

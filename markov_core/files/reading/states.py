@@ -1,8 +1,7 @@
 """From cells to states: missing values, case, and columns that cannot be states."""
 
-import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,18 +14,13 @@ from markov_core.files.reading import vocabulary
 from markov_core.files.reading.cells import Missing
 from markov_core.files.reading.columns import NUMERIC, Column
 from markov_core.files.reading.observed import Observed
+from markov_core.files.spellings import spellings
 from markov_core.files.spreadsheet import unguarded
 from markov_core.labels import natural_key
 from markov_core.numerics import Ints
 
 MAX_STATES = 20_000
 
-_SHORT_WORDS = frozenset({"no", "up", "on", "off", "ok", "in", "go", "ill", "odd", "hi", "ja"})
-_LOOKALIKES = {
-    **dict.fromkeys(map(ord, "\0\u200b\u2060\ufeff")),
-    **dict.fromkeys(map(ord, "\u00a0\u202f"), ord(" ")),
-    **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
-}
 _PERHAPS_MISSING = (
     "?",
     "-",
@@ -92,11 +86,10 @@ def name_states(
     for cell, count in zip(cells, counts.tolist(), strict=False):
         if count and cell not in missing:
             seen[unguarded(cell)] += count
-    twins = {name: names[0] for names in _alike(seen, _appearance) for name in names[1:]}
-    for twin, name in twins.items():
-        seen[name] += seen.pop(twin)
-    spelling = _by_case(seen, merge_case, observed)
-    spelling |= {twin: spelling[name] for twin, name in twins.items()}
+    spelling, notes, merged = spellings(seen, merge_case)
+    observed.notes += notes
+    if merged is not None:
+        observed.found["merge_case"] = merged
     states = tuple(sorted(set(spelling.values()), key=natural_key))
     if len(states) > MAX_STATES:
         raise _not_states(column, f"over {MAX_STATES:,} different values")
@@ -122,44 +115,3 @@ def _doubts(states: Sequence[str]) -> list[str]:
     if slips := [s for s in states if s.endswith((".", ".0")) and s.rsplit(".", 1)[0] in known]:
         doubts.append(f"Kept apart {listing([slips[0], slips[0].rsplit('.', 1)[0]])}.")
     return doubts
-
-
-def _appearance(name: str) -> str:
-    """The same for labels that look the same, such as é in one character or in two."""
-    return unicodedata.normalize("NFC", name).translate(_LOOKALIKES)
-
-
-def _alike(seen: dict[str, int], key: Callable[[str], str]) -> list[list[str]]:
-    """The labels that share a key with others, each group with its commonest first."""
-    groups = defaultdict(list)
-    for name in sorted(seen, key=lambda name: (-seen[name], name)):
-        groups[key(name)].append(name)
-    return [names for names in groups.values() if len(names) > 1]
-
-
-def _by_case(seen: dict[str, int], merge: bool | None, observed: Observed) -> dict[str, str]:
-    """Each label's state: itself, or the commonest spelling of its word."""
-    clashes = _alike(seen, str.casefold)
-    merged = [names for names in clashes if (_is_word(names) if merge is None else merge)]
-    apart = [names for names in clashes if not (_is_word(names) if merge is None else merge)]
-    for groups, verb in ((merged, "Merged"), (apart, "Kept apart")):
-        if groups:
-            more = f" (and {len(groups) - 1:,} more such)" if len(groups) > 1 else ""
-            observed.notes.append(f"{verb} {listing(groups[0])}, which differ only in case{more}.")
-    if bool(merged) != bool(apart):
-        observed.found["merge_case"] = bool(merged)
-    return {name: name for name in seen} | {name: names[0] for names in merged for name in names}
-
-
-def _is_word(spellings: list[str]) -> bool:
-    """Unlike a code, such as the genotypes Aa and AaBb or the ratings BBB and Baa.
-
-    >>> _is_word(["Sunny", "sunny"]), _is_word(["No", "no"]), _is_word(["AaBb", "aabb"])
-    (True, True, False)
-    """
-    word = spellings[0].casefold()
-    letters = set(filter(str.isalpha, word))
-    if len(letters) > 3 or word in _SHORT_WORDS:
-        return not all(a == b for a, b in zip(word[::2], word[1::2], strict=False))
-    plain = all(name in (name.lower(), name.upper(), name.title()) for name in spellings)
-    return plain and len(letters) == 3 and word[0] != word[1] and not letters <= set("abc")

@@ -10,18 +10,13 @@ from markov_core.errors import counted
 from markov_core.numerics import Floats
 from markov_core.probabilities import format_number, format_percent
 from pages.parts.controls import pick_state
-from pages.parts.display import answer, heading, note, working
+from pages.parts.display import answer, heading, note, spoken, working
 
 DIGITS = 8
 
 _MOST_NAMED = 3
 _MOST_TERMS = 8
 _MOST_LINES = 4
-
-
-def spoken(state: str) -> str:
-    """A name for use beside numbers: "30% in 2" reads badly."""
-    return f"state {state}" if state[0].isdigit() else state
 
 
 def say_what_happens(chain: MarkovChain, course: Course, shares: Floats, step: int) -> None:

@@ -8,13 +8,13 @@ from typing import Any
 import streamlit as st
 
 from markov_core.files.choices import DATE_ORDERS, LAYOUTS, MISSING, listed_names
+from markov_core.files.decoding import COMMON_ENCODINGS
 from markov_core.files.reading.bins import MAX_BINS
 from markov_core.files.separators import SEPARATORS
 from markov_core.files.workbook import sheet_names
 from pages.parts.reading.dataset import Attempt, Dataset
 from pages.parts.workspace import remember
 
-_ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "mac-roman")
 _MENUS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "layout": ("Layout", LAYOUTS),
     "merge_case": ("Labels that differ only in case", {True: "One state", False: "Kept apart"}),
@@ -22,7 +22,7 @@ _MENUS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "dates": ("Dates such as 01/02/03", {order: order.capitalize() for order in DATE_ORDERS}),
     "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
     "separator": ("Separator", {name: name.capitalize() for name in SEPARATORS}),
-    "encoding": ("Encoding", {name: name for name in _ENCODINGS}),
+    "encoding": ("Encoding", {name: name for name in COMMON_ENCODINGS}),
     "join": ("Several files", {False: "Separate sequences", True: "Parts of one table"}),
 }
 _STATE_LABELS = {

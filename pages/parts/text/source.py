@@ -6,7 +6,7 @@ import streamlit as st
 
 from markov_core.errors import MarkovError, quoted
 from markov_core.examples.texts import TEXTS
-from markov_core.files.decoding import decode
+from markov_core.files.decoding import COMMON_ENCODINGS, decode
 from markov_core.files.source import Source
 from markov_core.text.reader import MAX_CHARACTERS
 from pages.parts.controls import opened
@@ -17,7 +17,6 @@ from pages.parts.workspace import workspace
 
 _MAX_MEGABYTES = MAX_CHARACTERS // 2**20
 _PREVIEW = 12_000
-_ENCODINGS = ("utf-8", "utf-16", "windows-1252", "windows-1251", "shift_jis", "gb18030")
 
 
 class TextFile(NamedTuple):
@@ -36,7 +35,7 @@ def choose_texts() -> tuple[str, ...]:
         st.text_area(
             f"Paste text, or upload {_MAX_MEGABYTES} MB at most", height=90, **kept("pasted")
         )
-        uploader("Upload text files", "text_upload", _take)
+        uploader("Upload text files", "text_upload", _take, _MAX_MEGABYTES)
     if refusal := st.session_state.pop("text refusal", None):
         problem(refusal)
     for place, file in enumerate(_files()):
@@ -114,7 +113,7 @@ def _file_row(place: int, file: TextFile) -> None:
         if menu := opened("View", f"text_file_{place}", type="tertiary"):
             with menu, st.container(width=560):
                 st.session_state[key] = file.encoding
-                encodings = list(dict.fromkeys([file.encoding, *_ENCODINGS]))
+                encodings = list(dict.fromkeys([file.encoding, *COMMON_ENCODINGS]))
                 st.selectbox(
                     "Encoding", encodings, key=key, on_change=read_again, accept_new_options=True
                 )

@@ -14,8 +14,7 @@ from markov_core.errors import counted
 from markov_core.files.walk_file import check_walk_size, walk_csv
 from markov_core.numerics import Floats, Ints
 from markov_core.probabilities import format_number, format_percent
-from pages.parts.converge.sentences import spoken
-from pages.parts.display import answer, download, note, reporting
+from pages.parts.display import answer, download, note, reporting, spoken
 from pages.parts.share import offer_code
 from pages.parts.workspace import remember
 
