@@ -195,7 +195,7 @@ def commanding(name, rows, target=None):
         }
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "log.csv")
-            write_csv(pd.DataFrame(log), path)
+            pd.DataFrame(log).to_csv(path, index=False)
             yield Trial(
                 lambda: printed("-m", "markov_core.cli", "fit", path),
                 lambda: printed("-c", PANDAS_FIT, path),
@@ -203,12 +203,6 @@ def commanding(name, rows, target=None):
                 np.allclose,
                 target,
             )
-
-
-def write_csv(frame, path):
-    import duckdb
-
-    duckdb.from_df(frame).write_csv(str(path))
 
 
 def printed(*arguments):

@@ -76,7 +76,7 @@ class Draft:
 
     def rescaled(self, rows: Iterable[int]) -> Self:
         """Divide each of these rows by its sum."""
-        texts = {}
+        texts: dict[tuple[int, int], str] = {}
         for row in rows:
             numbers = self.numbers(row)
             total = sum(numbers)

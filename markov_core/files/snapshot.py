@@ -51,7 +51,7 @@ def snapshot_to_json(snapshot: Snapshot) -> str:
         matrix: list[Any] = [{chain.states[at]: row[at] for at in row} for row in rows]
     else:
         matrix = [[row.get(at, cell(0)) for at in range(len(chain))] for row in rows]
-    body = {
+    body: dict[str, object] = {
         "title": snapshot.title,
         "states": chain.states,
         "matrix": matrix,

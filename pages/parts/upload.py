@@ -1,8 +1,10 @@
 """An uploader that hands its files over, since a page switch would make it forget them."""
 
 from collections.abc import Callable
+from typing import cast
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from markov_core.files.source import Source
@@ -22,8 +24,9 @@ def uploader(
             take([Source(file.name, file.getvalue()) for file in files])
         # Streamlit would otherwise hold every upload until the visitor leaves.
         if context := get_script_run_ctx():
+            store = cast("MemoryUploadedFileManager", context.uploaded_file_mgr)
             for file in files:
-                context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+                store.remove_file(context.session_id, file.file_id)
 
     st.file_uploader(
         label,

@@ -11,13 +11,17 @@ from tests import harness
 def test_the_default_server_listens_on_loopback_only(tmp_path):
     with harness.serve(folder=tmp_path) as server:
         sockets = server.process.net_connections()
-        assert {found.laddr.ip for found in sockets if found.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+        assert {found.laddr.ip for found in sockets if found.status == psutil.CONN_LISTEN} == {
+            "127.0.0.1"
+        }
 
 
 def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = str(busy.getsockname()[1])
-        run = subprocess.run([*harness.COMMAND, "--port", port], capture_output=True, text=True, timeout=60)
+        run = subprocess.run(
+            [*harness.COMMAND, "--port", port], capture_output=True, text=True, timeout=60
+        )
     assert run.returncode == 1
     assert f"port {port}" in run.stderr
     assert "Traceback" not in run.stderr

@@ -98,7 +98,7 @@ def _stamps(block: Block, at: int, style: DateStyle, missing: Missing, dated: bo
     typed = block.columns[at] if isinstance(block, ColumnBlock) else None
     if typed is not None and pa.types.is_timestamp(typed.type):
         micro = typed.cast(pa.timestamp("us", typed.type.tz), safe=False).cast(pa.int64())
-        return np.asarray(micro) / 1e6
+        return np.asarray(np.asarray(micro) / 1e6)
     return style.read(block.column(at), missing, dated)
 
 
@@ -126,7 +126,7 @@ def _numbered(cells: Texts, missing: Missing) -> Floats:
     for name, number in zip(names, numbers, strict=True):
         if np.isnan(number) and name not in missing:
             raise Unreadable(name, "is not a period. Correct it, or choose no time column.")
-    return numbers[np.asarray(coded.indices)]
+    return np.asarray(numbers[np.asarray(coded.indices)])
 
 
 def _combined(clocks: dict[str, Clock], block: Block) -> Floats:

@@ -49,7 +49,7 @@ def gather_long(table: Table, plan: Plan, choices: Choices, progress: Progress |
         return _split_at_blanks(observed)
     times = np.concatenate(taken("time")[0]) if clock else None
     if plan.layout == "columns":
-        subjects = np.repeat(
+        subjects: Ints = np.repeat(
             np.arange(len(plan.state), dtype=np.int32), len(codes) // len(plan.state)
         )
         times = None if times is None else np.tile(times, len(plan.state))

@@ -108,7 +108,7 @@ def concatenated(parts: Sequence[Observed], files: Sequence[str]) -> Observed:
     if endings := [part.endings for part in parts if part.endings is not None]:
         whole.endings = np.concatenate(endings)
     whole.groups["file"] = pd.Categorical.from_codes(
-        np.repeat(np.arange(len(parts)), sizes), list(files)
+        np.repeat(np.arange(len(parts)), sizes), pd.Index(list[object](files))
     )
     for name in parts[0].groups:
         if all(name in part.groups for part in parts):

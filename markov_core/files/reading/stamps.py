@@ -16,7 +16,7 @@ from markov_core.errors import quoted
 from markov_core.files.choices import DATE_ORDERS, Undecided
 from markov_core.files.reading.cells import Missing, Texts, Unreadable
 from markov_core.files.reading.dates import DAY, After, read_after, readings, split_stamp
-from markov_core.numerics import Floats
+from markov_core.numerics import Floats, Ints
 
 _SECONDS = r"^(?::(?P<seconds>[0-6]\d(?:[.,]\d+)?))?(?P<after>\D.*)?$"
 _MINUTES = re.compile(r"[ T,_]?([01]?\d|2[0-4]):([0-5]\d)", re.ASCII)
@@ -50,7 +50,8 @@ class DateStyle:
         for zone in (None, "UTC") if dated else ():
             with suppress(pa.ArrowInvalid):
                 cells[:1].cast(pa.timestamp("us", zone))  # Failing on every cell is slow.
-                return np.asarray(cells.cast(pa.timestamp("us", zone)).cast(pa.int64())) / 1e6
+                micro: Ints = np.asarray(cells.cast(pa.timestamp("us", zone)).cast(pa.int64()))
+                return micro / 1e6
         cells = pc.utf8_trim_whitespace(cells)
         seconds = self._read_any(cells, dated)
         unread = cells.filter(np.isnan(seconds))

@@ -46,7 +46,7 @@ class Table:
     def filled(self) -> list[Column]:
         return [column for column in self.columns if column.header or any(column.typed)]
 
-    def pick(self, names: Names | None) -> list[Column] | None:
+    def pick(self, names: Names | None) -> Sequence[Column] | None:
         """The columns of these names, in any case; None if the choice was left open."""
         return None if names is None else [*dict.fromkeys(map(self._named, listed_names(names)))]
 

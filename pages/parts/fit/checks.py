@@ -1,7 +1,7 @@
 """Is a Markov chain the right model?"""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -57,14 +57,19 @@ def checks_view(result: Fit) -> None:
 
 
 def _findings(result: Fit) -> Findings:
-    jobs = result.check_independence, result.check_order, result.check_time, result.check_spells
+    jobs: list[Callable[[], Any]] = [
+        result.check_independence,
+        result.check_order,
+        result.check_time,
+        result.check_spells,
+    ]
     found = []
     with progress("Checking") as report:
         for done, job in enumerate(jobs):
             if len(result.data.codes) >= _SHOWS_PROGRESS_FROM:
                 report(done / len(jobs))
             found.append(job())
-    return Findings(*found)  # type: ignore[arg-type]
+    return Findings(*found)
 
 
 def _brief(check: Check) -> str:

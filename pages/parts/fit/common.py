@@ -20,7 +20,7 @@ def height() -> int:
     return page_height(HEIGHT)
 
 
-def fitting(frame: pd.DataFrame, taken: int = 50) -> dict[str, int]:
+def fitting(frame: pd.DataFrame, taken: int = 50) -> dict[str, Any]:
     """Options that keep a long table as tall as a figure, less the pixels that are `taken`."""
     room = height() - taken
     return {"height": room} if _ROW_PIXELS * (len(frame) + 1) > room else {}

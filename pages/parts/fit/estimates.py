@@ -102,7 +102,7 @@ def intervals_view(result: Fit) -> None:
         source = pick("From", result.states, "fit_source", **options)
         rows, drawn = remember("fit intervals", (result, source), lambda: _rows(result, source))
         table(rows, "Transitions with 95% intervals", index=False, **fitting(rows))
-    least_sure = drawn.loc[(drawn["high"] - drawn["low"]).idxmax()]
+    least_sure = drawn.iloc[(drawn["high"] - drawn["low"]).argmax()]
     with sentence:
         answer(
             "Least certain here is {} to {}: seen {} of {} times, it could be **{} to {}**.",
@@ -136,7 +136,7 @@ def long_run_view(result: Fit) -> None:
         _where_it_ends(result)
         return
     shares = remember("fit long run", result, result.stationary_intervals)
-    top = shares["share"].idxmax()
+    top = str(shares["share"].idxmax())
     answer(
         "In the long run the chain spends **{}** of its time in {} (95% interval {} to {}).",
         format_percent(shares["share"][top]),
