@@ -1,6 +1,6 @@
 """The one error that bad input raises, and the phrases its messages share."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import islice
 
 _LONGEST_QUOTE = 40
@@ -16,13 +16,18 @@ def quoted(text: object) -> str:
     return f"“{word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + '…'}”"
 
 
-def listing(names: Collection[object], most: int = 6, joiner: str = "and") -> str:
+def listing(
+    names: Collection[object],
+    most: int = 6,
+    joiner: str = "and",
+    spell: Callable[[object], str] = quoted,
+) -> str:
     """Users' words as a phrase.
 
     >>> listing(["a", "b", "c"]), listing(range(9), most=2)
     ('“a”, “b” and “c”', '“0”, “1” and 7 more')
     """
-    words = [quoted(name) for name in islice(names, most)]
+    words = [spell(name) for name in islice(names, most)]
     if len(names) > most:
         words.append(f"{len(names) - most:,} more")
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)

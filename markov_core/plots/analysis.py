@@ -18,6 +18,7 @@ from markov_core.plots.style import (
     literal,
     state_axis,
     state_colour,
+    upright,
 )
 from markov_core.probabilities import format_number
 
@@ -100,13 +101,6 @@ def outcome_bars(chances: pd.DataFrame, colours: Sequence[str], height: int) -> 
     return _by_state(traces, shown, len(chances), title, height, barmode="stack", showlegend=True)
 
 
-def _mark(step: float, name: str) -> dict[str, Any]:
-    """An upright line, named above the plot."""
-    label = {"text": name, "textposition": "end", "textangle": 0, "yanchor": "bottom"}
-    place = {"x0": step, "x1": step, "yref": "paper", "y0": 0, "y1": 1}
-    return {"type": "line", "line": {"color": CONTRAST, "width": 1.5}, "label": label, **place}
-
-
 def _by_step(
     traces: list[Trace], steps: pd.Index, title: str, height: int, marks: Mapping[str, float]
 ) -> go.Figure:
@@ -117,7 +111,10 @@ def _by_step(
         height,
         xaxis=axis | ({"dtick": 1} if steps[-1] < 10 else {}),
         yaxis={"title": {"text": title}, "rangemode": "tozero", "exponentformat": "power"},
-        shapes=[_mark(step, name) for step, name in named.items()],
+        shapes=[
+            upright(step, name, {"color": CONTRAST}, yanchor="bottom")
+            for step, name in named.items()
+        ],
         showlegend=False,
     )
 

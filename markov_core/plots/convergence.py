@@ -7,7 +7,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from markov_core.numerics import Floats
-from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.plots.style import (
+    ACCENT,
+    CONTRAST,
+    NEUTRAL,
+    Trace,
+    figure,
+    literal,
+    state_colour,
+    upright,
+)
 
 MOST_LINES = 12
 
@@ -88,22 +97,7 @@ def _line(name: str, values: Floats, colour: str) -> Trace:
 
 def _upright(step: int, text: str, side: str) -> dict[str, Any]:
     anchor = "left" if side == "right" else "right"
-    return {
-        "type": "line",
-        "x0": step,
-        "x1": step,
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "line": {"color": NEUTRAL, "dash": "dot", "width": 1.5},
-        "label": {
-            "text": text,
-            "textposition": "end",
-            "textangle": 0,
-            "xanchor": anchor,
-            "yanchor": "top",
-        },
-    }
+    return upright(step, text, {"color": NEUTRAL, "dash": "dot"}, xanchor=anchor, yanchor="top")
 
 
 def _by_step(

@@ -36,6 +36,7 @@ def heatmap(
     cells = _pooled(matrix, down, across)
     finite = cells[np.isfinite(cells)]
     printed = max(cells.shape) <= _MOST_PRINTED and not compact
+    move = "%{x} → %{y}" if titles[1] == "From" else "%{y} → %{x}"
     trace: Trace = {
         "type": "heatmap",
         "z": cells,
@@ -46,7 +47,7 @@ def heatmap(
         "colorscale": HEAT,
         "showscale": not (printed or compact),
         "colorbar": {"thickness": 10, "outlinewidth": 0},
-        "hovertemplate": f"%{{y}} → %{{x}}: {'up to ' * pooled}%{{z:.6~g}}<extra></extra>",
+        "hovertemplate": f"{move}: {'up to ' * pooled}%{{z:.6~g}}<extra></extra>",
     }
     if printed:
         trace |= {

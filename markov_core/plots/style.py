@@ -36,6 +36,13 @@ def state_axis(states: Sequence[str], **more: Any) -> dict[str, Any]:
     return {"type": "category", "categoryarray": names, "automargin": True, **more}
 
 
+def upright(step: float, text: str, line: dict[str, Any], **anchors: str) -> dict[str, Any]:
+    """A shape: a line from the bottom of the plot to the top, where it is named."""
+    label = {"text": text, "textposition": "end", "textangle": 0, **anchors}
+    place = {"x0": step, "x1": step, "yref": "paper", "y0": 0, "y1": 1}
+    return {"type": "line", "line": {"width": 1.5, **line}, "label": label, **place}
+
+
 def figure(traces: Sequence[Trace], height: int = 340, **layout: Any) -> go.Figure:
     """A figure from plain dictionaries in Plotly's JSON schema: nested, with no `magic_underscore`.
 

@@ -24,6 +24,11 @@ class Workspace(Snapshot):
     presenting: bool = False
     history: History[Snapshot] = field(default_factory=History)
 
+    @property
+    def line(self) -> str:
+        """What each starting state has in a matrix, as the visitor writes it."""
+        return "column" if self.by_columns else "row"
+
     def load(
         self,
         chain: MarkovChain,
@@ -60,7 +65,8 @@ class Workspace(Snapshot):
     def snapshot(self) -> Snapshot:
         """A copy of what is on show."""
         parts = {part.name: getattr(self, part.name) for part in fields(Snapshot)}
-        return Snapshot(**parts | {"places": dict(self.places)})
+        parts["places"] = dict(self.places)
+        return Snapshot(**parts)
 
     def show(self, snapshot: Snapshot) -> None:
         vars(self).update(vars(snapshot))

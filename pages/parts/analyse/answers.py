@@ -9,11 +9,12 @@ import streamlit as st
 
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.wide import TOO_LARGE
-from markov_core.errors import MarkovError
+from markov_core.errors import MarkovError, listing
 from markov_core.files.spreadsheet import to_csv
 from markov_core.probabilities import format_cell, format_number, format_percent
 from pages.parts.diagram import page_height
 from pages.parts.display import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS, download, note, table, working
+from pages.parts.share import offer_code
 from pages.parts.workspace import workspace
 
 MOST_EXACT_STATES = 20
@@ -60,11 +61,13 @@ def beside(value: Any) -> str:
     return f" ({value})" if short else ""
 
 
-def names(states: Collection[object], joiner: str = "and", most: int = 4) -> str:
-    words = [str(state) for state in list(states)[:most]]
-    if len(states) > most:
-        words.append(f"{len(states) - most:,} more")
-    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+def names(states: Collection[object], joiner: str = "and") -> str:
+    return listing(states, 4, joiner, str)
+
+
+def offer_calls(*calls: str) -> None:
+    """The methods of the chain that give this view's answers, for Share."""
+    offer_code("analyse", *(f"print(chain.{call})" for call in calls))
 
 
 def start_words() -> str:
@@ -119,6 +122,11 @@ def show_table(frame: pd.DataFrame, alt: str, rows: str | None = "State") -> Non
         shown = shown.reset_index(names=rows, allow_duplicates=True)
     height = "content" if len(frame) <= _MOST_ROWS_IN_VIEW else _ROW * (_MOST_ROWS_IN_VIEW + 1)
     table(shown, alt, index=rows is None, height=height, row_height=_ROW)
+
+
+def show_matrix_table(frame: pd.DataFrame, alt: str) -> None:
+    """A matrix from each state to each other, the way round that the visitor writes it."""
+    show_table(frame.T if workspace().by_columns else frame, alt, None)
 
 
 def tools(name: str, results: pd.DataFrame | None, has_working: bool = True) -> bool:

@@ -13,6 +13,7 @@ from pages.parts.analyse.answers import (
     beside,
     exactly,
     frame_of,
+    offer_calls,
     picture_height,
     show_table,
     steps,
@@ -24,6 +25,7 @@ from pages.parts.workspace import remember
 
 
 def show(chain: MarkovChain) -> None:
+    offer_calls("return_times()", "spell_lengths()", "passage_times()")
     sentence = st.container(gap="xsmall")
     picture, figures = st.columns([6, 5], gap="medium")
     results = remember("analyse returns", chain, lambda: _results(chain))

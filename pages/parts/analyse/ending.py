@@ -17,6 +17,7 @@ from pages.parts.analyse.answers import (
     equations,
     exactly,
     frame_of,
+    offer_calls,
     picture_height,
     show_table,
     start_words,
@@ -33,10 +34,12 @@ from pages.parts.workspace import remember
 def show(chain: MarkovChain) -> None:
     transient = ~components(chain).recurrent
     if not transient.any():
+        offer_calls("classes()")
         answer("It has **no transient state**, so it never leaves the class in which it starts.")
         say("Make a state absorbing on Build, or open Gambler's ruin from the gallery.")
         show_diagram("analyse", height=picture_height(), controls=False)
         return
+    offer_calls("absorption_probabilities()", "absorption_times()", "expected_visits()")
     sentence = st.container()
     picture, figures = st.columns([6, 5], gap="medium")
     floats, exact = remember(

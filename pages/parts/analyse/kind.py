@@ -12,7 +12,9 @@ from pages.parts.analyse.answers import (
     asked,
     names,
     number,
+    offer_calls,
     picture_height,
+    show_matrix_table,
     show_table,
     start_words,
     tools,
@@ -25,6 +27,7 @@ from pages.parts.workspace import remember, workspace
 def show(chain: MarkovChain) -> None:
     classes = remember("analyse classes", chain, chain.classes)
     _verdict(chain, classes)
+    offer_calls("classes()", "is_reversible()", "entropy_rate(start)")
     picture, facts = st.columns([6, 5], gap="medium")
     with picture:
         number_of = {state: at for at, found in enumerate(classes) for state in found.states}
@@ -118,5 +121,8 @@ def _working(chain: MarkovChain) -> None:
     with canonical:
         heading("Canonical form")
         form = remember("analyse canonical", chain, lambda: chain.canonical_form(exact=exact))
-        show_table(form, "The matrix in canonical form", None)
-        note("Transient states come first, then each closed class, whose rows stay within it.")
+        show_matrix_table(form, "The matrix in canonical form")
+        note(
+            "Transient states come first, then each closed class, whose {}s stay within it.",
+            workspace().line,
+        )

@@ -19,6 +19,7 @@ from pages.parts.analyse.answers import (
     frame_of,
     names,
     number,
+    offer_calls,
     picture_height,
     show_table,
     start_words,
@@ -46,6 +47,11 @@ def show(chain: MarkovChain) -> None:
         with st.container(horizontal=True):
             targets = target_control(chain)
             avoid = pick_states("Before any of", "analyse avoid", placeholder="Optional")
+    offer_calls(
+        f"hitting_probabilities({targets!r}{f', avoid={avoid!r}' * bool(avoid)})",
+        f"hitting_times({targets!r})",
+        f"hitting_times({targets!r}, given_arrival=True)",
+    )
     with sentence:
         inputs = (chain, targets, avoid, start)
         results, trip, exact = remember("analyse trip", inputs, lambda: _results(*inputs))

@@ -14,6 +14,7 @@ from pages.parts.analyse.answers import (
     chance,
     exactly,
     number,
+    offer_calls,
     picture_height,
     show_table,
     start_words,
@@ -39,6 +40,13 @@ def show(chain: MarkovChain) -> None:
     with picture:
         curve = st.container()
         length, start = _run_controls(chain)
+    first = "" if start is None else ", start"
+    offer_calls(
+        f"pattern_probability({pattern!r}{first})",
+        f"pattern_waiting_time({pattern!r}{first})",
+        f"pattern_within({pattern!r}, {length}{first})",
+        *[f"pattern_race({pattern!r}, {rival!r}{first})"] * bool(rival),
+    )
     with sentence:
         inputs = (chain, pattern, start)
         results = remember("analyse pattern", inputs, lambda: _readings(*inputs))

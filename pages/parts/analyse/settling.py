@@ -17,7 +17,9 @@ from pages.parts.analyse.answers import (
     exactly,
     frame_of,
     number,
+    offer_calls,
     picture_height,
+    show_matrix_table,
     show_table,
     start_words,
     tools,
@@ -32,6 +34,7 @@ _POWERS = [1, 2, 3, 4, 8, 16, 32, 64, 65, 256, 1_024, 1_025, 10**6, 10**9]
 
 def show(chain: MarkovChain) -> None:
     several = len(closed_names(chain)) > 1
+    offer_calls("stationary_distributions()", "limit(start)")
     sentence = st.container(gap="xsmall")
     picture, figures = st.columns([6, 5], gap="medium")
     with figures:
@@ -104,11 +107,12 @@ def _working(chain: MarkovChain) -> None:
         steps = st.select_slider(
             "Power", _POWERS, 64, "{:,}".format, key="analyse power", persist_state="session"
         )
-        show_table(chain.power(steps), "A power of the matrix", None)
-        if chain.converges():
-            note("Each row is the distribution after that many steps; all tend to the same one.")
-        else:
-            note("Each row is the distribution after that many steps. Compare 1,024 with 1,025.")
+        show_matrix_table(chain.power(steps), "A power of the matrix")
+        note(
+            "Each {} is the distribution after that many steps. {}",
+            workspace().line,
+            "All tend to the same one." if chain.converges() else "Compare 1,024 with 1,025.",
+        )
     with vector:
         heading("As the eigenvector for 1")
         balances = (
@@ -121,16 +125,14 @@ def _working(chain: MarkovChain) -> None:
 
 def _normalised(chain: MarkovChain) -> None:
     each = exactly(chain, lambda: chain.stationary_distributions(exact=True))
-    for first, shares in (chain.stationary_distributions() if each is None else each).iterrows():
+    rows = chain.stationary_distributions() if each is None else each
+    equation = "Pπ = π" if workspace().by_columns else "πP = π"
+    for first, shares in rows.iterrows():
         vector = eigenvector(shares.to_numpy())
         working(
             "{} v = ({}), which sums to {}.\nDividing by the sum gives π = **({})**.",
-            "πP = π is solved by"
-            if len(closed_names(chain)) == 1
-            else f"For the class of {first},",
+            f"{equation} is solved by" if len(rows) == 1 else f"For the class of {first},",
             ", ".join(map(number, vector)),
             number(vector.sum()),
             ", ".join(map(number, shares)),
         )
-    if workspace().by_columns:
-        note("Here P has a row for each starting state, so π is a left eigenvector.")

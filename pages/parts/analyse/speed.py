@@ -10,7 +10,15 @@ from markov_core.chain.matrices import check_states
 from markov_core.chain.structure import closed_names
 from markov_core.plots.analysis import eigenvalue_disc, step_curve
 from markov_core.probabilities import format_number
-from pages.parts.analyse.answers import asked, number, picture_height, show_table, steps, tools
+from pages.parts.analyse.answers import (
+    asked,
+    number,
+    offer_calls,
+    picture_height,
+    show_table,
+    steps,
+    tools,
+)
 from pages.parts.display import answer, chart, note, reporting, say, working
 from pages.parts.workspace import remember
 
@@ -38,6 +46,7 @@ def show(chain: MarkovChain) -> None:
             persist_state="session",
             disabled=not chain.converges(),
         )
+    offer_calls("eigenvalues()", "spectral_gap()", *[f"mixing_time({within})"] * chain.converges())
     time = None
     with sentence, reporting():
         if chain.converges():

@@ -14,6 +14,7 @@ from pages.parts.analyse.answers import (
     MOST_INSTANT_STATES,
     chance,
     names,
+    offer_calls,
     picture_height,
     show_table,
     start_words,
@@ -60,6 +61,7 @@ def show(chain: MarkovChain) -> None:
         results = pd.DataFrame({"Pinned": before[1], "Now": after[1]})
         show_table(results, "The answers for the pinned chain and the present one", "Question")
         tools("what-if", results, has_working=False)
+    offer_calls("limit(start)", f"hitting_times({targets!r})")
     states = list(dict.fromkeys([*chain.states, *pinned.states]))
     shares = pd.DataFrame({"Pinned": before[0], "Now": after[0]}, states).fillna(0.0)
     with sentence:

@@ -11,6 +11,7 @@ from pages.parts.analyse.answers import (
     equations,
     exactly,
     number,
+    offer_calls,
     picture_height,
     show_table,
     start_words,
@@ -39,6 +40,10 @@ def show(chain: MarkovChain) -> None:
         horizon, discount = _terms()
         rewards = _reward_editor(chain)
     inputs = (rewards, horizon, discount)
+    offer_calls(
+        f"expected_rewards({rewards!r}, {horizon}, {discount!r})",
+        f"long_run_reward({rewards!r}, start)",
+    )
     with sentence:
         total = st.container()
         _per_step(chain, rewards, start)

@@ -17,7 +17,7 @@ from pages.parts.diagram import page_height
 from pages.parts.display import MAX_TABLE_ROWS, chart, heading, note, reporting, say, table
 from pages.parts.player import StepControl, play_flow
 from pages.parts.share import offer_code
-from pages.parts.workspace import remember
+from pages.parts.workspace import remember, workspace
 
 MAX_SPEED_STATES = 500
 """Beyond this, the gap and mixing time would hold up the page; Analyse gives them on request."""
@@ -129,6 +129,7 @@ def powers(chain: MarkovChain, step: int) -> None:
             f"{len(chain):,}. History follows one start."
         )
     power = remember("converge power", (chain, step), lambda: chain.power(step).to_numpy())
+    by_columns = workspace().by_columns
     far = "In the long run" if chain.period() == 1 else "On average in the long run"
     shown = {
         f"After {counted(step, 'step')}: P to the power {step:,}": power,
@@ -139,15 +140,17 @@ def powers(chain: MarkovChain, step: int) -> None:
             heading("{}", title)
             digits = 6 if len(chain) <= 4 else 3 if len(chain) <= 8 else 2
             height = page_height(_HEIGHT - 30)
-            figure = heatmap(matrix, chain.states, chain.states, height=height, digits=digits)
+            cells, titles = (matrix.T, ("To", "From")) if by_columns else (matrix, ("From", "To"))
+            states = chain.states
+            figure = heatmap(cells, states, states, height=height, titles=titles, digits=digits)
             chart(figure, f"converge_power_{matrix is power}", f"Transition probabilities: {title}")
-    note("Each row is the distribution from the row's state. {}", _rows(chain))
-    offer_code("converge", f"print(chain.power({step}))")
+    note("Each {} is the distribution from its state. {}", workspace().line, _fate(chain))
+    offer_code("converge", f"print(chain.power({step}){'.T' * by_columns})")
 
 
-def _rows(chain: MarkovChain) -> str:
+def _fate(chain: MarkovChain) -> str:
     if chain.converges():
-        return "The rows grow alike as the chain forgets its start."
+        return "They grow alike as the chain forgets its start."
     if chain.period() > 1:
         return f"The powers never settle: they end up repeating every {chain.period():,} steps."
-    return "The powers settle, but their rows differ: the start is never forgotten."
+    return "They settle, but stay different: the start is never forgotten."
