@@ -39,7 +39,7 @@ def heatmap(
     move = "%{x} → %{y}" if titles[1] == "From" else "%{y} → %{x}"
     trace: Trace = {
         "type": "heatmap",
-        "z": cells,
+        "z": np.where(np.isinf(cells), np.nan, cells),
         "x": [literal(name) for name in columns],
         "y": [literal(name) for name in rows],
         "zmin": float(finite.min(initial=0)),

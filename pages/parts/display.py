@@ -28,9 +28,9 @@ _SECONDS_BETWEEN_REPORTS = 0.1
 _BOLD = re.compile(r"\*\*(.+?)\*\*")
 
 
-def spoken(state: str) -> str:
+def spoken(state: object) -> str:
     """A name for use beside numbers: "30% in 2" reads badly."""
-    return f"state {state}" if state[0].isdigit() else state
+    return f"state {state}" if str(state)[0].isdigit() else str(state)
 
 
 def _paragraph(opening: str, template: str, values: tuple[object, ...]) -> None:

@@ -81,7 +81,7 @@ def test_absorption_by_outcome():
 
 def test_a_time_beyond_floats_is_called_finite():
     answer = sentences(ask("Will it get there?", MarkovChain(drifting_line(400, 0.1))), "answer")
-    assert "certain to reach 399, in a finite number of steps, too large" in answer
+    assert "certain to reach state 399, in a finite number of steps, too large" in answer
 
 
 def test_no_single_limit_is_explained():

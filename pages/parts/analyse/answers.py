@@ -13,7 +13,15 @@ from markov_core.errors import MarkovError, listing
 from markov_core.files.spreadsheet import to_csv
 from markov_core.probabilities import format_cell, format_number, format_percent
 from pages.parts.diagram import page_height
-from pages.parts.display import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS, download, note, table, working
+from pages.parts.display import (
+    MAX_TABLE_COLUMNS,
+    MAX_TABLE_ROWS,
+    download,
+    note,
+    spoken,
+    table,
+    working,
+)
 from pages.parts.share import offer_code
 from pages.parts.workspace import workspace
 
@@ -62,7 +70,7 @@ def beside(value: Any) -> str:
 
 
 def names(states: Collection[object], joiner: str = "and") -> str:
-    return listing(states, 4, joiner, str)
+    return listing(states, 4, joiner, spoken)
 
 
 def offer_calls(*calls: str) -> None:
@@ -72,7 +80,7 @@ def offer_calls(*calls: str) -> None:
 
 def start_words() -> str:
     start = workspace().start
-    return start if isinstance(start, str) else "the starting mixture"
+    return spoken(start) if isinstance(start, str) else "the starting mixture"
 
 
 def exactly(chain: MarkovChain, question: Callable[[], _Answer]) -> _Answer | None:
@@ -95,9 +103,11 @@ def asked(question: str) -> bool:
     return False
 
 
-def frame_of(columns: dict[str, Any]) -> pd.DataFrame:
-    """The columns that there are, side by side."""
-    return pd.DataFrame({name: values for name, values in columns.items() if values is not None})
+def with_fractions(title: str, floats: Any, exact: Any, exact_title: str = "") -> dict[str, Any]:
+    """A column of decimals, and one of fractions unless those would read the same."""
+    if exact is None or list(map(number, exact)) == list(map(number, floats)):
+        return {title: floats}
+    return {title: floats, exact_title or f"{title}, exactly": exact}
 
 
 def printed(frame: pd.DataFrame) -> pd.DataFrame:

@@ -12,15 +12,15 @@ from pages.parts.analyse.answers import (
     asked,
     beside,
     exactly,
-    frame_of,
     offer_calls,
     picture_height,
     show_table,
     steps,
     tools,
+    with_fractions,
 )
 from pages.parts.controls import pick_state
-from pages.parts.display import answer, chart, heading, note, reporting, say, working
+from pages.parts.display import answer, chart, heading, note, reporting, say, spoken, working
 from pages.parts.workspace import remember
 
 
@@ -34,7 +34,7 @@ def show(chain: MarkovChain) -> None:
         show_table(results, "The mean return time and spell of each state")
         wanted = tools("returns-and-spells", results)
     with sentence:
-        _verdict(state, results.loc[state])
+        _verdict(spoken(state), results.loc[state])
     with picture, reporting():
         if not asked("finding the times between all pairs"):
             return
@@ -42,7 +42,7 @@ def show(chain: MarkovChain) -> None:
         cells = remember("analyse passage map", (chain, picture_height()), lambda: _map(times))
         chart(cells, "analyse_passages", "Mean steps from each state to each other")
         note(
-            "Mean steps to first arrive, with return times on the diagonal. A blank cell is "
+            "Mean steps to first arrive, with return times on the diagonal. An unshaded cell is "
             "infinite, since arrival is not certain, or over 1e308."
         )
         if chain.is_irreducible():
@@ -53,18 +53,17 @@ def show(chain: MarkovChain) -> None:
 
 
 def _results(chain: MarkovChain) -> pd.DataFrame:
-    columns = {
-        "Return time": chain.return_times(),
-        "Return, exactly": exactly(chain, lambda: chain.return_times(exact=True)),
-        "Spell length": chain.spell_lengths(),
-        "Spell, exactly": exactly(chain, lambda: chain.spell_lengths(exact=True)),
-    }
-    return frame_of(columns)
+    returns = chain.return_times(), exactly(chain, lambda: chain.return_times(exact=True))
+    spells = chain.spell_lengths(), exactly(chain, lambda: chain.spell_lengths(exact=True))
+    return pd.DataFrame(
+        with_fractions("Return time", *returns, "Return, exactly")
+        | with_fractions("Spell length", *spells, "Spell, exactly")
+    )
 
 
 def _map(times: pd.DataFrame) -> Any:
-    states, finite = list(times.index), times.where(times < TOO_LARGE).to_numpy()
-    return heatmap(finite, states, states, height=picture_height(), digits=4)
+    states, means = list(times.index), times.where(times != TOO_LARGE).to_numpy()
+    return heatmap(means, states, states, height=picture_height(), digits=4)
 
 
 def _verdict(state: str, row: Any) -> None:

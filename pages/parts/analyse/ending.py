@@ -16,7 +16,6 @@ from pages.parts.analyse.answers import (
     chance,
     equations,
     exactly,
-    frame_of,
     offer_calls,
     picture_height,
     show_table,
@@ -24,10 +23,11 @@ from pages.parts.analyse.answers import (
     steps,
     tools,
     weighted_sum,
+    with_fractions,
 )
 from pages.parts.controls import start_control
 from pages.parts.diagram import show_diagram
-from pages.parts.display import MAX_TABLE_COLUMNS, answer, chart, heading, note, say
+from pages.parts.display import MAX_TABLE_COLUMNS, answer, chart, heading, note, say, spoken
 from pages.parts.workspace import remember
 
 
@@ -68,11 +68,11 @@ def _ends(chain: MarkovChain, exact: bool = False) -> tuple[Any, pd.DataFrame]:
 
 
 def _table(floats: Any, exact: Any) -> pd.DataFrame:
-    columns = {"Mean steps": floats[0], "Mean steps, exactly": exact and exact[0]}
+    columns = with_fractions("Mean steps", floats[0], exact and exact[0])
     for at, outcome in enumerate(floats[1].columns[:MAX_TABLE_COLUMNS]):
-        columns[f"Ends in {outcome}"] = floats[1].iloc[:, at]
-        columns[f"Exactly, {outcome}"] = exact and exact[1].iloc[:, at]
-    return frame_of(columns)
+        chances = floats[1].iloc[:, at], exact and exact[1].iloc[:, at]
+        columns |= with_fractions(f"Ends in {outcome}", *chances, f"Exactly, {outcome}")
+    return pd.DataFrame(columns)
 
 
 def _verdict(chain: MarkovChain, start: object, floats: Any, exact: Any) -> None:
@@ -86,7 +86,7 @@ def _verdict(chain: MarkovChain, start: object, floats: Any, exact: Any) -> None
     values = [
         word
         for at in likeliest
-        for word in (floats[1].columns[at], chance(odds[at]), beside(exact_odds[at]))
+        for word in (spoken(floats[1].columns[at]), chance(odds[at]), beside(exact_odds[at]))
     ]
     ends = ", or ".join(["in {} with probability **{}**{}"] * len(likeliest))
     answer(

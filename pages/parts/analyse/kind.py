@@ -20,7 +20,7 @@ from pages.parts.analyse.answers import (
     tools,
 )
 from pages.parts.diagram import show_diagram
-from pages.parts.display import answer, heading, note, reporting, say
+from pages.parts.display import answer, heading, note, reporting, say, spoken
 from pages.parts.workspace import remember, workspace
 
 
@@ -87,8 +87,8 @@ def _balance(chain: MarkovChain, classes: list[CommunicatingClass]) -> None:
             "It is **not reversible**: in the long run a share {} of steps go from {} to {}, "
             "but {} go back.",
             number(broken.forward),
-            broken.source,
-            broken.target,
+            spoken(broken.source),
+            spoken(broken.target),
             number(broken.backward),
         )
     elif all(found.recurrent for found in classes):

@@ -16,7 +16,6 @@ from pages.parts.analyse.answers import (
     chance,
     equations,
     exactly,
-    frame_of,
     names,
     number,
     offer_calls,
@@ -26,6 +25,7 @@ from pages.parts.analyse.answers import (
     steps,
     tools,
     weighted_sum,
+    with_fractions,
 )
 from pages.parts.controls import pick_states, start_control
 from pages.parts.display import answer, chart, heading, note, reporting, say
@@ -81,13 +81,9 @@ def _results(
         ("variance", "Variance if it arrives" if uncertain else "Variance", True),
     ):
         if shown:
-            columns[title] = floats[name]
-            if exact is not None and list(map(number, exact[name])) != list(
-                map(number, floats[name])
-            ):
-                columns[f"{title}, exactly"] = exact[name]
+            columns |= with_fractions(title, floats[name], None if exact is None else exact[name])
     in_fractions = None if exact is None else arrival.trip(chain, exact, start)
-    return frame_of(columns), arrival.trip(chain, floats, start), in_fractions
+    return pd.DataFrame(columns), arrival.trip(chain, floats, start), in_fractions
 
 
 def _verdict(trip: arrival.Trip, exact: arrival.Trip | None, targets: str, avoided: str) -> None:

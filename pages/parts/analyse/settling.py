@@ -1,6 +1,5 @@
 """Where does it settle?"""
 
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -15,7 +14,6 @@ from pages.parts.analyse.answers import (
     chance,
     equations,
     exactly,
-    frame_of,
     number,
     offer_calls,
     picture_height,
@@ -24,9 +22,19 @@ from pages.parts.analyse.answers import (
     start_words,
     tools,
     weighted_sum,
+    with_fractions,
 )
 from pages.parts.controls import start_control
-from pages.parts.display import MAX_TABLE_COLUMNS, answer, chart, heading, note, say, working
+from pages.parts.display import (
+    MAX_TABLE_COLUMNS,
+    answer,
+    chart,
+    heading,
+    note,
+    say,
+    spoken,
+    working,
+)
 from pages.parts.workspace import remember, workspace
 
 _POWERS = [1, 2, 3, 4, 8, 16, 32, 64, 65, 256, 1_024, 1_025, 10**6, 10**9]
@@ -54,21 +62,20 @@ def show(chain: MarkovChain) -> None:
 
 
 def _results(chain: MarkovChain, start: object) -> pd.DataFrame:
-    columns: dict[str, Any] = {
-        "Long-run share": chain.limit(start),
-        "Exactly": exactly(chain, lambda: chain.limit(start, exact=True)),
-    }
+    exact = exactly(chain, lambda: chain.limit(start, exact=True))
+    columns = with_fractions("Long-run share", chain.limit(start), exact, "Exactly")
     if 1 < len(closed_names(chain)) <= MAX_TABLE_COLUMNS:
         each = exactly(chain, lambda: chain.stationary_distributions(exact=True))
         for first, row in (chain.stationary_distributions() if each is None else each).iterrows():
             columns[f"Stationary: class of {first}"] = row
-    return frame_of(columns)
+    return pd.DataFrame(columns)
 
 
 def _verdict(results: pd.DataFrame, several: bool) -> None:
     shares, values = results["Long-run share"], []
     for state, share in shares[shares > 0].nlargest(3).items():
-        values += [chance(share), beside(results.get("Exactly", shares)[str(state)]), state]
+        exact = results.get("Exactly", shares)[str(state)]
+        values += [chance(share), beside(exact), spoken(state)]
     *firsts, last = ["**{}**{} of its steps in {}", *["**{}**{} in {}"] * (len(values) // 3 - 1)]
     spends = f"{', '.join(firsts)} and {last}" if firsts else last
     if several:

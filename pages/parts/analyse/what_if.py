@@ -25,7 +25,7 @@ from pages.parts.analyse.reaching import target_control
 from pages.parts.analyse.worth import typed_rewards
 from pages.parts.build.matrix import show_matrix
 from pages.parts.controls import start_control
-from pages.parts.display import answer, chart, note
+from pages.parts.display import answer, chart, note, spoken
 from pages.parts.workspace import remember, workspace
 
 _NO_ANSWER = "–"
@@ -117,7 +117,7 @@ def _verdict(shares: pd.DataFrame, pinned: MarkovChain, chain: MarkovChain) -> N
         answer(
             "From {}, the long-run share of {} changes most: from **{}** to **{}**.",
             start_words(),
-            state,
+            spoken(state),
             chance(shares["Pinned"][state]),
             chance(shares["Now"][state]),
         )
