@@ -30,7 +30,7 @@ class Unreadable(MarkovError):
 
     def __init__(self, cell: str, fault: str) -> None:
         super().__init__(f"{quoted(cell)} {fault}")
-        self.cell = cell
+        self.cell, self.fault = cell, fault
 
 
 class Missing:

@@ -16,7 +16,7 @@ from markov_core.files.reading.blocks import Block, ColumnBlock, as_text
 from markov_core.files.reading.cells import Missing, Texts, Unreadable, decimal_mark, read_numbers
 from markov_core.files.reading.columns import NUMBERED, NUMERIC, Column, is_year
 from markov_core.files.reading.dates import DAY, time_kind
-from markov_core.files.reading.stamps import DateStyle, date_style
+from markov_core.files.reading.stamps import DateStyle, date_style, read_durations
 from markov_core.numerics import Floats
 
 AFTER_YEAR = {"month": 12, "day": 31, "hour": 24}
@@ -79,6 +79,8 @@ def _single(column: Column, choices: Choices, separator: str) -> Clock:
     periodic = column.years or bool(
         column.words & vocabulary.PERIOD and unit_of(column) not in _SECONDS
     )
+    if column.durations:
+        return Clock(lambda block: read_durations(block.column(at), missing), dated=False)
     compact = column.kind == "integer" and all(time_kind(cell) for cell in column.some)
     if column.kind in NUMERIC and not (compact and column.some):
         mark = choices.decimal or decimal_mark(column.some, separator, whole=True)
@@ -90,16 +92,25 @@ def _single(column: Column, choices: Choices, separator: str) -> Clock:
         return Clock(read, bool(scale), periodic)
     if column.numbered or (column.kind == "text" and unit_of(column) == "month"):
         return Clock(lambda block: _numbered(block.column(at), missing), False, periodic=True)
-    style, dated = date_style(column.counts, choices.dates), column.kind != "clock"
-    return Clock(lambda block: _stamps(block, at, style, missing, dated), dated, style=style)
+    way, dated = column.respelling, column.kind != "clock"
+    style = date_style([*map(way.of_cell, column.counts)] if way else column.counts, choices.dates)
+    return Clock(partial(_stamps, column, style, dated), dated, style=style)
 
 
-def _stamps(block: Block, at: int, style: DateStyle, missing: Missing, dated: bool) -> Floats:
-    typed = block.columns[at] if isinstance(block, ColumnBlock) else None
+def _stamps(column: Column, style: DateStyle, dated: bool, block: Block) -> Floats:
+    typed = block.columns[column.at] if isinstance(block, ColumnBlock) else None
     if typed is not None and pa.types.is_timestamp(typed.type):
         micro = typed.cast(pa.timestamp("us", typed.type.tz), safe=False).cast(pa.int64())
         return np.asarray(np.asarray(micro) / 1e6)
-    return style.read(block.column(at), missing, dated)
+    cells, way = block.column(column.at), column.respelling
+    if not way:
+        return style.read(cells, column.missing, dated)
+    respelled = way.of_column(cells)
+    try:
+        return style.read(respelled, column.missing, dated)
+    except Unreadable as error:
+        as_typed = cells[pc.index(respelled, error.cell).as_py()].as_py().strip()
+        raise Unreadable(as_typed, error.fault) from None
 
 
 def _numeric_dates(column: Column, mark: str) -> tuple[float, float]:

@@ -9,7 +9,8 @@ from itertools import groupby
 
 from markov_core.files.reading import vocabulary
 from markov_core.files.reading.cells import Missing, is_number
-from markov_core.files.reading.dates import time_kind
+from markov_core.files.reading.dates import DURATION, time_kind
+from markov_core.files.reading.respellings import Respelling, respelling_of
 
 NUMERIC = ("integer", "decimal")
 
@@ -29,6 +30,11 @@ def cell_kind(cell: str) -> str:
 
 def is_year(cell: str) -> bool:
     return bool(_YEAR.fullmatch(cell))
+
+
+def _is_season(cell: str) -> bool:
+    found = re.fullmatch(r"([12]\d{3})[-/](\d\d)", cell, re.ASCII)
+    return found is not None and (int(found[1]) + 1) % 100 == int(found[2])
 
 
 def period_stem(header: str) -> str | None:
@@ -82,8 +88,31 @@ class Column:
         return self.cells[:: len(self.cells) // _CELLS_JUDGED + 1]
 
     @cached_property
+    def respelling(self) -> Respelling | None:
+        """How to make times of its cells, if they need it. Without a header nothing vouches."""
+        if not self.header or all(map(is_year, self.some)):
+            return None
+        return respelling_of(self.counts, self.words)
+
+    @cached_property
+    def durations(self) -> bool:
+        """Its cells are lengths of time, such as 125:30, and not times of day."""
+        if not self.header or not all(re.match(DURATION, cell) for cell in self.some):
+            return False
+        return bool(self.words & vocabulary.LENGTH) or not all(
+            re.match(r"([01]?\d|2[0-4]):\d\d(?!\.)", cell) for cell in self.counts
+        )
+
+    @cached_property
     def kind(self) -> str:
         """What most cells are (see `cell_kind`), or "empty"."""
+        if self.respelling:
+            return time_kind(self.respelling.of_cell(self.some[0]))
+        if self.some and self.durations:  # Time since a start orders rows; a length does not.
+            since = self.words & (vocabulary.TIME | {"elapsed"})
+            return "clock" if since and not self.words & vocabulary.LENGTH else "text"
+        if self.header and self.distinct > 1 and all(map(_is_season, self.some)):
+            return "text"  # Or 2010/11 would be a month, unlike 2012/13.
         kinds: Counter[str] = Counter()
         for cell, count in Counter(self.some).items():
             kinds[cell_kind(cell)] += count
@@ -123,7 +152,14 @@ class Column:
     def numbered(self) -> bool:
         """Its cells are one word with different numbers, such as "week 3" or "u17"."""
         found = [re.match(NUMBERED, cell) for cell in self.some]
-        return self.kind == "text" and all(found) and len({f[1].lower() for f in found if f}) == 1
+        if self.kind != "text" or not all(found) or self.yearless:
+            return False
+        return len({f[1].lower() for f in found if f}) == 1
+
+    @property
+    def yearless(self) -> bool:
+        """Its cells are dates with no year, such as Excel's 5-Nov."""
+        return all(vocabulary.words(cell) & vocabulary.MONTHS.keys() for cell in self.some)
 
     @property
     def in_runs(self) -> bool:

@@ -8,27 +8,43 @@ from typing import NamedTuple
 from markov_core.files.reading.vocabulary import MONTHS, WEEKDAYS, words
 
 DAY = 86_400.0
+DURATION = r"^(?:(?P<d>\d+) days?,? )?(?P<h>\d+):(?P<m>\d\d(?:\.\d+)?)(?::(?P<s>\d\d(?:\.\d+)?))?$"
+"""Time since a start, such as 125:30 or pandas's "2 days 01:00:00"."""
 
 _STAMP = re.compile(r"(.*?)(?:(?:^|[ T,_:]+)(\d\d?:\d\d)(?::\d\d(?:[.,]\d+)?)?(\D.*)?)?", re.ASCII)
 _AFTER = re.compile(
-    r"\s*(?:([ap])\.?m\.?)?\s*([a-z]{1,4})?\s*(?:([-+])(\d\d?):?(\d\d)?)?(?: (\d{4}))?", re.I
+    r"\s*(?:([ap])\.?m\.?)?\s*([a-z]{1,4})?\s*"
+    r"(?:([-+])(\d\d?):?(\d\d)?(?: ?[(\[].*[)\]])?)?(?: (\d{4}))?",  # A name may follow +01:00.
+    re.IGNORECASE,
 )
 _ZONES = {
     **dict.fromkeys(("", "z", "utc", "gmt", "wet", "h", "uhr"), 0),
     **{"bst": 1, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "aest": 10},
     **{"aedt": 11, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6},
-    **{"pst": -8, "pdt": -7, "ist": 5.5},
+    **{"pst": -8, "pdt": -7, "ist": 5.5, "nzst": 12, "nzdt": 13, "sgt": 8, "hkt": 8, "kst": 9},
 }
 _NUMERIC = re.compile(r"(\d{1,4})([-/. ])\s?(\d\d?)\2\s?(\d{1,4})\.?", re.ASCII)
 _COMPACT = re.compile(r"((?:1[89]|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?", re.ASCII)
-_PART_OF_YEAR = re.compile(
-    r"(?:FY ?)?([12]\d{3})(?:[-/ :]?([QMWH])|[-/])(\d\d?)"
-    r"|(?:([QWH])|(?=\d\d?[-/.]))(\d\d?)[-/. ]+([12]\d{3})",
-    re.ASCII | re.IGNORECASE,
-)
+_MONTHS_IN = {
+    **dict.fromkeys(("q", "qtr", "quarter", "t", "k"), 3),
+    **{"h": 6, "m": 1, "": 1},
+    **dict.fromkeys(("w", "wk", "week", "kw"), 0),
+}
+_UNIT = "|".join(filter(None, _MONTHS_IN))
+_PARTS_OF_YEAR = [
+    re.compile(pattern, re.ASCII | re.IGNORECASE)
+    for pattern in (
+        rf"(?:FY ?)?(?P<year>[12]\d{{3}})[-/ :_]?(?P<unit>{_UNIT}) ?(?P<part>\d\d?)(?:-1)?",
+        rf"(?P<unit>{_UNIT}) ?(?P<part>\d\d?)[-/., _]+(?:FY ?)?(?P<year>[12]\d{{3}})",
+        r"(?P<year>[12]\d{3})(?P<unit>)[-/](?P<part>\d\d?)",
+        r"(?P<part>\d\d?)(?P<unit>)[-/.][-/. ]*(?P<year>[12]\d{3})",
+        r"(?P<unit>Q)(?P<part>[1-4])(?:[-/ ']+|(?= ?FY|\d{4})) ?(?:FY ?)?(?P<year>(?:19|20)?\d\d)",
+        r"(?P<part>[1-4])(?P<unit>Q)[- ']?(?P<year>(?:19|20)?\d\d)",
+        r"(?:FY ?)?(?P<year>\d\d)[- ]?(?P<unit>Q)(?P<part>[1-4])",
+    )
+]
 _TOKEN = re.compile(r"([0-9]+)(?:st|nd|rd|th|er)?|([^\W\d_]+)")
-_LONGEST = 60
-_MONTHS_IN = {"Q": 3, "H": 6, "M": 1, "": 1}
+LONGEST = 80
 
 Fields = tuple[str, int, int]
 """The year as typed, the month and the day."""
@@ -48,10 +64,10 @@ def readings(day: str) -> dict[str, Fields]:
         return {order: way for order, way in ways.items() if len(way[0]) in (2, 4)}
     if found := _COMPACT.fullmatch(day):
         return {"": (found[1], int(found[2]), int(found[3] or 1))}
-    if found := _PART_OF_YEAR.fullmatch(day):
-        year, unit, part = found.group(1, 2, 3) if found[1] else found.group(6, 4, 5)
-        if (unit or "").upper() != "W":
-            return {"": (year, (int(part) - 1) * _MONTHS_IN[(unit or "").upper()] + 1, 1)}
+    if found := next(filter(None, (way.fullmatch(day) for way in _PARTS_OF_YEAR)), None):
+        year, unit, part = found.group("year", "unit", "part")
+        if months := _MONTHS_IN[unit.lower()]:
+            return {"": (year, (int(part) - 1) * months + 1, 1)}
         with suppress(ValueError):
             monday = datetime.date.fromisocalendar(int(year), int(part), 1)
             return {"": (str(monday.year), monday.month, monday.day)}
@@ -59,7 +75,7 @@ def readings(day: str) -> dict[str, Fields]:
 
 
 def _with_month_name(day: str) -> dict[str, Fields]:
-    tokens = _TOKEN.findall(day) if len(day) < _LONGEST else []
+    tokens = _TOKEN.findall(day) if len(day) < LONGEST else []
     numbers = [digits for digits, _ in tokens if digits]
     names = {word for _, name in tokens for word in words(name)} - WEEKDAYS - {"de", "of", "at"}
     month = MONTHS.get(names.pop()) if len(names) == 1 else None
@@ -89,7 +105,7 @@ def read_after(text: str) -> After | None:
 
 
 def split_stamp(cell: str) -> tuple[str, str] | None:
-    found = _STAMP.fullmatch(cell) if len(cell) < _LONGEST else None
+    found = _STAMP.fullmatch(cell) if len(cell) < LONGEST else None
     after = read_after(found[3] or "") if found else None
     if not found or not after:
         return None

@@ -15,11 +15,12 @@ import pyarrow.compute as pc
 from markov_core.errors import quoted
 from markov_core.files.choices import DATE_ORDERS, Undecided
 from markov_core.files.reading.cells import Missing, Texts, Unreadable
-from markov_core.files.reading.dates import DAY, After, read_after, readings, split_stamp
+from markov_core.files.reading.dates import DAY, DURATION, After, read_after, readings, split_stamp
 from markov_core.numerics import Floats, Ints
 
 _SECONDS = r"^(?::(?P<seconds>[0-6]\d(?:[.,]\d+)?))?(?P<after>\D.*)?$"
 _MINUTES = re.compile(r"[ T,_]?([01]?\d|2[0-4]):([0-5]\d)", re.ASCII)
+_REMEDY = "Correct it, or choose no time column to keep the file's order."
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 
 
@@ -57,10 +58,7 @@ class DateStyle:
         unread = cells.filter(np.isnan(seconds))
         if len(wrong := unread.filter(~missing.among(unread))):
             like = f"{self.order} date" if self.order else "date" if dated else "time"
-            raise Unreadable(
-                wrong[0].as_py(),
-                f"is not a {like}. Correct it, or choose no time column to keep the file's order.",
-            )
+            raise Unreadable(wrong[0].as_py(), f"is not a {like}. {_REMEDY}")
         return seconds
 
     def _read_any(self, cells: Texts, dated: bool) -> Floats:
@@ -120,6 +118,23 @@ def _text(pieces: Any) -> Texts:
 def _minutes(clock: str) -> float:
     found = _MINUTES.fullmatch(clock)
     return int(found[1]) * 3600 + int(found[2]) * 60 if found else np.nan if clock else 0.0
+
+
+def read_durations(cells: Texts, missing: Missing) -> Floats:
+    """Seconds since a start. Two parts alone are minutes and seconds, as 59:30 before 1:00:10."""
+    cells = pc.utf8_trim_whitespace(cells)
+    found = pc.extract_regex(cells, DURATION)
+    unread = cells.filter(found.is_null())
+    if len(wrong := unread.filter(~missing.among(unread))):
+        raise Unreadable(wrong[0].as_py(), f"is not a time such as 125:30. {_REMEDY}")
+    days, hours, minutes, seconds = (
+        np.asarray(pc.if_else(pc.equal(part, ""), None, part).cast(pa.float64()))
+        for part in found.flatten()
+    )
+    scale = np.where(np.isnan(days) & np.isnan(seconds), 1, 60)
+    return np.asarray(
+        np.nan_to_num(days) * DAY + (60 * hours + minutes) * scale + np.nan_to_num(seconds)
+    )
 
 
 def date_style(cells: Collection[str], order: str | None = None) -> DateStyle:

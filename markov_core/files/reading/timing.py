@@ -136,7 +136,7 @@ def _falls(column: Column, subject: Columns) -> int:
 
 def starts_again(time: Columns, subject: Columns) -> bool:
     """Hours or months that come round, as 23, 0, 1 does, are in order already."""
-    if len(time) > 1 or not (cycle := _CYCLES.get(unit_of(time[0]))):
+    if len(time) > 1 or time[0].durations or not (cycle := _CYCLES.get(unit_of(time[0]))):
         return False
     steps = _steps(time[0], subject)
     falls, rises = [-step for step in steps if step < 0], sorted(s for s in steps if s > 0)

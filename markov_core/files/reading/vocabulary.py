@@ -51,6 +51,7 @@ ORDER = _set(
 TIME = DATE | PERIOD | ORDER
 TIME_FILLER = FILLER | _set("event index idx of unix epoch utc ms s stamp fiscal survey obs hit in")
 ELAPSED = _set("age years months weeks days hours minutes seconds elapsed")
+LENGTH = _set("duration length spent taken dwell dauer duree duracion")
 INDEX = _set("index idx row unnamed level")
 PATH = _set("path paths sequence sequences seq journey journeys route trajectory history trace dna")
 COUNT = _set("count counts n freq frequency occurrences times total volume anzahl users sessions")
