@@ -1,5 +1,6 @@
 """The one error that bad input raises, and the phrases its messages share."""
 
+import sys
 from collections.abc import Callable, Collection
 from itertools import islice
 
@@ -12,7 +13,10 @@ class MarkovError(ValueError):
 
 def quoted(text: object) -> str:
     """A user's word inside a message, cut short if it would swamp the sentence."""
-    word = str(text)
+    try:
+        word = str(text)
+    except ValueError:  # Python refuses to print an integer of thousands of digits.
+        return "a number of thousands of digits"
     return f"“{word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + '…'}”"
 
 
@@ -51,4 +55,6 @@ def whole_number(value: object, name: str, least: int = 0, most: int | None = No
     if number is None or number != value or number < least or (most is not None and number > most):
         span = f"of {least:,} or more" if most is None else f"from {least:,} to {most:,}"
         raise MarkovError(f"{name} must be a whole number {span}, not {quoted(value)}.")
+    if number > sys.float_info.max:
+        raise MarkovError(f"{name} is beyond 1e308. Use a smaller number.")
     return int(number)

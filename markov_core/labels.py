@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
@@ -16,18 +17,38 @@ def label(value: object) -> str:
     """The name that a value stands for: `1`, `1.0` and `"1"` all name the state "1"."""
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
-    return str(value)
+    try:
+        return str(value)
+    except ValueError:
+        raise MarkovError(f"A name cannot be {quoted(value)}. Use a shorter one.") from None
 
 
-def labels(values: object) -> list[str]:
+def is_list(values: object) -> bool:
+    """Whether these are several values, as opposed to one number or word."""
+    if isinstance(values, np.ndarray):
+        return values.ndim > 0
+    return isinstance(values, Iterable) and not isinstance(values, str | bytes)
+
+
+def names_one(value: object, known: Container[str]) -> bool:
+    """Whether this is one label. A tuple is, if it is a known name such as a grid's (0, 1)."""
+    return not is_list(value) or (isinstance(value, tuple) and label(value) in known)
+
+
+def check_ordered(values: object, what: str) -> None:
+    """Refuse a set where the order matters, since Python would choose one."""
+    if isinstance(values, set | frozenset) and len(values) > 1:
+        raise MarkovError(f"A set has no order. Give {what} as a list.")
+
+
+def labels(values: Any) -> list[str]:
     """One label or several; a bare string is one."""
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        return [label(values)]
-    return [label(value) for value in values]
+    return [label(value) for value in values] if is_list(values) else [label(values)]
 
 
 def distinct_labels(values: object, noun: str = "state") -> tuple[str, ...]:
     """Labels fit to name rows or columns: none blank and none repeated."""
+    check_ordered(values, f"the {noun}s")
     names = tuple(labels(values))
     for place, name in enumerate(names, 1):
         if not name.strip():

@@ -22,6 +22,7 @@ _TYPOGRAPHY = str.maketrans("−⁄０１２３４５６７８９．，／％", 
 _LONGEST_EXACT_DECIMAL = 20
 _LONGEST_DENOMINATOR = 10 ** (MAX_NUMBER_LENGTH // 2 - 1)
 _MOST_DENOMINATOR_BITS = 10_000
+_SHORT_BITS = 900
 
 
 class Typed(NamedTuple):
@@ -53,8 +54,7 @@ def read_typed(text: str) -> Typed:
         value /= divisor
     if percent:
         value, last_digit = value / 100, last_digit / 100
-    if value and not math.ulp(0.0) <= value <= 1e300:
-        raise _out_of_range(text)
+    _check_range(value, text)
     rounded = value and not bottom and last_digit < 1
     return Typed(-value if sign == "-" else value, last_digit / 2 if rounded else Fraction(0))
 
@@ -69,7 +69,14 @@ def _read_decimal(digits: str, text: str) -> tuple[Fraction, Fraction]:
     return int(whole + decimals) * last_digit, last_digit
 
 
-def _out_of_range(text: str) -> MarkovError:
+def _check_range(number: Fraction, given: object) -> None:
+    # Comparing with floats is slow, and a ratio of short integers cannot be out of range.
+    long = number.numerator.bit_length() + number.denominator.bit_length() > _SHORT_BITS
+    if long and not math.ulp(0.0) <= abs(number) <= 1e300:
+        raise _out_of_range(given)
+
+
+def _out_of_range(text: object) -> MarkovError:
     return MarkovError(f"{quoted(text)} is out of range. Use a size from 1e-323 to 1e300, or 0.")
 
 
@@ -81,9 +88,11 @@ def parse_number(value: object, place: str = "") -> Fraction:
     >>> [str(parse_number(cell)) for cell in ("0,25", "1/3", "25%", "", 0.1)]
     ['1/4', '1/3', '1/4', '0', '1/10']
     """
-    if isinstance(value, Rational):
-        return Fraction(int(value.numerator), int(value.denominator))
     try:
+        if isinstance(value, Rational):
+            number = Fraction(int(value.numerator), int(value.denominator))
+            _check_range(number, value)
+            return number
         return read_typed(repr(float(value)) if isinstance(value, Real) else str(value)).value
     except MarkovError as error:
         raise MarkovError(f"{place}: {error}" if place else str(error)) from None

@@ -1,7 +1,6 @@
 """When the chain first gets to a set of targets: the time's distribution and quantiles."""
 
 import math
-from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -23,6 +22,7 @@ from markov_core.chain.matrices import (
 from markov_core.chain.transitions import Transitions
 from markov_core.chain.wide import TOO_LARGE
 from markov_core.errors import MarkovError, quoted, whole_number
+from markov_core.labels import is_list
 from markov_core.numerics import Bools, Floats
 from markov_core.probabilities import parse_number
 
@@ -109,8 +109,7 @@ def quantiles(
 ) -> "pd.Series[float]":
     """The first step by which the chain has arrived with each probability; infinite if never."""
     goal, shares = hitting.target_mask(chain, targets), chain.start_vector(start)
-    several = isinstance(levels, Iterable) and not isinstance(levels, str)
-    wanted = [_level(level) for level in (levels if several else [levels])]
+    wanted = [_level(level) for level in (levels if is_list(levels) else [levels])]
     matrix = chain.entries()
     chances = hitting.chances(matrix, goal)
     ever = float(shares @ chances)

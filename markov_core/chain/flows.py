@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.chain.balance import BALANCE_TOLERANCE
-from markov_core.chain.entries import chain_of, entries_of
+from markov_core.chain.entries import entries_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.transitions import Transitions
 
@@ -20,7 +20,7 @@ def within(chain: MarkovChain, closed_class: Sequence[str]) -> MarkovChain:
     new = {old: at for at, old in enumerate(chain.positions_of(closed_class))}
     entries = entries_of(chain)
     rows = [{new[old]: entry for old, entry in entries[row].items()} for row in new]
-    return chain_of(rows, closed_class)
+    return MarkovChain.from_entries(rows, closed_class)
 
 
 def flow_pairs(chain: Transitions, stationary: Any, most: int | None = None) -> pd.DataFrame:

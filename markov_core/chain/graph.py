@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from markov_core.chain.matrices import Matrix, compressed, edges, is_dense, without_rows
+from markov_core.chain.matrices import Matrix, among, compressed, edges, is_dense, without_rows
 from markov_core.numerics import Bools, Ints
 
 
@@ -41,7 +41,11 @@ def reaching(matrix: Matrix, goals: Bools, stops: Bools | None = None) -> Bools:
     waiting = ~goals if stops is None else ~(goals | stops)
     found, frontier = goals.copy(), goals.nonzero()[0]
     while frontier.size and waiting.any():
-        frontier = (matrix[:, frontier].any(axis=1) & waiting).nonzero()[0]
+        rows = waiting.nonzero()[0]
+        links = (
+            matrix[rows][:, frontier] if len(rows) < len(frontier) else matrix[:, frontier][rows]
+        )
+        frontier = rows[links.any(axis=1)]
         found[frontier], waiting[frontier] = True, False
     return found
 
@@ -60,18 +64,24 @@ def _sparse_reaching(matrix: Matrix, goals: Bools) -> Bools:
 def components(matrix: Matrix) -> Components:
     size = matrix.shape[0]
     whole = Components(np.zeros(size, dtype=np.intp), np.ones(1, dtype=bool))
-    first = np.arange(size) == 0
-    if is_dense(matrix) and reaching(matrix, first).all() and reaching(matrix.T, first).all():
+    before = after = np.zeros(size, dtype=bool)
+    if is_dense(matrix):
+        # Most of a dense chain is usually one class, which two searches find without a graph.
+        middle = np.arange(size) == size // 2
+        before, after = reaching(matrix, middle), reaching(matrix.T, middle)
+    rest = np.flatnonzero(~(before & after))
+    if not rest.size:
         return whole
-    graph = compressed(matrix)
-    count, found = csgraph.connected_components(graph, connection="strong")
-    if count == 1:
+    graph = compressed(among(matrix, rest))
+    count, of_rest = csgraph.connected_components(graph, connection="strong")
+    if count == 1 and len(rest) == size:
         return whole
-    of_state = np.argsort(np.argsort(np.unique(found, return_index=True)[1]))[found]
-    tails = np.repeat(of_state, np.diff(graph.indptr))
-    closed = np.ones(count, dtype=bool)
-    closed[tails[tails != of_state[graph.indices]]] = False
-    return Components(of_state, closed)
+    found, closed = np.full(size, count), np.ones(count + 1, dtype=bool)
+    found[rest], closed[count] = of_rest, not after[rest].any()
+    tails = np.repeat(of_rest, np.diff(graph.indptr))
+    closed[tails[tails != of_rest[graph.indices]]] = closed[of_rest[before[rest]]] = False
+    order = np.argsort(np.unique(found, return_index=True)[1])
+    return Components(np.argsort(order)[found], closed[order])
 
 
 def cycles(matrix: Matrix, of_state: Ints) -> Cycles:

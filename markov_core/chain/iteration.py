@@ -4,6 +4,7 @@ On a slow chain a small residual can hide a large error, so each method here est
 itself, and gives None where it cannot.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -38,17 +39,26 @@ def settled_shares(matrix: Any, groups: Ints, patient: bool = False) -> Floats |
     starts = np.random.default_rng(0).random((2, len(groups))) + 0.5
     one, other = (shares(start, groups) for start in starts)
     backward, pace = matrix.T, _Pace()
-    for _ in range(int(_MOST_WORK / (2 * _STEPS_PER_LOOK * (matrix.nnz + 2 * len(groups))))):
-        for _ in range(_STEPS_PER_LOOK):
-            one, other = backward @ one, backward @ other
-        gaps = np.abs(other - one)
-        if one.min() < _SMALLEST:
-            break
-        if (gaps <= _AGREEMENT * one).all() and np.allclose(backward @ one, one, _AGREEMENT, 0):
-            return np.asarray(one)
-        if not pace.is_quick(gaps.sum(), _AGREEMENT) and not patient:
-            break
+    with ThreadPoolExecutor(1) as pool:  # SciPy's products release the GIL.
+        for _ in range(int(_MOST_WORK / (2 * _STEPS_PER_LOOK * (matrix.nnz + 2 * len(groups))))):
+            beside = pool.submit(_stepped, backward, other)
+            last, one = _stepped(backward, one)
+            other = beside.result()[1]
+            gaps, allowed = np.abs(other - one), _AGREEMENT * one
+            if one.min() < _SMALLEST:
+                break
+            if (gaps <= allowed).all() and (np.abs(one - last) <= allowed).all():
+                return one
+            if not pace.is_quick(gaps.sum(), _AGREEMENT) and not patient:
+                break
     return None
+
+
+def _stepped(backward: Any, weights: Floats) -> tuple[Floats, Floats]:
+    """The last two of a few more steps. Their difference is the residual."""
+    for _ in range(_STEPS_PER_LOOK - 1):
+        weights = backward @ weights
+    return weights, backward @ weights
 
 
 def _summed(jumps: Any, term: Floats) -> Floats | None:

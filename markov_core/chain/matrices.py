@@ -17,6 +17,8 @@ Numbers = Any
 """An array of floats or of fractions, to suit a `Matrix`."""
 
 _ROWS_IN_CACHE = 64
+_FEW = 0.02
+"""Picking out up to this share of the columns is quicker than reading them all."""
 
 
 def is_dense(matrix: Matrix) -> bool:
@@ -94,8 +96,8 @@ def among(matrix: Matrix, members: Ints) -> Matrix:
 
 def into(matrix: Matrix, chosen: Bools) -> Numbers:
     """Each state's chance of moving to one of the chosen states."""
-    if is_exact(matrix):
-        return matrix[:, chosen].sum(axis=1, initial=Fraction(0))
+    if is_exact(matrix) or (is_dense(matrix) and chosen.sum() < len(chosen) * _FEW):
+        return matrix[:, chosen].sum(axis=1, initial=filled((), 0, matrix).item())
     return matrix @ chosen.astype(float)
 
 

@@ -14,7 +14,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from markov_core.chain.entries import chain_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.proposals import line_proposal
 from markov_core.chain.sampler import Sampler, draw_each, generator, sampler_of
@@ -110,7 +109,7 @@ def metropolis(
     exact = given.dtype == object and proposal.is_exact and len(names) <= MAX_EXACT_STATES
     weights = read_weights(given, lambda at: f"The weight of {quoted(names[at])}", exact)
     if exact and proposal.exact:
-        chain = chain_of(list(_exact_rows(weights, proposal.exact)), names)
+        chain = MarkovChain.from_entries(list(_exact_rows(weights, proposal.exact)), names)
     else:
         build = _sparse_matrix if proposal.is_sparse else _dense_matrix
         chain = MarkovChain(build(weights, proposal.matrix), names)

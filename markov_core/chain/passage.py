@@ -14,6 +14,7 @@ from markov_core.chain.matrices import (
     dense,
     filled,
     indicator,
+    is_exact,
     without_loops,
 )
 from markov_core.chain.transitions import Transitions
@@ -26,6 +27,8 @@ MAX_PASSAGE_STATES = 3_000
 MAX_PASSAGE_STATES_SINGLY = 500
 """For a chain that is reducible or has times beyond 1e300, which is solved target by target."""
 MAX_EXACT_PASSAGE_STATES = 20
+
+_SIDE_BY_SIDE = 20
 
 
 def _reciprocals(values: Any, positive: Bools, like: Numbers) -> Numbers:
@@ -75,16 +78,30 @@ def _by_halves(moves: Numbers, durations: Numbers) -> Numbers:
     times. Doing so for each half in turn costs a few eliminations in all, and never subtracts.
     """
     size = len(moves)
+    if size <= (2 if is_exact(moves) else _SIDE_BY_SIDE):
+        return _side_by_side(moves, durations)
     table, halves = filled((size, size), 0, moves), (slice(size // 2), slice(size // 2, None))
-    if size == 2:
-        table[0, 1], table[1, 0] = durations[0] / moves[0, 1], durations[1] / moves[1, 0]
-    for out, rest in (halves, halves[::-1]) if size > 2 else ():
+    for out, rest in (halves, halves[::-1]):
         taken = BlockElimination(moves[out, out], moves[out, rest].sum(axis=1))
         exits = taken.right(np.column_stack([moves[out, rest], durations[out]]))
         detours = moves[rest, out] @ exits
         inner = _by_halves(moves[rest, rest] + detours[:, :-1], durations[rest] + detours[:, -1])
         table[rest, rest], table[out, rest] = inner, exits[:, -1:] + exits[:, :-1] @ inner
     return table
+
+
+def _side_by_side(moves: Numbers, durations: Numbers) -> Numbers:
+    """`_by_halves` for a few states: each target has a copy, from which the rest are taken out."""
+    size, zero = len(moves), filled((), 0, moves).item()
+    copies = np.column_stack([moves, durations])[:, :, None].repeat(size, axis=2)
+    for state, row in enumerate(copies):
+        row[state] = zero
+        pivots = row[:size].sum(axis=0)
+        row[:, state], pivots[state] = zero, 1  # In its own copy it is the target, and stays.
+        row /= pivots
+        copies += copies[:, state, None] * row
+        copies[:, state, :state] = copies[:, state, state + 1 :] = zero
+    return copies[:, size]
 
 
 def kemeny_constant(chain: Transitions, exact: bool = False) -> Any:

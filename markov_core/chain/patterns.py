@@ -18,6 +18,7 @@ from markov_core.chain.long_run import limit, stationary
 from markov_core.chain.matrices import Matrix, Numbers, edges, filled, from_edges
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, whole_number
+from markov_core.labels import check_ordered
 from markov_core.numerics import Bools, Ints
 
 MAX_PATTERN_LENGTH = 1_000
@@ -33,6 +34,7 @@ class _Watch(NamedTuple):
 
 
 def pattern_positions(chain: Transitions, pattern: object) -> list[int]:
+    check_ordered(pattern, "the pattern")
     places = chain.positions_of(pattern)
     if not 0 < len(places) <= MAX_PATTERN_LENGTH:
         raise MarkovError(
@@ -50,7 +52,10 @@ def likeliest_run(chain: Transitions, length: int) -> list[str]:
 
 
 def chance_given_first(chain: Transitions, pattern: object, exact: bool = False) -> Any:
-    places, matrix = pattern_positions(chain, pattern), chain.entries(exact)
+    return _chance_of_moves(chain.entries(exact), pattern_positions(chain, pattern))
+
+
+def _chance_of_moves(matrix: Matrix, places: list[int]) -> Any:
     moves = matrix[places[:-1], places[1:]].tolist() if places[1:] else []
     return math.prod(moves, start=filled((), 1, matrix).item())
 
@@ -58,8 +63,9 @@ def chance_given_first(chain: Transitions, pattern: object, exact: bool = False)
 def share_of_windows(
     chain: Transitions, pattern: object, start: object = None, exact: bool = False
 ) -> Any:
-    first = pattern_positions(chain, pattern)[0]
-    return limit(chain, start, exact).item(first) * chance_given_first(chain, pattern, exact)
+    places = pattern_positions(chain, pattern)
+    share = limit(chain, start, exact).item(places[0])
+    return share * _chance_of_moves(chain.entries(exact), places)
 
 
 def chance_within(chain: Transitions, pattern: object, length: int, start: object = None) -> float:

@@ -69,7 +69,10 @@ def expected_rewards(
 
 
 def _signed_total(visits: Visits, values: Floats) -> Floats:
-    gains, losses = (plain(visits.right(part.clip(min=0))) for part in (values, -values))
+    gains, losses = (
+        plain(visits.right(part)) if part.any() else part
+        for part in (values.clip(min=0), (-values).clip(min=0))
+    )
     if ((gains == TOO_LARGE) & (losses == TOO_LARGE)).any():
         raise MarkovError("Both the gains and the losses are beyond 1e308. Give a horizon.")
     return np.asarray(gains - losses)

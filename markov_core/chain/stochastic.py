@@ -1,6 +1,8 @@
 """Tables whose rows are probability distributions, from whatever form a caller has."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -9,15 +11,21 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.errors import MarkovError, counted, quoted
-from markov_core.labels import position
+from markov_core.labels import check_ordered, distinct_labels, is_list, names_one, position
 from markov_core.numerics import Floats, frozen
 from markov_core.probabilities import format_number, parse_probability
 
 FLOAT_ERROR = 1e-10
 """How far from 1 floating-point arithmetic alone may leave a row's sum."""
 
+START = "start"
+"""The name of a start's one row."""
+
+_SINGLE_EPSILON = 2.0**-23
+
 ExactRows = tuple[dict[int, Fraction], ...]
 """For each row, its non-zero entries by column."""
+Names = Sequence[object]
 
 
 class Stochastic(NamedTuple):
@@ -27,7 +35,7 @@ class Stochastic(NamedTuple):
     exact: ExactRows | None
 
 
-def cell_place(row: str, column: str) -> str:
+def cell_place(row: object, column: object) -> str:
     return f"Row {quoted(row)}, column {quoted(column)}"
 
 
@@ -35,13 +43,12 @@ def as_table(values: Any) -> Any:
     """A two-dimensional array: float64 if it holds numbers alone, else objects as given."""
     if isinstance(values, pd.DataFrame):
         values = values.to_numpy()
+    if isinstance(values, np.ma.MaskedArray):
+        values = values.tolist()  # A masked cell becomes None, which is refused.
     if isinstance(values, np.ndarray) and values.ndim == 2 and values.size:
         numeric = values.dtype.kind in "fiub"
         return np.array(values, dtype=np.float64 if numeric else object, order="C")
-    rows = list(values) if _is_list(values) else []
-    if not rows or not all(_is_list(row) for row in rows):
-        raise MarkovError("The matrix is empty or has no rows. Give a list of rows of numbers.")
-    rows = [list(row) for row in rows]
+    rows = _rows(values)
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]) or not row:
             raise MarkovError(
@@ -50,17 +57,32 @@ def as_table(values: Any) -> Any:
             )
     kinds = {type(cell) for row in rows for cell in row}
     if kinds <= {float, int, np.float64} and kinds != {int}:
-        return np.array(rows, dtype=np.float64)
+        with suppress(OverflowError):  # A huge integer is refused later, with its place.
+            return np.array(rows, dtype=np.float64)
     cells = (cell for row in rows for cell in row)
     return np.fromiter(cells, dtype=object).reshape(len(rows), -1)
 
 
-def _is_list(values: object) -> bool:
-    scalar = isinstance(values, np.ndarray) and values.ndim == 0
-    return isinstance(values, Iterable) and not isinstance(values, str | bytes) and not scalar
+def _rows(values: Any) -> list[list[Any]]:
+    """Rows whose cells are in the order of the columns."""
+    check_ordered(values, "the rows")
+    rows = list(values) if is_list(values) else []
+    if isinstance(values, Mapping) or any(isinstance(row, Mapping) for row in rows):
+        raise MarkovError(
+            "A dictionary does not say which way its table runs. Give a list of rows of numbers, "
+            'or pandas.DataFrame.from_dict(rows, orient="index").fillna(0).'
+        )
+    if not rows or not all(is_list(row) for row in rows):
+        raise MarkovError("The matrix is empty or has no rows. Give a list of rows of numbers.")
+    named = [row.index for row in rows if isinstance(row, pd.Series)]
+    if not all(index.equals(named[0]) for index in named):
+        raise MarkovError("The rows name their columns differently. Give pandas.DataFrame(rows).")
+    for row in rows:
+        check_ordered(row, "each row")
+    return [list(row) for row in rows]
 
 
-def stochastic_rows(table: Any, rows: Sequence[str], columns: Sequence[str]) -> Stochastic:
+def stochastic_rows(table: Any, rows: Names, columns: Names) -> Stochastic:
     """Check the result of `as_table`, whose rows and columns have these names."""
     if table.shape != (len(rows), len(columns)):
         raise MarkovError(
@@ -69,17 +91,26 @@ def stochastic_rows(table: Any, rows: Sequence[str], columns: Sequence[str]) -> 
         )
     exact = None
     if table.dtype == object:
-        exact = tuple(_exact_row(row, name, columns) for row, name in zip(table, rows, strict=True))
-        table = np.zeros(table.shape)
-        for floats, entries in zip(table, exact, strict=True):
-            floats[list(entries)] = [min(entry, 1e300) for entry in entries.values()]
+        exact = exact_rows(table, rows, columns)
+        table = floats_of(exact, len(columns))
         if any(sum(entries.values()) != 1 for entries in exact):
             exact = None
-    check_rows(table, rows, columns)
-    return Stochastic(frozen(table), exact)
+    return Stochastic(frozen(checked_rows(table, rows, columns)), exact)
 
 
-def _exact_row(cells: Any, name: str, columns: Sequence[str]) -> dict[int, Fraction]:
+def exact_rows(table: Any, rows: Names, columns: Names) -> ExactRows:
+    """Read a table of text or other objects, none of which may be negative."""
+    return tuple(_exact_row(row, name, columns) for row, name in zip(table, rows, strict=True))
+
+
+def floats_of(exact: ExactRows, width: int) -> Floats:
+    table = np.zeros((len(exact), width))
+    for floats, entries in zip(table, exact, strict=True):
+        floats[list(entries)] = list(entries.values())
+    return table
+
+
+def _exact_row(cells: Any, name: object, columns: Names) -> dict[int, Fraction]:
     entries = (
         parse_probability(cell, cell_place(name, column))
         for cell, column in zip(cells, columns, strict=True)
@@ -87,7 +118,7 @@ def _exact_row(cells: Any, name: str, columns: Sequence[str]) -> dict[int, Fract
     return {column: entry for column, entry in enumerate(entries) if entry}
 
 
-def check_entries(matrix: Any, rows: Sequence[str], columns: Sequence[str]) -> None:
+def check_entries(matrix: Any, rows: Names, columns: Names) -> None:
     """Refuse a dense or sparse matrix with a negative or missing entry."""
     if matrix.min() >= 0:
         return
@@ -97,27 +128,52 @@ def check_entries(matrix: Any, rows: Sequence[str], columns: Sequence[str]) -> N
     parse_probability(float(entries.data[bad]), place)
 
 
-def check_rows(matrix: Any, rows: Sequence[str], columns: Sequence[str]) -> None:
-    """Refuse a dense or sparse matrix unless each row is a distribution."""
+def checked_rows(matrix: Any, rows: Names, columns: Names) -> Any:
+    """A dense or CSR matrix whose rows are distributions, rescaled if they came from float32."""
     check_entries(matrix, rows, columns)
-    sums = matrix @ np.ones(len(columns))
-    off = np.flatnonzero(~(np.abs(sums - 1) <= FLOAT_ERROR))
-    if not off.size:
-        return
-    by_columns = len(rows) == len(columns) and np.allclose(matrix.sum(axis=0), 1)
+    with np.errstate(all="ignore"):
+        sums = matrix @ np.ones(len(columns))
+        errors = np.abs(sums - 1)
+        if (errors <= FLOAT_ERROR).all():
+            return matrix
+        off = np.flatnonzero(~(errors <= _allowed_error(matrix)))
+        if not off.size:
+            return divided_rows(matrix, sums)
+        by_columns = len(rows) == len(columns) and np.allclose(matrix.sum(axis=0), 1)
     remedy = "The columns sum to 1, so transpose it." if by_columns else "Change or rescale it."
     total = format_number(sums[off[0]], 12)
     raise MarkovError(f"Row {quoted(rows[off[0]])} sums to {total}, not 1. {remedy}")
+
+
+def stored_values(matrix: Any) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.data
+
+
+def _allowed_error(matrix: Any) -> float:
+    """Judged by the values, since a list or a conversion forgets that they were float32."""
+    values = stored_values(matrix)
+    if (values.astype(np.float32) == values).all():
+        return _SINGLE_EPSILON * (4 + math.sqrt(matrix.shape[1]))
+    return FLOAT_ERROR
+
+
+def divided_rows(matrix: Any, totals: Floats) -> Any:
+    if isinstance(matrix, np.ndarray):
+        return matrix / totals[:, None]
+    shares = matrix.copy()
+    shares.data /= np.repeat(totals, np.diff(shares.indptr))
+    return shares
 
 
 def by_state(values: Any, positions: Mapping[str, int], what: str) -> list[Any]:
     """One value a state, from a list in order or from a mapping in which absent states get 0."""
     if isinstance(values, Mapping | pd.Series):
         ordered: list[Any] = [0] * len(positions)
-        for name, value in values.items():
+        for name, (_, value) in zip(distinct_labels(values.keys()), values.items(), strict=True):
             ordered[position(name, positions)] = value
         return ordered
-    ordered = list(values) if _is_list(values) else [values]
+    check_ordered(values, f"the {what}, one number for each state,")
+    ordered = list(values) if is_list(values) else [values]
     if len(ordered) != len(positions):
         raise MarkovError(
             f"The {what} has {counted(len(ordered), 'value')} for "
@@ -126,11 +182,10 @@ def by_state(values: Any, positions: Mapping[str, int], what: str) -> list[Any]:
     return ordered
 
 
-def start_distribution(start: Any, positions: Mapping[str, int]) -> Floats:
-    """A state's name, or one probability a state, as a distribution."""
-    if not _is_list(start):
-        certain = np.zeros(len(positions))
-        certain[position(start, positions)] = 1
-        return certain
-    row = as_table([by_state(start, positions, "start")])
-    return np.array(stochastic_rows(row, ["start"], list(positions)).matrix[0])
+def start_row(start: Any, positions: Mapping[str, int]) -> Stochastic:
+    """A state's name, or one probability a state, as a table of one row."""
+    if names_one(start, positions):
+        at, certain = position(start, positions), np.zeros((1, len(positions)))
+        certain[0, at] = 1
+        return Stochastic(frozen(certain), ({at: Fraction(1)},))
+    return stochastic_rows(as_table([by_state(start, positions, START)]), [START], list(positions))

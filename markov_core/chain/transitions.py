@@ -1,82 +1,130 @@
 """What a chain is: named states and checked transition probabilities."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from fractions import Fraction
 from functools import cached_property, wraps
-from itertools import pairwise
-from typing import Any, NoReturn, Self, TypeVar, cast
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple, NoReturn, Self, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from markov_core.chain.matrices import Matrix, Numbers, compressed
 from markov_core.chain.stochastic import (
     ExactRows,
+    Names,
     as_table,
-    by_state,
     check_entries,
-    check_rows,
-    start_distribution,
+    checked_rows,
+    divided_rows,
+    exact_rows,
+    floats_of,
+    start_row,
     stochastic_rows,
+    stored_values,
 )
 from markov_core.errors import MarkovError, counted, quoted
-from markov_core.labels import distinct_labels, labels, position
+from markov_core.labels import distinct_labels, label, labels, names_one, position
 from markov_core.numerics import Bools, Floats, frozen
-from markov_core.probabilities import parse_probability
+from markov_core.probabilities import exact_sum, parse_probability
 
 ALWAYS_DENSE_STATES = 2_000
 """A sparse matrix with more states than this stays sparse."""
 MAX_EXACT_STATES = 100
 
+Entries = Sequence[Mapping[int, Fraction | float]]
+"""For each row, its entries by column. An absent one is 0."""
+
 _SPARSE_PAYS_FROM = 300
+_WHOLE_FLOATS = 2.0**53
+_Labels = tuple[str, ...]
+_Matrix = TypeVar("_Matrix")
 _Question = TypeVar("_Question", bound=Callable[..., Any])
+
+
+class _Given(NamedTuple):
+    """All that a chain is. The rest is worked out on first use."""
+
+    matrix: Any
+    names: Names
+    """A range if the states were not named: spelling out 100,000 numbers takes a while."""
+    exact: ExactRows | None = None
+    counts: Any = None
+    notes: tuple[str, ...] = ()
 
 
 class Transitions:
     """The immutable data of a chain. The modules that answer questions take one of these."""
 
-    states: tuple[str, ...]
     matrix: Any
     """float64, rows "from" and columns "to": an array, or a CSR array if large and sparse."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...]
     """What reading it from a file changed, as plain sentences."""
+    _given: _Given
 
     def __init__(self, matrix: Any, states: Iterable[object] | None = None) -> None:
-        table, names = _square_table(matrix, states)
-        exact = None
-        if isinstance(table, sparse.csr_array):
-            check_rows(table, names, names)
-            frozen(table.data)
-        else:
-            table, exact = stochastic_rows(table, names, names)
-        vars(self).update(states=names, matrix=table, _exact=exact, _counts=None)
+        self.__setstate__(_checked(matrix, states))
 
     @classmethod
     def from_counts(cls, counts: Any, states: Iterable[object] | None = None) -> Self:
         """Divide each row of numbers by its total. Whole counts are kept as exact entries."""
         table, names = _square_table(counts, states)
-        weights = sparse.csr_array(table.astype(np.float64))
+        if table.dtype == object:
+            table = floats_of(exact_rows(table, names, names), len(names))
+        weights = compressed(table)
         check_entries(weights, names, names)
-        totals = weights.sum(axis=1)
+        with np.errstate(over="ignore"):
+            totals = weights.sum(axis=1)
         if not totals.all():
             empty = quoted(names[int(np.argmin(totals))])
             raise MarkovError(f"Row {empty} has no counts. Add one, on the diagonal to stay put.")
-        shares = weights.copy()
-        shares.data /= np.repeat(totals, np.diff(shares.indptr))
-        chain = cls(shares, names)
-        if not (weights.data % 1).any():
-            vars(chain)["_counts"] = weights
+        if totals.max() == np.inf:
+            huge = quoted(names[int(np.argmax(totals))])
+            raise MarkovError(f"Row {huge} sums to more than 1e308. Use smaller counts.")
+        whole = weights.data.max() < _WHOLE_FLOATS and not (weights.data % 1).any()
+        given = _checked(divided_rows(weights, totals), None)
+        return cls._of(given._replace(names=names, counts=weights if whole else None))
+
+    @classmethod
+    def from_entries(
+        cls, entries: Entries, states: Sequence[str], notes: Sequence[str] = ()
+    ) -> Self:
+        """From each row's entries by column. It is exact if they are fractions that sum to 1."""
+        rows: Any = tuple({at: row[at] for at in sorted(row) if row[at]} for row in entries)
+        values = [float(value) for row in rows for value in row.values()]
+        columns = [at for row in rows for at in row]
+        offsets = list(accumulate(map(len, rows), initial=0))
+        given = _checked(sparse.csr_array((values, columns, offsets), (len(rows),) * 2), states)
+        exact = rows if all(map(_is_exact, rows)) else None
+        return cls._of(given._replace(exact=exact, notes=tuple(notes)))
+
+    @classmethod
+    def _of(cls, given: _Given) -> Self:
+        chain = cls.__new__(cls)
+        chain.__setstate__(given)
         return chain
+
+    def __getstate__(self) -> _Given:
+        return self._given
+
+    def __setstate__(self, given: _Given) -> None:
+        vars(self).update(_given=given, matrix=_read_only(given.matrix), notes=given.notes)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("A chain is immutable; make a new one.")
 
     def __len__(self) -> int:
-        return len(self.states)
+        return len(self._given.names)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} with {counted(len(self), 'state')}>"
+
+    @cached_property
+    def states(self) -> tuple[str, ...]:
+        return tuple(map(str, self._given.names))
 
     @property
     def is_sparse(self) -> bool:
@@ -85,19 +133,17 @@ class Transitions:
     @cached_property
     def sparse(self) -> sparse.csr_array:
         """The positive entries, with sorted columns: the chain's graph."""
-        return compressed(self.matrix)
+        return _read_only(compressed(self.matrix))
 
     @property
     def is_exact(self) -> bool:
-        return vars(self)["_exact"] is not None or vars(self)["_counts"] is not None
+        return self._given.exact is not None or self._given.counts is not None
 
     @cached_property
     def exact(self) -> ExactRows | None:
         """The entries as fractions, for a chain given as text, fractions or counts."""
-        counts = vars(self)["_counts"]
-        if counts is None:
-            given: ExactRows | None = vars(self)["_exact"]
-            return given
+        if (counts := self._given.counts) is None:
+            return self._given.exact
         columns, values = counts.indices.tolist(), [int(count) for count in counts.data]
         rows = []
         for first, end in pairwise(counts.indptr.tolist()):
@@ -138,9 +184,16 @@ class Transitions:
     def positions(self) -> dict[str, int]:
         return {state: at for at, state in enumerate(self.states)}
 
-    @cached_property
+    @property
     def index(self) -> pd.Index:
-        """The states, as the index of an answer by state."""
+        """The states, as the index of an answer. Each gets its own, since it can be renamed."""
+        return self._index.copy()
+
+    @cached_property
+    def _index(self) -> pd.Index:
+        if isinstance(self._given.names, range):
+            numbers = pa.array(np.arange(len(self))).cast(pa.large_string())
+            return pd.Index(pd.array(numbers, dtype="str"))
         return pd.Index(self.states)
 
     def position(self, state: object) -> int:
@@ -148,19 +201,19 @@ class Transitions:
 
     def positions_of(self, states: object) -> list[int]:
         """Where one state or several stand."""
-        return [self.position(state) for state in labels(states)]
+        names = [label(states)] if names_one(states, self.positions) else labels(states)
+        return [self.position(state) for state in names]
 
     def start_vector(self, start: object) -> Floats:
         """A state, or one probability a state, as a distribution."""
-        return start_distribution(start, self.positions)
+        return np.array(start_row(start, self.positions).matrix[0])
 
     def start_entries(self, start: object, exact: bool) -> Numbers:
         """`start_vector`, as fractions if `exact`."""
-        floats = self.start_vector(start)
         if not exact:
-            return floats
-        several = isinstance(start, Iterable) and not isinstance(start, str)
-        given = by_state(start, self.positions, "start") if several else floats
+            return self.start_vector(start)
+        (floats,), known = start_row(start, self.positions)
+        given = [known[0].get(at, 0) for at in range(len(self))] if known else floats
         fractions = np.array([parse_probability(share) for share in given])
         return fractions / fractions.sum()
 
@@ -188,11 +241,29 @@ def kept(question: _Question) -> _Question:
     return cast("_Question", ask)
 
 
-def _square_table(matrix: Any, states: Iterable[object] | None) -> tuple[Any, tuple[str, ...]]:
+def _is_exact(row: Mapping[int, Fraction | float]) -> bool:
+    fractions = [value for value in row.values() if isinstance(value, Fraction)]
+    return len(fractions) == len(row) and exact_sum(fractions) == 1
+
+
+def _read_only(matrix: _Matrix) -> _Matrix:
+    frozen(stored_values(matrix))
+    return matrix
+
+
+def _checked(matrix: Any, states: Iterable[object] | None) -> _Given:
+    table, names = _square_table(matrix, states)
+    if sparse.issparse(table):
+        return _Given(checked_rows(table, names, names), names)
+    table, exact = stochastic_rows(table, names, names)
+    return _Given(table, names, exact)
+
+
+def _square_table(matrix: Any, states: Iterable[object] | None) -> tuple[Any, Names]:
     """A private copy of the matrix, and the names of its states."""
+    named = None if states is None else distinct_labels(states)
     if isinstance(matrix, pd.DataFrame):
-        matrix, frame_states = _aligned(matrix)
-        states = frame_states if states is None else states
+        matrix, named = _aligned(matrix, named)
     table = _sparse_table(matrix) if sparse.issparse(matrix) else as_table(matrix)
     rows, columns = table.shape
     if rows != columns:
@@ -200,7 +271,7 @@ def _square_table(matrix: Any, states: Iterable[object] | None) -> tuple[Any, tu
             f"The matrix has {counted(rows, 'row')} and {counted(columns, 'column')}. "
             "Give it one row and one column for each state."
         )
-    names = tuple(map(str, range(rows))) if states is None else distinct_labels(states)
+    names = range(rows) if named is None else named
     if len(names) != rows:
         raise MarkovError(
             f"There are {counted(len(names), 'name')} for {counted(rows, 'row')}. "
@@ -210,25 +281,41 @@ def _square_table(matrix: Any, states: Iterable[object] | None) -> tuple[Any, tu
 
 
 def _sparse_table(matrix: Any) -> Any:
-    if matrix.ndim != 2 or max(matrix.shape) <= ALWAYS_DENSE_STATES:
-        return as_table(matrix.toarray())
-    table = sparse.csr_array(matrix, dtype=np.float64, copy=True)
+    if matrix.ndim != 2 or matrix.dtype.kind == "c":
+        raise MarkovError("A sparse matrix must have rows and columns of real numbers.")
+    table = copy(matrix if matrix.format == "csr" else matrix.tocoo())
+    # Converted before duplicates are added up, which a narrow type could not hold.
+    table.data = table.data.astype(np.float64, copy=False)
+    table = sparse.csr_array(table, copy=True)
+    if max(table.shape) <= ALWAYS_DENSE_STATES:
+        return as_table(table.toarray())
     table.sum_duplicates()
     table.eliminate_zeros()
     return table
 
 
-def _aligned(frame: pd.DataFrame) -> tuple[pd.DataFrame, tuple[str, ...]]:
-    """The frame with its columns in the order of its rows, and their names."""
+def _aligned(frame: pd.DataFrame, states: _Labels | None) -> tuple[pd.DataFrame, _Labels]:
+    """The frame with its rows and columns in one order, and their names.
+
+    `states` reorder the frame if they are its own names, and else rename it.
+    """
     rows, columns = distinct_labels(frame.index), distinct_labels(frame.columns)
-    if set(rows) == set(columns):
-        places = {name: at for at, name in enumerate(columns)}
-        return frame.iloc[:, [places[name] for name in rows]], rows
-    if isinstance(frame.index, pd.RangeIndex):
-        return frame, columns
-    if isinstance(frame.columns, pd.RangeIndex):
-        return frame, rows
-    odd = min(set(rows) ^ set(columns))
-    raise MarkovError(
-        f"{quoted(odd)} names only a row or only a column. Use the same names in both."
-    )
+    if set(rows) != set(columns):
+        if is_unnamed(frame.index):
+            rows = columns
+        elif is_unnamed(frame.columns):
+            columns = rows
+        else:
+            odd = min(set(rows) ^ set(columns))
+            raise MarkovError(
+                f"{quoted(odd)} names only a row or only a column. Use the same names in both."
+            )
+    if frame.shape[0] == frame.shape[1]:
+        order = pd.Index(states if states and set(states) == set(rows) else rows)
+        frame = frame.iloc[pd.Index(rows).get_indexer(order), pd.Index(columns).get_indexer(order)]
+    return frame, rows if states is None else states
+
+
+def is_unnamed(index: pd.Index) -> bool:
+    """Whether one side of a frame has only pandas' own numbering."""
+    return isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from markov_core.chain.draft import MAX_EDITED_STATES, Draft
-from markov_core.chain.entries import chain_of, entries_of
+from markov_core.chain.entries import entries_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.review import Review, review, transposed_rows
 from markov_core.chain.transitions import Transitions
@@ -46,7 +46,9 @@ class MatrixReading(NamedTuple):
     def chain(self) -> MarkovChain:
         if self.review.entries is None:
             raise MarkovError(self.review.faults[0].message)
-        return chain_of(self.review.entries, self.states, self.notes + self.review.notes)
+        return MarkovChain.from_entries(
+            self.review.entries, self.states, self.notes + self.review.notes
+        )
 
     def draft(self) -> Draft | None:
         if len(self.states) > MAX_EDITED_STATES:
@@ -97,7 +99,7 @@ def _in_floats(matrix: TypedMatrix) -> MarkovChain | None:
     """The chain, if the cells are plain decimals that need no interpreting."""
     try:
         rows = [dict(zip(row, map(float, row.values()), strict=True)) for row in matrix.cells]
-        return chain_of(rows, matrix.states)
+        return MarkovChain.from_entries(rows, matrix.states)
     except ValueError:
         return None
 

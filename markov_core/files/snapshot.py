@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from markov_core.chain.draft import MAX_EDITED_STATES, Draft
-from markov_core.chain.entries import chain_of, draft_of, entries_of
+from markov_core.chain.entries import draft_of, entries_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.stochastic import by_state, cell_place
 from markov_core.errors import whole_number
@@ -100,7 +100,7 @@ def _chain(states: tuple[str, ...], matrix: list[Any]) -> MarkovChain:
                 for at, cell in cells.items()
             }
         )
-    return chain_of(entries, states)
+    return MarkovChain.from_entries(entries, states)
 
 
 def _draft(typed: dict[str, Any]) -> Draft:

@@ -11,6 +11,7 @@ from markov_core.errors import MarkovError, listing, quoted, whole_number
 from markov_core.hmm import inference
 from markov_core.hmm.observations import Observations
 from markov_core.hmm.weights import lay_out
+from markov_core.labels import labels
 from markov_core.numerics import Bools, Floats, Progress
 from markov_core.probabilities import parse_probability
 
@@ -41,7 +42,7 @@ class Rules:
     def checked(
         cls, iterations: int, tolerance: float, pseudocount: float, fixed: str | Collection[str]
     ) -> "Rules":
-        held = frozenset([fixed] if isinstance(fixed, str) else fixed)
+        held = frozenset(labels(() if fixed is None else fixed))
         for name in held - set(Trio._fields):
             choices = listing(Trio._fields, joiner="or")
             raise MarkovError(f"There is no table {quoted(name)} to fix. Choose {choices}.")

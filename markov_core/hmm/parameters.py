@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, NoReturn
 import pandas as pd
 
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.stochastic import ExactRows, as_table, by_state, stochastic_rows
+from markov_core.chain.stochastic import START, ExactRows, as_table, start_row, stochastic_rows
+from markov_core.chain.transitions import is_unnamed
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.hmm.weights import Tables, lay_out
 from markov_core.labels import distinct_labels, label
@@ -18,8 +19,6 @@ from markov_core.numerics import Floats
 MAX_HIDDEN_STATES = 2_000
 MAX_EMISSIONS = 10_000_000
 """The most states times symbols."""
-START = "start"
-"""The name of the one row of the initial table."""
 
 
 class NamedTable(NamedTuple):
@@ -76,6 +75,11 @@ class Parameters:
             tables={"initial": starts, "transition": moves, "emission": emits},
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is built afresh, so that its tables are read-only too."""
+        initial, _, emission = (t.cells() if t.exact else t.matrix for t in self.tables.values())
+        return type(self), (self.chain, emission, initial[0], None, self.symbols)
+
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("A model is immutable; make a new one.")
 
@@ -126,7 +130,10 @@ def _emission_table(
     if isinstance(emission, pd.DataFrame):
         names = names or distinct_labels(emission.columns, "symbol")
         emission = emission.iloc[_order(emission.index, states), _order(emission.columns, names)]
-    table = as_table(emission.toarray() if hasattr(emission, "toarray") else emission)
+    if hasattr(emission, "toarray"):
+        check_model_size(emission.shape[0], emission.shape[-1])
+        emission = emission.toarray()
+    table = as_table(emission)
     names = tuple(map(str, range(table.shape[1]))) if names is None else names
     matrix, exact = stochastic_rows(table, states, names)
     return NamedTable(matrix, states, names, exact)
@@ -137,7 +144,7 @@ def _order(index: pd.Index, names: tuple[str, ...]) -> list[int]:
     places = {label(name): at for at, name in enumerate(index)}
     if len(index) == len(names) and places.keys() == set(names):
         return [places[name] for name in names]
-    if isinstance(index, pd.RangeIndex) or places.keys() == set(names):
+    if is_unnamed(index) or places.keys() == set(names):
         return list(range(len(index)))
     odd = quoted(min(places.keys() ^ set(names)))
     raise MarkovError(f"{odd} is in only one of the table and the model. Use the same names.")
@@ -146,8 +153,5 @@ def _order(index: pd.Index, names: tuple[str, ...]) -> list[int]:
 def _initial_table(initial: Any, chain: MarkovChain) -> NamedTable:
     if initial is None:
         initial = [f"1/{len(chain)}"] * len(chain)
-    elif isinstance(initial, str) or not isinstance(initial, Iterable):
-        initial = {initial: 1}
-    row = as_table([by_state(initial, chain.positions, START)])
-    matrix, exact = stochastic_rows(row, [START], chain.states)
+    matrix, exact = start_row(initial, chain.positions)
     return NamedTable(matrix, (START,), chain.states, exact)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from markov_core.errors import MarkovError, listing
+from markov_core.chain.stochastic import START
+from markov_core.errors import MarkovError, listing, whole_number
 from markov_core.estimation.sequences import GAP
 from markov_core.hmm import baum_welch
 from markov_core.hmm.baum_welch import Climb, Rules, Trio
 from markov_core.hmm.inference import new_rows
 from markov_core.hmm.observations import Observations
-from markov_core.hmm.parameters import START
 from markov_core.numerics import Bools, Floats, Progress
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Training:
 
     def model_at(self, iteration: int) -> "HiddenMarkovModel":
         """The model after this many iterations."""
-        if iteration not in self.snapshots:
+        if whole_number(iteration, "The iteration") not in self.snapshots:
             kept = listing(self.snapshots, joiner="or")
             raise MarkovError(f"Iteration {iteration} was not kept. Choose from {kept}.")
         return _with_tables(self.model, self.snapshots[iteration])

@@ -7,7 +7,6 @@ from typing import TypeVar, cast
 import streamlit as st
 
 from markov_core.chain.draft import Draft
-from markov_core.chain.entries import chain_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.files.snapshot import Places, Snapshot, Start, snapshot_of
 from pages.parts.history import History
@@ -57,7 +56,7 @@ class Workspace(Snapshot):
         self.draft = draft
         self.title = self.title.removesuffix(", edited") + ", edited"
         if entries := draft.review(self.by_columns).entries:
-            self._follow(chain_of(entries, draft.rows))
+            self._follow(MarkovChain.from_entries(entries, draft.rows))
 
     def travel(self, back: bool) -> None:
         self.show(self.history.travel(self.snapshot(), back))

@@ -1,6 +1,5 @@
 """Where does it settle?"""
 
-
 import pandas as pd
 import streamlit as st
 

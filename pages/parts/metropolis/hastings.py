@@ -4,7 +4,6 @@ import numpy as np
 import streamlit as st
 
 from markov_core.chain.draft import Draft
-from markov_core.chain.entries import chain_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.metropolis import Metropolis, Run, metropolis
 from markov_core.chain.proposals import line_proposal, uniform_proposal
@@ -94,7 +93,7 @@ def _typed_proposal(states: tuple[str, ...]) -> MarkovChain:
     review = draft.review()
     if not (entries := review.entries):
         raise MarkovError(f"The proposal is unfinished. {review.faults[0].message}")
-    return remember("metropolis proposed", draft, lambda: chain_of(entries, states))
+    return remember("metropolis proposed", draft, lambda: MarkovChain.from_entries(entries, states))
 
 
 def _verdict(sampler: Metropolis) -> None:
