@@ -18,6 +18,8 @@ def rehearse() -> None:
         result = mc.fit(mc.read_sequences(sample.source, **vars(sample.choices)))
         result.check_independence()
         result.check_spells()
+    log = mc.fit(mc.read_sequences(b"user,day,page\n1,2,a\n2,1,b\n1,1,b\n2,2,b"))
+    log.check_against(log.chain)
     for unit in ("word", "character"):
         model = mc.fit_text('"Mr. A ran," I said. ' * 5, 6, unit, "kneser-ney")
         model.explain(prompt="I")

@@ -48,9 +48,13 @@ def read_sheet(source: Source, sheet: str | None = None) -> tuple[list[list[str]
 
 
 def _rows(book: CalamineWorkbook, name: str) -> list[list[str]]:
-    cells = book.get_sheet_by_name(name, load_merged_cells=False)
+    too_wide = _too_large(f"{MAX_SHEET_CELLS:,} cells from A1 to its last entry")
+    try:
+        cells = book.get_sheet_by_name(name, load_merged_cells=False)
+    except CalamineError as error:  # Calamine has a higher limit of its own.
+        raise too_wide if "Cell limit" in str(error) else error from None
     if cells.end and (cells.end[0] + 1) * (cells.end[1] + 1) > MAX_SHEET_CELLS:
-        raise _too_large(f"{MAX_SHEET_CELLS:,} cells")
+        raise too_wide
     rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
     return [[_typed(cell) for cell in row] for row in rows]
 

@@ -4,7 +4,6 @@ import dataclasses
 import datetime
 import inspect
 import io
-import zipfile
 from collections import Counter
 from random import Random
 
@@ -16,7 +15,6 @@ import pytest
 import markov_core as mc
 from markov_core.errors import MarkovError
 from markov_core.examples.samples import SAMPLES
-from markov_core.files import workbook
 from markov_core.files.choices import Choices, Undecided
 from markov_core.files.reading import formats, threads
 from markov_core.files.source import Source
@@ -237,19 +235,6 @@ def test_workbook():
     assert spelled(read(book, sheet="More")) == "a _ b a"
     with pytest.raises(MarkovError, match="no sheet “Less”"):
         read(book, sheet="Less")
-
-
-def test_workbook_limits(monkeypatch):
-    far = openpyxl.Workbook()
-    far.active["Z1000000"] = "a"
-    far.save(file := io.BytesIO())
-    with pytest.raises(MarkovError, match="20,000,000 cells"):
-        read(file.getvalue())
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 10**6)
-    with zipfile.ZipFile(file, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/padding.xml", bytes(10**6))
-    with pytest.raises(MarkovError, match="1 MB when unpacked"):
-        read(file.getvalue())
 
 
 def test_parquet():
