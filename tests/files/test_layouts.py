@@ -298,6 +298,8 @@ REFUSALS = [
     (b"", "empty"),
     (b" \n\n", "empty"),
     (b"date,state\n", "empty"),
+    (b"time,user,page\n2020-01-01,1,\n2020-01-02,1,\n2020-01-01,2,\n", "Every state is missing"),
+    (b"time,user\n2020-01-01,1\n2020-01-02,1\n2020-01-01,2\n2020-01-03,2\n", "Only dates"),
     (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text.*line 1"),
     (b"PK\x03\x04 cut short", "workbook"),
     (b"PAR1 cut short", "Parquet"),

@@ -37,8 +37,8 @@ def plan_long(table: Table, choices: Choices) -> Plan:
     if subject is None:
         subject, time = _subject_by_shape(free, time, spare=state is not None)
     if not state:
-        rest = without(free, subject, time) or without(table.filled, subject, time, weight)
-        state = [_find_state(rest or table.filled, subject or [], choices.bins is not None)]
+        rest = without(free, subject, time) or _last_resorts(table, subject, time, weight)
+        state = [_find_state(rest, subject or [], choices.bins is not None)]
     if subject is None:
         subject = _leftover_subject(without(free, state, time), state[0], time, table, choices)
     elif subject and choices.subject is None:
@@ -50,6 +50,16 @@ def plan_long(table: Table, choices: Choices) -> Plan:
     elif choices.time is None and subject and len(time) == 1 and restarts(time[0], subject):
         raise question(f"{quoted(time[0].name)} starts again within a subject.", "time", time, True)
     return Plan("long", state, subject, time, weight, notes=notes)
+
+
+def _last_resorts(table: Table, *taken: Columns | None) -> Columns:
+    """No column is free. An empty one may fill up beyond the sample, but dates are no states."""
+    rest = without(table.filled, *taken) or table.filled
+    if empty := [column for column in rest if not column.cells]:
+        return empty
+    if all(column.kind == "date" for column in rest):
+        raise question("Only dates are left to be states.", "state", table.filled)
+    return rest
 
 
 def is_index(column: Column) -> bool:
