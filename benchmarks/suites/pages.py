@@ -19,11 +19,14 @@ _BARE_EDITOR = (
 )
 # Resolves with the milliseconds from the last Enter to the frame after the output changed.
 _WATCH = """selector => {
-    const output = () => document.querySelector(selector)?.textContent;
+    // A crowded diagram has no labels, so a figure is told by the data that it has drawn.
+    const output = (found = document.querySelector(selector)) =>
+        found?.data ? JSON.stringify(found.data) : found?.textContent;
     const before = output();
     let pressed;
     addEventListener("keydown", () => { pressed = performance.now(); }, true);
-    window.redrawn = new Promise(done => {
+    window.redrawn = new Promise((done, fail) => {
+        setTimeout(() => fail(new Error("Nothing was redrawn.")), 20000);
         const look = () => output() && output() !== before
             ? requestAnimationFrame(() => done(performance.now() - pressed))
             : requestAnimationFrame(look);
@@ -59,13 +62,13 @@ def reruns():
     return readings
 
 
-def _edit_milliseconds(page, output):
+def _edit_milliseconds(page, output, column=1):
     """Each edit is a slightly different rounding of the first cell, so the row stays valid."""
     harness.settle(page)
     times = []
     for text in ["0.26", "0.25"] * 6:
         page.evaluate(_WATCH, output)
-        harness.type_cell(page, 0, 1, text)
+        harness.type_cell(page, 0, column, text)
         times.append(page.evaluate("window.redrawn"))
         harness.settle(page)
     return statistics.median(times[1:])
@@ -85,7 +88,8 @@ def edits():
             floor = _edit_milliseconds(page, '[data-testid="stText"]')
             counts = sum(np.roll(np.eye(size), step, axis=1) for step in (0, 1, -1, 3))
             page.goto(link_to(snapshot_of(mc.MarkovChain.from_counts(counts)), ours.url))
-            taken = _edit_milliseconds(page, ".js-plotly-plot")
+            # In a wide table the sums are pinned before the first cell.
+            taken = _edit_milliseconds(page, ".js-plotly-plot", column=1 + (size > 6))
             name = f"{size} states: {taken:.0f} ms over a bare editor's {floor:.0f} ms"
             readings.append(Reading(name, taken / floor, "×", at_most=most))
     return readings

@@ -6,6 +6,7 @@ from typing import cast
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from markov_core.files.source import Source
 
@@ -18,10 +19,12 @@ def uploader(
     widget = f"{key}_{uploads}"
 
     def hand_over() -> None:
-        files = st.session_state[widget]
+        # A click during a long job reports the files again, by then as deleted ones.
+        files = [file for file in st.session_state[widget] if isinstance(file, UploadedFile)]
+        if not files:
+            return
         st.session_state[f"{key} uploads"] = uploads + 1
-        if files:
-            take([Source(file.name, file.getvalue()) for file in files])
+        take([Source(file.name, file.getvalue()) for file in files])
         # Streamlit would otherwise hold every upload until the visitor leaves.
         if context := get_script_run_ctx():
             store = cast("MemoryUploadedFileManager", context.uploaded_file_mgr)

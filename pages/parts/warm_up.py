@@ -1,9 +1,10 @@
-"""Getting the kernels and the pages ready after start-up, before a visitor asks for them."""
+"""Getting the server, the kernels and the pages ready, before a visitor asks for them."""
 
 import asyncio
 import contextlib
 import importlib
 import pkgutil
+import socket
 import subprocess
 import sys
 import threading
@@ -19,11 +20,21 @@ _SECONDS_FOR_THE_FIRST_PAGE = 3
 
 @contextlib.asynccontextmanager
 async def warming_up(_: object) -> AsyncIterator[None]:
+    with contextlib.suppress(psutil.Error, OSError):
+        _send_without_delay()
     task = asyncio.create_task(_warm_up())
     try:
         yield
     finally:
         task.cancel()
+
+
+def _send_without_delay() -> None:
+    """Streamlit's socket leaves Nagle's algorithm on, which holds each rerun's end for 40 ms."""
+    for found in psutil.Process().net_connections("tcp"):
+        if found.status == psutil.CONN_LISTEN and found.fd >= 0:  # Windows gives no descriptor.
+            with socket.fromfd(found.fd, found.family, found.type) as listener:
+                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 async def _warm_up() -> None:
