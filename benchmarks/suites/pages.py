@@ -17,6 +17,7 @@ _BARE_EDITOR = (
     *(sys.executable, "-m", "streamlit", "run", "benchmarks/bare_editor.py"),
     *("--server.headless=true", "--server.port"),
 )
+_DRAWN = "document.querySelector('.js-plotly-plot')?.textContent.includes('suburbs')"
 # Resolves with the milliseconds from the last Enter to the frame after the output changed.
 _WATCH = """selector => {
     // A crowded diagram has no labels, so a figure is told by the data that it has drawn.
@@ -43,7 +44,7 @@ def start_up():
             page, started = browser.new_context().new_page(), time.perf_counter()
             with harness.serve() as server:
                 page.goto(server.url)
-                page.locator(".js-plotly-plot").get_by_text("suburbs").first.wait_for()
+                page.wait_for_function(_DRAWN)  # Looks every frame; a locator would back off.
                 seconds.append(time.perf_counter() - started)
                 page.close()
     return [Reading("median of 3", statistics.median(seconds), "s", at_most=4)]
