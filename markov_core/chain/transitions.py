@@ -191,7 +191,7 @@ class Transitions:
 
     @cached_property
     def _index(self) -> pd.Index:
-        if isinstance(self._given.names, range):
+        if isinstance(self._given.names, range) and len(self) > ALWAYS_DENSE_STATES:
             numbers = pa.array(np.arange(len(self))).cast(pa.large_string())
             return pd.Index(pd.array(numbers, dtype="str"))
         return pd.Index(self.states)

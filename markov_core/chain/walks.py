@@ -4,6 +4,8 @@ Step `k` uses number `k` of `numpy.random.default_rng(seed).random()`, counting 
 the first state whose cumulative probability exceeds it. Number 0 draws the start.
 """
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -17,6 +19,7 @@ from markov_core.numerics import Bools, Floats, Ints, kernel
 MAX_STEPS = 100_000_000
 
 _CHUNK = 1 << 15
+_BATCH = 1 << 18
 _LANES = 16
 _GUIDE_ENTRIES = 1 << 15
 
@@ -66,12 +69,11 @@ def walk_codes(
     running = np.cumsum(start)
     codes[0] = np.searchsorted(running / running[-1], random.random(), side="right")
     guide = _guide(sampler, _buckets(sampler, steps))
-    uniforms, path = np.empty(min(steps, _CHUNK)), np.empty(min(steps, _CHUNK) + 1, np.int32)
-    done, guessing = 0, True
-    while done < steps and not (stops is not None and stops[codes[done]]):
-        size = min(_CHUNK, steps - done)
-        path[0] = codes[done]
-        drawn = random.random(out=uniforms[:size])
+    path, done, guessing = np.empty(min(steps, _CHUNK) + 1, np.int32), 0, True
+    for drawn in _uniforms(random, steps):
+        if stops is not None and stops[codes[done]]:
+            break
+        size, path[0] = len(drawn), codes[done]
         stretch = _guess_path(sampler, guide, drawn, path) if guessing else 0
         # In a periodic or large sparse chain walks seldom meet, and guessing is wasted work.
         guessing = _mend_path(sampler, guide, drawn, path, stretch) < size / 2
@@ -82,6 +84,17 @@ def walk_codes(
     arrival = int(np.argmax(codes[: done + 1] == codes[done]))
     codes[arrival + 1] = codes[arrival]
     return codes[: arrival + 2].copy()
+
+
+def _uniforms(random: np.random.Generator, count: int) -> Iterator[Floats]:
+    """The numbers, a chunk at a time. Drawing is half the work, so a thread keeps a batch ahead."""
+    batch = random.random(min(count, _BATCH))
+    with ThreadPoolExecutor(1) as pool:
+        while len(batch):
+            count -= len(batch)
+            ahead = pool.submit(random.random, min(count, _BATCH)) if count else None
+            yield from (batch[at : at + _CHUNK] for at in range(0, len(batch), _CHUNK))
+            batch = ahead.result() if ahead else batch[:0]
 
 
 def explain_step(chain: Transitions, state: object, step: int, seed: int) -> Draw:

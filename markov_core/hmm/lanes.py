@@ -2,7 +2,7 @@
 
 LLVM vectorises only long loops, and a model has few states. These operations name the vectors
 outright, and LLVM maps them to whatever registers the processor has. `load` and `store` check no
-bounds, so they need rows that are `padded`; `load_clipped` and `store_clipped` take any row.
+bounds, so they need rows that are `padded`; `load_clipped` takes any row.
 """
 
 from collections.abc import Callable
@@ -77,12 +77,6 @@ def _inside(builder: Any, row: Any, first: Any) -> Any:
     return builder.icmp_signed("<", room.type(list(range(WIDTH))), room)
 
 
-def _masked(builder: Any, verb: str, result: Any, *arguments: Any) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    function = get_or_insert_function(builder.module, kind, f"llvm.masked.{verb}.v{WIDTH}f64.p0")
-    return builder.call(function, arguments)
-
-
 @_operation(_LANES, _ROW, types.intp)
 def load(builder: Any, row: Any, first: Any) -> Any:
     """`row[first : first + WIDTH]`."""
@@ -98,15 +92,10 @@ def store(builder: Any, row: Any, first: Any, lanes: Any) -> None:
 @_operation(_LANES, _ROW, types.intp)
 def load_clipped(builder: Any, row: Any, first: Any) -> Any:
     """`load`, with zeros past the end of the row."""
-    address, inside = _address(builder, row, first), _inside(builder, row, first)
-    return _masked(builder, "load", _VECTOR, address, _ALIGNMENT, inside, _VECTOR(None))
-
-
-@_operation(types.none, _ROW, types.intp, _LANES)
-def store_clipped(builder: Any, row: Any, first: Any, lanes: Any) -> None:
-    """`store`, stopping at the end of the row."""
-    address, inside = _address(builder, row, first), _inside(builder, row, first)
-    _masked(builder, "store", ir.VoidType(), lanes, address, _ALIGNMENT, inside)
+    given = _address(builder, row, first), _ALIGNMENT, _inside(builder, row, first), _VECTOR(None)
+    kind = ir.FunctionType(_VECTOR, [argument.type for argument in given])
+    masked = get_or_insert_function(builder.module, kind, f"llvm.masked.load.v{WIDTH}f64.p0")
+    return builder.call(masked, given)
 
 
 @_operation(_LANES, types.float64)

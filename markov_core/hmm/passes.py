@@ -20,7 +20,6 @@ from markov_core.hmm.lanes import (
     load_clipped,
     repeat,
     store,
-    store_clipped,
     times,
 )
 from markov_core.hmm.weights import (
@@ -63,8 +62,12 @@ def _doubtful(values: Any, wanted: Any) -> Any:
 @inlined
 def _keep(row: Floats, rows: Floats, t: int) -> None:
     if len(rows):
-        for j in range(0, len(row), WIDTH):
-            store_clipped(rows[t], j, load(row, j))
+        kept = rows[t]
+        whole = len(kept) & -WIDTH
+        for j in range(0, whole, WIDTH):
+            store(kept, j, load(row, j))
+        for j in range(whole, len(kept)):  # A masked store is slower on many processors.
+            kept[j] = row[j]
 
 
 @inlined
