@@ -66,6 +66,12 @@ JOBS = {
         lambda: mc.read_sequences(column(f"id{n}" for n in range(10**6))),
         "column",
     ),
+    "columns": (lambda: mc.read_sequences(b"," * 250_000 + b"x"), "20,000"),
+    "an unclosed list": (
+        lambda: mc.read_sequences(b"[" + b"," * 250_000 + b"x\n", state="y"),
+        "“y”",
+    ),
+    "blanks": (lambda: mc.read_sequences(b" " * 250_000), "empty"),
     "bins": (lambda: mc.read_sequences(column(range(50)), bins=10**9), "1,000"),
     "order": (lambda: mc.fit("ab" * 100, order=10**9), "20"),
     "states in a fit": (lambda: mc.fit(np.arange(600_000)), "500,000"),

@@ -22,7 +22,7 @@ def largest(values: Any, most: int | None) -> Ints:
         least = np.partition(values[places], -most)[-most]
         above = np.flatnonzero(values > least)
         places = np.append(above, np.flatnonzero(values == least)[: most - len(above)])
-    return places[np.argsort(-values[places], kind="stable")]
+    return places.take(np.argsort(-values[places], kind="stable"))
 
 
 def not_in_text(token: str, corpus: Corpus, trie: Trie) -> str:

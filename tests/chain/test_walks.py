@@ -23,7 +23,7 @@ def assert_follows_its_numbers(chain, codes, seed):
 @given(
     st.sampled_from([1, 2, 3, 7, 126, 127, 128, 300]),
     st.floats(0, 1),
-    st.sampled_from([0, 1, 79, 80, 81, 1_000, 32_768, 70_001]),
+    st.sampled_from([0, 1, 79, 80, 81, 1_000, 32_768, 70_001, 262_144, 530_001]),
     st.integers(0, 2**32),
 )
 def test_every_step_is_the_one_its_number_calls_for(n, density, steps, seed):

@@ -1,5 +1,7 @@
 """Each layout, as people keep it, read with no option touched."""
 
+import gzip
+
 import pytest
 
 from markov_core.errors import MarkovError
@@ -51,6 +53,13 @@ LINES = [
     ("light rain,sun,light rain", "light rain sun light rain"),
     ("weather\nsun sun rain sun", "sun sun rain sun"),
     ("['a', 'b', 'a']", "a b a"),
+    ("['a' 'b'\n 'a']", "a b a"),
+    ("[[0 1 1]\n [1 0 1]]", "0 1 1 | 1 0 1"),
+    ("array(['a', 'b',\n  'a'], dtype='<U1')", "a b a"),
+    ("x = np.array([1, 2, 1])", "1 2 1"),
+    ('[1] "a" "b" "b"\n[4] "a" NA  "b"\n', "a b b a _ b"),
+    (" [1] a    <NA> b    a\nLevels: a b\n", "a _ b a"),
+    ("[go] a b [go] a [end]", "[go] a b [go] a [end]"),
     ('x <- c("a", "b",\n "a")', "a b a"),
     ("[[1, 2, 1], [2, 2]]", "1 2 1 | 2 2"),
     ("a b c\nb a\nc", "a b c | b a | c"),
@@ -298,6 +307,9 @@ REFUSALS = [
     (b"", "empty"),
     (b" \n\n", "empty"),
     (b"date,state\n", "empty"),
+    (b"[0 1 1 ... 1 0 1]", "printed with “...”"),
+    (b"array([0, 1, 1, ..., 1, 0, 1], shape=(5000,))", "printed with “...”"),
+    (gzip.compress(b"a b a", mtime=0), "gzip"),
     (b"time,user,page\n2020-01-01,1,\n2020-01-02,1,\n2020-01-01,2,\n", "Every state is missing"),
     (b"time,user\n2020-01-01,1\n2020-01-02,1\n2020-01-01,2\n2020-01-03,2\n", "Only dates"),
     (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not text.*line 1"),

@@ -163,7 +163,8 @@ def _ended(sequences: Sequences, observed: Observed) -> Sequences:
 
 def _describe(observed: Observed, plan: Plan, tables: Sequence[Table]) -> str:
     """Such as "1,447 customers, ordered by timestamp, state = location"."""
-    size, state = len(observed.offsets) - 1, names(plan.state)
+    size: float = len(observed.offsets) - 1
+    state = names(plan.state)
     nouns = sorted(plan.subject[0].words & _SUBJECT_NOUNS) if len(plan.subject) == 1 else []
     noun = nouns[0] if len(nouns) == 1 else {"pairs": "pair", "paths": "path"}.get(plan.layout)
     noun = noun or "sequence"

@@ -79,7 +79,8 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     >>> ranges(np.array([5, 0]), np.array([2, 3])).tolist()
     [5, 6, 0, 1, 2]
     """
-    return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+    shifts = np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+    return np.asarray(shifts + np.arange(len(shifts)))
 
 
 def interleaved(block: Block, columns: Sequence[int], coded: bool = False) -> tuple[Texts, Ints]:

@@ -16,6 +16,7 @@ from markov_core.files.choices import Choices
 from markov_core.files.decoding import decode, detect_encoding
 from markov_core.files.reading import blocks
 from markov_core.files.reading.blocks import Block, ColumnBlock, RowBlock
+from markov_core.files.reading.printed import printed_lines
 from markov_core.files.separators import SEPARATORS, find_separator, named_separator, split_rows
 from markov_core.files.source import Source
 from markov_core.files.workbook import is_workbook, read_sheet, sheet_names
@@ -28,8 +29,7 @@ _RUNS = 16
 _RUN_ROWS = 400
 
 _FASTA = re.compile(r"(?:\s*;.*\n)*\s*>.*\s+[A-Za-z*-]{2,}[A-Za-z*\- \t]*(?:[\r\n]|\Z)")
-_LIST = re.compile(r"\s*(?:\w+\s*(?:=|<-)\s*)?(?:\[|c\()(.*,.*)[\])]\s*", re.DOTALL)
-_MARKUP = re.compile(r'\s*(?:\[?\s*\{\s*"|<(?:\?xml|!doctype|html|table))', re.IGNORECASE)
+_MARKUP = re.compile(r'\s*+(?:\[?\s*\{\s*"|<(?:\?xml|!doctype|html|table))', re.IGNORECASE)
 
 Rows = Sequence[Sequence[str]]
 Jobs = Iterator[tuple[Callable[[], Block], float]]
@@ -57,6 +57,8 @@ def read_content(source: Source, choices: Choices) -> Content:
         others = [name for name in sheet_names(source) if name != sheet and not choices.sheet]
         notes = [f"Read the sheet {quoted(sheet)}, and not {listing(others, 3, 'or')}."]
         return replace(_in_memory(rows, {"sheet": sheet}), notes=notes if others else [])
+    if source.read(3) == b"\x1f\x8b\x08":
+        raise MarkovError("The file is compressed with gzip. Unpack it first.")
     if source.read(4) == b"PAR1":
         return _parquet(source)
     with source.open() as stream:
@@ -107,11 +109,8 @@ def _small_text(text: str, encoding: str, choices: Choices) -> Content:
     if _FASTA.match(text):
         return _fasta(text, encoding, choices)
     separator, name = _separator(text, choices)
-    if (items := _LIST.fullmatch(text)) and not re.search(r"\][^\s,\]]", text):
-        # A Python or R list, or a list of lists: a line for each sequence.
-        lines = re.split(r"\]\s*,?\s*\[", items[1].strip("[] \r\n"))
-        text = "\n".join(" ".join(line.split()).replace("'", '"') for line in lines)
-        separator, name = ",", "comma"
+    if lines := printed_lines(text):
+        text, separator, name = lines, ",", "comma"
     rows = split_rows(text.rstrip("\x1a"), separator)
     content = _in_memory(rows, {"encoding": encoding, "separator": name}, separator)
     return replace(content, ended=text.endswith(("\n", "\r")))

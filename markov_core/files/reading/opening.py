@@ -69,6 +69,8 @@ def _table_of(source: Source, content: Content, choices: Choices) -> Table:
     table = Table(
         source.name, columns, data, whole, parts, found, missing, most, notes, content.separator
     )
+    if not table.filled:
+        raise MarkovError(f"The first {MAX_COLUMNS:,} columns are empty. Remove them.")
     if not content.ended and not footer and data[-1] is rows[-1] and _looks_cut(table):
         last = max(table.scan(lambda block: int(block.lines.max(initial=0))))
         raise MarkovError(
