@@ -81,7 +81,7 @@ def find_gaps(times: Floats, offsets: Ints, step: float, dated: bool) -> tuple[I
     for weekend in ([5, 6], [4, 5], [6]):
         working = np.delete(seen, weekend)
         week = [day not in weekend for day in range(7)]
-        missed = np.busday_count(days[after - 1] + 1, days[after], week)
+        missed = np.busday_count(days[after - 1] + np.timedelta64(1, "D"), days[after], week)
         spanned = (days[after] - days[after - 1]).astype(np.int64) - 1 > missed
         enough = weekend == [5, 6] or working.min() >= 4
         if enough and 20 * seen[weekend].sum() < working.mean() and spanned.any():
