@@ -32,10 +32,12 @@ def main():
         if run.returncode:
             failed.append(name)
             continue
-        results[name] = figures = json.loads(run.stdout.splitlines()[-1])
+        figures = json.loads(run.stdout.splitlines()[-1])
+        results.setdefault(module.rpartition(".")[2], {})[name] = figures
         if isinstance(figures, dict) and figures["agrees"] is False:
             failed.append(name)
-    print(report.tables(results))
+    for suite, found in results.items():
+        print(f"### {suite}\n\n{report.tables(found)}\n")
     if failed:
         sys.exit("Failed or disagreed: " + "; ".join(failed))
 

@@ -65,6 +65,6 @@ def _reading_row(name, reading):
     return [
         name,
         reading["name"],
-        f"{format_number(value, 3)} {reading['unit']}",
+        f"{format_number(value, 3)} {reading['unit']}".strip(),
         _verdicts(checks),
     ]

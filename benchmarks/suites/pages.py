@@ -20,9 +20,9 @@ _BARE_EDITOR = (
 _DRAWN = "document.querySelector('.js-plotly-plot')?.textContent.includes('suburbs')"
 # Resolves with the milliseconds from the last Enter to the frame after the output changed.
 _WATCH = """selector => {
-    // A crowded diagram has no labels, so a figure is told by the data that it has drawn.
+    // A crowded diagram has no labels, so a figure is told by its arrows' outlines.
     const output = (found = document.querySelector(selector)) =>
-        found?.data ? JSON.stringify(found.data) : found?.textContent;
+        found?.getAttribute("d") ?? found?.textContent;
     const before = output();
     let pressed;
     addEventListener("keydown", () => { pressed = performance.now(); }, true);
@@ -90,7 +90,7 @@ def edits():
             counts = sum(np.roll(np.eye(size), step, axis=1) for step in (0, 1, -1, 3))
             page.goto(link_to(snapshot_of(mc.MarkovChain.from_counts(counts)), ours.url))
             # In a wide table the sums are pinned before the first cell.
-            taken = _edit_milliseconds(page, ".js-plotly-plot", column=1 + (size > 6))
+            taken = _edit_milliseconds(page, ".js-plotly-plot .js-fill", column=1 + (size > 6))
             name = f"{size} states: {taken:.0f} ms over a bare editor's {floor:.0f} ms"
             readings.append(Reading(name, taken / floor, "×", at_most=most))
     return readings

@@ -240,11 +240,11 @@ def huge_log():
         for seed in range(10):
             large = write_csv(here / "large.csv", event_log(5_000_000, 2_000_000, seed))
         tenth, (seconds, megabytes, total) = run_command(small), run_command(large)
+    assert total == 50_000_000 - 2_000_000  # Each subject's first row starts no transition.
     return [
         Reading("5 million rows", tenth[0], "s"),
         Reading("5 million rows, peak memory", tenth[1], "MB", at_most=1000),
         Reading("50 million rows", seconds, "s"),
         Reading("growth", seconds / tenth[0], "times", at_most=12),
         Reading("peak memory", megabytes, "MB", at_most=4000),
-        Reading("transitions", float(total), "", at_least=48_000_000, at_most=48_000_000),
     ]
