@@ -13,9 +13,10 @@ from benchmarks.cases import CASES
 
 def chosen_cases(suite_names, words):
     for suite in suite_names:
-        module, known = f"{suites.__name__}.{suite}", set(CASES)
+        module = f"{suites.__name__}.{suite}"
         importlib.import_module(module)
-        yield from ((module, name) for name in CASES if name not in known and words in name)
+        own = (name for name, make in CASES.items() if make.__module__ == module)
+        yield from ((module, name) for name in own if words in name)
 
 
 def main():

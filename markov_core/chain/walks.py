@@ -19,7 +19,7 @@ from markov_core.numerics import Bools, Floats, Ints, kernel
 MAX_STEPS = 100_000_000
 
 _CHUNK = 1 << 15
-_BATCH = 1 << 18
+_BATCH = 1 << 21  # With less to do, the second thread is often left on the same core.
 _LANES = 16
 _GUIDE_ENTRIES = 1 << 15
 

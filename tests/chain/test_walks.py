@@ -23,7 +23,7 @@ def assert_follows_its_numbers(chain, codes, seed):
 @given(
     st.sampled_from([1, 2, 3, 7, 126, 127, 128, 300]),
     st.floats(0, 1),
-    st.sampled_from([0, 1, 79, 80, 81, 1_000, 32_768, 70_001, 262_144, 530_001]),
+    st.sampled_from([0, 1, 79, 80, 81, 1_000, 32_768, 70_001]),
     st.integers(0, 2**32),
 )
 def test_every_step_is_the_one_its_number_calls_for(n, density, steps, seed):
@@ -34,6 +34,13 @@ def test_every_step_is_the_one_its_number_calls_for(n, density, steps, seed):
     path = walk(chain, steps, n - 1, seed)
     assert (len(path), path[0], tuple(path.categories)) == (steps + 1, str(n - 1), chain.states)
     assert_follows_its_numbers(chain, path.codes, seed)
+
+
+@pytest.mark.parametrize("steps", [2**21, 2**22 + 1])
+def test_numbers_drawn_ahead_come_in_their_order(steps):
+    codes = walk(THREE, steps, seed=3).codes
+    assert len(codes) == steps + 1
+    assert_follows_its_numbers(THREE, codes, 3)
 
 
 def test_frequencies_match_the_exact_ones():
