@@ -41,15 +41,16 @@ def build_trie(coded: Coded, n_codes: int, depth: int, progress: Progress | None
         if progress:
             progress((length - 1) / (depth + 1))
         grams, seen = count_windows(coded.codes, n_codes, length, coded.offsets)
+        seen = seen.astype(np.int32)  # At once, since memory peaks here.
         if length == 1:
-            grams, seen = shorter, np.bincount(grams[:, 0], seen, n_codes)
+            grams, seen = shorter, np.bincount(grams[:, 0], seen, n_codes).astype(np.int32)
             seen[START_CODE] = 0  # It is given, never predicted.
         else:
             children.append(levels[-1] + _first_children(shorter, grams))
         levels.append(levels[-1] + len(grams))
-        tokens.append(grams[:, -1].copy())
-        counts.append(seen.astype(np.int32))
         shorter = grams
+        tokens.append(grams[:, -1].copy())
+        counts.append(seen)
     del shorter, grams, seen
     children.append(levels[-1:])
     columns = _end_to_end(tokens), _end_to_end(counts), _end_to_end(children)
