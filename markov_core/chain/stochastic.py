@@ -4,12 +4,13 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from markov_core.chain.matrices import is_dense
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.labels import check_ordered, distinct_labels, is_list, names_one, position
 from markov_core.numerics import Floats, frozen
@@ -146,7 +147,7 @@ def checked_rows(matrix: Any, rows: Names, columns: Names) -> Any:
 
 
 def stored_values(matrix: Any) -> Floats:
-    return matrix if isinstance(matrix, np.ndarray) else matrix.data
+    return cast("Floats", matrix if is_dense(matrix) else matrix.data)
 
 
 def _allowed_error(matrix: Any) -> float:
@@ -158,7 +159,7 @@ def _allowed_error(matrix: Any) -> float:
 
 
 def divided_rows(matrix: Any, totals: Floats) -> Any:
-    if isinstance(matrix, np.ndarray):
+    if is_dense(matrix):
         return matrix / totals[:, None]
     shares = matrix.copy()
     shares.data /= np.repeat(totals, np.diff(shares.indptr))

@@ -1,7 +1,7 @@
 """Sequences from whatever a caller has in memory."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from itertools import chain
 from os import PathLike
 from typing import Any
@@ -11,7 +11,7 @@ import pandas as pd
 
 from markov_core.errors import MarkovError, quoted
 from markov_core.estimation.sequences import GAP, Sequences
-from markov_core.labels import label, natural_key
+from markov_core.labels import is_list, label, natural_key
 from markov_core.numerics import Bools, Ints
 
 MAX_STATES = 500_000
@@ -43,7 +43,7 @@ def as_sequences(data: Any) -> Sequences:
     in_order = isinstance(distinct, range) or (
         isinstance(values, pd.Categorical) and values.ordered
     )
-    if not in_order and any(map(_is_sequence, distinct)):
+    if not in_order and any(map(is_list, distinct)):
         raise _too_deep()
     seen = _seen(codes, len(distinct))
     names = [label(value) if used else "" for value, used in zip(distinct, seen, strict=True)]
@@ -66,10 +66,6 @@ def recoded(codes: Ints, names: Sequence[str], states: Sequence[str]) -> Ints:
     for first in range(0, len(codes), _CHUNK):
         result[first : first + _CHUNK] = lookup.take(codes[first : first + _CHUNK])
     return result
-
-
-def _is_sequence(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 
 def _too_deep() -> MarkovError:
@@ -96,7 +92,7 @@ def _listed(data: Any) -> Any:
         return data.to_numpy() if isinstance(data.dtype, np.dtype) else data.array
     if isinstance(data, np.ma.MaskedArray):
         return data.tolist()
-    if not _is_sequence(data) or isinstance(data, Set) or getattr(data, "ndim", 1) == 0:
+    if not is_list(data) or isinstance(data, Set) or getattr(data, "ndim", 1) == 0:
         raise MarkovError(f"{quoted(data)} is not a sequence. Give a list of labels, in order.")
     if isinstance(data, np.ndarray | pd.api.extensions.ExtensionArray):
         return data
@@ -126,9 +122,9 @@ def _end_to_end(items: Any) -> tuple[Any, Any]:
     if getattr(items, "ndim", 1) == 2:
         rows, columns = items.shape
         return np.asarray(items).ravel(), [rows] if columns == 1 else np.full(rows, columns)
-    if not len(items) or not _is_sequence(items[0]):
-        is_list = isinstance(items, list | tuple)
-        return np.fromiter(items, object, len(items)) if is_list else items, [len(items)]
+    if not len(items) or not is_list(items[0]):
+        plain = isinstance(items, list | tuple)
+        return np.fromiter(items, object, len(items)) if plain else items, [len(items)]
     parts = [_listed(item) for item in items]
     lengths = list(map(len, parts))
     if len(parts) == 1 and getattr(parts[0], "ndim", 0) == 1:

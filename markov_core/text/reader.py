@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from markov_core.errors import MarkovError, quoted
-from markov_core.labels import labels
+from markov_core.labels import is_list, labels
 from markov_core.numerics import Bools, Ints, Progress, kernel
 from markov_core.text.corpus import (
     END,
@@ -79,8 +79,7 @@ def extended(phrase: str, token: str, corpus: Corpus) -> str:
 
 
 def _joined(texts: Texts) -> str:
-    several = isinstance(texts, Iterable) and not isinstance(texts, str | bytes)
-    parts: list[Any] = list(texts) if several else [texts]
+    parts: list[Any] = list(texts) if is_list(texts) else [texts]
     for part in parts:
         if not isinstance(part, str):
             kind = type(part).__name__

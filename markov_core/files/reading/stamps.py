@@ -20,7 +20,6 @@ from markov_core.numerics import Floats, Ints
 
 _SECONDS = r"^(?::(?P<seconds>[0-6]\d(?:[.,]\d+)?))?(?P<after>\D.*)?$"
 _MINUTES = re.compile(r"[ T,_]?([01]?\d|2[0-4]):([0-5]\d)", re.ASCII)
-_REMEDY = "Correct it, or choose no time column to keep the file's order."
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 
 
@@ -55,10 +54,8 @@ class DateStyle:
                 return micro / 1e6
         cells = pc.utf8_trim_whitespace(cells)
         seconds = self._read_any(cells, dated)
-        unread = cells.filter(np.isnan(seconds))
-        if len(wrong := unread.filter(~missing.among(unread))):
-            like = f"{self.order} date" if self.order else "date" if dated else "time"
-            raise Unreadable(wrong[0].as_py(), f"is not a {like}. {_REMEDY}")
+        like = f"{self.order} date" if self.order else "date" if dated else "time"
+        _refuse_unless_missing(cells.filter(np.isnan(seconds)), missing, like)
         return seconds
 
     def _read_any(self, cells: Texts, dated: bool) -> Floats:
@@ -93,6 +90,14 @@ class DateStyle:
         return np.where(np.asarray(pc.binary_length(cells)) > 0, seconds, np.nan)
 
 
+def _refuse_unless_missing(unread: Texts, missing: Missing, like: str) -> None:
+    if len(wrong := unread.filter(~missing.among(unread))):
+        raise Unreadable(
+            wrong[0].as_py(),
+            f"is not a {like}. Correct it, or choose no time column to keep the file's order.",
+        )
+
+
 def _cut_at_clock(cells: Texts) -> list[Any]:
     """What precedes each cell's hh:mm, the hh:mm and what follows, as dictionary arrays."""
     data = pa.concat_arrays([cells])
@@ -124,9 +129,7 @@ def read_durations(cells: Texts, missing: Missing) -> Floats:
     """Seconds since a start. Two parts alone are minutes and seconds, as 59:30 before 1:00:10."""
     cells = pc.utf8_trim_whitespace(cells)
     found = pc.extract_regex(cells, DURATION)
-    unread = cells.filter(found.is_null())
-    if len(wrong := unread.filter(~missing.among(unread))):
-        raise Unreadable(wrong[0].as_py(), f"is not a time such as 125:30. {_REMEDY}")
+    _refuse_unless_missing(cells.filter(found.is_null()), missing, "time such as 125:30")
     days, hours, minutes, seconds = (
         np.asarray(pc.if_else(pc.equal(part, ""), None, part).cast(pa.float64()))
         for part in found.flatten()
