@@ -22,7 +22,7 @@ with st.container(gap="xsmall"):
         view = view_switch("View", VIEWS, "hidden_view")
         toolbar()
     show_refusal()
-    if work.draft.has_faults:
+    if work.draft.has_faults and view != "Model":
         notice("A table under Model is unfinished, so this page shows the **last valid model**.")
 
 if view == "Model":

@@ -39,20 +39,25 @@ def apologise(_: Exception) -> bool:
 
 
 def _header(page: st.Page) -> None:
-    work = workspace()
-    shows_chain = page.url_path not in _PAGES_WITHOUT_THE_CHAIN
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="header"):
         st.html(f"<h1 class='page-title'>{page.title}</h1>", width="content")
-        if shows_chain:
-            # Metropolis draws chains of its own, which the title must not seem to name.
-            role = "Present chain: " if page.url_path == "metropolis" else ""
-            note(role + "{} · {}", work.title, counted(len(work.chain), "state"))
+        if page.url_path not in _PAGES_WITHOUT_THE_CHAIN:
+            _chain_title(page.url_path)
             _chain_tools(page.url_path or "build")
         else:
             st.space("stretch")
         st.toggle("Present", **bound("presenting"))
-    if shows_chain and page.url_path and work.draft and work.draft.review().faults:
-        notice("The matrix on Build is unfinished, so this page shows the last valid chain.")
+
+
+def _chain_title(page: str) -> None:
+    work = workspace()
+    if page and work.draft and work.draft.review().faults:
+        # In the title's place: a line of its own would push down a grid that is being typed in.
+        notice("**Last valid chain**: the matrix on Build is unfinished.")
+    else:
+        # Metropolis draws chains of its own, which the title must not seem to name.
+        role = "Present chain: " if page == "metropolis" else ""
+        note(role + "{} · {}", work.title, counted(len(work.chain), "state"))
 
 
 def _chain_tools(page: str) -> None:

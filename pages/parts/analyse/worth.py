@@ -19,7 +19,7 @@ from pages.parts.analyse.answers import (
     weighted_sum,
 )
 from pages.parts.controls import MOST_LISTED_STATES, start_control
-from pages.parts.display import answer, chart, heading, note
+from pages.parts.display import answer, chart, heading, note, reporting
 from pages.parts.workspace import remember
 
 MAX_HORIZON = 10**9
@@ -33,7 +33,7 @@ def typed_rewards(chain: MarkovChain) -> dict[str, str]:
 
 
 def show(chain: MarkovChain) -> None:
-    sentence = st.container(gap="xsmall")
+    sentence = st.container(gap="xsmall", key="worth")
     picture, figures = st.columns([6, 5], gap="medium")
     with figures:
         start = start_control()
@@ -44,11 +44,14 @@ def show(chain: MarkovChain) -> None:
         f"expected_rewards({rewards!r}, {horizon}, {discount!r})",
         f"long_run_reward({rewards!r}, start)",
     )
-    with sentence:
+    values = None
+    with sentence, reporting():
         total = st.container()
         _per_step(chain, rewards, start)
-    with total:
         values = remember("analyse value", (chain, inputs), lambda: chain.expected_rewards(*inputs))
+    if values is None:
+        return
+    with total:
         answer(
             "From {} it can expect to collect **{}** {}, {}.",
             start_words(),

@@ -12,7 +12,7 @@ from markov_core.hmm.draft import ModelDraft
 from markov_core.plots.hmm_model import fits_one_diagram, model_diagram, table_heatmap
 from pages.parts.controls import opened
 from pages.parts.diagram import page_height, show_diagram
-from pages.parts.display import answer, chart, heading, note
+from pages.parts.display import answer, chart, heading, note, notice
 from pages.parts.editor import table_editor
 from pages.parts.hidden.bench import bench
 from pages.parts.hidden.toolbar import attempt
@@ -36,9 +36,12 @@ def model_view() -> None:
         if not workspace().presenting:
             _name_tools(work.draft)
     with picture:
-        states, symbols = work.model.emission.shape
-        sizes = counted(states, "hidden state"), counted(symbols, "symbol")
-        answer("The model has **{}** and **{}**.", *sizes)
+        if work.draft.has_faults:
+            notice("This is the **last valid model**. It will follow once the tables are mended.")
+        else:
+            states, symbols = work.model.emission.shape
+            sizes = counted(states, "hidden state"), counted(symbols, "symbol")
+            answer("The model has **{}** and **{}**.", *sizes)
         show_model(440)
 
 

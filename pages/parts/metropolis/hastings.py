@@ -31,10 +31,13 @@ def show() -> None:
             "Proposal", PROPOSALS, key="metropolis proposal", persist_state="session", width=220
         )
         text = _weights_field(kind)
-        weights = [cell for row in common.typed_weights(text) for cell in row]
-        proposal = _proposal(kind, len(weights))
+        slot = st.container(width="content")
         if not workspace().presenting:
             seed_control()
+    # The row is whole before a fault can end the page, so an open editor stays where it is.
+    weights = [cell for row in common.typed_weights(text) for cell in row]
+    with slot:
+        proposal = _proposal(kind, len(weights))
     sampler = remember("metropolis", (weights, proposal), lambda: metropolis(weights, proposal))
     _verdict(sampler)
     _play(sampler, weights)
