@@ -117,15 +117,16 @@ def choose(page, label, option):
 
 def type_cell(page, row, column, text, grid=0):
     """Type into an editor's grid, which is a canvas. Column 0 holds the names."""
+    field, selected = page.locator(".gdg-input"), page.locator("[aria-selected=true]")
+    field.wait_for(state="detached")
     page.get_by_test_id("stDataFrame").nth(grid).click(position={"x": 20, "y": 50})
-    page.wait_for_timeout(100)
-    page.keyboard.press("Escape")
-    page.get_by_test_id("stDataFrame").nth(grid).click(position={"x": 20, "y": 50})
+    cell_text(page, 0, 0, grid).and_(selected).wait_for(state="attached")
     for key in ["ArrowDown"] * row + ["ArrowRight"] * column:
         page.keyboard.press(key, delay=20)
+    cell_text(page, row, column, grid).and_(selected).wait_for(state="attached")
     page.keyboard.press("Enter")
-    page.locator(".gdg-input").fill(text)
-    page.keyboard.press("Enter")
+    field.fill(text)
+    field.press("Enter")
 
 
 def cell_text(page, row, column, grid=0):

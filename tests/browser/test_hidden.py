@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.harness import settle
+from tests.harness import settle, type_cell
 
 
 def press(page, text):
@@ -53,10 +53,7 @@ def test_long_training_can_be_stopped(visit):
 def test_a_typed_cell_is_kept_when_a_sample_is_opened_and_undone(visit):
     page = visit("/hidden")
     press(page, "Model")
-    page.get_by_test_id("stDataFrame").first.click(position={"x": 160, "y": 52})
-    page.keyboard.press("Enter")
-    page.locator("textarea.gdg-input").fill("1/4")
-    page.keyboard.press("Enter")
+    type_cell(page, 0, 1, "1/4")
     expect(page.locator(".problem")).to_contain_text("sums to 0.75")
     press(page, "Samples and files")
     press(page, "Umbrella")
