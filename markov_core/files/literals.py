@@ -7,13 +7,15 @@ from markov_core.errors import MarkovError, counted
 
 Grid = list[list[str]]
 
+ASSIGNMENT = r"\s*(?:[\w.]{1,40}\s*(?:=|<-)\s*)?"
+"""The `name =` or `name <-` that may open pasted code."""
+
 # Names in quotes are matched first, so that nothing inside them is taken for code.
 _STRING = r""""[^"\n]*"|'[^'\n]*'"""
 _COMMENT = re.compile(rf"({_STRING})|#.*|(?<![0-9])%.*|\.\.\.[ \t]*\n")
 _FRACTION = re.compile(r"(?:\b\w{1,20}\.)?\b(?:Fraction|Rational|F)\(\s*(\d+)\s*,\s*(\d+)\s*\)")
-_ASSIGNMENT = r"\s*(?:[\w.]{1,40}\s*(?:=|<-)\s*)?"
 _BRACKETED = re.compile(
-    rf"(?:(?:from [\w.]+ )?import .*\n|\s)*+{_ASSIGNMENT}(?:[\w.]{{1,40}}\(\s*)*[\[{{(]"
+    rf"(?:(?:from [\w.]+ )?import .*\n|\s)*+{ASSIGNMENT}(?:[\w.]{{1,40}}\(\s*)*[\[{{(]"
 )
 _R_CALL = re.compile(r"\b(matrix|rbind|cbind)\s*\(\s*(?:\w{1,40}\s*=\s*){0,1}(?:c\s*\(|[\d.])")
 _R_VECTOR = re.compile(r"(?:(\w{1,40})\s*=\s*)?\bc\s*\(([^()]*)\)")

@@ -61,6 +61,8 @@ LINES = [
     (" [1] a    <NA> b    a\nLevels: a b\n", "a _ b a"),
     ("[go] a b [go] a [end]", "[go] a b [go] a [end]"),
     ('x <- c("a", "b",\n "a")', "a b a"),
+    ('my.seq <- c("a", "b", "a")', "a b a"),
+    ("self.path = np.array([1, 2, 1])", "1 2 1"),
     ("[[1, 2, 1], [2, 2]]", "1 2 1 | 2 2"),
     ("a b c\nb a\nc", "a b c | b a | c"),
     ("a,b,c\nb,a\nc\n", "a b c | b a | c"),

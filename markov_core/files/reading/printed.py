@@ -3,10 +3,10 @@
 import re
 
 from markov_core.errors import MarkovError
+from markov_core.files.literals import ASSIGNMENT
 
-_ASSIGNED = r"\s*(?:\w+\s*(?:=|<-)\s*)?"
-_ARRAY = re.compile(_ASSIGNED + r"(?:\w+\.)?array\((\[.*\])(?:,\s*\w+=[^\[\]]*)?\)\s*", re.DOTALL)
-_LIST = re.compile(_ASSIGNED + r"(?:\[|c\()(.*)[\])]\s*", re.DOTALL)
+_ARRAY = re.compile(ASSIGNMENT + r"(?:\w+\.)?array\((\[.*\])(?:,\s*\w+=[^\[\]]*)?\)\s*", re.DOTALL)
+_LIST = re.compile(ASSIGNMENT + r"(?:\[|c\()(.*)[\])]\s*", re.DOTALL)
 _SPACED = re.compile(r"\s*\[([^\[\],]+|(?:\s*\[[^\[\],]+\])+)\]\s*")
 _NUMBERED_LINE = re.compile(r"\s*\[(\d{1,9})\] (.*)")
 _ITEM = re.compile(r""""[^"]*"|'[^']*'|\S+""")
