@@ -108,6 +108,12 @@ def go_to(page, title):
     settle(page)
 
 
+def press(page, text):
+    """Click a button, view or switch by its words."""
+    page.get_by_text(text, exact=True).first.click()
+    settle(page)
+
+
 def choose(page, label, option):
     """Pick an option of a select box."""
     page.get_by_role("combobox", name=label).first.click()

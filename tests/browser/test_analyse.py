@@ -1,11 +1,10 @@
 from playwright.sync_api import expect
 
-from tests.harness import choose, go_to, settle, type_cell
+from tests.harness import choose, go_to, press, type_cell
 
 
 def ask(page, question):
-    page.get_by_text(question, exact=True).click()
-    settle(page)
+    press(page, question)
     return page.locator(".answer")
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness import choose, settle, type_cell
+from tests.harness import choose, press, settle, type_cell
 
 
 @pytest.mark.parametrize(
@@ -24,8 +24,7 @@ def test_a_fault_leaves_the_grid_where_it_is(visit, path, presses):
     if path == "/metropolis":
         choose(page, "Proposal", "A matrix that I type")
     for text in presses:
-        page.get_by_text(text, exact=True).first.click()
-        settle(page)
+        press(page, text)
     grid = page.get_by_test_id("stDataFrame").first
     before = grid.bounding_box()
     # The proposal is wide enough for its sums to be pinned before the first cell.

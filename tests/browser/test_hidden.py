@@ -3,12 +3,7 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.harness import settle, type_cell
-
-
-def press(page, text):
-    page.get_by_text(text, exact=True).first.click()
-    settle(page)
+from tests.harness import press, settle, type_cell
 
 
 def set_length(page, length):
