@@ -1,7 +1,4 @@
-from .chain.gibbs import gibbs as gibbs
 from .chain.markov_chain import MarkovChain as MarkovChain
-from .chain.metropolis import metropolis as metropolis
-from .chain.wide import TOO_LARGE as TOO_LARGE
 from .errors import MarkovError as MarkovError
 from .estimation.fitting import Fit as Fit
 from .estimation.fitting import fit as fit
@@ -16,7 +13,10 @@ from .hmm.counting import count_hmm as count_hmm
 from .hmm.model import HiddenMarkovModel as HiddenMarkovModel
 from .hmm.restarts import fit_hmm as fit_hmm
 from .hmm.selection import compare_state_counts as compare_state_counts
-from .plots.diagram import diagram as diagram
-from .plots.svg import diagram_svg as diagram_svg
+from .linalg.extended_float import TOO_LARGE as TOO_LARGE
+from .mcmc.gibbs import gibbs as gibbs
+from .mcmc.metropolis import metropolis as metropolis
+from .plots.diagram.figure import diagram as diagram
+from .plots.diagram.svg import diagram_svg as diagram_svg
 from .text.model import NgramModel as NgramModel
 from .text.model import fit_text as fit_text

@@ -11,8 +11,8 @@ from pages.parts.analyse import (
     what_if,
     worth,
 )
-from pages.parts.controls import view_switch
-from pages.parts.workspace import workspace
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import view_switch
 
 QUESTIONS = {
     "What kind?": kind.show,

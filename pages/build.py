@@ -7,10 +7,10 @@ from pages.parts.build.matrix import by_columns_switch, show_matrix
 from pages.parts.build.sliders import slider_panel
 from pages.parts.build.states import add_button, state_form
 from pages.parts.build.summary import long_run_sentence
-from pages.parts.controls import opened
-from pages.parts.diagram import layout_button, show_diagram
-from pages.parts.display import note, notice
-from pages.parts.workspace import workspace
+from pages.parts.stage.diagram import layout_button, show_diagram
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import opened
+from pages.parts.widgets.display import note, notice
 
 work = workspace()
 draft = work.draft

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from markov_core.chain.convergence import course
-from pages.parts.controls import start_control, view_switch
+from markov_core.chain.analysis.convergence import course
 from pages.parts.converge import views
 from pages.parts.converge.sentences import say_what_happens, write_out_step
-from pages.parts.player import StepControl
-from pages.parts.workspace import remember, workspace
+from pages.parts.stage.player import StepControl
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import start_control, view_switch
 
 MAX_STEP = 10**15
 

@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from pages.parts.controls import view_switch
-from pages.parts.display import note, notice, reporting
 from pages.parts.hidden.bench import bench, keep_bench
 from pages.parts.hidden.decode import decode_view
 from pages.parts.hidden.evidence import evidence_form
@@ -12,6 +10,8 @@ from pages.parts.hidden.stepping import trellis_view
 from pages.parts.hidden.tables import model_view, show_model
 from pages.parts.hidden.toolbar import show_refusal, toolbar
 from pages.parts.hidden.train import train_view, training_form
+from pages.parts.widgets.controls import view_switch
+from pages.parts.widgets.display import note, notice, reporting
 
 VIEWS = ("Decode", "Trellis", "Model", "Train", "How many states?")
 

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from markov_core.examples.lessons import LESSONS
-from pages.parts.controls import view_switch
-from pages.parts.display import say
 from pages.parts.learn.examples import example_button
 from pages.parts.learn.screen import ask, committed, enlarge_type, live_figure
+from pages.parts.widgets.controls import view_switch
+from pages.parts.widgets.display import say
 
 enlarge_type("lesson_screen")
 name = view_switch("Lesson", list(LESSONS), "lesson")

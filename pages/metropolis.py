@@ -1,7 +1,7 @@
 """Metropolis: build a chain to suit a target, and see the balance that makes it work."""
 
-from pages.parts.controls import view_switch
 from pages.parts.metropolis import gibbs, hastings, reversal
+from pages.parts.widgets.controls import view_switch
 
 VIEWS = {"Metropolis": hastings.show, "Gibbs": gibbs.show, "Time reversal": reversal.show}
 

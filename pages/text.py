@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from pages.parts.controls import view_switch
-from pages.parts.display import reporting, say
 from pages.parts.text import generate, inside, scores
 from pages.parts.text.settings import describe, fitted_model, model_controls
 from pages.parts.text.source import choose_texts, keep_own_settings
 from pages.parts.text.state import STYLE, fill_in_settings
+from pages.parts.widgets.controls import view_switch
+from pages.parts.widgets.display import reporting, say
 
 VIEWS = {
     "Generate": generate.show,

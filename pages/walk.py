@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.parts.controls import seed_control, start_control, view_switch
+from pages.parts.state.workspace import workspace
 from pages.parts.walk import views
 from pages.parts.walk.run import MAX_PAGE_STEPS, download_button, simulate
-from pages.parts.workspace import workspace
+from pages.parts.widgets.controls import seed_control, start_control, view_switch
 
 work = workspace()
 

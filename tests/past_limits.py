@@ -12,7 +12,7 @@ import openpyxl
 from scipy import sparse
 
 import markov_core as mc
-from markov_core.files.links import snapshot_of_link, unpack
+from markov_core.document.links import snapshot_of_link, unpack
 
 MOST_BYTES = 2 * 2**30
 MOST_CPU_SECONDS = 20

@@ -9,8 +9,8 @@ import numpy as np
 import markov_core as mc
 from benchmarks.cases import Reading, case
 from benchmarks.visitor import PAGES, Visitor
-from markov_core.files.links import link_to
-from markov_core.files.snapshot import snapshot_of
+from markov_core.document.links import link_to
+from markov_core.document.snapshot import snapshot_of
 from tests import harness
 
 _BARE_EDITOR = (

@@ -4,9 +4,9 @@ import numpy as np
 
 from benchmarks.cases import Trial, case
 from markov_core import MarkovChain
-from markov_core.chain.gibbs import gibbs
-from markov_core.chain.metropolis import metropolis
 from markov_core.examples.gallery import GALLERY
+from markov_core.mcmc.gibbs import gibbs
+from markov_core.mcmc.metropolis import metropolis
 
 
 def random_problem(size):

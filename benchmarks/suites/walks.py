@@ -7,17 +7,17 @@ import pandas as pd
 from scipy import sparse
 
 from benchmarks.cases import Reading, Trial, case
-from markov_core.chain.convergence import course
+from markov_core.chain.analysis.convergence import course
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.simulation import count_pattern, count_visits
-from markov_core.files.links import link_to
-from markov_core.files.snapshot import snapshot_of
+from markov_core.chain.simulation.standard_errors import count_pattern, count_visits
+from markov_core.document.links import link_to
+from markov_core.document.snapshot import snapshot_of
 from markov_core.files.walk_file import walk_csv
-from markov_core.plots.diagram import diagram
-from markov_core.plots.digraph import chain_digraph
+from markov_core.plots.diagram.digraph import chain_digraph
+from markov_core.plots.diagram.figure import diagram
+from markov_core.plots.diagram.layout import lay_out
+from markov_core.plots.diagram.svg import diagram_svg
 from markov_core.plots.heatmap import heatmap
-from markov_core.plots.layout import lay_out
-from markov_core.plots.svg import diagram_svg
 from tests import harness
 
 STEPS = 10_000_000

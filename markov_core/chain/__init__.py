@@ -1,1 +1,1 @@
-"""The chain, and one module for each question about it."""
+"""The chain: its states, its checked matrix and its methods."""

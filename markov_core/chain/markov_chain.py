@@ -5,21 +5,21 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from markov_core.chain import (
+from markov_core.chain.analysis import (
     absorption,
-    arrival,
-    balance,
-    evolution,
+    classes,
+    first_passage,
     hitting,
-    long_run,
+    mean_passage,
     mixing,
-    passage,
     patterns,
-    structure,
+    reversibility,
+    stationary,
+    transient,
 )
-from markov_core.chain.matrices import Matrix
-from markov_core.chain.rewards import expected_rewards, long_run_reward
+from markov_core.chain.analysis.rewards import expected_rewards, long_run_reward
 from markov_core.chain.transitions import Transitions
+from markov_core.linalg.matrices import Matrix
 from markov_core.numerics import Bools
 
 if TYPE_CHECKING:
@@ -43,15 +43,15 @@ class MarkovChain(Transitions):
 
     def distribution(self, start: object, steps: int, *, exact: bool = False) -> Series:
         """The chance of each state after exactly this many steps."""
-        return self.series(evolution.distribution(self, start, steps, exact), "probability")
+        return self.series(transient.distribution(self, start, steps, exact), "probability")
 
     def history(self, start: object, steps: int) -> pd.DataFrame:
         """The distribution at every step from 0 to `steps`, a row each."""
-        return evolution.history(self, start, steps)
+        return transient.history(self, start, steps)
 
     def power(self, steps: int, *, exact: bool = False) -> pd.DataFrame:
         """The chance of going from the row's state to the column's in exactly this many steps."""
-        return evolution.power(self, steps, exact)
+        return transient.power(self, steps, exact)
 
     def walk(
         self,
@@ -67,66 +67,66 @@ class MarkovChain(Transitions):
 
     # What kind of chain is it?
 
-    def classes(self) -> list[structure.CommunicatingClass]:
+    def classes(self) -> list[classes.CommunicatingClass]:
         """The communicating classes, in the order of their first states."""
-        return structure.classes(self)
+        return classes.classes(self)
 
     def absorbing_states(self) -> list[str]:
-        return structure.absorbing_states(self)
+        return classes.absorbing_states(self)
 
     def is_irreducible(self) -> bool:
         """Whether every state can reach every other."""
-        return structure.is_irreducible(self)
+        return classes.is_irreducible(self)
 
     def is_ergodic(self) -> bool:
         """Whether the chain is irreducible and aperiodic."""
-        return structure.is_irreducible(self) and structure.period(self) == 1
+        return classes.is_irreducible(self) and classes.period(self) == 1
 
     def converges(self) -> bool:
         """Whether every start has the same limit: one closed class, which is aperiodic."""
-        return structure.converges(self)
+        return classes.converges(self)
 
     def period(self) -> int:
         """The period of the closed class, or the least common multiple if there are several."""
-        return structure.period(self)
+        return classes.period(self)
 
     def reachability(self) -> pd.DataFrame:
         """Whether the row's state can reach the column's, in zero or more steps."""
-        return structure.reachability(self)
+        return classes.reachability(self)
 
     def canonical_form(self, *, exact: bool = False) -> pd.DataFrame:
         """The matrix with the transient states first and each class together."""
-        return structure.canonical_form(self, exact)
+        return classes.canonical_form(self, exact)
 
     def is_reversible(self) -> bool:
         """Whether detailed balance holds in every closed class."""
-        return balance.imbalance(self) is None
+        return reversibility.imbalance(self) is None
 
-    def imbalance(self) -> balance.Imbalance | None:
+    def imbalance(self) -> reversibility.Imbalance | None:
         """A pair of states that breaks detailed balance, with the two flows."""
-        return balance.imbalance(self)
+        return reversibility.imbalance(self)
 
     def reversed(self) -> Self:
         """The stationary chain with time running backwards."""
-        return type(self)(balance.reversed_matrix(self), self.states)
+        return type(self)(reversibility.reversed_matrix(self), self.states)
 
     def entropy_rate(self, start: object = None) -> float:
         """Bits a step in the long run."""
-        return long_run.entropy_rate(self, start)
+        return stationary.entropy_rate(self, start)
 
     # Where does it settle?
 
     def stationary(self, *, exact: bool = False) -> Series:
         """The one distribution that a step leaves unchanged. It raises if there are several."""
-        return self.series(long_run.stationary(self, exact), "stationary")
+        return self.series(stationary.stationary(self, exact), "stationary")
 
     def stationary_distributions(self, *, exact: bool = False) -> pd.DataFrame:
         """A row for each closed class, named after its first state."""
-        return long_run.stationary_distributions(self, exact)
+        return stationary.stationary_distributions(self, exact)
 
     def limit(self, start: object = None, *, exact: bool = False) -> Series:
         """The long-run share of steps in each state, which is the limit where there is one."""
-        return self.series(long_run.limit(self, start, exact), "long run")
+        return self.series(stationary.limit(self, start, exact), "long run")
 
     # How fast?
 
@@ -181,7 +181,7 @@ class MarkovChain(Transitions):
         self, targets: object, start: object, steps: int, every: int = 1
     ) -> Series:
         """The chance of first arriving at each step, or in the `every` steps that end with it."""
-        return arrival.time_distribution(self, targets, start, steps, every)
+        return first_passage.time_distribution(self, targets, start, steps, every)
 
     def hitting_quantiles(
         self,
@@ -192,27 +192,27 @@ class MarkovChain(Transitions):
         given_arrival: bool = False,
     ) -> Series:
         """The first step by which it has arrived with each probability; infinite if never."""
-        return arrival.quantiles(self, targets, start, levels, given_arrival)
+        return first_passage.quantiles(self, targets, start, levels, given_arrival)
 
     def fewest_steps(self, targets: object) -> Series:
         """The length of the shortest path to a target."""
-        return self.series(arrival.fewest_steps(self, targets), "steps")
+        return self.series(first_passage.fewest_steps(self, targets), "steps")
 
     def passage_times(self, *, exact: bool = False) -> pd.DataFrame:
         """Mean steps from the row's state to the column's, with return times on the diagonal."""
-        return passage.passage_times(self, exact)
+        return mean_passage.passage_times(self, exact)
 
     def return_times(self, *, exact: bool = False) -> Series:
         """Mean steps until the chain is next in the same state."""
-        return self.series(passage.return_times(self, exact), "steps")
+        return self.series(mean_passage.return_times(self, exact), "steps")
 
     def spell_lengths(self, *, exact: bool = False) -> Series:
         """Mean steps in a row spent in a state."""
-        return self.series(passage.spell_lengths(self, exact), "steps")
+        return self.series(mean_passage.spell_lengths(self, exact), "steps")
 
     def kemeny_constant(self, *, exact: bool = False) -> Any:
         """Mean steps, from any start, to a target drawn from the stationary distribution."""
-        return passage.kemeny_constant(self, exact)
+        return mean_passage.kemeny_constant(self, exact)
 
     def absorption_probabilities(self, *, exact: bool = False) -> pd.DataFrame:
         """The chance of ending in each closed class, which is named after its first state."""

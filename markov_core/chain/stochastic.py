@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from markov_core.chain.matrices import is_dense
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.labels import check_ordered, distinct_labels, is_list, names_one, position
+from markov_core.linalg.matrices import is_dense
 from markov_core.numerics import Floats, frozen
 from markov_core.probabilities import format_number, parse_probability
 

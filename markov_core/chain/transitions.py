@@ -11,7 +11,6 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from markov_core.chain.matrices import Matrix, Numbers, compressed
 from markov_core.chain.square import ALWAYS_DENSE_STATES, square_table
 from markov_core.chain.stochastic import (
     ExactRows,
@@ -27,6 +26,7 @@ from markov_core.chain.stochastic import (
 )
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.labels import label, labels, names_one, position
+from markov_core.linalg.matrices import Matrix, Numbers, compressed
 from markov_core.numerics import Bools, Floats, frozen
 from markov_core.probabilities import exact_sum, parse_probability
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 import numpy as np
 import pandas as pd
 
-from markov_core.chain.sampler import Sampler, generator, pick, sampler_of
+from markov_core.chain.simulation.sampler import Sampler, generator, pick, sampler_of
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import whole_number
 from markov_core.numerics import Bools, Floats, Ints, kernel

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from markov_core.chain.graph import components
 from markov_core.errors import MarkovError, quoted
 from markov_core.estimation.counting import Counts
 from markov_core.estimation.sequences import Sequences
 from markov_core.labels import labels, position
+from markov_core.linalg.graph import components
 from markov_core.numerics import Bools, Floats, Ints
 
 SETTLED_STEPS = 5

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from markov_core.chain.analysis.classes import components
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.structure import components
 from markov_core.errors import MarkovError, counted, listing, quoted, whole_number
 from markov_core.estimation.counting import MAX_ORDER, THIN_ROW, Counts, context_part
 from markov_core.estimation.endings import endings_of

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from markov_core.chain.matrices import check_states, check_table
-from markov_core.chain.structure import components
+from markov_core.chain.analysis.classes import components
 from markov_core.estimation.estimate import Estimate, whole
 from markov_core.estimation.intervals import long_run_intervals, wilson
+from markov_core.linalg.matrices import check_states, check_table
 from markov_core.numerics import Floats, Ints
 
 MAX_INTERVAL_STATES = 3_000

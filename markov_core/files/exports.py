@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.chain.entries import draft_of
+from markov_core.document.snapshot import Snapshot
 from markov_core.errors import MarkovError
-from markov_core.files.snapshot import Snapshot
 
 _LATEX_TEXT = str.maketrans(
     {special: "\\" + special for special in "#$%&_{}"}

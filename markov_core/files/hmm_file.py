@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from markov_core.document import saved
 from markov_core.estimation.sequences import Sequences
-from markov_core.files import saved
 from markov_core.files.source import Source
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.observations import observe

@@ -11,6 +11,7 @@ from markov_core.chain.entries import entries_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.review import Review, review, transposed_rows
 from markov_core.chain.transitions import Transitions
+from markov_core.document.snapshot import Snapshot, snapshot_from_json, snapshot_of
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.files.decoding import decode
 from markov_core.files.grid import read_grid
@@ -21,7 +22,6 @@ from markov_core.files.matrix_layout import (
     TypedMatrix,
     typed_matrix,
 )
-from markov_core.files.snapshot import Snapshot, snapshot_from_json, snapshot_of
 from markov_core.files.source import Source
 from markov_core.files.spreadsheet import to_csv
 from markov_core.files.workbook import is_workbook

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from markov_core.chain.sampler import generator
+from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, counted, whole_number
 from markov_core.estimation.coercion import as_sequences
 from markov_core.hmm import baum_welch

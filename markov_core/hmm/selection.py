@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from markov_core.chain.sampler import generator
+from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, whole_number
 from markov_core.estimation.sequences import GAP
 from markov_core.hmm import inference

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from markov_core.chain.sampler import draw_each, generator, sampler_of
+from markov_core.chain.simulation.sampler import draw_each, generator, sampler_of
 from markov_core.chain.walks import MAX_STEPS, walk_codes
 from markov_core.errors import whole_number
 from markov_core.hmm.parameters import Parameters

@@ -4,11 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from markov_core.hmm.parameters import Parameters
-from markov_core.plots.diagram import scene_figure
-from markov_core.plots.digraph import digraph
-from markov_core.plots.geometry import scene_of
+from markov_core.plots.diagram.digraph import digraph
+from markov_core.plots.diagram.figure import scene_figure
+from markov_core.plots.diagram.geometry import scene_of
+from markov_core.plots.diagram.layout import Places
 from markov_core.plots.heatmap import heatmap
-from markov_core.plots.layout import Places
 from markov_core.plots.style import state_colour
 from markov_core.probabilities import format_cell
 

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from markov_core.numerics import Bools, Floats, Ints
-from markov_core.plots.geometry import ink_on
+from markov_core.plots.diagram.geometry import ink_on
 from markov_core.plots.style import NEUTRAL, Trace, figure, literal, state_colour
 from markov_core.probabilities import format_number
 

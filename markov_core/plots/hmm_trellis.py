@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from markov_core.hmm.trellis import Trellis, format_log
-from markov_core.plots.geometry import ink_on
+from markov_core.plots.diagram.geometry import ink_on
 from markov_core.plots.style import CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
 
 _HALF_WIDTH = 0.33

@@ -3,7 +3,7 @@
 from typing import Any
 
 from markov_core.chain.transitions import Transitions
-from markov_core.plots.digraph import EdgeLabels
+from markov_core.plots.diagram.digraph import EdgeLabels
 from markov_core.probabilities import format_number
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from markov_core.plots.diagram import graph_diagram
+from markov_core.plots.diagram.figure import graph_diagram
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, PALETTE, Trace, figure, literal
 from markov_core.probabilities import format_number, format_percent
 from markov_core.text.context_chain import Step

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.chain.simulation import Matches, checkpoints, running_visits
+from markov_core.chain.simulation.standard_errors import Matches, checkpoints, running_visits
 from markov_core.chain.walks import Draw
 from markov_core.numerics import Floats, Ints
 from markov_core.plots.convergence import level
-from markov_core.plots.geometry import ink_on
+from markov_core.plots.diagram.geometry import ink_on
 from markov_core.plots.style import ACCENT, NEUTRAL, Trace, figure, literal, state_colour
 
 _MOST_SEGMENTS = 40

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from markov_core.chain.sampler import pick, running_shares
+from markov_core.chain.simulation.sampler import pick, running_shares
 from markov_core.numerics import Bools, Floats, Ints, kernel
 from markov_core.text.corpus import END_CODE, START_CODE, UNKNOWN_CODE, Coded
 from markov_core.text.smoothing import Law, context_at, distribution, shares

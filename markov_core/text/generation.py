@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from markov_core.chain.sampler import generator
+from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, whole_number
 from markov_core.numerics import Bools, Floats, Ints
 from markov_core.probabilities import parse_probability

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from markov_core.examples.gallery import CONCEPTS, GALLERY, MODELS, Entry, Parameter
-from pages.parts.display import say
-from pages.parts.workspace import workspace
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import say
 
 MENU_KEY = "gallery"
 """Of the popover that holds the picker, which closes on loading."""

@@ -5,14 +5,14 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from markov_core.document.links import link_to
+from markov_core.document.snapshot import snapshot_to_json
 from markov_core.files.exports import latex_matrix, python_snippet
-from markov_core.files.links import link_to
 from markov_core.files.matrix_file import matrix_to_csv
-from markov_core.files.snapshot import snapshot_to_json
-from pages.parts.controls import view_switch
-from pages.parts.diagram import diagram_exports
-from pages.parts.display import download, note, notice
-from pages.parts.workspace import workspace
+from pages.parts.stage.diagram import diagram_exports
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import view_switch
+from pages.parts.widgets.display import download, note, notice
 
 DIAGRAM_CODE = ("mc.diagram(chain, places).show()",)
 

@@ -5,13 +5,13 @@ from pathlib import Path
 import streamlit as st
 
 from markov_core.errors import counted
-from pages.parts import keeper
-from pages.parts.controls import bound, opened
-from pages.parts.display import note, notice, problem, reporting
 from pages.parts.gallery import gallery_picker
-from pages.parts.history import undo_buttons
 from pages.parts.share import share_menu
-from pages.parts.workspace import workspace
+from pages.parts.state import keeper
+from pages.parts.state.history import undo_buttons
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import bound, opened
+from pages.parts.widgets.display import note, notice, problem, reporting
 
 _STYLE = Path(__file__).with_name("shell.css").read_text(encoding="utf-8")
 _PRESENTING_STYLE = Path(__file__).with_name("presenting.css").read_text(encoding="utf-8")

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import importlib
+import os
 import pkgutil
 import socket
 import subprocess
@@ -23,6 +24,8 @@ async def warming_up(_: object) -> AsyncIterator[None]:
     with contextlib.suppress(psutil.Error, OSError):
         _send_without_delay()
     task = asyncio.create_task(_warm_up())
+    if os.environ.get("MARKOV_LAB_WARM_UP") == "0":  # Tests compile only what they use.
+        task.cancel()
     try:
         yield
     finally:

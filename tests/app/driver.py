@@ -24,8 +24,8 @@ def _script(path):
 
     import streamlit as st
 
-    from pages.parts.display import reporting
-    from pages.parts.workspace import workspace
+    from pages.parts.state.workspace import workspace
+    from pages.parts.widgets.display import reporting
 
     if "chain under test" in st.session_state:
         workspace().load(st.session_state.pop("chain under test"), "Test")

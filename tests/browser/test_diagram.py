@@ -6,10 +6,10 @@ import pytest
 from PIL import Image
 
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.files.links import link_to
-from markov_core.files.snapshot import snapshot_of
-from markov_core.plots.digraph import chain_digraph
-from markov_core.plots.geometry import scene_of
+from markov_core.document.links import link_to
+from markov_core.document.snapshot import snapshot_of
+from markov_core.plots.diagram.digraph import chain_digraph
+from markov_core.plots.diagram.geometry import scene_of
 from tests import harness
 
 NAMES = ["sun", "<b>rain</b>", "Signed up today", "$x$", "snow"]

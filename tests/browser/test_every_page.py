@@ -4,8 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from markov_core.files.links import link_to
-from markov_core.files.snapshot import snapshot_of
+from markov_core.document.links import link_to
+from markov_core.document.snapshot import snapshot_of
 from tests.chains import AWKWARD_NAMES, cycle
 from tests.harness import settle
 

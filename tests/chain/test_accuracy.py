@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from markov_core import MarkovChain
-from markov_core.chain.wide import TOO_LARGE
+from markov_core.linalg.extended_float import TOO_LARGE
 from tests.chain import oracle
 from tests.chain.oracle import assert_close
 

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov_core.chain.convergence import MAX_FOLLOWED_STEPS, course, limit_matrix
+from markov_core.chain.analysis.convergence import MAX_FOLLOWED_STEPS, course, limit_matrix
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.simulation import mean_visits
+from markov_core.chain.simulation.standard_errors import mean_visits
 
 CITY = MarkovChain([["0.95", "0.05"], ["0.03", "0.97"]])
 SWING = MarkovChain([[0, 1, 0], ["1/3", 0, "2/3"], [0, 1, 0]])

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from markov_core import MarkovChain
-from markov_core.chain.flows import flow_pairs, within
+from markov_core.chain.analysis.flows import flow_pairs, within
 
 
 def test_pairs_are_named_the_way_that_more_flows_and_the_balanced_come_last():

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov_core import MarkovError
-from markov_core.chain.gibbs import gibbs
+from markov_core.mcmc.gibbs import gibbs
 
 tables = st.integers(1, 3).flatmap(
     lambda width: st.lists(

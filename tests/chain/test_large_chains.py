@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from markov_core import MarkovChain, MarkovError
-from markov_core.chain import iteration, visits
+from markov_core.linalg import fundamental_matrix, iterative
 from tests.chain.oracle import assert_close, drifting_line, grid, normalised, random_links
 
 
@@ -64,8 +64,8 @@ def barely_joined(size):
 
 def test_a_small_residual_is_not_taken_for_an_answer(monkeypatch):
     """Any mixture of the two halves' distributions has a residual of 1e-14."""
-    monkeypatch.setattr(visits, "MAX_FILL", 500_000)
-    monkeypatch.setattr(iteration, "_MOST_WORK", 2e8)
+    monkeypatch.setattr(fundamental_matrix, "MAX_FILL", 500_000)
+    monkeypatch.setattr(iterative, "_MOST_WORK", 2e8)
     with pytest.raises(MarkovError, match="could not vouch"):
         MarkovChain(normalised(barely_joined(5_000))).stationary()
 

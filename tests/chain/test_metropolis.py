@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov_core import MarkovChain, MarkovError
-from markov_core.chain.metropolis import metropolis
-from markov_core.chain.proposals import line_proposal, uniform_proposal
+from markov_core.mcmc.metropolis import metropolis
+from markov_core.mcmc.proposals import line_proposal, uniform_proposal
 
 ABC = ["A", "B", "C"]
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov_core.chain.simulation import count_pattern, count_visits
+from markov_core.chain.simulation.standard_errors import count_pattern, count_visits
 from markov_core.chain.transitions import Transitions
 from markov_core.chain.walks import walk
 from markov_core.errors import MarkovError

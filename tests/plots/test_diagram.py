@@ -10,10 +10,10 @@ from scipy import sparse
 
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
-from markov_core.plots.diagram import diagram, graph_diagram
-from markov_core.plots.digraph import chain_digraph
+from markov_core.plots.diagram.digraph import chain_digraph
+from markov_core.plots.diagram.figure import diagram, graph_diagram
+from markov_core.plots.diagram.svg import diagram_svg
 from markov_core.plots.heatmap import heatmap
-from markov_core.plots.svg import diagram_svg
 from tests.harness import ROOT
 
 AWKWARD = ["<img src=x>", "$x$", "%{x}", 'a&"b"\x00', "</svg>"]
@@ -106,7 +106,8 @@ def test_a_large_heatmap_keeps_every_peak():
 def test_drawing_needs_no_compiler():
     script = (
         "import sys; from markov_core.chain.transitions import Transitions;"
-        "from markov_core.plots.diagram import diagram; diagram(Transitions([[0, 1], [1, 0]]));"
+        "from markov_core.plots.diagram.figure import diagram;"
+        "diagram(Transitions([[0, 1], [1, 0]]));"
         "sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0

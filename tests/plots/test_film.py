@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from markov_core.chain.transitions import Transitions
-from markov_core.plots.digraph import chain_digraph
-from markov_core.plots.film import picture, walk_cast, walk_film, walk_frames
-from markov_core.plots.geometry import scene_of
+from markov_core.plots.diagram.digraph import chain_digraph
+from markov_core.plots.diagram.film import picture, walk_cast, walk_film, walk_frames
+from markov_core.plots.diagram.geometry import scene_of
 
 THREE = Transitions.from_counts(np.ones((3, 3)), list("abc"))
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
-from markov_core.plots.digraph import chain_digraph, digraph
-from markov_core.plots.geometry import scene_of
-from markov_core.plots.layout import lay_out
-from markov_core.plots.lettering import text_width
+from markov_core.plots.diagram.digraph import chain_digraph, digraph
+from markov_core.plots.diagram.geometry import scene_of
+from markov_core.plots.diagram.layout import lay_out
+from markov_core.plots.diagram.lettering import text_width
 
 NAMES = ["sun", "rain", "Signed up for the trial", "猫が寝る", "x", "checkout", "10", "AAA"]
 

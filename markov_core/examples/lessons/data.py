@@ -9,7 +9,7 @@ from markov_core.examples.hidden import hidden_samples
 from markov_core.examples.lessons.lesson import Control, Lesson, View
 from markov_core.examples.texts import RHYME
 from markov_core.plots.convergence import level
-from markov_core.plots.diagram import diagram
+from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.lessons import HEIGHT, bars, intervals
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, state_colour
 from markov_core.probabilities import format_number as number

@@ -8,12 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.wide import TOO_LARGE
 from markov_core.errors import MarkovError, listing
 from markov_core.files.spreadsheet import to_csv
+from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.probabilities import format_cell, format_number, format_percent
-from pages.parts.diagram import page_height
-from pages.parts.display import (
+from pages.parts.share import offer_code
+from pages.parts.stage.diagram import page_height
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import (
     MAX_TABLE_COLUMNS,
     MAX_TABLE_ROWS,
     download,
@@ -22,8 +24,6 @@ from pages.parts.display import (
     table,
     working,
 )
-from pages.parts.share import offer_code
-from pages.parts.workspace import workspace
 
 MOST_EXACT_STATES = 20
 """Fractions and equations are shown for chains up to this size."""

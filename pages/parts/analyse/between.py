@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.wide import TOO_LARGE
+from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.plots.heatmap import heatmap
 from pages.parts.analyse.answers import (
     asked,
@@ -19,9 +19,18 @@ from pages.parts.analyse.answers import (
     tools,
     with_fractions,
 )
-from pages.parts.controls import pick_state
-from pages.parts.display import answer, chart, heading, note, reporting, say, spoken, working
-from pages.parts.workspace import remember
+from pages.parts.state.workspace import remember
+from pages.parts.widgets.controls import pick_state
+from pages.parts.widgets.display import (
+    answer,
+    chart,
+    heading,
+    note,
+    reporting,
+    say,
+    spoken,
+    working,
+)
 
 
 def show(chain: MarkovChain) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain.hitting import average
+from markov_core.chain.analysis.classes import closed_names, components
+from markov_core.chain.analysis.hitting import average
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.structure import closed_names, components
 from markov_core.plots.analysis import outcome_bars
 from markov_core.plots.style import state_colour
 from pages.parts.analyse.answers import (
@@ -25,10 +25,10 @@ from pages.parts.analyse.answers import (
     weighted_sum,
     with_fractions,
 )
-from pages.parts.controls import start_control
-from pages.parts.diagram import show_diagram
-from pages.parts.display import MAX_TABLE_COLUMNS, answer, chart, heading, note, say, spoken
-from pages.parts.workspace import remember
+from pages.parts.stage.diagram import show_diagram
+from pages.parts.state.workspace import remember
+from pages.parts.widgets.controls import start_control
+from pages.parts.widgets.display import MAX_TABLE_COLUMNS, answer, chart, heading, note, say, spoken
 
 
 def show(chain: MarkovChain) -> None:

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
+from markov_core.chain.analysis.classes import CommunicatingClass
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.structure import CommunicatingClass
 from markov_core.errors import counted
 from markov_core.plots.style import state_colour
 from pages.parts.analyse.answers import (
@@ -19,9 +19,9 @@ from pages.parts.analyse.answers import (
     start_words,
     tools,
 )
-from pages.parts.diagram import show_diagram
-from pages.parts.display import answer, heading, note, reporting, say, spoken
-from pages.parts.workspace import remember, workspace
+from pages.parts.stage.diagram import show_diagram
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.display import answer, heading, note, reporting, say, spoken
 
 
 def show(chain: MarkovChain) -> None:

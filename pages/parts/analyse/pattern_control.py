@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from markov_core.chain.patterns import likeliest_run
-from pages.parts.controls import MOST_LISTED_STATES
-from pages.parts.workspace import workspace
+from markov_core.chain.analysis.patterns import likeliest_run
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import MOST_LISTED_STATES
 
 _PLACE = re.compile(r"[0-9]+: ")
 

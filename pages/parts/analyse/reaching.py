@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain import arrival
+from markov_core.chain.analysis import first_passage
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.wide import TOO_LARGE
+from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.plots.analysis import step_bars
 from pages.parts.analyse.answers import (
     asked,
@@ -27,9 +27,9 @@ from pages.parts.analyse.answers import (
     weighted_sum,
     with_fractions,
 )
-from pages.parts.controls import pick_states, start_control
-from pages.parts.display import answer, chart, heading, note, reporting, say
-from pages.parts.workspace import remember, workspace
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import pick_states, start_control
+from pages.parts.widgets.display import answer, chart, heading, note, reporting, say
 
 _LEVELS = (0.25, 0.5, 0.75, 0.9, 0.99)
 
@@ -68,9 +68,9 @@ def show(chain: MarkovChain) -> None:
 
 def _results(
     chain: MarkovChain, targets: list[str], avoid: list[str], start: object
-) -> tuple[pd.DataFrame, arrival.Trip, arrival.Trip | None]:
-    floats = arrival.by_start(chain, targets, avoid)
-    exact = exactly(chain, lambda: arrival.by_start(chain, targets, avoid, exact=True))
+) -> tuple[pd.DataFrame, first_passage.Trip, first_passage.Trip | None]:
+    floats = first_passage.by_start(chain, targets, avoid)
+    exact = exactly(chain, lambda: first_passage.by_start(chain, targets, avoid, exact=True))
     columns: dict[str, Any] = {}
     uncertain = (floats["mean"] != floats["mean given arrival"]).any()
     for name, title, shown in (
@@ -82,11 +82,13 @@ def _results(
     ):
         if shown:
             columns |= with_fractions(title, floats[name], None if exact is None else exact[name])
-    in_fractions = None if exact is None else arrival.trip(chain, exact, start)
-    return pd.DataFrame(columns), arrival.trip(chain, floats, start), in_fractions
+    in_fractions = None if exact is None else first_passage.trip(chain, exact, start)
+    return pd.DataFrame(columns), first_passage.trip(chain, floats, start), in_fractions
 
 
-def _verdict(trip: arrival.Trip, exact: arrival.Trip | None, targets: str, avoided: str) -> None:
+def _verdict(
+    trip: first_passage.Trip, exact: first_passage.Trip | None, targets: str, avoided: str
+) -> None:
     start, exact = start_words(), exact or trip
     mean = steps(trip.mean_given_arrival), beside(exact.mean_given_arrival)
     if trip.mean_given_arrival == float("inf"):
@@ -111,7 +113,7 @@ def _verdict(trip: arrival.Trip, exact: arrival.Trip | None, targets: str, avoid
 
 
 def _distribution(
-    chain: MarkovChain, targets: list[str], start: object, trip: arrival.Trip
+    chain: MarkovChain, targets: list[str], start: object, trip: first_passage.Trip
 ) -> None:
     def compute() -> tuple[Any, Any, float]:
         levels = chain.hitting_quantiles(targets, start, _LEVELS, given_arrival=True)

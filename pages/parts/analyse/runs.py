@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from markov_core.chain.analysis.patterns import chances_by_length
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.patterns import chances_by_length
 from markov_core.plots.analysis import step_curve
 from pages.parts.analyse.answers import (
     beside,
@@ -22,9 +22,9 @@ from pages.parts.analyse.answers import (
     tools,
 )
 from pages.parts.analyse.pattern_control import pattern_control
-from pages.parts.controls import start_control
-from pages.parts.display import answer, chart, note, reporting, working
-from pages.parts.workspace import remember
+from pages.parts.state.workspace import remember
+from pages.parts.widgets.controls import start_control
+from pages.parts.widgets.display import answer, chart, note, reporting, working
 
 MAX_RUN_LENGTH = 10**9
 

@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain.long_run import eigenvector
+from markov_core.chain.analysis.classes import closed_names
+from markov_core.chain.analysis.stationary import eigenvector
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.structure import closed_names
 from markov_core.plots.analysis import state_bars
 from pages.parts.analyse.answers import (
     MOST_EXACT_STATES,
@@ -23,8 +23,9 @@ from pages.parts.analyse.answers import (
     weighted_sum,
     with_fractions,
 )
-from pages.parts.controls import start_control
-from pages.parts.display import (
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import start_control
+from pages.parts.widgets.display import (
     MAX_TABLE_COLUMNS,
     answer,
     chart,
@@ -34,7 +35,6 @@ from pages.parts.display import (
     spoken,
     working,
 )
-from pages.parts.workspace import remember, workspace
 
 _POWERS = [1, 2, 3, 4, 8, 16, 32, 64, 65, 256, 1_024, 1_025, 10**6, 10**9]
 

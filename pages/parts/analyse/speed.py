@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain import mixing
+from markov_core.chain.analysis import mixing
+from markov_core.chain.analysis.classes import closed_names
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.matrices import check_states
-from markov_core.chain.structure import closed_names
+from markov_core.linalg.matrices import check_states
 from markov_core.plots.analysis import eigenvalue_disc, step_curve
 from markov_core.probabilities import format_number
 from pages.parts.analyse.answers import (
@@ -19,8 +19,8 @@ from pages.parts.analyse.answers import (
     steps,
     tools,
 )
-from pages.parts.display import answer, chart, note, reporting, say, working
-from pages.parts.workspace import remember
+from pages.parts.state.workspace import remember
+from pages.parts.widgets.display import answer, chart, note, reporting, say, working
 
 _DISTANCES = (0.25, 0.1, 0.05, 0.01, 0.001, 1e-6)
 

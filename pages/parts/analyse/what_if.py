@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain import arrival
+from markov_core.chain.analysis import first_passage
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError
 from markov_core.plots.analysis import paired_bars
@@ -24,9 +24,9 @@ from pages.parts.analyse.pattern_control import chosen_pattern
 from pages.parts.analyse.reaching import target_control
 from pages.parts.analyse.worth import typed_rewards
 from pages.parts.build.matrix import show_matrix
-from pages.parts.controls import start_control
-from pages.parts.display import answer, chart, note, spoken
-from pages.parts.workspace import remember, workspace
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import start_control
+from pages.parts.widgets.display import answer, chart, note, spoken
 
 _NO_ANSWER = "–"
 _UNCHANGED = 1e-12
@@ -77,7 +77,9 @@ def _answers(
 ) -> tuple[Any, dict[str, Any]]:
     known = set([start] if isinstance(start, str) else start) <= chain.positions.keys()
     shares, goal = chain.limit(start if known else chain.states[0]), names(targets, "or")
-    trip = _or_none(lambda: arrival.trip(chain, arrival.by_start(chain, targets), start))
+    trip = _or_none(
+        lambda: first_passage.trip(chain, first_passage.by_start(chain, targets), start)
+    )
     small = len(chain) <= MOST_INSTANT_STATES
     questions: dict[str, Callable[[], Any]] = {
         f"Chance of reaching {goal}": lambda: trip and trip.chance,

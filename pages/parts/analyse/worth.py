@@ -18,9 +18,9 @@ from pages.parts.analyse.answers import (
     tools,
     weighted_sum,
 )
-from pages.parts.controls import MOST_LISTED_STATES, start_control
-from pages.parts.display import answer, chart, heading, note, reporting
-from pages.parts.workspace import remember
+from pages.parts.state.workspace import remember
+from pages.parts.widgets.controls import MOST_LISTED_STATES, start_control
+from pages.parts.widgets.display import answer, chart, heading, note, reporting
 
 MAX_HORIZON = 10**9
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
+from markov_core.document.snapshot import Snapshot
 from markov_core.errors import MarkovError
 from markov_core.files.grid import sheet_names
 from markov_core.files.matrix_file import VALUE_KINDS, open_matrix
-from markov_core.files.snapshot import Snapshot
 from markov_core.files.source import Source
-from pages.parts.display import problem
-from pages.parts.workspace import workspace
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import problem
 
 _WORKED_OUT = "work it out"
 

@@ -4,9 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from markov_core.chain.draft import MAX_EDITED_STATES
-from pages.parts.display import note, notice, table
-from pages.parts.editor import table_editor
-from pages.parts.workspace import remember, workspace
+from pages.parts.stage.grid import table_editor
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.display import note, notice, table
 
 _PREVIEW_STATES = 60
 

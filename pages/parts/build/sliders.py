@@ -5,9 +5,9 @@ from fractions import Fraction
 import streamlit as st
 
 from markov_core.chain.draft import Draft
-from pages.parts.controls import pick_state
-from pages.parts.display import note, say
-from pages.parts.workspace import workspace
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import pick_state
+from pages.parts.widgets.display import note, say
 
 MOST_SLIDERS = 12
 _MOST_STATES_IN_VIEW = 3

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from markov_core.chain.draft import MAX_EDITED_STATES, Draft
-from pages.parts.workspace import workspace
+from pages.parts.state.workspace import workspace
 
 
 def add_button(draft: Draft) -> None:

@@ -3,7 +3,7 @@
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import counted
 from markov_core.probabilities import format_percent
-from pages.parts.display import answer, spoken
+from pages.parts.widgets.display import answer, spoken
 
 _MOST_SHARES_NAMED = 3
 _MOST_STATES_SOLVED = 200

@@ -3,14 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from markov_core.chain import structure
-from markov_core.chain.convergence import Course, inflows, total_variation
+from markov_core.chain.analysis import classes
+from markov_core.chain.analysis.convergence import Course, inflows, total_variation
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import counted
 from markov_core.numerics import Floats
 from markov_core.probabilities import format_number, format_percent
-from pages.parts.controls import pick_state
-from pages.parts.display import answer, heading, note, spoken, working
+from pages.parts.widgets.controls import pick_state
+from pages.parts.widgets.display import answer, heading, note, spoken, working
 
 DIGITS = 8
 
@@ -49,7 +49,7 @@ def _largest(chain: MarkovChain, shares: Floats) -> tuple[str, list[str]]:
 
 
 def _say_why(chain: MarkovChain, course: Course) -> None:
-    found = structure.components(chain)
+    found = classes.components(chain)
     closed, transient = int(found.closed.sum()), int((~found.recurrent).sum())
     if course.period == 1 and chain.period() > 1:
         note("The chain is periodic: this start settles, but others cycle for ever.")

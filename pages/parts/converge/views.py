@@ -4,20 +4,20 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain.convergence import Course, limit_matrix, total_variation
+from markov_core.chain.analysis.convergence import Course, limit_matrix, total_variation
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, counted
 from markov_core.numerics import Floats
 from markov_core.plots.convergence import MOST_LINES, distance_figure, history_figure
-from markov_core.plots.film import flow_frames
+from markov_core.plots.diagram.film import flow_frames
 from markov_core.plots.heatmap import heatmap
 from markov_core.probabilities import format_number
 from pages.parts.converge.sentences import DIGITS
-from pages.parts.diagram import page_height
-from pages.parts.display import MAX_TABLE_ROWS, chart, heading, note, reporting, say, table
-from pages.parts.player import StepControl, play_flow
 from pages.parts.share import offer_code
-from pages.parts.workspace import remember, workspace
+from pages.parts.stage.diagram import page_height
+from pages.parts.stage.player import StepControl, play_flow
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.display import MAX_TABLE_ROWS, chart, heading, note, reporting, say, table
 
 MAX_SPEED_STATES = 500
 """Beyond this, the gap and mixing time would hold up the page; Analyse gives them on request."""

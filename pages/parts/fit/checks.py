@@ -12,9 +12,9 @@ from markov_core.estimation.memory import Orders
 from markov_core.estimation.verdicts import SHOWN_TRANSITIONS, Check
 from markov_core.labels import labels
 from markov_core.plots import fit as figures
-from pages.parts.display import answer, chart, note, progress, reporting, say, table
 from pages.parts.fit.common import colours, height, pick
-from pages.parts.workspace import remember, workspace
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.display import answer, chart, note, progress, reporting, say, table
 
 _SHOWS_PROGRESS_FROM = 200_000
 

@@ -8,9 +8,9 @@ from markov_core.estimation.fitting import Fit
 from markov_core.files.spreadsheet import to_csv
 from markov_core.plots.fit import MAX_FIGURE_ROWS, share_bars
 from markov_core.probabilities import format_percent
-from pages.parts.display import answer, chart, download, note, table
 from pages.parts.fit.common import colours, fitting, height, pick
-from pages.parts.workspace import remember, workspace
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.display import answer, chart, download, note, table
 
 
 def attribution_view(result: Fit) -> None:

@@ -10,8 +10,10 @@ from markov_core.files.spreadsheet import to_csv
 from markov_core.plots import fit as figures
 from markov_core.plots.fit import MAX_FIGURE_ROWS, MAX_PRINTED_STATES
 from markov_core.probabilities import format_percent
-from pages.parts.diagram import show_diagram
-from pages.parts.display import (
+from pages.parts.fit.common import HEIGHT, colours, fitting, height, pick
+from pages.parts.stage.diagram import show_diagram
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.display import (
     MAX_TABLE_ROWS,
     answer,
     chart,
@@ -21,8 +23,6 @@ from pages.parts.display import (
     notice,
     table,
 )
-from pages.parts.fit.common import HEIGHT, colours, fitting, height, pick
-from pages.parts.workspace import remember, workspace
 
 _MOST_TABULATED = 60
 

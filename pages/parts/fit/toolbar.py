@@ -8,9 +8,9 @@ from markov_core.estimation.counting import MAX_ORDER
 from markov_core.estimation.fitting import Fit, fit
 from markov_core.estimation.sequences import Sequences
 from markov_core.files.fit_file import counts_csv, intervals_csv, probabilities_csv
-from pages.parts.controls import opened
-from pages.parts.display import download, note, say
-from pages.parts.workspace import remember, workspace
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import opened
+from pages.parts.widgets.display import download, note, say
 
 _PSEUDOCOUNTS = ("0", "0.1", "0.5", "1")
 _MOST_SWITCHED = 200

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from markov_core.estimation.fitting import Fit
-from pages.parts.controls import view_switch
 from pages.parts.fit.checks import checks_view
 from pages.parts.fit.credit import attribution_view
 from pages.parts.fit.estimates import chain_view, counts_view, intervals_view, long_run_view
+from pages.parts.widgets.controls import view_switch
 
 VIEWS = {
     "Chain": chain_view,

@@ -6,14 +6,14 @@ from typing import Any, cast
 
 import streamlit as st
 
+from markov_core.document import saved
 from markov_core.examples.hidden import hidden_samples
-from markov_core.files import saved
 from markov_core.files.hmm_file import hmm_to_json, read_hmm
 from markov_core.hmm.draft import ModelDraft
 from markov_core.hmm.model import HiddenMarkovModel
-from pages.parts import keeper
-from pages.parts.history import History
-from pages.parts.workspace import remember
+from pages.parts.state import keeper
+from pages.parts.state.history import History
+from pages.parts.state.workspace import remember
 
 SAMPLE_KEY = "hidden_sample"
 """Another page can put a sample's title under this key, and this page will open on it."""

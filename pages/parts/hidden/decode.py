@@ -15,9 +15,12 @@ from markov_core.hmm.trellis import format_log
 from markov_core.plots.hmm_strip import pooled_by, state_strip, strip_chart, symbol_strip
 from markov_core.plots.style import state_colour
 from markov_core.probabilities import format_number, format_percent
-from pages.parts.controls import opened
-from pages.parts.diagram import page_height
-from pages.parts.display import (
+from pages.parts.hidden.evidence import Evidence
+from pages.parts.hidden.ranges import opening_on, sequence_control
+from pages.parts.stage.diagram import page_height
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import opened
+from pages.parts.widgets.display import (
     MAX_TABLE_ROWS,
     answer,
     chart,
@@ -28,9 +31,6 @@ from pages.parts.display import (
     say,
     table,
 )
-from pages.parts.hidden.evidence import Evidence
-from pages.parts.hidden.ranges import opening_on, sequence_control
-from pages.parts.workspace import remember, workspace
 
 MAX_DOWNLOADED_CELLS = 4_000_000
 """The most observations times states in the results file."""

@@ -9,12 +9,12 @@ from markov_core.hmm.restarts import most_iterations
 from markov_core.hmm.selection import compare_state_counts, memorising
 from markov_core.hmm.trellis import format_log
 from markov_core.plots.hmm_training import score_curve
-from pages.parts.controls import view_switch
-from pages.parts.diagram import page_height, show_diagram
-from pages.parts.display import answer, chart, note, say, table
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.jobs import job_result, steps_of
-from pages.parts.workspace import remember, workspace
+from pages.parts.stage.diagram import page_height, show_diagram
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import view_switch
+from pages.parts.widgets.display import answer, chart, note, say, table
 
 MAX_COMPARED_STATES = 12
 

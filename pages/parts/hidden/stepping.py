@@ -8,12 +8,12 @@ from markov_core.hmm.decoding import in_runs, sequence_at
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.trellis import Trellis, format_log, trellis
 from markov_core.plots.hmm_trellis import trellis_figure
-from pages.parts.controls import view_switch
-from pages.parts.diagram import page_height
-from pages.parts.display import answer, chart, note, problem, working
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.ranges import opening_on, sequence_control
-from pages.parts.workspace import remember
+from pages.parts.stage.diagram import page_height
+from pages.parts.state.workspace import remember
+from pages.parts.widgets.controls import view_switch
+from pages.parts.widgets.display import answer, chart, note, problem, working
 
 _KINDS = ("Best path (Viterbi)", "All paths (forward)")
 _STEP = "hidden_step"

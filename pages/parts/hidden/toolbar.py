@@ -10,12 +10,12 @@ from markov_core.examples.hidden import hidden_samples
 from markov_core.files.hmm_file import hmm_to_json, read_hmm
 from markov_core.files.source import Source
 from markov_core.hmm.draft import seen_through_noise
-from pages.parts.controls import opened
-from pages.parts.display import download, note, problem
 from pages.parts.hidden.bench import bench
-from pages.parts.history import undo_buttons
-from pages.parts.upload import uploader
-from pages.parts.workspace import workspace
+from pages.parts.state.history import undo_buttons
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import opened
+from pages.parts.widgets.display import download, note, problem
+from pages.parts.widgets.upload import uploader
 
 MAX_MODEL_BYTES = 5_000_000
 

@@ -17,15 +17,15 @@ from markov_core.numerics import Progress
 from markov_core.plots.hmm_model import table_heatmap
 from markov_core.plots.hmm_training import likelihood_curve
 from markov_core.probabilities import format_number
-from pages.parts.controls import opened, seed_control
-from pages.parts.diagram import page_height
-from pages.parts.display import answer, chart, download, note, notice
 from pages.parts.hidden.bench import SOURCE_KEY, bench
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.jobs import job_result, steps_of
 from pages.parts.hidden.ranges import opening_on
 from pages.parts.hidden.toolbar import attempt
-from pages.parts.workspace import workspace
+from pages.parts.stage.diagram import page_height
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import opened, seed_control
+from pages.parts.widgets.display import answer, chart, download, note, notice
 
 MAX_PAGE_ITERATIONS = 5_000
 MAX_PAGE_RESTARTS = 100

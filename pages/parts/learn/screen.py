@@ -4,8 +4,8 @@ import streamlit as st
 
 from markov_core.examples.lessons import LESSONS
 from markov_core.examples.lessons.lesson import Lesson
-from pages.parts.display import answer, chart, heading, say
-from pages.parts.workspace import remember, workspace
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.display import answer, chart, heading, say
 
 
 def enlarge_type(key: str) -> None:

@@ -6,14 +6,14 @@ import numpy as np
 import streamlit as st
 
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.simulation import count_visits
+from markov_core.chain.simulation.standard_errors import count_visits
 from markov_core.errors import MarkovError, quoted
 from markov_core.files.grid import read_grid
 from markov_core.files.source import Source
 from markov_core.numerics import Ints
 from markov_core.probabilities import format_number
-from pages.parts.display import answer, note
-from pages.parts.workspace import remember, workspace
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.display import answer, note
 
 STEPS = 10_000
 MAX_WEIGHTS = 50

@@ -3,13 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from markov_core.chain.gibbs import Gibbs, gibbs
 from markov_core.chain.walks import walk
-from pages.parts.controls import seed_control
-from pages.parts.display import note, reporting
+from markov_core.mcmc.gibbs import Gibbs, gibbs
 from pages.parts.metropolis import common
-from pages.parts.player import play_walk
-from pages.parts.workspace import remember, workspace
+from pages.parts.stage.player import play_walk
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import seed_control
+from pages.parts.widgets.display import note, reporting
 
 _SCANS = {"random": "Random: redraw x or y", "sweep": "Fixed sweep: x, then y"}
 

@@ -5,16 +5,16 @@ import streamlit as st
 
 from markov_core.chain.draft import Draft
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.metropolis import Metropolis, Run, metropolis
-from markov_core.chain.proposals import line_proposal, uniform_proposal
 from markov_core.errors import MarkovError, counted, listing
+from markov_core.mcmc.metropolis import Metropolis, Run, metropolis
+from markov_core.mcmc.proposals import line_proposal, uniform_proposal
 from markov_core.probabilities import format_number, format_percent
-from pages.parts.controls import opened, seed_control
-from pages.parts.display import answer, notice, working
-from pages.parts.editor import table_editor
 from pages.parts.metropolis import common
-from pages.parts.player import play_walk
-from pages.parts.workspace import remember, workspace
+from pages.parts.stage.grid import table_editor
+from pages.parts.stage.player import play_walk
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import opened, seed_control
+from pages.parts.widgets.display import answer, notice, working
 
 LINE, RING, ANY, TYPED, PRESENT = PROPOSALS = (
     "Left or right on a line",

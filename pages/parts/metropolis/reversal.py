@@ -4,17 +4,17 @@ from typing import Any
 
 import streamlit as st
 
-from markov_core.chain.flows import flow_pairs, within
+from markov_core.chain.analysis.flows import flow_pairs, within
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import counted, listing
-from markov_core.plots.digraph import MAX_DRAWN_EDGES
+from markov_core.plots.diagram.digraph import MAX_DRAWN_EDGES
 from markov_core.plots.metropolis import flow_labels
 from markov_core.plots.style import state_colour
-from pages.parts.controls import view_switch
-from pages.parts.diagram import show_diagram
-from pages.parts.display import heading, note, notice, table
 from pages.parts.metropolis import common
-from pages.parts.workspace import remember, workspace
+from pages.parts.stage.diagram import show_diagram
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import view_switch
+from pages.parts.widgets.display import heading, note, notice, table
 
 _MOST_PAIRS = 200
 _MOST_CLASSES = 200

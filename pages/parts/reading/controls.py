@@ -13,7 +13,7 @@ from markov_core.files.reading.bins import MAX_BINS
 from markov_core.files.separators import SEPARATORS
 from markov_core.files.workbook import sheet_names
 from pages.parts.reading.dataset import Attempt, Dataset
-from pages.parts.workspace import remember
+from pages.parts.state.workspace import remember
 
 _MENUS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "layout": ("Layout", LAYOUTS),

@@ -12,13 +12,13 @@ from markov_core.estimation.relabelling import renamed
 from markov_core.estimation.sequences import Sequences
 from markov_core.examples.samples import SAMPLES, Sample
 from markov_core.files.source import Source
-from pages.parts.controls import opened
-from pages.parts.display import note, problem, progress, reporting
 from pages.parts.reading.controls import Controls
 from pages.parts.reading.dataset import Attempt, Dataset, attempt
 from pages.parts.reading.panel import preview, reading_panel
-from pages.parts.upload import uploader
-from pages.parts.workspace import remember, workspace
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import opened
+from pages.parts.widgets.display import note, problem, progress, reporting
+from pages.parts.widgets.upload import uploader
 
 MAX_PASTED_CHARACTERS = 5_000_000
 UPLOADS_KEPT = 2

@@ -10,10 +10,10 @@ from markov_core.probabilities import format_percent
 from markov_core.text.corpus import Corpus
 from markov_core.text.generation import Piece, Sentence
 from markov_core.text.model import NgramModel
-from pages.parts.controls import opened, seed_control
-from pages.parts.display import answer, download, note, notice
+from pages.parts.state.workspace import workspace
 from pages.parts.text.state import about, kept, setting
-from pages.parts.workspace import workspace
+from pages.parts.widgets.controls import opened, seed_control
+from pages.parts.widgets.display import answer, download, note, notice
 
 MAX_SENTENCES = 20
 MAX_LENGTH = 300

@@ -12,10 +12,10 @@ from markov_core.text.corpus import START, UNKNOWN
 from markov_core.text.lookup import not_in_text
 from markov_core.text.model import NgramModel
 from markov_core.text.reader import extended
-from pages.parts.diagram import page_height
-from pages.parts.display import answer, chart, download, note, notice, table
+from pages.parts.stage.diagram import page_height
+from pages.parts.state.workspace import workspace
 from pages.parts.text.state import about, kept, setting
-from pages.parts.workspace import workspace
+from pages.parts.widgets.display import answer, chart, download, note, notice, table
 
 MAX_DOWNLOADED_ROWS = 200_000
 _GRAMS = ("unigram", "bigram", "trigram", "4-gram", "5-gram", "6-gram")

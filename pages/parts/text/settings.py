@@ -14,9 +14,9 @@ from markov_core.text.model import MAX_N, NgramModel, count_ngrams, smoothed
 from markov_core.text.reader import read_corpus
 from markov_core.text.smoothing import MAX_PSEUDOCOUNT, Smoothing, checked_smoothing
 from markov_core.text.trie import Trie
-from pages.parts.display import note, progress
+from pages.parts.state.workspace import remember, workspace
 from pages.parts.text.state import about, kept, setting
-from pages.parts.workspace import remember, workspace
+from pages.parts.widgets.display import note, progress
 
 _SPLITS = {
     "auto": "Found automatically",

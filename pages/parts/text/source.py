@@ -9,11 +9,11 @@ from markov_core.examples.texts import TEXTS
 from markov_core.files.decoding import COMMON_ENCODINGS, decode
 from markov_core.files.source import Source
 from markov_core.text.reader import MAX_CHARACTERS
-from pages.parts.controls import opened
-from pages.parts.display import note, problem
+from pages.parts.state.workspace import workspace
 from pages.parts.text.state import OWN_TEXT, kept, open_sample, setting
-from pages.parts.upload import uploader
-from pages.parts.workspace import workspace
+from pages.parts.widgets.controls import opened
+from pages.parts.widgets.display import note, problem
+from pages.parts.widgets.upload import uploader
 
 _MAX_MEGABYTES = MAX_CHARACTERS // 2**20
 _PREVIEW = 12_000

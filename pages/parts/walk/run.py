@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain import structure
+from markov_core.chain.analysis import classes
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.simulation import Tally, count_visits, mean_visits
+from markov_core.chain.simulation.standard_errors import Tally, count_visits, mean_visits
 from markov_core.errors import counted
 from markov_core.files.walk_file import check_walk_size, walk_csv
 from markov_core.numerics import Floats, Ints
 from markov_core.probabilities import format_number, format_percent
-from pages.parts.display import answer, download, note, reporting, spoken
 from pages.parts.share import offer_code
-from pages.parts.workspace import remember
+from pages.parts.state.workspace import remember
+from pages.parts.widgets.display import answer, download, note, reporting, spoken
 
 MAX_PAGE_STEPS = 10_000_000
 
@@ -52,7 +52,7 @@ class Run:
     @cached_property
     def stationary(self) -> Floats | None:
         """`long_run`, once the walk is in a closed class."""
-        recurrent = structure.components(self.chain).recurrent
+        recurrent = classes.components(self.chain).recurrent
         return self.long_run if recurrent[self.codes[-1]] else None
 
     @cached_property
@@ -122,6 +122,6 @@ def note_on_comparison(run: Run) -> None:
     caveat = ""
     if run.stationary is None:
         caveat = " The walk is still among transient states, so its long run has not begun."
-    elif structure.components(run.chain).closed.sum() > 1:
+    elif classes.components(run.chain).closed.sum() > 1:
         caveat = " Exact values are those of the closed class that this walk ended in."
     note("± is one standard error, allowing for each step's dependence on the last.{}", caveat)

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain.simulation import count_pattern
+from markov_core.chain.simulation.standard_errors import count_pattern
 from markov_core.chain.walks import explain_step
 from markov_core.errors import counted
 from markov_core.plots.convergence import MOST_LINES, leading_states
-from markov_core.plots.film import walk_frames
+from markov_core.plots.diagram.film import walk_frames
 from markov_core.plots.walk import (
     draw_figure,
     path_figure,
@@ -17,11 +17,11 @@ from markov_core.plots.walk import (
 )
 from markov_core.probabilities import format_number, format_percent
 from pages.parts.analyse.pattern_control import pattern_control
-from pages.parts.diagram import page_height
-from pages.parts.display import MAX_TABLE_ROWS, answer, chart, note, say, table
-from pages.parts.player import StepControl, play_walk
+from pages.parts.stage.diagram import page_height
+from pages.parts.stage.player import StepControl, play_walk
+from pages.parts.state.workspace import remember
 from pages.parts.walk.run import Run, note_on_comparison, say_how_it_went, with_error
-from pages.parts.workspace import remember
+from pages.parts.widgets.display import MAX_TABLE_ROWS, answer, chart, note, say, table
 
 PATH_STEPS = 200
 """How much of the path is drawn at once."""

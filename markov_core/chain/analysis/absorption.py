@@ -1,0 +1,46 @@
+"""Where the chain ends up, how soon, and what it visits on the way. A closed class absorbs."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from markov_core.chain.analysis import classes, hitting
+from markov_core.chain.transitions import Transitions
+from markov_core.linalg.extended_float import plain
+from markov_core.linalg.fundamental_matrix import ALWAYS_ELIMINATED_STATES, Visits
+from markov_core.linalg.matrices import Numbers, check_states, check_table, dense, indicator
+
+MAX_EXACT_VISITS_STATES = 30
+
+
+def probabilities(chain: Transitions, exact: bool = False) -> pd.DataFrame:
+    """B = N R: from each state, the chance of ending in each closed class."""
+    matrix, found = chain.entries(exact), classes.components(chain)
+    closed, transient = np.flatnonzero(found.closed), ~found.recurrent
+    check_table(len(chain), len(closed), "Ask for the limit from one start.")
+    table = indicator(found.of_state[:, None] == closed, matrix)
+    if len(closed) == 1:
+        table[:] = table.max()
+    else:
+        entering = dense(matrix @ (sparse.csr_array(table) if chain.is_sparse else table))[
+            transient
+        ]
+        table[transient] = np.minimum(plain(Visits.within(matrix, transient).right(entering)), 1)
+    return pd.DataFrame(table, chain.index, pd.Index(classes.closed_names(chain), name="class of"))
+
+
+def times(chain: Transitions, exact: bool = False) -> Numbers:
+    """t = N 1: the mean steps until the chain is in a closed class."""
+    return hitting.mean_times(chain.entries(exact), classes.components(chain).recurrent)
+
+
+def expected_visits(chain: Transitions, exact: bool = False) -> pd.DataFrame:
+    """The fundamental matrix N, between transient states. The start counts as a visit."""
+    matrix, transient = chain.entries(exact), ~classes.components(chain).recurrent
+    names, most = (
+        chain.index[transient],
+        MAX_EXACT_VISITS_STATES if exact else ALWAYS_ELIMINATED_STATES,
+    )
+    check_states(len(names), most, "Finding the visits between all pairs", "Ask for the times.")
+    identity = indicator(np.eye(len(names), dtype=bool), matrix)
+    return pd.DataFrame(plain(Visits.within(matrix, transient).right(identity)), names, names)

@@ -1,0 +1,107 @@
+"""What kind of chain it is: its classes, their periods, and which state reaches which."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from markov_core.chain.transitions import Transitions, kept
+from markov_core.errors import MarkovError, counted, listing
+from markov_core.linalg import graph
+from markov_core.linalg.matrices import check_table, dense, edges
+
+
+class CommunicatingClass(NamedTuple):
+    """States that can all reach one another."""
+
+    states: tuple[str, ...]
+    recurrent: bool
+    """Whether it is closed: once in, the chain never leaves."""
+    period: int | None
+    """None for a lone state to which the chain can never return."""
+
+    @property
+    def absorbing(self) -> bool:
+        return self.recurrent and len(self.states) == 1
+
+
+@kept
+def components(chain: Transitions) -> graph.Components:
+    return graph.components(chain.entries())
+
+
+@kept
+def cycles(chain: Transitions) -> graph.Cycles:
+    return graph.cycles(chain.entries(), components(chain).of_state)
+
+
+def classes(chain: Transitions) -> list[CommunicatingClass]:
+    found, names = components(chain), np.array(chain.states, dtype=object)
+    rows = zip(found.members(), found.closed.tolist(), cycles(chain).periods.tolist(), strict=True)
+    return [
+        CommunicatingClass(tuple(names[members]), closed, period or None)
+        for members, closed, period in rows
+    ]
+
+
+def closed_names(chain: Transitions) -> list[str]:
+    """Each closed class, named after its first state."""
+    found = components(chain)
+    firsts = np.unique(found.of_state, return_index=True)[1]
+    return [chain.states[first] for first in firsts[found.closed]]
+
+
+def require_one_closed_class(chain: Transitions, consequence: str) -> None:
+    if components(chain).closed.sum() > 1:
+        names = closed_names(chain)
+        raise MarkovError(
+            f"The chain has {counted(len(names), 'closed class', 'closed classes')}, those of "
+            f"{listing(names)}, so {consequence}"
+        )
+
+
+def period(chain: Transitions) -> int:
+    """The length of the cycle that the chain ends in: the least common multiple, if several."""
+    periods = np.unique(cycles(chain).periods[components(chain).closed])
+    return int(np.lcm.reduce(periods.astype(object)))
+
+
+def is_irreducible(chain: Transitions) -> bool:
+    return len(components(chain).closed) == 1
+
+
+def converges(chain: Transitions) -> bool:
+    """Whether every start has one and the same limit."""
+    return bool(components(chain).closed.sum() == 1) and period(chain) == 1
+
+
+def absorbing_states(chain: Transitions) -> list[str]:
+    found = components(chain)
+    lone = found.closed & (np.bincount(found.of_state) == 1)
+    return [chain.states[at] for at in np.flatnonzero(lone[found.of_state])]
+
+
+def reachability(chain: Transitions) -> pd.DataFrame:
+    """Whether the row's state can reach the column's, in zero or more steps."""
+    check_table(len(chain), len(chain), "Ask for the hitting probabilities of one state.")
+    of_state = components(chain).of_state
+    tails, heads, _ = edges(chain.sparse)
+    count = of_state.max() + 1
+    onward = sparse.csr_array(
+        (np.ones(len(tails)), (of_state[tails], of_state[heads])), (count,) * 2
+    )
+    reached = np.zeros((count, count), dtype=bool)
+    for number, row in enumerate(reached):
+        row[csgraph.breadth_first_order(onward, number, return_predecessors=False)] = True
+    return pd.DataFrame(reached[of_state][:, of_state], chain.index, chain.index)
+
+
+def canonical_form(chain: Transitions, exact: bool = False) -> pd.DataFrame:
+    """The matrix with the transient states first and each class together: [[Q, R], [0, closed]]."""
+    check_table(len(chain), len(chain), "Ask for the classes.")
+    found = components(chain)
+    order = np.lexsort((found.of_state, found.recurrent))
+    names = chain.index[order]
+    return pd.DataFrame(dense(chain.entries(exact))[np.ix_(order, order)], names, names)

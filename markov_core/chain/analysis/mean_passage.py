@@ -1,0 +1,124 @@
+"""Mean times between all pairs of states, returns, spells and Kemeny's constant."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from markov_core.chain.analysis import classes, hitting
+from markov_core.chain.analysis.stationary import class_shares, stationary
+from markov_core.chain.transitions import Transitions
+from markov_core.errors import MarkovError
+from markov_core.linalg.extended_float import TOO_LARGE, plain, widened
+from markov_core.linalg.fundamental_matrix import FLOAT_SPAN, Visits
+from markov_core.linalg.gth import BlockElimination
+from markov_core.linalg.matrices import (
+    Numbers,
+    check_states,
+    dense,
+    filled,
+    indicator,
+    is_exact,
+    without_loops,
+)
+from markov_core.numerics import Bools
+
+MAX_PASSAGE_STATES = 3_000
+MAX_PASSAGE_STATES_SINGLY = 500
+"""For a chain that is reducible or has times beyond 1e300, which is solved target by target."""
+MAX_EXACT_PASSAGE_STATES = 20
+
+_SIDE_BY_SIDE = 20
+
+
+def _reciprocals(values: Any, positive: Bools, like: Numbers) -> Numbers:
+    answer = filled(len(positive), 1, like)
+    ones = answer[positive]
+    answer[positive] = (
+        ones / values[positive] if like.dtype == object else plain(widened(ones) / values[positive])
+    )
+    answer[~positive] = np.inf
+    return answer
+
+
+def return_times(chain: Transitions, exact: bool = False) -> Numbers:
+    """1 / π, by Kac's theorem; infinite for a transient state, which may never return."""
+    recurrent = classes.components(chain).recurrent
+    return _reciprocals(class_shares(chain, exact), recurrent, chain.entries(exact))
+
+
+def spell_lengths(chain: Transitions, exact: bool = False) -> Numbers:
+    """The mean number of steps in a row in each state: 1 over the chance of leaving it."""
+    leaving = without_loops(chain.entries(exact)).sum(axis=1)
+    return _reciprocals(leaving, leaving > 0, leaving)
+
+
+def passage_times(chain: Transitions, exact: bool = False) -> pd.DataFrame:
+    """Mean steps from the row's state to the column's, with return times on the diagonal."""
+    size, matrix, table = len(chain), chain.entries(exact), None
+    question, remedy = "Finding the times between all pairs", "Ask for one target at a time."
+    check_states(size, MAX_EXACT_PASSAGE_STATES if exact else MAX_PASSAGE_STATES, question, remedy)
+    returns = return_times(chain, exact)
+    if returns.max() < FLOAT_SPAN and classes.is_irreducible(chain):
+        with np.errstate(all="ignore"):
+            table = _by_halves(dense(matrix), filled(size, 1, matrix))
+    if table is None or not table.max() < FLOAT_SPAN:
+        check_states(size, MAX_PASSAGE_STATES_SINGLY, question, remedy)
+        table = np.column_stack(
+            [hitting.mean_times(matrix, one) for one in np.eye(size, dtype=bool)]
+        )
+    np.fill_diagonal(table, returns)
+    return pd.DataFrame(table, chain.index, chain.index, copy=False)
+
+
+def _by_halves(moves: Numbers, durations: Numbers) -> Numbers:
+    """Passage times when a move from each state takes this long on average.
+
+    Taking out half of the states leaves a chain on the rest with longer moves and the same passage
+    times. Doing so for each half in turn costs a few eliminations in all, and never subtracts.
+    """
+    size = len(moves)
+    if size <= (2 if is_exact(moves) else _SIDE_BY_SIDE):
+        return _side_by_side(moves, durations)
+    table, halves = filled((size, size), 0, moves), (slice(size // 2), slice(size // 2, None))
+    for out, rest in (halves, halves[::-1]):
+        taken = BlockElimination(moves[out, out], moves[out, rest].sum(axis=1))
+        exits = taken.right(np.column_stack([moves[out, rest], durations[out]]))
+        detours = moves[rest, out] @ exits
+        inner = _by_halves(moves[rest, rest] + detours[:, :-1], durations[rest] + detours[:, -1])
+        table[rest, rest], table[out, rest] = inner, exits[:, -1:] + exits[:, :-1] @ inner
+    return table
+
+
+def _side_by_side(moves: Numbers, durations: Numbers) -> Numbers:
+    """`_by_halves` for a few states: each target has a copy, from which the rest are taken out."""
+    size, zero = len(moves), filled((), 0, moves).item()
+    copies = np.column_stack([moves, durations])[:, :, None].repeat(size, axis=2)
+    for state, row in enumerate(copies):
+        row[state] = zero
+        pivots = row[:size].sum(axis=0)
+        row[:, state], pivots[state] = zero, 1  # In its own copy it is the target, and stays.
+        row /= pivots
+        copies += copies[:, state, None] * row
+        copies[:, state, :state] = copies[:, state, state + 1 :] = zero
+    return copies[:, size]
+
+
+def kemeny_constant(chain: Transitions, exact: bool = False) -> Any:
+    """The mean steps to a target drawn from π, counting 0 if already there: trace(N) - π N 1.
+
+    N counts visits before the most probable state, which keeps the two terms well apart.
+    """
+    if not classes.is_irreducible(chain):
+        raise MarkovError(
+            "Kemeny's constant needs every state to reach every other. Analyse one closed class."
+        )
+    check_states(len(chain), MAX_PASSAGE_STATES, "Finding Kemeny's constant")
+    matrix, shares = chain.entries(exact), stationary(chain, exact)
+    others = np.arange(len(chain)) != shares.argmax()
+    visits = Visits.within(matrix, others)
+    own = plain(visits.right(indicator(np.eye(len(chain) - 1, dtype=bool), matrix))).diagonal()
+    if not exact and own.max(initial=0) > TOO_LARGE / len(chain) ** 2:
+        return TOO_LARGE
+    times = plain(visits.right(filled(len(own), 1, matrix)))
+    return filled((), 0, matrix).item() + own.sum() - shares[others] @ times

@@ -1,0 +1,153 @@
+"""How fast the chain forgets its start: eigenvalues, spectral gap and mixing time."""
+
+import math
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from markov_core.chain.analysis import classes
+from markov_core.chain.analysis.reversibility import unbalanced_pair
+from markov_core.chain.analysis.stationary import balanced_shares, stationary
+from markov_core.chain.analysis.transient import (
+    MAX_WORK,
+    first_step,
+    matrix_power,
+    square_work,
+    squares,
+    step_index,
+)
+from markov_core.chain.transitions import Transitions, kept
+from markov_core.errors import MarkovError, quoted, whole_number
+from markov_core.linalg.extended_float import TOO_LARGE
+from markov_core.linalg.matrices import Matrix, among, check_states, dense
+from markov_core.numerics import Floats, frozen
+from markov_core.probabilities import parse_number
+
+MAX_SPECTRUM_STATES = 3_000
+MIN_DISTANCE = 1e-12
+
+_ROUNDING = 1e-14
+_CLEAR_GAP = 1e-6
+_SQUARINGS_PER_LOOK = 20
+
+
+@kept
+def eigenvalues(chain: Transitions) -> Any:
+    """All of them, as complex numbers: 1 first, then by falling modulus.
+
+    They are found class by class, and those on the unit circle come from the periods.
+    """
+    check_states(len(chain), MAX_SPECTRUM_STATES, "Finding all eigenvalues")
+    matrix, found = chain.entries(), classes.components(chain)
+    on_circle, inside = [], []
+    for members, closed, period in zip(
+        found.members(), found.closed, classes.cycles(chain).periods, strict=True
+    ):
+        values = _by_modulus(_class_eigenvalues(among(matrix, members)))
+        if closed:
+            on_circle.append(np.exp(2j * np.pi * np.arange(period) / period).round(15) + 0)
+        inside.append(values[period if closed else 0 :])
+    circle = np.concatenate(on_circle)
+    ordered = [circle[np.argsort(-circle.real, kind="stable")], _by_modulus(np.concatenate(inside))]
+    return frozen(np.concatenate(ordered))
+
+
+def _by_modulus(values: Any) -> Any:
+    return values[np.lexsort((-values.imag, -values.real, -np.abs(values).round(14)))]
+
+
+def _class_eigenvalues(block: Matrix) -> Any:
+    """In detailed balance the block is similar to a symmetric one, whose eigenvalues are stable."""
+    table, size = dense(block), block.shape[0]
+    if size == 1:
+        return table[0]
+    if ((table > 0) == (table.T > 0)).all():
+        weights = balanced_shares(block, np.zeros(size, dtype=np.intp))
+        if unbalanced_pair(block, weights) is None:
+            roots = np.sqrt(table)
+            return np.linalg.eigvalsh(roots * roots.T)
+    return np.linalg.eigvals(table)
+
+
+@kept
+def spectral_gap(chain: Transitions) -> float:
+    """1 less the second largest modulus of an eigenvalue; 0 if the start is never forgotten."""
+    if not classes.converges(chain):
+        return 0.0
+    gap = 1 - float(np.abs(eigenvalues(chain)[1:]).max(initial=0))
+    if gap > _CLEAR_GAP:
+        return gap
+    # Rounding hides a tiny gap, but that of a high power is plain to see.
+    matrix = chain.entries()
+    for count, power in islice(enumerate(squares(matrix)), 0, 1_060, _SQUARINGS_PER_LOOK):
+        if 3 * count * square_work(matrix) > MAX_WORK:
+            raise MarkovError(
+                f"The spectral gap is too close to 0 to measure with {len(chain):,} states. "
+                "Merge some states."
+            )
+        second = np.sort(np.abs(np.linalg.eigvals(power)))[-2] if count else 1
+        if second < 1 - _CLEAR_GAP:
+            return -math.expm1(math.ldexp(math.log(second), -count))
+    return math.ulp(0.0)
+
+
+def relaxation_time(chain: Transitions) -> float:
+    gap = spectral_gap(chain)
+    return min(1 / gap, TOO_LARGE) if gap else math.inf
+
+
+def _worst_distance(rows: Floats, settled: Floats) -> float:
+    return float(np.abs(rows - settled).sum(axis=1).max() / 2)
+
+
+def worst_distances(chain: Transitions, steps: int, every: int = 1) -> "pd.Series[float]":
+    """The total variation from the stationary distribution, for the worst start at each step."""
+    steps, every = whole_number(steps, "The number of steps"), whole_number(every, "The stride", 1)
+    check_states(len(chain), MAX_SPECTRUM_STATES, "Following every start")
+    matrix, count = chain.entries(), steps // every + 1
+    if (count + 2 * every.bit_length()) * square_work(matrix) > MAX_WORK:
+        raise MarkovError(
+            f"Following all {len(chain):,} starts for {steps:,} steps would take too long. "
+            "Ask for fewer steps, or for a longer stride."
+        )
+    settled, leap = stationary(chain), matrix_power(matrix, every)
+    rows, distances = np.eye(len(chain)), []
+    for _ in range(count):
+        distances.append(_worst_distance(rows, settled))
+        rows = leap @ rows
+    return pd.Series(distances, step_index(count, every), name="total variation")
+
+
+def curve(chain: Transitions, mixed_by: int | None) -> "pd.Series[float]":
+    """`worst_distances` to well past this step, at as many points as are quick to find."""
+    steps = max(2 * (mixed_by or 2 * classes.period(chain)), 10)
+    points = int(np.clip(MAX_WORK / 20 / square_work(chain.entries()), 10, 200))
+    return worst_distances(chain, steps, -(-steps // points))
+
+
+def mixing_time(chain: Transitions, distance: object = 0.25) -> int:
+    within = float(parse_number(distance, "The distance"))
+    if not MIN_DISTANCE <= within < 1:
+        raise MarkovError(
+            f"The distance must be at least {MIN_DISTANCE:g} and below 1, not {quoted(distance)}."
+        )
+    classes.require_one_closed_class(
+        chain, "it never forgets its start and has no mixing time. Join them with a transition."
+    )
+    if (period := classes.period(chain)) > 1:
+        raise MarkovError(
+            f"The chain has period {period}, so it cycles for ever and has no mixing time. "
+            "Give a state some chance of staying put."
+        )
+    check_states(len(chain), MAX_SPECTRUM_STATES, "Finding the mixing time")
+    settled = stationary(chain)
+    steps = first_step(
+        chain.entries(),
+        np.eye(len(chain)),
+        lambda rows: _worst_distance(rows, settled) <= within + _ROUNDING,
+    )
+    if steps is None:
+        raise MarkovError("The mixing time is finite but too large to compute: over 1e307 steps.")
+    return steps

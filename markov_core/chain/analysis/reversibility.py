@@ -1,0 +1,86 @@
+"""Reversibility: whether as much flows from each state to another as flows back."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from markov_core.chain.analysis import classes
+from markov_core.chain.analysis.stationary import class_shares
+from markov_core.chain.transitions import Transitions
+from markov_core.errors import MarkovError, listing
+from markov_core.linalg.extended_float import Wide, plain
+from markov_core.linalg.matrices import Matrix, among, edges, from_edges, is_dense, is_exact
+
+BALANCE_TOLERANCE = 1e-9
+"""The relative difference between two flows that rounded entries may explain."""
+
+_ALWAYS_EXACT_STATES = 12
+
+
+class Imbalance(NamedTuple):
+    """Two states between which the long-run flows differ."""
+
+    source: str
+    target: str
+    forward: float | Fraction
+    backward: float | Fraction
+
+
+def unbalanced_pair(matrix: Matrix, weights: Any) -> tuple[int, int] | None:
+    """The pair with the largest net flow, among those that break detailed balance."""
+    if is_dense(matrix) and not isinstance(weights, Wide):
+        flows = weights[:, None] * matrix
+        excess = flows - flows.T
+        excess[excess <= (0 if is_exact(matrix) else BALANCE_TOLERANCE) * flows] = 0
+        if is_exact(matrix) or np.count_nonzero(flows > 1e-290) == np.count_nonzero(matrix):
+            return divmod(int(excess.argmax()), len(matrix)) if excess.any() else None
+    tails, heads, chances = edges(matrix)
+    returned = np.minimum(plain(weights[heads] / weights[tails] * matrix[heads, tails]), chances)
+    broken = np.flatnonzero(returned < chances * (1 - BALANCE_TOLERANCE))
+    if not broken.size:
+        return None
+    worst = broken[np.argmax((plain(weights)[tails] * (chances - returned))[broken])]
+    return int(tails[worst]), int(heads[worst])
+
+
+def imbalance(chain: Transitions) -> Imbalance | None:
+    """A pair that breaks detailed balance. Transient states carry no long-run flow."""
+    found = _imbalance(chain, False)
+    if found is None and _is_short(chain):
+        return _imbalance(chain, True)
+    return found
+
+
+def _is_short(chain: Transitions) -> bool:
+    """Whether the chain is exact, and so small that exact answers cost next to nothing."""
+    rows = chain.exact if len(chain) <= _ALWAYS_EXACT_STATES else None
+    return rows is not None and all(
+        entry.denominator < 10**24 for row in rows for entry in row.values()
+    )
+
+
+def _imbalance(chain: Transitions, exact: bool) -> Imbalance | None:
+    members = classes.components(chain).recurrent.nonzero()[0]
+    matrix, weights = among(chain.entries(exact), members), class_shares(chain, exact)[members]
+    pair = unbalanced_pair(matrix, weights)
+    if pair is None:
+        return None
+    (one, other), shares = pair, plain(weights)
+    names = chain.states[members[one]], chain.states[members[other]]
+    return Imbalance(*names, shares[one] * matrix[one, other], shares[other] * matrix[other, one])
+
+
+def reversed_matrix(chain: Transitions) -> Matrix:
+    """The chain as it looks with time running backwards: π(j) P(j, i) / π(i)."""
+    transient = np.flatnonzero(~classes.components(chain).recurrent)
+    if transient.size:
+        raise MarkovError(
+            "A chain with transient states cannot run backwards. "
+            f"Remove {listing([chain.states[at] for at in transient])}, or add a way back."
+        )
+    exact = _is_short(chain)
+    matrix, weights = chain.entries(exact), class_shares(chain, exact)
+    tails, heads, chances = edges(matrix)
+    backwards = plain(weights[tails] / weights[heads] * chances)
+    return from_edges(heads, tails, backwards, len(chain), matrix)

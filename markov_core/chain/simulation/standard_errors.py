@@ -1,0 +1,158 @@
+"""Counting visits and patterns in a walk, with standard errors that allow for its memory.
+
+Steps of a walk are not independent, so the binomial error can be several times too small. For a
+walk within a small closed class the error is worked out from the chain's own autocovariances, and
+so is right even if this walk never saw the event. Otherwise it is estimated by batch means.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from markov_core.chain.analysis import classes
+from markov_core.chain.transitions import Transitions
+from markov_core.errors import MarkovError, counted
+from markov_core.linalg.extended_float import plain
+from markov_core.linalg.fundamental_matrix import Visits
+from markov_core.numerics import Bools, Floats, Ints
+
+MAX_EXACT_ERROR_STATES = 300
+
+_BATCHES = 32
+
+
+class Tally(NamedTuple):
+    """By state. The start counts as a visit."""
+
+    counts: Ints
+    shares: Floats
+    errors: Floats
+
+
+class Matches(NamedTuple):
+    """How many of a walk's windows, overlapping ones too, show a pattern."""
+
+    found: int
+    windows: int
+    share: float
+    error: float
+    ends: Ints
+    running: Floats
+    """The share of the first `ends` windows that show it."""
+
+
+def checkpoints(length: int) -> Ints:
+    """Up to 300 counts from 1 to `length`, evenly spread on a logarithmic scale."""
+    return np.unique(np.geomspace(1, length, 300).round().astype(np.int64))
+
+
+def running_visits(codes: Ints, n_states: int, ends: Ints, states: Ints | slice) -> Ints:
+    """For each of the increasing `ends`, a row of the visits to `states` in `codes[:end]`."""
+    stretches = np.split(codes[: ends[-1]], ends[:-1])
+    return np.cumsum([np.bincount(part, minlength=n_states)[states] for part in stretches], axis=0)
+
+
+def count_visits(chain: Transitions, codes: Ints, long_run: Floats | None) -> Tally:
+    """`long_run` is the stationary distribution of the class that the walk ends in, if known."""
+    ends = _batch_ends(len(codes))
+    running = running_visits(codes, len(chain), ends, slice(None))
+    if long_run is not None and _is_settled(codes, long_run):
+        length = len(codes)
+        memory = np.zeros(len(chain))
+        memory[long_run > 0] = _memory(chain, long_run, length).diagonal()
+        errors = _error(long_run * (length * (1 - long_run) + 2 * memory), length)
+    else:
+        errors = _batch_errors(running, ends)
+    return Tally(running[-1], running[-1] / len(codes), errors)
+
+
+def count_pattern(
+    chain: Transitions, codes: Ints, pattern: Sequence[int], long_run: Floats | None
+) -> Matches:
+    """`pattern` holds positions; `long_run` is as for `count_visits`."""
+    windows = len(codes) - len(pattern) + 1
+    if not pattern:
+        raise MarkovError("The pattern is empty. Give it at least one state.")
+    if windows < 1:
+        raise MarkovError(
+            f"The walk has {counted(len(codes), 'state')} and the pattern has {len(pattern):,}. "
+            "Take more steps or shorten the pattern."
+        )
+    shows = np.ones(windows, dtype=bool)
+    for offset, state in enumerate(pattern):
+        shows &= codes[offset : offset + windows] == state
+    ends = _batch_ends(windows)
+    if long_run is not None and _is_settled(codes, long_run):
+        error = _error(np.array(_pattern_variance(chain, pattern, long_run, windows)), windows)
+    else:
+        error = _batch_errors(_running_count(shows, ends)[:, None], ends)[0]
+    marks = checkpoints(windows)
+    found = _running_count(shows, marks)
+    share = found / marks
+    return Matches(int(found[-1]), windows, float(share[-1]), float(error), marks, share)
+
+
+def _running_count(shows: Bools, ends: Ints) -> Ints:
+    return np.cumsum([np.count_nonzero(part) for part in np.split(shows, ends[:-1])])
+
+
+def mean_visits(chain: Transitions, start: object) -> Floats:
+    """The exact mean visits to each state before the walk enters a closed class."""
+    transient, visits = ~classes.components(chain).recurrent, np.zeros(len(chain))
+    if transient.any():
+        within = Visits.within(chain.entries(), transient)
+        visits[transient] = plain(within.left(chain.start_vector(start)[transient]))
+    return visits
+
+
+def _is_settled(codes: Ints, long_run: Floats) -> bool:
+    return bool(long_run[codes[0]] > 0 and np.count_nonzero(long_run) <= MAX_EXACT_ERROR_STATES)
+
+
+def _error(variance_of_count: Floats, length: int) -> Floats:
+    return np.sqrt(np.maximum(variance_of_count, 0)) / length
+
+
+def _memory(chain: Transitions, long_run: Floats, length: int) -> Floats:
+    """The sum over 0 < j < length of (length - j)(P^j - Π) on the closed class, by doubling."""
+    inside = np.flatnonzero(long_run)
+    step = chain.sparse[inside][:, inside].toarray() - long_run[inside]
+    power, total, weighted, reached = step, step, np.zeros(step.shape), 1
+    for bit in f"{max(length, 1):b}"[1:]:
+        weighted = weighted + reached * total + power @ weighted
+        total, power, reached = total + power @ total, power @ power, 2 * reached
+        if bit == "1":
+            power = power @ step
+            weighted, total, reached = weighted + total, total + power, reached + 1
+    return weighted
+
+
+def _pattern_variance(
+    chain: Transitions, pattern: Sequence[int], long_run: Floats, windows: int
+) -> float:
+    """The variance of the number of matches in a walk that starts in the long run."""
+    moves = np.array([chain.matrix[pattern[at - 1], pattern[at]] for at in range(1, len(pattern))])
+    given_first = moves.prod()
+    share = long_run[pattern[0]] * given_first
+    if not share or not long_run[pattern[-1]]:
+        return 0.0
+    variance = windows * (1 - share)
+    for lag in range(1, min(len(pattern), windows)):
+        again = moves[-lag:].prod() if pattern[lag:] == pattern[:-lag] else 0
+        variance += 2 * (windows - lag) * (again - share)
+    last, first = np.searchsorted(np.flatnonzero(long_run), [pattern[-1], pattern[0]])
+    apart = _memory(chain, long_run, windows - len(pattern) + 1)[last, first]
+    return float(share * (variance + 2 * given_first * apart))
+
+
+def _batch_ends(length: int) -> Ints:
+    batches = min(_BATCHES, length)
+    return np.arange(1, batches + 1) * length // batches
+
+
+def _batch_errors(running: Ints, ends: Ints) -> Floats:
+    """From the spread of shares between batches; never less than one visit's worth."""
+    shares = np.diff(running, axis=0, prepend=0) / np.diff(ends, prepend=0)[:, None]
+    errors: Floats = np.maximum(shares.std(axis=0) / np.sqrt(max(len(ends) - 1, 1)), 1 / ends[-1])
+    return errors

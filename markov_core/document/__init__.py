@@ -1,0 +1,1 @@
+"""A visitor's models and settings, and the files and links that carry them."""

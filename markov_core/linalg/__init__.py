@@ -1,0 +1,1 @@
+"""Subtraction-free linear algebra, for floats, fractions and formulas."""

@@ -1,0 +1,1 @@
+"""Chains built to suit a target: Metropolis-Hastings and Gibbs."""

@@ -1,0 +1,141 @@
+"""The transition diagram as a Plotly figure of four traces, however many arrows it has.
+
+Plotly sizes markers and type in pixels, which would not follow the arrows when the figure is
+resized. Bars are in data units and shrink their text to fit, so nodes and labels are bars.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from markov_core.chain.transitions import Transitions
+from markov_core.plots.diagram.digraph import chain_digraph, digraph
+from markov_core.plots.diagram.geometry import MOST_ZOOM, Scene, ink_on, scene_of
+from markov_core.plots.diagram.layout import Places
+from markov_core.plots.diagram.lettering import LINE_HEIGHT, text_width
+from markov_core.plots.style import NEUTRAL, TRANSPARENT, Trace, figure, literal
+from markov_core.probabilities import format_number
+
+HEIGHT = 480
+
+_BAR_PADDING = 6
+_SLACK = 12
+_BLANK = "\N{NO-BREAK SPACE}"
+
+
+def diagram(
+    chain: Transitions, places: Places | None = None, *, height: int = HEIGHT, **options: Any
+) -> go.Figure:
+    """A chain's diagram.
+
+    `places` gives states an (x, y). The options are those of `digraph`: `colours` (one a state),
+    `edge_labels` (text by pair of states), `focus` (a state) and `most_edges`.
+    """
+    return scene_figure(scene_of(chain_digraph(chain, **options), places), height)
+
+
+def graph_diagram(
+    names: Sequence[str],
+    weights: Any,
+    places: Places | None = None,
+    *,
+    height: int = HEIGHT,
+    **options: Any,
+) -> go.Figure:
+    """The same for any square table of weights, whose rows need not sum to 1."""
+    return scene_figure(scene_of(digraph(names, weights, **options), places), height)
+
+
+def scene_figure(scene: Scene, height: int = HEIGHT) -> go.Figure:
+    middle = (scene.low + scene.high).imag / 2
+    half = max((scene.high - scene.low).imag, min(height, HEIGHT) / MOST_ZOOM) / 2
+    axis = {"visible": False, "fixedrange": True, "constrain": "domain", "automargin": False}
+    return figure(
+        [_nodes(scene), _lettering(scene), _arrows(scene), _hovers(scene)],
+        height,
+        xaxis=axis | {"range": [scene.low.real - _SLACK, scene.high.real + _SLACK]},
+        yaxis=axis | {"range": [middle - half, middle + half], "scaleanchor": "x"},
+        margin=dict.fromkeys("lrtb", 0),
+        barmode="overlay",
+        showlegend=False,
+        hovermode="closest",
+        hoverdistance=30,
+    )
+
+
+def _nodes(scene: Scene) -> Trace:
+    return {
+        "type": "bar",
+        "name": "states",
+        "x": scene.centres.real.tolist(),
+        "base": (scene.centres.imag - scene.radius).tolist(),
+        "y": [2 * scene.radius] * len(scene.centres),
+        "width": 2 * scene.radius,
+        "marker": {"color": list(scene.graph.colours), "cornerradius": "50%", "line": {"width": 0}},
+        "hovertext": [literal(name[:200]) for name in scene.graph.names],
+        "hoverinfo": "text",
+    }
+
+
+def _lettering(scene: Scene) -> Trace:
+    """Each text fills the height of an invisible bar; blank lines dwarf the bar's fixed padding."""
+    texts = [*scene.names, *scene.labels.values()]
+    inks = [*map(ink_on, scene.graph.colours), *["currentColor"] * len(scene.labels)]
+    heights = [(len(text.lines) + 2) * LINE_HEIGHT * text.size + _BAR_PADDING for text in texts]
+    widths = [max(map(text_width, text.lines)) * text.size + 2 * _SLACK for text in texts]
+    lines = ["<br>".join([_BLANK, *map(literal, text.lines), _BLANK]) for text in texts]
+    return {
+        "type": "bar",
+        "name": "lettering",
+        "orientation": "h",
+        "base": [text.centre.real - wide / 2 for text, wide in zip(texts, widths, strict=True)],
+        "x": widths,
+        "y": [text.centre.imag for text in texts],
+        "width": heights,
+        "text": [f'<span style="color:{i}">{t}</span>' for i, t in zip(inks, lines, strict=True)],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"size": 64},
+        "marker": {"color": TRANSPARENT, "line": {"width": 0}},
+        "hoverinfo": "skip",
+    }
+
+
+def _arrows(scene: Scene) -> Trace:
+    """All outlines as one filled shape, with a gap after each."""
+    gap = complex(np.nan, np.nan)
+    outlines = [
+        np.c_[rows, np.full(len(rows), gap)].ravel() for rows in (scene.shafts, scene.heads)
+    ]
+    points = np.concatenate(outlines).astype(np.complex64)
+    return {
+        "type": "scatter",
+        "name": "arrows",
+        "x": points.real.copy(),
+        "y": points.imag.copy(),
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": NEUTRAL,
+        "hoverinfo": "skip",
+    }
+
+
+def _hovers(scene: Scene) -> Trace:
+    graph = scene.graph
+    spots = scene.arcs.at(scene.arcs.length / 2).ravel()
+    spots[list(scene.labels)] = [label.centre for label in scene.labels.values()]
+    names = [literal(name[:200]) for name in graph.names]
+    edges = zip(graph.sources.tolist(), graph.targets.tolist(), graph.weights.tolist(), strict=True)
+    return {
+        "type": "scatter",
+        "name": "hovers",
+        "x": spots.real.copy(),
+        "y": spots.imag.copy(),
+        "mode": "markers",
+        "marker": {"color": NEUTRAL, "opacity": 0},
+        "hovertext": [f"{names[a]} → {names[b]}: {format_number(p)}" for a, b, p in edges],
+        "hoverinfo": "text",
+    }

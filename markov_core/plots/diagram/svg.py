@@ -1,0 +1,94 @@
+"""The transition diagram as SVG: the exported file, and the picture in the player."""
+
+from collections import defaultdict
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from markov_core.chain.transitions import Transitions
+from markov_core.plots.diagram.digraph import chain_digraph
+from markov_core.plots.diagram.geometry import Scene, ink_on, scene_of
+from markov_core.plots.diagram.layout import Places, Points
+from markov_core.plots.diagram.lettering import LINE_HEIGHT, Text
+from markov_core.plots.style import NEUTRAL
+from markov_core.probabilities import format_number
+
+_FONTS = "'Source Sans', 'Source Sans 3', Helvetica, Arial, sans-serif"
+
+
+def diagram_svg(chain: Transitions, places: Places | None = None, **options: Any) -> str:
+    """A chain's diagram as an SVG document, in dark ink on white. Options are as for `diagram`."""
+    return scene_svg(scene_of(chain_digraph(chain, **options), places))
+
+
+def scene_svg(scene: Scene, paper: bool = True) -> str:
+    """Without `paper`, the picture is see-through and takes its ink from the page around it."""
+    size = scene.high - scene.low
+    corner = f'x="{scene.low.real:.1f}" y="{-scene.high.imag:.1f}"'
+    extent = f'width="{size.real:.1f}" height="{size.imag:.1f}"'
+    view = f"{scene.low.real:.1f} {-scene.high.imag:.1f} {size.real:.1f} {size.imag:.1f}"
+    ink = ' color="#1c2026"' if paper else ""
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}" {extent}{ink} '
+            f'font-family="{_FONTS}" text-anchor="middle">',
+            f"<desc>Transition diagram. {_text(scene.graph.hidden)}</desc>",
+            f'<rect {corner} {extent} fill="#ffffff"/>' if paper else "",
+            *_edges(scene),
+            *_nodes(scene),
+            "</svg>",
+        ]
+    )
+
+
+def screen_points(points: Points) -> Any:
+    """Nested lists that end in [x, y], with y downwards."""
+    return np.stack([points.real, -points.imag], axis=-1).round(1).tolist()
+
+
+def _edges(scene: Scene) -> list[str]:
+    graph, outlines = scene.graph, defaultdict(list)
+    for edge, piece in zip(scene.owners.tolist(), _outlines(scene.shafts), strict=True):
+        outlines[edge].append(piece)
+    groups = []
+    for edge, head in enumerate(_outlines(scene.heads)):
+        ends = f"{graph.names[graph.sources[edge]]} → {graph.names[graph.targets[edge]]}"
+        label = _lines(scene.labels[edge], "currentColor") if edge in scene.labels else ""
+        groups.append(
+            f'<g class="edge" fill="{NEUTRAL}">'
+            f"<title>{_text(ends)}: {format_number(graph.weights[edge])}</title>"
+            f'<path d="{"".join(outlines[edge])}{head}"/>{label}</g>'
+        )
+    return groups
+
+
+def _outlines(polygons: Points) -> list[str]:
+    template = "M" + " ".join(["%.1f,%.1f"] * polygons.shape[1]) + "Z"
+    return [template % tuple(row) for row in polygons.conj().copy().view(np.float64).tolist()]
+
+
+def _nodes(scene: Scene) -> list[str]:
+    return [
+        f'<g class="node"><title>{_text(name)}</title>'
+        f'<circle cx="{text.centre.real:.1f}" cy="{-text.centre.imag:.1f}" '
+        f'r="{scene.radius:.1f}" fill="{escape(colour)}"/>{_lines(text, ink_on(colour))}</g>'
+        for name, text, colour in zip(
+            scene.graph.names, scene.names, scene.graph.colours, strict=True
+        )
+    ]
+
+
+def _lines(text: Text, ink: str) -> str:
+    # Baselines are given outright, since slide programs ignore `dominant-baseline`.
+    top = -text.centre.imag + text.size * (0.34 - LINE_HEIGHT * (len(text.lines) - 1) / 2)
+    return "".join(
+        f'<text x="{text.centre.real:.1f}" y="{top + row * LINE_HEIGHT * text.size:.1f}" '
+        f'font-size="{text.size:.1f}" fill="{ink}">{_text(line)}</text>'
+        for row, line in enumerate(text.lines)
+    )
+
+
+def _text(text: str) -> str:
+    """Users' text, less the control characters that XML forbids."""
+    return escape("".join(letter if letter.isprintable() else " " for letter in text[:400]))

@@ -1,0 +1,187 @@
+"""The transition diagram on a page: its places, what it hides, and its exports."""
+
+from pathlib import Path
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from markov_core.chain.transitions import Transitions
+from markov_core.plots.diagram.digraph import (
+    MAX_DRAWN_EDGES,
+    MAX_DRAWN_STATES,
+    USUAL_EDGES,
+    Digraph,
+    EdgeLabels,
+    chain_digraph,
+)
+from markov_core.plots.diagram.figure import HEIGHT, scene_figure
+from markov_core.plots.diagram.geometry import Scene, scene_of
+from markov_core.plots.diagram.layout import Places, lay_out
+from markov_core.plots.diagram.svg import scene_svg
+from markov_core.plots.heatmap import heatmap
+from pages.parts.state.workspace import remember, workspace
+from pages.parts.widgets.controls import MOST_LISTED_STATES
+from pages.parts.widgets.display import chart, download, note
+
+PRESENTING_SCALE = 1.15
+READABLE_EDGES = 64
+"""With more arrows than this, the diagram has controls to thin it out."""
+
+_EDGE_COUNTS = (15, 30, 60, 120, 240, MAX_DRAWN_EDGES)
+_CONTROLS_HEIGHT = 50
+_LONGEST_FRACTION = 5
+_PNG_BUTTON = st.components.v2.component(
+    "png_button",
+    js=Path(__file__).with_name("diagram_png.js").read_text(encoding="utf-8"),
+    css=Path(__file__).with_name("diagram_png.css").read_text(encoding="utf-8"),
+)
+
+
+def show_diagram(
+    key: str,
+    chain: Transitions | None = None,
+    *,
+    places: Places | None = None,
+    height: int = HEIGHT,
+    controls: bool = True,
+    **options: Any,
+) -> None:
+    """The workspace's chain, or another, with a note of anything hidden.
+
+    Unless `controls` is off, a crowded one gets ways to thin it, and a heatmap if anything is
+    hidden. The `options` are those of `plots.diagram.diagram`.
+    """
+    chain = workspace().chain if chain is None else chain
+    height = page_height(height)
+    if not controls or chain.sparse.nnz <= READABLE_EDGES:
+        _draw(key, scene_for(key, chain, places, **options), height)
+        return
+    with st.container(horizontal=True):
+        thinning = _thinning(key, chain)
+    st.session_state["diagram thinning"] = (chain.states, thinning)
+    scene = scene_for(key, chain, places, **options | thinning)
+    height -= _CONTROLS_HEIGHT
+    if not scene.graph.hidden:
+        _draw(key, scene, height)
+        return
+    picture, beside = st.columns([7, 3], gap="xxsmall", vertical_alignment="center")
+    with picture:
+        _draw(key, scene, height)
+    with beside:
+        cells = remember(f"{key} heatmap", chain, lambda: _heatmap(chain))
+        chart(cells, f"{key}_heatmap", "Heatmap of the whole transition matrix")
+
+
+def scene_for(key: str, chain: Transitions, places: Places | None = None, **options: Any) -> Scene:
+    """The chain's shapes, with its states where every page has them unless `places` is given."""
+    inputs = (chain, workspace().draft, {name: _plain(value) for name, value in options.items()})
+    graph = remember(f"{key} graph", inputs, lambda: _digraph(chain, **options))
+    found = dict(_places(key, chain, graph, places))
+    return remember(f"{key} scene", (graph, found), lambda: scene_of(graph, found))
+
+
+def keep_places(key: str, chain: Transitions, given: Places | None, moved: Places) -> None:
+    """After a drag in the picture that `scene_for(key, chain, given)` made; none lays it out."""
+    if _shares_places(chain, given):
+        workspace().places = dict(moved)
+    else:
+        st.session_state[f"{key} dragged"] = dict(moved)
+
+
+def page_height(height: int) -> int:
+    return round(height * PRESENTING_SCALE) if workspace().presenting else height
+
+
+def layout_button(key: str = "lay_out") -> None:
+    """Forget where states were dragged, and lay them out to suit the present arrows."""
+
+    def forget() -> None:
+        workspace().places = {}
+
+    st.button("Lay out again", key=key, on_click=forget, icon=":material/hub:", type="tertiary")
+
+
+def diagram_exports(key: str = "export") -> None:
+    """SVG and PNG buttons. The picture goes to the browser, so call it in an open popover."""
+    chain = workspace().chain
+    states, thinning = st.session_state.get("diagram thinning", ((), {}))
+    scene = scene_for(key, chain, **thinning if states == chain.states else {})
+    svg = scene_svg(scene)
+    download("Diagram as SVG", "diagram.svg", lambda: svg)
+    _PNG_BUTTON(data={"svg": svg}, key=f"{key}_png", width="content")
+    if scene.graph.hidden:
+        note("{} Choose what the diagram shows on Build.", scene.graph.hidden)
+
+
+def _digraph(chain: Transitions, edge_labels: EdgeLabels | None = None, **options: Any) -> Digraph:
+    """Fractions typed on Build keep their form if all are short: 1/2 is not shown as 0.5."""
+    draft = workspace().draft
+    typed = {}
+    if chain is workspace().chain and draft and not draft.review().faults:
+        typed = {
+            (source, target): cell.strip()
+            for source, row in zip(draft.rows, draft.cells, strict=True)
+            for target, cell in zip(draft.columns, row, strict=True)
+            if "/" in cell
+        }
+    if any(len(fraction) > _LONGEST_FRACTION for fraction in typed.values()):
+        typed = {}
+    return chain_digraph(chain, edge_labels={**typed, **(edge_labels or {})}, **options)
+
+
+def _plain(option: Any) -> Any:
+    """An option in a form that compares as a whole."""
+    return option.tolist() if hasattr(option, "tolist") else option
+
+
+def _shares_places(chain: Transitions, given: Places | None) -> bool:
+    whole = len(chain) <= MAX_DRAWN_STATES
+    return not given and whole and chain.states == workspace().chain.states
+
+
+def _places(key: str, chain: Transitions, graph: Digraph, given: Places | None) -> Places:
+    if not _shares_places(chain, given):
+        dragged: Places = st.session_state.get(f"{key} dragged", {})
+        if tuple(dragged) == graph.names:
+            return dragged
+        shape = (graph.names, graph.sources.tolist(), graph.targets.tolist(), given)
+        return remember(f"{key} places", shape, lambda: lay_out(graph, given))
+    work = workspace()
+    if not all(state in work.places for state in chain.states):
+        work.places = lay_out(chain_digraph(work.chain), work.places)
+    return work.places
+
+
+def _draw(key: str, scene: Scene, height: int) -> None:
+    graph = scene.graph
+    alt = f"Transition diagram of {len(graph.names)} states and {len(graph.sources)} arrows"
+    chart(scene_figure(scene, height), key, alt)
+    if graph.hidden:
+        note("{}", graph.hidden)
+    if len(scene.labels) < sum(map(bool, graph.labels)):
+        note("Some labels do not fit. Point at an arrow to read it, or lay the diagram out again.")
+
+
+def _heatmap(chain: Transitions) -> go.Figure:
+    return heatmap(chain.matrix, chain.states, chain.states, height=230, compact=True)
+
+
+def _thinning(key: str, chain: Transitions) -> dict[str, Any]:
+    focus = st.selectbox(
+        "Around one state",
+        chain.states[:MOST_LISTED_STATES],
+        index=None,
+        placeholder="Choose a state" if len(chain) > MAX_DRAWN_STATES else "All states",
+        accept_new_options=len(chain) > MOST_LISTED_STATES,
+        key=f"{key}_focus",
+        persist_state="session",
+    )
+    most = st.select_slider(
+        "Strongest arrows",
+        _EDGE_COUNTS,
+        value=USUAL_EDGES if len(chain) > 20 else 30,
+        key=f"{key}_edges",
+        persist_state="session",
+    )
+    return {"focus": focus if focus in chain.positions else None, "most_edges": most}

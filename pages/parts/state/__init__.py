@@ -1,0 +1,1 @@
+"""The visitor's document: binding controls to it, undoing changes and keeping it."""

@@ -1,0 +1,1 @@
+"""Sentences, tables and controls that several pages share."""
