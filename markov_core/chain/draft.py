@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import count
 from string import ascii_uppercase
 from typing import Self
 
+from markov_core.caching import cached_property
 from markov_core.chain.review import Fault, Review, review
 from markov_core.chain.stochastic import ExactRows
 from markov_core.errors import MarkovError

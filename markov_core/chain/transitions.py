@@ -1,16 +1,16 @@
 """What a chain is: named states and checked transition probabilities."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, wraps
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, NoReturn, Self, TypeVar, cast
+from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from markov_core.caching import cached_property
 from markov_core.chain.square import ALWAYS_DENSE_STATES, square_table
 from markov_core.chain.stochastic import (
     ExactRows,
@@ -38,7 +38,6 @@ Entries = Sequence[Mapping[int, Fraction | float]]
 _SPARSE_PAYS_FROM = 300
 _WHOLE_FLOATS = 2.0**53
 _Matrix = TypeVar("_Matrix")
-_Question = TypeVar("_Question", bound=Callable[..., Any])
 
 
 class _Given(NamedTuple):
@@ -222,19 +221,6 @@ class Transitions:
     def series(self, values: Any, name: str) -> "pd.Series[Any]":
         """An answer by state."""
         return pd.Series(values, self.index, name=name)
-
-
-def kept(question: _Question) -> _Question:
-    """Work a question out once for each chain and arguments. Callers must not alter the answer."""
-
-    @wraps(question)
-    def ask(chain: Transitions, *arguments: object) -> Any:
-        answers, key = vars(chain).setdefault("_answers", {}), (question.__name__, *arguments)
-        if key not in answers:
-            answers[key] = question(chain, *arguments)
-        return answers[key]
-
-    return cast("_Question", ask)
 
 
 def _is_exact(row: Mapping[int, Fraction | float]) -> bool:

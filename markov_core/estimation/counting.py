@@ -2,12 +2,12 @@
 
 import json
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
 from markov_core.estimation.coercion import MAX_STATES
 from markov_core.estimation.contexts import Windows, count_windows

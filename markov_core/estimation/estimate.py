@@ -1,7 +1,6 @@
 """What a fit is: the counts, the chain made from them, and how each row came about."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from markov_core.caching import cached_property
 from markov_core.chain.analysis.classes import components
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, counted, listing, quoted, whole_number

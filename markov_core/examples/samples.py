@@ -4,10 +4,10 @@ import datetime
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 from random import Random
 
+from markov_core.caching import cached_property
 from markov_core.files.choices import Choices
 from markov_core.files.source import Source
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 import pandas as pd
 
+from markov_core.caching import cached_property
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.square import is_unnamed
 from markov_core.chain.stochastic import START, ExactRows, as_table, start_row, stochastic_rows

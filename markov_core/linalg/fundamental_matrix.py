@@ -1,7 +1,6 @@
 """Products with N = (I - Q)⁻¹, the expected visits, each by the method that suits the chain."""
 
 import math
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import spilu
 
+from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
 from markov_core.linalg.extended_float import plain
 from markov_core.linalg.gth import BlockElimination

@@ -7,13 +7,13 @@ min(1, w(j) q(j, i) / (w(i) q(i, j))). From a state of weight 0 it accepts whate
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from markov_core.caching import cached_property
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.sampler import Sampler, draw_each, generator, sampler_of
 from markov_core.chain.stochastic import ExactRows, as_table, by_state

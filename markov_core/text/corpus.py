@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.numerics import Bools, Ints
 

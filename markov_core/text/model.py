@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from markov_core.caching import cached_property
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, counted, whole_number
 from markov_core.labels import label

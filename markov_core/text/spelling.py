@@ -4,12 +4,12 @@ A token is written as the corpus mostly wrote it after the same one or two token
 """
 
 import re
-from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from markov_core.caching import cached_property
 from markov_core.numerics import Bools, Ints, kernel
 from markov_core.text.corpus import FIRST_TOKEN, START_CODE, Coded, Corpus
 from markov_core.text.punctuation import (

@@ -7,7 +7,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from markov_core.chain.transitions import Transitions, kept
+from markov_core.caching import cached
+from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, counted, listing
 from markov_core.linalg import graph
 from markov_core.linalg.matrices import check_table, dense, edges
@@ -27,12 +28,12 @@ class CommunicatingClass(NamedTuple):
         return self.recurrent and len(self.states) == 1
 
 
-@kept
+@cached
 def components(chain: Transitions) -> graph.Components:
     return graph.components(chain.entries())
 
 
-@kept
+@cached
 def cycles(chain: Transitions) -> graph.Cycles:
     return graph.cycles(chain.entries(), components(chain).of_state)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from markov_core.caching import cached
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.reversibility import unbalanced_pair
 from markov_core.chain.analysis.stationary import balanced_shares, stationary
@@ -18,7 +19,7 @@ from markov_core.chain.analysis.transient import (
     squares,
     step_index,
 )
-from markov_core.chain.transitions import Transitions, kept
+from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, quoted, whole_number
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.linalg.matrices import Matrix, among, check_states, dense
@@ -33,7 +34,7 @@ _CLEAR_GAP = 1e-6
 _SQUARINGS_PER_LOOK = 20
 
 
-@kept
+@cached
 def eigenvalues(chain: Transitions) -> Any:
     """All of them, as complex numbers: 1 first, then by falling modulus.
 
@@ -71,7 +72,7 @@ def _class_eigenvalues(block: Matrix) -> Any:
     return np.linalg.eigvals(table)
 
 
-@kept
+@cached
 def spectral_gap(chain: Transitions) -> float:
     """1 less the second largest modulus of an eigenvalue; 0 if the start is never forgotten."""
     if not classes.converges(chain):

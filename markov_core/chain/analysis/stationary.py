@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import entr
 
+from markov_core.caching import cached
 from markov_core.chain.analysis import classes
-from markov_core.chain.transitions import Transitions, kept
+from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
 from markov_core.linalg.extended_float import placed, plain, shares
 from markov_core.linalg.fundamental_matrix import ALWAYS_ELIMINATED_STATES, Visits
@@ -42,7 +43,7 @@ def balanced_shares(matrix: Matrix, of_state: Ints) -> Any:
     return shares(placed(visits, others, filled(len(others), 1, matrix)), of_state)
 
 
-@kept
+@cached
 def class_shares(chain: Transitions, exact: bool) -> Any:
     """Each state's stationary share of its closed class, or 0 if transient. It may be wide."""
     found = classes.components(chain)

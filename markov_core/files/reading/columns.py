@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 
+from markov_core.caching import cached_property
 from markov_core.files.reading import vocabulary
 from markov_core.files.reading.cells import Missing, is_number
 from markov_core.files.reading.dates import DURATION, time_kind

@@ -4,13 +4,13 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import chain, islice
 from typing import TypeVar
 
 import numpy as np
 import pyarrow.compute as pc
 
+from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.files.choices import Choices, Names, listed_names
 from markov_core.files.reading.blocks import Block

@@ -1,12 +1,12 @@
 """The walk on show, with the exact values that it is compared with."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from markov_core.caching import cached_property
 from markov_core.chain.analysis import classes
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import Tally, count_visits, mean_visits
