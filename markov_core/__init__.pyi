@@ -7,7 +7,7 @@ from .estimation.sequences import Sequences as Sequences
 from .examples.gallery import example as example
 from .files.hmm_file import hmm_to_json as hmm_to_json
 from .files.hmm_file import read_hmm as read_hmm
-from .files.matrix_file import read_matrix as read_matrix
+from .files.matrix.reading import read_matrix as read_matrix
 from .files.sequence_file import read_sequences as read_sequences
 from .hmm.counting import count_hmm as count_hmm
 from .hmm.model import HiddenMarkovModel as HiddenMarkovModel

@@ -12,7 +12,7 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import count_pattern, count_visits
 from markov_core.document.links import link_to
 from markov_core.document.snapshot import snapshot_of
-from markov_core.files.walk_file import walk_csv
+from markov_core.files.export.walk_file import walk_csv
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.diagram.layout import lay_out

@@ -14,10 +14,10 @@ from markov_core.estimation.fitting import Fit, fit
 from markov_core.estimation.relabelling import renamed
 from markov_core.estimation.sequences import Sequences
 from markov_core.files.choices import Choices, Undecided
-from markov_core.files.fit_file import counts_csv, intervals_csv, probabilities_csv
-from markov_core.files.matrix_file import read_matrix
+from markov_core.files.export.fit_file import counts_csv, intervals_csv, probabilities_csv
+from markov_core.files.export.spreadsheet import to_csv
+from markov_core.files.matrix.reading import read_matrix
 from markov_core.files.sequence_file import read_sequences
-from markov_core.files.spreadsheet import to_csv
 from markov_core.probabilities import format_percent, parse_number
 
 

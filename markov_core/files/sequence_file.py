@@ -6,9 +6,9 @@ from markov_core.errors import MarkovError, listing, quoted
 from markov_core.estimation.sequences import Sequences
 from markov_core.files.choices import DATE_ORDERS, LAYOUTS, Choices, Names
 from markov_core.files.reading.assembly import naming, read_tables
-from markov_core.files.reading.opening import open_table
-from markov_core.files.reading.table import Table, joined
 from markov_core.files.source import Source
+from markov_core.files.table.opening import open_table
+from markov_core.files.table.table import Table, joined
 from markov_core.numerics import Progress
 
 

@@ -7,8 +7,8 @@ import streamlit as st
 
 from markov_core.document.links import link_to
 from markov_core.document.snapshot import snapshot_to_json
-from markov_core.files.exports import latex_matrix, python_snippet
-from markov_core.files.matrix_file import matrix_to_csv
+from markov_core.files.export.code import latex_matrix, python_snippet
+from markov_core.files.matrix.reading import matrix_to_csv
 from pages.parts.stage.diagram import diagram_exports
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.controls import view_switch

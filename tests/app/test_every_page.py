@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import pytest
 
 import markov_core as mc
-from markov_core.files.exports import python_snippet
+from markov_core.files.export.code import python_snippet
 from pages.parts.share import DIAGRAM_CODE
 from tests.app.driver import checked, open_page, sentences
 from tests.chains import AWKWARD_NAMES, cycle

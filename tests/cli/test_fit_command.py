@@ -10,7 +10,7 @@ import pytest
 import markov_core as mc
 from markov_core.cli.command import main
 from markov_core.files.choices import DATE_ORDERS, LAYOUTS, Choices
-from markov_core.files.walk_file import walk_csv
+from markov_core.files.export.walk_file import walk_csv
 from tests.harness import COMMAND, ROOT
 
 LOG = "id,state\n1,x\n1,x\n1,y\n2,z\n2,x\n"

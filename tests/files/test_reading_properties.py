@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from markov_core.errors import MarkovError
 from markov_core.files.choices import DATE_ORDERS, LAYOUTS
-from markov_core.files.grid import read_grid
 from markov_core.files.source import Source
+from markov_core.files.table.grid import read_grid
 from tests.files.reading_helpers import listed, read
 
 CELLS = st.sampled_from(

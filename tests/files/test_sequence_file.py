@@ -16,9 +16,9 @@ import markov_core as mc
 from markov_core.errors import MarkovError
 from markov_core.examples.samples import SAMPLES
 from markov_core.files.choices import Choices, Undecided
-from markov_core.files.reading import formats, threads
+from markov_core.files.export.walk_file import walk_csv
 from markov_core.files.source import Source
-from markov_core.files.walk_file import walk_csv
+from markov_core.files.table import formats, threads
 from tests.files.reading_helpers import listed, read, spelled, transitions
 
 

@@ -8,8 +8,8 @@ import pytest
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError
 from markov_core.estimation.fitting import fit
+from markov_core.files.export.walk_file import walk_csv
 from markov_core.files.sequence_file import read_sequences
-from markov_core.files.walk_file import walk_csv
 
 
 def read_back(path):

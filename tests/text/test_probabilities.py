@@ -13,7 +13,7 @@ from nltk.util import everygrams, ngrams
 
 from markov_core import MarkovError, fit_text
 from markov_core.examples.texts import RHYME, TEXTS
-from markov_core.files.decoding import decode
+from markov_core.files.table.decoding import decode
 from markov_core.text.corpus import END, START, UNKNOWN
 from markov_core.text.smoothing import SMOOTHINGS
 

@@ -13,7 +13,6 @@ from markov_core.estimation.sequences import Sequences
 from markov_core.files.choices import Choices
 from markov_core.files.reading import vocabulary
 from markov_core.files.reading.bins import bin_numbers
-from markov_core.files.reading.cells import Unreadable, decimal_mark, read_numbers
 from markov_core.files.reading.layouts import make_plan
 from markov_core.files.reading.logs import gather_long
 from markov_core.files.reading.observed import Observed, concatenated, recode
@@ -25,7 +24,8 @@ from markov_core.files.reading.states import (
     note_missing,
     refuse_measurements,
 )
-from markov_core.files.reading.table import Table
+from markov_core.files.table.cells import Unreadable, decimal_mark, read_numbers
+from markov_core.files.table.table import Table
 from markov_core.numerics import Ints, Progress
 
 _SUBJECT_NOUNS = vocabulary.SUBJECT - {"who", "cust", "subj", "seq", "kunde", "nutzer"}

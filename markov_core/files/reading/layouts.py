@@ -6,7 +6,6 @@ from dataclasses import replace
 from markov_core.errors import counted, listing
 from markov_core.files.choices import LAYOUTS, Choices, Undecided
 from markov_core.files.reading import vocabulary as known
-from markov_core.files.reading.columns import NUMERIC
 from markov_core.files.reading.panels import (
     COLUMNS_JUDGED,
     like_states,
@@ -17,9 +16,10 @@ from markov_core.files.reading.panels import (
 from markov_core.files.reading.paths import path_mark
 from markov_core.files.reading.plan import Columns, Plan, names, question, without
 from markov_core.files.reading.roles import is_index, names_identifier, names_subject, plan_long
-from markov_core.files.reading.table import Table
 from markov_core.files.reading.tallies import plan_rows
 from markov_core.files.reading.timing import tells_time
+from markov_core.files.table.columns import NUMERIC
+from markov_core.files.table.table import Table
 
 MAX_GROUPS = 30
 """An attribute with more values than this does not divide the sequences into groups."""

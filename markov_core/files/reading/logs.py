@@ -10,15 +10,15 @@ from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.sequences import GAP
 from markov_core.files.choices import Choices
 from markov_core.files.reading import periods
-from markov_core.files.reading.blocks import Block
-from markov_core.files.reading.cells import flags
-from markov_core.files.reading.clocks import clock_of
 from markov_core.files.reading.observed import Observed, attribute, identified, unified
 from markov_core.files.reading.plan import Plan, names, question, without
 from markov_core.files.reading.rows import count_reader
 from markov_core.files.reading.sorting import sort_by_subject
 from markov_core.files.reading.states import coded_states
-from markov_core.files.reading.table import Table, check_widths
+from markov_core.files.table.blocks import Block
+from markov_core.files.table.cells import flags
+from markov_core.files.table.table import Table, check_widths
+from markov_core.files.times.clocks import clock_of
 from markov_core.numerics import Floats, Ints, Progress
 
 

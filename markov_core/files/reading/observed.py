@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from markov_core.estimation.sequences import GAP
-from markov_core.files.reading.cells import Missing, Texts
-from markov_core.files.reading.threads import in_shares
+from markov_core.files.table.cells import Missing, Texts
+from markov_core.files.table.threads import in_shares
 from markov_core.numerics import Floats, Ints
 
 _PIECE = 1 << 16

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 
 from markov_core.files.reading import vocabulary as known
-from markov_core.files.reading.columns import NUMERIC, Column, period_stem
 from markov_core.files.reading.plan import Columns, question
 from markov_core.files.reading.roles import names_identifier, names_subject
 from markov_core.files.reading.tallies import fills_year
+from markov_core.files.table.columns import NUMERIC, Column, period_stem
 
 COLUMNS_JUDGED = 60
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from markov_core.files.reading import vocabulary
-from markov_core.files.reading.cells import Missing, Texts
-from markov_core.files.reading.columns import Column
+from markov_core.files.table.cells import Missing, Texts
+from markov_core.files.table.columns import Column
 from markov_core.numerics import Ints
 
 YES = ("1", "true", "yes", "y", "t")

@@ -6,8 +6,8 @@ import numpy as np
 
 from markov_core.errors import counted
 from markov_core.estimation.sequences import GAP
-from markov_core.files.reading.dates import DAY
 from markov_core.files.reading.observed import Observed
+from markov_core.files.times.dates import DAY
 from markov_core.numerics import Floats, Ints
 
 LONGEST_HOLIDAY = 7

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from markov_core.errors import listing
 from markov_core.files.choices import Choices, Undecided
-from markov_core.files.reading.columns import Column
+from markov_core.files.table.columns import Column
 
 Columns = Sequence[Column]
 

@@ -5,12 +5,8 @@ from itertools import permutations
 from markov_core.errors import MarkovError, quoted
 from markov_core.files.choices import Choices
 from markov_core.files.reading import vocabulary as known
-from markov_core.files.reading.blocks import RowBlock
-from markov_core.files.reading.clocks import clock_of
-from markov_core.files.reading.columns import NUMERIC, Column
 from markov_core.files.reading.periods import looks_regular
 from markov_core.files.reading.plan import Columns, Plan, question, without
-from markov_core.files.reading.table import Table
 from markov_core.files.reading.timing import (
     NEARLY_ALL,
     constant,
@@ -20,6 +16,10 @@ from markov_core.files.reading.timing import (
     share_distinct,
     starts_again,
 )
+from markov_core.files.table.blocks import RowBlock
+from markov_core.files.table.columns import NUMERIC, Column
+from markov_core.files.table.table import Table
+from markov_core.files.times.clocks import clock_of
 
 
 def plan_long(table: Table, choices: Choices) -> Plan:

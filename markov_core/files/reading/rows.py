@@ -9,16 +9,16 @@ import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError, counted
 from markov_core.files.choices import Choices
-from markov_core.files.reading.blocks import Block, interleaved, ranges
-from markov_core.files.reading.cells import Unreadable, decimal_mark, flags, read_numbers
-from markov_core.files.reading.clocks import clock_of, header_times
-from markov_core.files.reading.columns import Column
 from markov_core.files.reading.observed import Observed, attribute, identified, offsets_of, unified
 from markov_core.files.reading.paths import NO, YES, is_flag, path_mark, split_paths
 from markov_core.files.reading.periods import mark_gaps
 from markov_core.files.reading.plan import Plan
 from markov_core.files.reading.states import coded_states
-from markov_core.files.reading.table import Table, check_widths
+from markov_core.files.table.blocks import Block, interleaved, ranges
+from markov_core.files.table.cells import Unreadable, decimal_mark, flags, read_numbers
+from markov_core.files.table.columns import Column
+from markov_core.files.table.table import Table, check_widths
+from markov_core.files.times.clocks import clock_of, header_times
 from markov_core.numerics import Floats, Ints, Progress
 
 MAX_COUNT = 1e15

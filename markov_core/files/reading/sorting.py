@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from markov_core.files.reading.threads import in_shares
+from markov_core.files.table.threads import in_shares
 from markov_core.numerics import Floats, Ints, kernel
 
 _SHORT_RUN = 48

@@ -10,12 +10,12 @@ import pyarrow as pa
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.sequences import GAP
 from markov_core.files.choices import Choices, Undecided
+from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.reading import vocabulary
-from markov_core.files.reading.cells import Missing
-from markov_core.files.reading.columns import NUMERIC, Column
 from markov_core.files.reading.observed import Observed
 from markov_core.files.spellings import spellings
-from markov_core.files.spreadsheet import unguarded
+from markov_core.files.table.cells import Missing
+from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.labels import natural_key
 from markov_core.numerics import Ints
 

@@ -3,13 +3,13 @@
 from markov_core.errors import MarkovError, quoted
 from markov_core.files.choices import Choices
 from markov_core.files.reading import vocabulary as known
-from markov_core.files.reading.clocks import month_number
-from markov_core.files.reading.columns import NUMERIC, Column
 from markov_core.files.reading.paths import is_flag
 from markov_core.files.reading.plan import Columns, Plan, question, without
 from markov_core.files.reading.roles import is_index, names_identifier, names_subject
-from markov_core.files.reading.table import Table
 from markov_core.files.reading.timing import tells_time
+from markov_core.files.table.columns import NUMERIC, Column
+from markov_core.files.table.table import Table
+from markov_core.files.times.clocks import month_number
 
 _COUNTS = known.COUNT | known.PATH | {"of", "number", "num", "transitions", "transition"}
 

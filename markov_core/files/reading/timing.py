@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from markov_core.files.reading import vocabulary as known
-from markov_core.files.reading.clocks import AFTER_YEAR, period_number, unit_of
-from markov_core.files.reading.columns import NUMERIC, Column, period_stem
 from markov_core.files.reading.plan import Columns, question, without
+from markov_core.files.table.columns import NUMERIC, Column, period_stem
+from markov_core.files.times.clocks import AFTER_YEAR, period_number, unit_of
 
 _CYCLES = {"quarter": 4, "month": 12, "week": 52, "day": 30, "hour": 24, "clock": 24}
 _STARTS = {"start", "begin", "started", "from", "entry"}

@@ -9,7 +9,7 @@ import streamlit as st
 
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, listing
-from markov_core.files.spreadsheet import to_csv
+from markov_core.files.export.spreadsheet import to_csv
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.probabilities import format_cell, format_number, format_percent
 from pages.parts.share import offer_code

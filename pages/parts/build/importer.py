@@ -6,9 +6,9 @@ import streamlit as st
 
 from markov_core.document.snapshot import Snapshot
 from markov_core.errors import MarkovError
-from markov_core.files.grid import sheet_names
-from markov_core.files.matrix_file import VALUE_KINDS, open_matrix
+from markov_core.files.matrix.reading import VALUE_KINDS, open_matrix
 from markov_core.files.source import Source
+from markov_core.files.table.grid import sheet_names
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import problem
 

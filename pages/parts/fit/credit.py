@@ -5,7 +5,7 @@ import streamlit as st
 from markov_core.errors import quoted
 from markov_core.estimation.attribution import likeliest_conversion
 from markov_core.estimation.fitting import Fit
-from markov_core.files.spreadsheet import to_csv
+from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots.fit import MAX_FIGURE_ROWS, share_bars
 from markov_core.probabilities import format_percent
 from pages.parts.fit.common import colours, fitting, height, pick

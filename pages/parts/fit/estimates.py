@@ -6,7 +6,7 @@ import streamlit as st
 
 from markov_core.errors import counted, quoted
 from markov_core.estimation.fitting import Fit
-from markov_core.files.spreadsheet import to_csv
+from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots import fit as figures
 from markov_core.plots.fit import MAX_FIGURE_ROWS, MAX_PRINTED_STATES
 from markov_core.probabilities import format_percent

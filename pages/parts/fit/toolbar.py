@@ -7,7 +7,7 @@ import streamlit as st
 from markov_core.estimation.counting import MAX_ORDER
 from markov_core.estimation.fitting import Fit, fit
 from markov_core.estimation.sequences import Sequences
-from markov_core.files.fit_file import counts_csv, intervals_csv, probabilities_csv
+from markov_core.files.export.fit_file import counts_csv, intervals_csv, probabilities_csv
 from pages.parts.state.workspace import remember, workspace
 from pages.parts.widgets.controls import opened
 from pages.parts.widgets.display import download, note, say

@@ -7,8 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from markov_core.files.export.spreadsheet import to_csv
 from markov_core.files.hmm_file import decoded_table
-from markov_core.files.spreadsheet import to_csv
 from markov_core.hmm.decoding import agreement, in_runs, sequence_at
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.trellis import format_log

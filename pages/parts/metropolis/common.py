@@ -8,8 +8,8 @@ import streamlit as st
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import count_visits
 from markov_core.errors import MarkovError, quoted
-from markov_core.files.grid import read_grid
 from markov_core.files.source import Source
+from markov_core.files.table.grid import read_grid
 from markov_core.numerics import Ints
 from markov_core.probabilities import format_number
 from pages.parts.state.workspace import remember, workspace

@@ -8,10 +8,10 @@ from typing import Any
 import streamlit as st
 
 from markov_core.files.choices import DATE_ORDERS, LAYOUTS, MISSING, listed_names
-from markov_core.files.decoding import COMMON_ENCODINGS
 from markov_core.files.reading.bins import MAX_BINS
-from markov_core.files.separators import SEPARATORS
-from markov_core.files.workbook import sheet_names
+from markov_core.files.table.decoding import COMMON_ENCODINGS
+from markov_core.files.table.separators import SEPARATORS
+from markov_core.files.table.workbook import sheet_names
 from pages.parts.reading.dataset import Attempt, Dataset
 from pages.parts.state.workspace import remember
 

@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from markov_core.errors import counted, quoted
-from markov_core.files.spreadsheet import to_csv
+from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots.text import context_diagram, next_token_bars
 from markov_core.probabilities import format_number, format_percent
 from markov_core.text.context_chain import MAX_CHAIN_STATES, Step

@@ -11,7 +11,7 @@ from markov_core.chain.analysis import classes
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import Tally, count_visits, mean_visits
 from markov_core.errors import counted
-from markov_core.files.walk_file import check_walk_size, walk_csv
+from markov_core.files.export.walk_file import check_walk_size, walk_csv
 from markov_core.numerics import Floats, Ints
 from markov_core.probabilities import format_number, format_percent
 from pages.parts.share import offer_code

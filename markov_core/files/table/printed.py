@@ -3,7 +3,7 @@
 import re
 
 from markov_core.errors import MarkovError
-from markov_core.files.literals import ASSIGNMENT
+from markov_core.files.matrix.literals import ASSIGNMENT
 
 _ARRAY = re.compile(ASSIGNMENT + r"(?:\w+\.)?array\((\[.*\])(?:,\s*\w+=[^\[\]]*)?\)\s*", re.DOTALL)
 _LIST = re.compile(ASSIGNMENT + r"(?:\[|c\()(.*)[\])]\s*", re.DOTALL)

@@ -9,13 +9,13 @@ from typing import Any
 
 from markov_core.errors import MarkovError, counted, quoted, whole_number
 from markov_core.files.choices import MISSING, Choices, listed_names
-from markov_core.files.reading import margins
-from markov_core.files.reading.cells import Missing
-from markov_core.files.reading.columns import columns_of
-from markov_core.files.reading.formats import Content, Rows, read_content
-from markov_core.files.reading.margins import Body, Top, filled
-from markov_core.files.reading.table import Table
 from markov_core.files.source import Source
+from markov_core.files.table import margins
+from markov_core.files.table.cells import Missing
+from markov_core.files.table.columns import columns_of
+from markov_core.files.table.formats import Content, Rows, read_content
+from markov_core.files.table.margins import Body, Top, filled
+from markov_core.files.table.table import Table
 
 MAX_COLUMNS = 20_000
 """Columns that can be chosen by name. A line of states may be longer."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pyarrow.compute as pc
 
 from markov_core.files.reading import vocabulary
-from markov_core.files.reading.cells import Texts
-from markov_core.files.reading.dates import LONGEST, time_kind
+from markov_core.files.table.cells import Texts
+from markov_core.files.times.dates import LONGEST, time_kind
 
 
 class Respelling(NamedTuple):

@@ -8,9 +8,9 @@ from itertools import groupby
 
 from markov_core.caching import cached_property
 from markov_core.files.reading import vocabulary
-from markov_core.files.reading.cells import Missing, is_number
-from markov_core.files.reading.dates import DURATION, time_kind
-from markov_core.files.reading.respellings import Respelling, respelling_of
+from markov_core.files.table.cells import Missing, is_number
+from markov_core.files.times.dates import DURATION, time_kind
+from markov_core.files.times.respellings import Respelling, respelling_of
 
 NUMERIC = ("integer", "decimal")
 

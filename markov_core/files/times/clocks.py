@@ -12,11 +12,11 @@ import pyarrow.compute as pc
 from markov_core.errors import MarkovError, listing
 from markov_core.files.choices import Choices
 from markov_core.files.reading import vocabulary
-from markov_core.files.reading.blocks import Block, ColumnBlock, as_text
-from markov_core.files.reading.cells import Missing, Texts, Unreadable, decimal_mark, read_numbers
-from markov_core.files.reading.columns import NUMBERED, NUMERIC, Column, is_year
-from markov_core.files.reading.dates import DAY, time_kind
-from markov_core.files.reading.stamps import DateStyle, date_style, read_durations
+from markov_core.files.table.blocks import Block, ColumnBlock, as_text
+from markov_core.files.table.cells import Missing, Texts, Unreadable, decimal_mark, read_numbers
+from markov_core.files.table.columns import NUMBERED, NUMERIC, Column, is_year
+from markov_core.files.times.dates import DAY, time_kind
+from markov_core.files.times.stamps import DateStyle, date_style, read_durations
 from markov_core.numerics import Floats
 
 AFTER_YEAR = {"month": 12, "day": 31, "hour": 24}

@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.files.choices import Choices, Names, listed_names
-from markov_core.files.reading.blocks import Block
-from markov_core.files.reading.cells import Missing, Unreadable, flags
-from markov_core.files.reading.columns import Column, columns_of
-from markov_core.files.reading.threads import THREADS
+from markov_core.files.table.blocks import Block
+from markov_core.files.table.cells import Missing, Unreadable, flags
+from markov_core.files.table.columns import Column, columns_of
+from markov_core.files.table.threads import THREADS
 from markov_core.numerics import Bools, Progress
 
 _Result = TypeVar("_Result")

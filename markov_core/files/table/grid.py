@@ -1,9 +1,9 @@
 """Every cell of a small file, as typed."""
 
-from markov_core.files.decoding import decode
-from markov_core.files.separators import find_separator, split_rows
 from markov_core.files.source import Source
-from markov_core.files.workbook import is_workbook, read_sheet, sheet_names
+from markov_core.files.table.decoding import decode
+from markov_core.files.table.separators import find_separator, split_rows
+from markov_core.files.table.workbook import is_workbook, read_sheet, sheet_names
 
 __all__ = ["read_grid", "sheet_names"]
 

@@ -13,18 +13,18 @@ from markov_core.chain.review import Review, review, transposed_rows
 from markov_core.chain.transitions import Transitions
 from markov_core.document.snapshot import Snapshot, snapshot_from_json, snapshot_of
 from markov_core.errors import MarkovError, listing, quoted
-from markov_core.files.decoding import decode
-from markov_core.files.grid import read_grid
-from markov_core.files.literals import literal_grid
-from markov_core.files.matrix_layout import (
+from markov_core.files.export.spreadsheet import to_csv
+from markov_core.files.matrix.layout import (
     OUR_LIST_HEADER,
     ROWS_ARE_FROM,
     TypedMatrix,
     typed_matrix,
 )
+from markov_core.files.matrix.literals import literal_grid
 from markov_core.files.source import Source
-from markov_core.files.spreadsheet import to_csv
-from markov_core.files.workbook import is_workbook
+from markov_core.files.table.decoding import decode
+from markov_core.files.table.grid import read_grid
+from markov_core.files.table.workbook import is_workbook
 from markov_core.probabilities import exact_sum, format_cell, parse_probability
 
 VALUE_KINDS = ("probabilities", "percent", "counts")

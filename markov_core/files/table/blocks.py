@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from markov_core.files.decoding import decode
-from markov_core.files.reading.cells import Texts
-from markov_core.files.separators import UNUSED_MARK, split_rows
+from markov_core.files.table.cells import Texts
+from markov_core.files.table.decoding import decode
+from markov_core.files.table.separators import UNUSED_MARK, split_rows
 from markov_core.numerics import Bools, Ints
 
 _LINES_IN_A_CELL = 200

@@ -7,8 +7,8 @@ from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from markov_core.files.reading import vocabulary
-from markov_core.files.reading.cells import Missing
-from markov_core.files.reading.columns import (
+from markov_core.files.table.cells import Missing
+from markov_core.files.table.columns import (
     NUMERIC,
     Column,
     cell_kind,
@@ -16,7 +16,7 @@ from markov_core.files.reading.columns import (
     is_year,
     period_stem,
 )
-from markov_core.files.separators import ARROW
+from markov_core.files.table.separators import ARROW
 
 Row = Sequence[str]
 

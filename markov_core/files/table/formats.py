@@ -13,13 +13,18 @@ import pyarrow as pa
 
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.files.choices import Choices
-from markov_core.files.decoding import decode, detect_encoding
-from markov_core.files.reading import blocks
-from markov_core.files.reading.blocks import Block, ColumnBlock, RowBlock
-from markov_core.files.reading.printed import printed_lines
-from markov_core.files.separators import SEPARATORS, find_separator, named_separator, split_rows
 from markov_core.files.source import Source
-from markov_core.files.workbook import is_workbook, read_sheet, sheet_names
+from markov_core.files.table import blocks
+from markov_core.files.table.blocks import Block, ColumnBlock, RowBlock
+from markov_core.files.table.decoding import decode, detect_encoding
+from markov_core.files.table.printed import printed_lines
+from markov_core.files.table.separators import (
+    SEPARATORS,
+    find_separator,
+    named_separator,
+    split_rows,
+)
+from markov_core.files.table.workbook import is_workbook, read_sheet, sheet_names
 
 SMALL_BYTES = 1 << 18
 """A text up to this size is its own sample."""

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError
-from markov_core.files.spreadsheet import guarded
+from markov_core.files.export.spreadsheet import guarded
 
 MAX_WALK_FILE_BYTES = 400_000_000
 

@@ -14,8 +14,8 @@ import pyarrow.compute as pc
 
 from markov_core.errors import quoted
 from markov_core.files.choices import DATE_ORDERS, Undecided
-from markov_core.files.reading.cells import Missing, Texts, Unreadable
-from markov_core.files.reading.dates import DAY, DURATION, After, read_after, readings, split_stamp
+from markov_core.files.table.cells import Missing, Texts, Unreadable
+from markov_core.files.times.dates import DAY, DURATION, After, read_after, readings, split_stamp
 from markov_core.numerics import Floats, Ints
 
 _SECONDS = r"^(?::(?P<seconds>[0-6]\d(?:[.,]\d+)?))?(?P<after>\D.*)?$"

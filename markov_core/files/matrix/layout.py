@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from markov_core.chain.review import MOST_ROUNDING
 from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.spellings import spellings
-from markov_core.files.spreadsheet import unguarded
 from markov_core.labels import distinct_labels
 from markov_core.probabilities import exact_sum, format_number, parse_number, parse_probability
 

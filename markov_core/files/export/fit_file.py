@@ -8,9 +8,9 @@ from scipy import sparse
 from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.estimation.estimate import whole
 from markov_core.estimation.fitting import Fit
-from markov_core.files.matrix_file import matrix_to_csv
-from markov_core.files.matrix_layout import ROWS_ARE_FROM
-from markov_core.files.spreadsheet import to_csv
+from markov_core.files.export.spreadsheet import to_csv
+from markov_core.files.matrix.layout import ROWS_ARE_FROM
+from markov_core.files.matrix.reading import matrix_to_csv
 
 
 def probabilities_csv(fit: Fit, exact: bool = False) -> bytes:

@@ -1,0 +1,1 @@
+"""Chains, fits, walks and hidden models as files to download."""

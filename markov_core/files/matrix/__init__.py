@@ -1,0 +1,1 @@
+"""Reading a transition matrix from a file or from pasted text."""
