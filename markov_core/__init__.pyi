@@ -1,5 +1,6 @@
 from .chain.markov_chain import MarkovChain as MarkovChain
 from .errors import MarkovError as MarkovError
+from .errors import Undecided as Undecided
 from .estimation.fitting import Fit as Fit
 from .estimation.fitting import fit as fit
 from .estimation.relabelling import renamed as renamed

@@ -1,14 +1,48 @@
-"""The one error that bad input raises, and the phrases its messages share."""
+"""The errors that bad input raises, and the phrases their messages share."""
 
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import islice
+from typing import Any
 
 _LONGEST_QUOTE = 40
 
 
 class MarkovError(ValueError):
     """Bad input. The message is plain text that names the place and the remedy."""
+
+
+class Undecided(MarkovError):
+    """The answer depends on something that the data cannot settle, so the caller must choose.
+
+    `options` lists the keywords that answer the question, likeliest first. `labels` says each
+    option in a few words, and `question` is the message without the keywords.
+
+    >>> error = Undecided("Which column holds the states?", [{"state": "sky"}, {"state": "wind"}])
+    >>> print(error)
+    Which column holds the states? Pass state='sky' or state='wind'.
+    >>> error.options[0]
+    {'state': 'sky'}
+    """
+
+    def __init__(
+        self, question: str, options: Iterable[Mapping[str, Any]] = (), labels: Iterable[str] = ()
+    ) -> None:
+        super().__init__(question)
+        self.options = [dict(option) for option in options]
+        self.labels = list(labels) or [_keywords(option) for option in self.options]
+
+    @property
+    def question(self) -> str:
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        calls = [f"({_keywords(o)})" if len(o) > 1 else _keywords(o) for o in self.options]
+        return self.question + (f" Pass {listing(calls, 8, 'or', str)}." if calls else "")
+
+
+def _keywords(option: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in option.items())
 
 
 def quoted(text: object) -> str:

@@ -43,8 +43,8 @@ def _read(options: argparse.Namespace) -> Sequences:
     try:
         return read_sequences(options.files, progress=progress, **choices)
     except Undecided as error:
-        option = f" The option is --{error.choice.replace('_', '-')}." * bool(error.choice)
-        raise MarkovError(f"{error}{option}") from None
+        flags = "".join(f" The option is --{name}." for one in error.options[:1] for name in one)
+        raise MarkovError(error.question + flags) from None
     finally:
         if progress:
             print("\r\x1b[K", end="", file=sys.stderr)

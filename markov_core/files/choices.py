@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from markov_core.errors import MarkovError
+from markov_core.errors import Undecided as Undecided
 from markov_core.labels import labels
 
 LAYOUTS = {
@@ -64,12 +64,3 @@ class Choices:
     sheet: str | None = None
     join: bool = False
     """Several files are parts of one table, so a sequence may run on from one to the next."""
-
-
-class Undecided(MarkovError):
-    """The file can be read in several ways, and one of the `Choices` must say which."""
-
-    def __init__(self, message: str, choice: str = "", candidates: Sequence[str] = ()) -> None:
-        super().__init__(message)
-        self.choice = choice
-        self.candidates = tuple(candidates)

@@ -91,8 +91,7 @@ def _refuse_matrix(table: Table) -> None:
         raise Undecided(
             f"This looks like a matrix, not sequences: {counted(len(table.rows), 'row')} of "
             f"{counted(len(numbers), 'number')}. Load it as a matrix, or choose a layout.",
-            "layout",
-            list(LAYOUTS),
+            [{"layout": layout} for layout in LAYOUTS],
         )
 
 
@@ -159,8 +158,7 @@ def _without_header(table: Table, free: Columns) -> tuple[str, Columns]:
             return "long", []
         raise Undecided(
             "The two columns may be a subject and its state, or from and to. Choose the layout.",
-            "layout",
-            ("long", "pairs"),
+            [{"layout": "long"}, {"layout": "pairs"}],
         )
     keyed = (
         2 < len(free) < 7
@@ -204,8 +202,7 @@ def _ask_if_shared(free: Columns, timed: bool) -> tuple[str, Columns]:
         f"{listing(names(run), 4)} hold the same states. Choose the layout: "
         + ("a column for each sequence" if timed else "a row or a column for each sequence")
         + ", or one column as the state.",
-        "layout",
-        ("columns", "long") if timed else ("wide", "columns", "pairs", "long"),
+        [{"layout": layout} for layout in ("wide", "columns", "pairs", "long")[timed :: 1 + timed]],
     )
 
 

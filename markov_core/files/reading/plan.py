@@ -53,4 +53,4 @@ def question(asking: str, choice: str, columns: Columns, or_none: bool = False) 
     """Ask which column plays a part."""
     ending = ", or none." if or_none else "."
     message = f"{asking} Choose {listing(names(columns), 8, 'or')} as the {choice}{ending}"
-    return Undecided(message, choice, names(columns))
+    return Undecided(message, [{choice: name} for name in names(columns)])

@@ -61,8 +61,8 @@ def _not_states(column: Column, size: str) -> Undecided:
     opening = f"{quoted(column.name)} has {size}, so they are"
     if column.kind in NUMERIC:
         remedy = "Choose bins (by edges, quantiles or direction of change), or another column."
-        return Undecided(f"{opening} numbers rather than states. {remedy}", "bins")
-    return Undecided(f"{opening} ids or text rather than states. Choose another column.", "state")
+        return Undecided(f"{opening} numbers rather than states. {remedy}")
+    return Undecided(f"{opening} ids or text rather than states. Choose another column.")
 
 
 def coded_states(cells: Any, column: Column, choices: Choices) -> Any:

@@ -83,8 +83,7 @@ def decimal_mark(cells: Iterable[str], separator: str, whole: bool = False) -> s
     raise Undecided(
         f"{quoted(doubtful)} may have a decimal mark or a thousands separator. "
         "Choose the decimal mark.",
-        "decimal",
-        (".", ","),
+        [{"decimal": "."}, {"decimal": ","}],
     )
 
 

@@ -181,8 +181,7 @@ def _likeliest(read: dict[str, Floats], days: list[str]) -> str:
         return tightest
     raise Undecided(
         f"Dates such as {quoted(days[-1])} may be {' or '.join(read)}. Choose the date order.",
-        "dates",
-        list(read),
+        [{"dates": order} for order in read],
     )
 
 

@@ -66,8 +66,9 @@ def attempt(dataset: Dataset, progress: Progress) -> Attempt:
         result.sequences, result.shown = read_tables(tables, progress)
     except MarkovError as error:
         result.problem = str(error)
-        if isinstance(error, Undecided):
-            result.asking, result.candidates = error.choice, error.candidates
+        if isinstance(error, Undecided) and error.options:
+            result.asking = next(iter(error.options[0]))
+            result.candidates = tuple(option[result.asking] for option in error.options)
     return result
 
 
