@@ -9,7 +9,7 @@ from typing import Self
 
 from markov_core.caching import cached_property
 from markov_core.chain.review import Fault, Review, review
-from markov_core.chain.stochastic import ExactRows
+from markov_core.chain.validation import ExactRows
 from markov_core.errors import MarkovError
 from markov_core.labels import distinct_labels
 from markov_core.numerics import Floats

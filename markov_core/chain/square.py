@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from markov_core.chain.stochastic import Names, as_table
+from markov_core.chain.validation import Names, as_table
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.labels import distinct_labels
 

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from markov_core.caching import cached_property
 from markov_core.chain.square import ALWAYS_DENSE_STATES, square_table
-from markov_core.chain.stochastic import (
+from markov_core.chain.validation import (
     ExactRows,
     Names,
     check_entries,

@@ -8,7 +8,7 @@ from typing import Any
 from markov_core.chain.draft import MAX_EDITED_STATES, Draft
 from markov_core.chain.entries import draft_of, entries_of
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.stochastic import by_state, cell_place
+from markov_core.chain.validation import by_state, cell_place
 from markov_core.document import saved
 from markov_core.errors import whole_number
 from markov_core.labels import distinct_labels, position

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from markov_core.chain.stochastic import START
+from markov_core.chain.validation import START
 from markov_core.errors import MarkovError, listing, whole_number
 from markov_core.estimation.sequences import GAP
 from markov_core.hmm import baum_welch

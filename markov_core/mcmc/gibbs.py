@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.stochastic import as_table, cell_place
+from markov_core.chain.validation import as_table, cell_place
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.labels import distinct_labels
 from markov_core.mcmc.target import MAX_EXACT_STATES, read_weights, unreached

@@ -16,7 +16,7 @@ from scipy import sparse
 from markov_core.caching import cached_property
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.sampler import Sampler, draw_each, generator, sampler_of
-from markov_core.chain.stochastic import ExactRows, as_table, by_state
+from markov_core.chain.validation import ExactRows, as_table, by_state
 from markov_core.chain.walks import walk
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.labels import distinct_labels

@@ -7,8 +7,8 @@ import numpy as np
 
 from markov_core.chain.analysis import classes, transient
 from markov_core.chain.analysis.stationary import limit
-from markov_core.chain.stochastic import by_state
 from markov_core.chain.transitions import Transitions
+from markov_core.chain.validation import by_state
 from markov_core.errors import MarkovError, quoted, whole_number
 from markov_core.linalg.extended_float import TOO_LARGE, plain
 from markov_core.linalg.fundamental_matrix import Visits
