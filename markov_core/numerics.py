@@ -1,16 +1,18 @@
-"""Array types and the kernel decorator."""
+"""Array types, the kernel decorator, and small helpers that every layer uses."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Progress = Callable[[float], None]
 """Told the share done, from 0 to 1. It may raise to abandon the job."""
+Seed = int | np.random.Generator | None
+"""A whole number, a generator to draw from, or None for fresh randomness."""
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -27,3 +29,27 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
     """The same array, made read-only."""
     array.setflags(write=False)
     return array
+
+
+def top_k(values: ArrayLike, most: int | None, *, ranked: bool = False) -> Ints:
+    """The positions of the `most` largest values (None: all); of equal ones, the earliest.
+
+    They come in their own order or, if `ranked`, largest first.
+
+    >>> top_k([3, 9, 3, 5], 3).tolist(), top_k([3, 9, 3, 5], 3, ranked=True).tolist()
+    ([0, 1, 3], [1, 3, 0])
+    """
+    sizes = np.asarray(values)
+    chosen = np.full(len(sizes), most != 0)
+    if most and most < len(sizes):
+        least = np.partition(sizes, -most)[-most]
+        chosen = sizes > least
+        chosen[np.flatnonzero(sizes == least)[: most - np.count_nonzero(chosen)]] = True
+    places = np.flatnonzero(chosen)
+    # Sorted backwards and not negated, which unsigned counts would not survive.
+    return places[::-1][np.argsort(sizes[places[::-1]], kind="stable")[::-1]] if ranked else places
+
+
+def progress_between(progress: Progress | None, start: float, end: float) -> Progress:
+    """The progress of one part of a job, which fills the whole's bar from `start` to `end`."""
+    return lambda share: progress(start + share * (end - start)) if progress else None

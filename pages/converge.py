@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from markov_core.chain.analysis.convergence import course
+from markov_core.chain.analysis.convergence import trajectory
 from pages.parts.converge import views
 from pages.parts.converge.sentences import say_what_happens, write_out_step
 from pages.parts.stage.player import StepControl
@@ -21,7 +21,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     control.show("Step")
 
 step, reach = control.step, control.anchor((chain, start))
-followed = remember("converge course", (chain, start, reach), lambda: course(chain, start, reach))
+followed = remember(
+    "converge course", (chain, start, reach), lambda: trajectory(chain, start, reach)
+)
 shares = views.shares_at(chain, start, followed, step)
 say_what_happens(chain, followed, shares, step)
 

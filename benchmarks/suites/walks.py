@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from benchmarks.cases import Reading, Trial, case
-from markov_core.chain.analysis.convergence import course
+from markov_core.chain.analysis.convergence import trajectory
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import count_pattern, count_visits
 from markov_core.document.links import link_to
@@ -124,7 +124,8 @@ def csv():
 def converging():
     matrix = linked(2_000, 5).matrix
     return Trial(
-        lambda: course(MarkovChain(matrix), "0"), agree=lambda found: found.distances()[-1] < 1e-4
+        lambda: trajectory(MarkovChain(matrix), "0"),
+        agree=lambda found: found.distances()[-1] < 1e-4,
     )
 
 

@@ -18,9 +18,10 @@ from markov_core.chain.analysis import (
     transient,
 )
 from markov_core.chain.analysis.rewards import expected_rewards, long_run_reward
+from markov_core.chain.by_state import state_series
 from markov_core.chain.transitions import Transitions
 from markov_core.linalg.matrices import Matrix
-from markov_core.numerics import Bools
+from markov_core.numerics import Bools, Seed
 
 if TYPE_CHECKING:
     Series = pd.Series[Any]
@@ -43,7 +44,7 @@ class MarkovChain(Transitions):
 
     def distribution(self, start: object, steps: int, *, exact: bool = False) -> Series:
         """The chance of each state after exactly this many steps."""
-        return self.series(transient.distribution(self, start, steps, exact), "probability")
+        return state_series(self, transient.distribution(self, start, steps, exact), "probability")
 
     def history(self, start: object, steps: int) -> pd.DataFrame:
         """The distribution at every step from 0 to `steps`, a row each."""
@@ -57,7 +58,7 @@ class MarkovChain(Transitions):
         self,
         steps: int,
         start: object = None,
-        seed: int | None = None,
+        seed: Seed = None,
         stop_on_absorption: bool = False,
     ) -> pd.Categorical:
         """A simulated run of `steps` + 1 states."""
@@ -118,7 +119,7 @@ class MarkovChain(Transitions):
 
     def stationary(self, *, exact: bool = False) -> Series:
         """The one distribution that a step leaves unchanged. It raises if there are several."""
-        return self.series(stationary.stationary(self, exact), "stationary")
+        return state_series(self, stationary.stationary(self, exact), "stationary")
 
     def stationary_distributions(self, *, exact: bool = False) -> pd.DataFrame:
         """A row for each closed class, named after its first state."""
@@ -126,7 +127,7 @@ class MarkovChain(Transitions):
 
     def limit(self, start: object = None, *, exact: bool = False) -> Series:
         """The long-run share of steps in each state, which is the limit where there is one."""
-        return self.series(stationary.limit(self, start, exact), "long run")
+        return state_series(self, stationary.limit(self, start, exact), "long run")
 
     # How fast?
 
@@ -158,24 +159,28 @@ class MarkovChain(Transitions):
         """The chance of ever reaching a target, before any state in `avoid`; 1 at the targets."""
         goal = hitting.target_mask(self, targets)
         avoided = hitting.avoided_mask(self, avoid, goal)
-        return self.series(hitting.chances(self.entries(exact), goal, avoided), "probability")
+        return state_series(
+            self, hitting.hitting_probabilities(self.entries(exact), goal, avoided), "probability"
+        )
 
     def hitting_times(
         self, targets: object, *, given_arrival: bool = False, exact: bool = False
     ) -> Series:
         """Mean steps to a target: 0 at the targets, infinite where arrival is not certain."""
-        return self.series(hitting.mean_times(*self._aim(targets, given_arrival, exact)), "steps")
+        return state_series(
+            self, hitting.hitting_times(*self._aim(targets, given_arrival, exact)), "steps"
+        )
 
     def hitting_variances(
         self, targets: object, *, given_arrival: bool = False, exact: bool = False
     ) -> Series:
         """The variance of the steps to a target."""
-        _, variances = hitting.moments(*self._aim(targets, given_arrival, exact))
-        return self.series(variances, "variance")
+        _, variances = hitting.hitting_moments(*self._aim(targets, given_arrival, exact))
+        return state_series(self, variances, "variance")
 
     def _aim(self, targets: object, given_arrival: bool, exact: bool) -> tuple[Matrix, Bools]:
         matrix, goal = self.entries(exact), hitting.target_mask(self, targets)
-        return hitting.given_arrival(matrix, goal) if given_arrival else matrix, goal
+        return hitting.doob_transform(matrix, goal) if given_arrival else matrix, goal
 
     def hitting_distribution(
         self, targets: object, start: object, steps: int, every: int = 1
@@ -196,7 +201,7 @@ class MarkovChain(Transitions):
 
     def fewest_steps(self, targets: object) -> Series:
         """The length of the shortest path to a target."""
-        return self.series(first_passage.fewest_steps(self, targets), "steps")
+        return state_series(self, first_passage.fewest_steps(self, targets), "steps")
 
     def passage_times(self, *, exact: bool = False) -> pd.DataFrame:
         """Mean steps from the row's state to the column's, with return times on the diagonal."""
@@ -204,11 +209,11 @@ class MarkovChain(Transitions):
 
     def return_times(self, *, exact: bool = False) -> Series:
         """Mean steps until the chain is next in the same state."""
-        return self.series(mean_passage.return_times(self, exact), "steps")
+        return state_series(self, mean_passage.return_times(self, exact), "steps")
 
     def spell_lengths(self, *, exact: bool = False) -> Series:
         """Mean steps in a row spent in a state."""
-        return self.series(mean_passage.spell_lengths(self, exact), "steps")
+        return state_series(self, mean_passage.spell_lengths(self, exact), "steps")
 
     def kemeny_constant(self, *, exact: bool = False) -> Any:
         """Mean steps, from any start, to a target drawn from the stationary distribution."""
@@ -220,7 +225,7 @@ class MarkovChain(Transitions):
 
     def absorption_times(self, *, exact: bool = False) -> Series:
         """Mean steps until the chain is in a closed class."""
-        return self.series(absorption.times(self, exact), "steps")
+        return state_series(self, absorption.times(self, exact), "steps")
 
     def expected_visits(self, *, exact: bool = False) -> pd.DataFrame:
         """The fundamental matrix: mean visits to each transient state, the start included."""
@@ -260,7 +265,7 @@ class MarkovChain(Transitions):
         self, rewards: object, horizon: int | None = None, discount: object = 1
     ) -> Series:
         """From each start, the discounted total over `horizon` steps (None: for ever)."""
-        return self.series(expected_rewards(self, rewards, horizon, discount), "value")
+        return state_series(self, expected_rewards(self, rewards, horizon, discount), "value")
 
     def long_run_reward(self, rewards: object, start: object = None, *, exact: bool = False) -> Any:
         """The mean reward a step in the long run."""

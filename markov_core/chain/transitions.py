@@ -11,8 +11,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from markov_core.caching import cached_property
-from markov_core.chain.square import ALWAYS_DENSE_STATES, square_table
 from markov_core.chain.validation import (
+    ALWAYS_DENSE_STATES,
     ExactRows,
     Names,
     check_entries,
@@ -20,15 +20,16 @@ from markov_core.chain.validation import (
     divided_rows,
     exact_rows,
     floats_of,
+    square_table,
     start_row,
     stochastic_rows,
     stored_values,
 )
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.labels import label, labels, names_one, position
-from markov_core.linalg.matrices import Matrix, Numbers, compressed
-from markov_core.numerics import Bools, Floats, frozen
-from markov_core.probabilities import exact_sum, parse_probability
+from markov_core.linalg.matrices import Matrix, to_csr
+from markov_core.numerics import Floats, frozen
+from markov_core.probabilities import exact_sum
 
 MAX_EXACT_STATES = 100
 
@@ -69,7 +70,7 @@ class Transitions:
         table, names = square_table(counts, states)
         if table.dtype == object:
             table = floats_of(exact_rows(table, names, names), len(names))
-        weights = compressed(table)
+        weights = to_csr(table)
         check_entries(weights, names, names)
         with np.errstate(over="ignore"):
             totals = weights.sum(axis=1)
@@ -128,7 +129,7 @@ class Transitions:
     @cached_property
     def sparse(self) -> sparse.csr_array:
         """The positive entries, with sorted columns: the chain's graph."""
-        return _read_only(compressed(self.matrix))
+        return _read_only(to_csr(self.matrix))
 
     @property
     def is_exact(self) -> bool:
@@ -202,25 +203,6 @@ class Transitions:
     def start_vector(self, start: object) -> Floats:
         """A state, or one probability a state, as a distribution."""
         return np.array(start_row(start, self.positions).matrix[0])
-
-    def start_entries(self, start: object, exact: bool) -> Numbers:
-        """`start_vector`, as fractions if `exact`."""
-        if not exact:
-            return self.start_vector(start)
-        (floats,), known = start_row(start, self.positions)
-        given = [known[0].get(at, 0) for at in range(len(self))] if known else floats
-        fractions = np.array([parse_probability(share) for share in given])
-        return fractions / fractions.sum()
-
-    def mask(self, states: object) -> Bools:
-        """True at one state or several."""
-        chosen = np.zeros(len(self), dtype=bool)
-        chosen[self.positions_of(states)] = True
-        return chosen
-
-    def series(self, values: Any, name: str) -> "pd.Series[Any]":
-        """An answer by state."""
-        return pd.Series(values, self.index, name=name)
 
 
 def _is_exact(row: Mapping[int, Fraction | float]) -> bool:

@@ -14,7 +14,7 @@ import pandas as pd
 from markov_core.chain.simulation.sampler import Sampler, generator, pick, sampler_of
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import whole_number
-from markov_core.numerics import Bools, Floats, Ints, kernel
+from markov_core.numerics import Bools, Floats, Ints, Seed, kernel
 
 MAX_STEPS = 100_000_000
 
@@ -38,7 +38,7 @@ def walk(
     chain: Transitions,
     steps: int,
     start: object = None,
-    seed: int | None = None,
+    seed: Seed = None,
     stop_on_absorption: bool = False,
 ) -> pd.Categorical:
     """The `steps + 1` states of a walk from a state or mixture; by default from the first state.

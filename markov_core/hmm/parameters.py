@@ -9,8 +9,14 @@ import pandas as pd
 
 from markov_core.caching import cached_property
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.square import is_unnamed
-from markov_core.chain.validation import START, ExactRows, as_table, start_row, stochastic_rows
+from markov_core.chain.validation import (
+    START,
+    ExactRows,
+    as_table,
+    is_unnamed,
+    start_row,
+    stochastic_rows,
+)
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.hmm.weights import Tables, lay_out
 from markov_core.labels import distinct_labels, label

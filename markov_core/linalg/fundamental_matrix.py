@@ -10,18 +10,18 @@ from scipy.sparse.linalg import spilu
 
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
-from markov_core.linalg.extended_float import plain
+from markov_core.linalg.extended_float import to_floats
 from markov_core.linalg.gth import BlockElimination
-from markov_core.linalg.iterative import iterated_solution
+from markov_core.linalg.iterative import iterative_solve
 from markov_core.linalg.matrices import (
     Matrix,
     Numbers,
-    among,
-    compressed,
     dense,
-    into,
     is_dense,
     is_exact,
+    mass_into,
+    submatrix,
+    to_csr,
 )
 from markov_core.numerics import Bools, Floats, Ints
 
@@ -40,10 +40,10 @@ _QUICK_WHEN_DENSE = 700
 _NARROW_BAND = 1e10
 
 
-class Visits:
+class FundamentalMatrix:
     """N for moves among states that are all left in the end. Values may not be negative.
 
-    Answers are floats, fractions, or `Wide` numbers where floats could not be trusted.
+    Answers are floats, fractions, or `ExtendedFloat`s where floats could not be trusted.
     """
 
     def __init__(self, moves: Matrix, leaving: Numbers) -> None:
@@ -52,15 +52,15 @@ class Visits:
             _check_exact_work(moves, leaving)
 
     @classmethod
-    def within(cls, matrix: Matrix, inside: Bools) -> "Visits":
+    def within(cls, matrix: Matrix, inside: Bools) -> "FundamentalMatrix":
         """Visits until the chain first leaves these states."""
-        return cls(among(matrix, inside.nonzero()[0]), into(matrix, ~inside)[inside])
+        return cls(submatrix(matrix, inside.nonzero()[0]), mass_into(matrix, ~inside)[inside])
 
-    def right(self, values: Any) -> Any:
+    def solve(self, values: Any) -> Any:
         """N b: from each state, the expected total of b over the visits. b may have columns."""
         return self._product(values, left=False)
 
-    def left(self, values: Any) -> Any:
+    def solve_left(self, values: Any) -> Any:
         """b N: the expected visits to each state, starting from b."""
         return self._product(values, left=True)
 
@@ -69,14 +69,14 @@ class Visits:
         if not size:
             return values
         if is_exact(self.moves):
-            return self._blocks.left(values) if left else self._blocks.right(values)
+            return self._blocks.solve_left(values) if left else self._blocks.solve(values)
         answer: Any = None
         if self._dense_pays(values):
             answer = self._in_floats(values, left)
         elif size > ALWAYS_ELIMINATED_STATES and self._band[1] > _NARROW_BAND:
             answer = self._by_iteration(values, left)
         if answer is None:
-            answer = self._sparse.left(values) if left else self._sparse.right(values)
+            answer = self._sparse.solve_left(values) if left else self._sparse.solve(values)
         return answer
 
     def _dense_pays(self, values: Any) -> bool:
@@ -92,14 +92,14 @@ class Visits:
 
     @cached_property
     def _longest_wait(self) -> float:
-        return float(self._blocks.right(np.ones(len(self.leaving))).max())
+        return float(self._blocks.solve(np.ones(len(self.leaving))).max())
 
     def _in_floats(self, values: Any, left: bool) -> Floats | None:
         """The answer, unless overflow or underflow could have touched it."""
         if not isinstance(values, np.ndarray):
             return None
         with np.errstate(all="ignore"):
-            answer: Floats = self._blocks.left(values) if left else self._blocks.right(values)
+            answer: Floats = self._blocks.solve_left(values) if left else self._blocks.solve(values)
             positive = answer > 0
             span = (
                 self._longest_wait * answer.max(initial=1) / answer.min(initial=1, where=positive)
@@ -113,10 +113,10 @@ class Visits:
         return None if fed[~positive].any() else answer
 
     def _by_iteration(self, values: Any, left: bool) -> Floats | None:
-        given, columns = plain(values), []
+        given, columns = to_floats(values), []
         for column in given.reshape(len(given), -1).T:
             with np.errstate(all="ignore"):
-                found = iterated_solution(self.moves, self.leaving, column, left)
+                found = iterative_solve(self.moves, self.leaving, column, left)
             if found is None:
                 return None
             columns.append(found)
@@ -125,7 +125,7 @@ class Visits:
     @cached_property
     def _links(self) -> Any:
         """Which states are joined, one way or the other, each also to itself."""
-        graph = compressed(self.moves).astype(bool)
+        graph = to_csr(self.moves).astype(bool)
         return graph + graph.T + sparse.eye_array(len(self.leaving), dtype=bool, format="csr")
 
     @cached_property
@@ -155,7 +155,7 @@ class Visits:
                 "This chain is too large and interlinked to be solved by elimination, and "
                 "iteration could not vouch for an answer. Merge some states."
             )
-        return SparseElimination(compressed(self.moves), self.leaving, order, pattern)
+        return SparseElimination(to_csr(self.moves), self.leaving, order, pattern)
 
 
 def _superlu_order(links: Any, method: Literal["COLAMD", "MMD_AT_PLUS_A"]) -> Ints:

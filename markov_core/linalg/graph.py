@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from markov_core.linalg.matrices import Matrix, among, compressed, edges, is_dense, without_rows
+from markov_core.linalg.matrices import Matrix, edges, is_dense, submatrix, to_csr, without_rows
 from markov_core.numerics import Bools, Ints
 
 
@@ -72,7 +72,7 @@ def components(matrix: Matrix) -> Components:
     rest = np.flatnonzero(~(before & after))
     if not rest.size:
         return whole
-    graph = compressed(among(matrix, rest))
+    graph = to_csr(submatrix(matrix, rest))
     count, of_rest = csgraph.connected_components(graph, connection="strong")
     if count == 1 and len(rest) == size:
         return whole
@@ -91,7 +91,7 @@ def cycles(matrix: Matrix, of_state: Ints) -> Cycles:
     undecided = (periods == 0) & (np.bincount(of_state) > 1)
     if not undecided.any():
         return Cycles(periods, of_state)
-    tails, heads, _ = edges(compressed(matrix))
+    tails, heads, _ = edges(to_csr(matrix))
     inside = (of_state[tails] == of_state[heads]) & undecided[of_state[tails]]
     tails, heads = tails[inside], heads[inside]
     graph = sparse.csr_array((np.ones(len(tails)), (tails, heads)), matrix.shape)

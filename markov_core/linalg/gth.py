@@ -39,7 +39,7 @@ class BlockElimination:
             table[block, block] = visits = _visits(own, exits.sum(axis=1))
             np.matmul(visits, exits, out=table[block, end:])
 
-    def right(self, values: Numbers) -> Numbers:
+    def solve(self, values: Numbers) -> Numbers:
         """N b, for a vector or for each column of a table."""
         table, answer = self.table[:, :-1], values.copy()
         for block in self.blocks:
@@ -49,7 +49,7 @@ class BlockElimination:
             answer[block] += table[block, block.stop :] @ answer[block.stop :]
         return answer
 
-    def left(self, values: Numbers) -> Numbers:
+    def solve_left(self, values: Numbers) -> Numbers:
         """b N, for a vector."""
         table, answer = self.table[:, :-1], values.copy()
         for block in self.blocks[:-1]:
@@ -66,7 +66,7 @@ def _visits(moves: Numbers, leaving: Numbers) -> Numbers:
     if size == 1:
         return 1 / leaving[:, None]
     if size > _ONE_AT_A_TIME:
-        return BlockElimination(moves, leaving).right(np.eye(size))
+        return BlockElimination(moves, leaving).solve(np.eye(size))
     table = np.empty((size, 2 * size + 1))
     table[:, :size], table[:, size], table[:, size + 1 :] = moves, leaving, np.eye(size)
     for state, row in enumerate(table):

@@ -11,9 +11,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, bicgstab
 
-from markov_core.linalg.extended_float import shares
+from markov_core.linalg.extended_float import normalised_by_group
 from markov_core.linalg.graph import reaching
-from markov_core.linalg.matrices import among, into, without_loops
+from markov_core.linalg.matrices import mass_into, submatrix, without_loops
 from markov_core.numerics import Floats, Ints
 
 ITERATIVE_ERROR = 1e-7
@@ -29,7 +29,7 @@ _SMALLEST = 1e-280
 _ROUNDING = 4 * np.finfo(float).eps
 
 
-def settled_shares(matrix: Any, groups: Ints, patient: bool = False) -> Floats | None:
+def power_iteration(matrix: Any, groups: Ints, patient: bool = False) -> Floats | None:
     """Stationary weights by stepping two unrelated starts until they agree in every entry.
 
     Each cyclic subclass in `groups` starts with the same mass, so a period does no harm. Parts
@@ -37,8 +37,8 @@ def settled_shares(matrix: Any, groups: Ints, patient: bool = False) -> Floats |
     `patient`, it gives up as soon as the two stop closing in quickly.
     """
     starts = np.random.default_rng(0).random((2, len(groups))) + 0.5
-    one, other = (shares(start, groups) for start in starts)
-    backward, pace = matrix.T, _Pace()
+    one, other = (normalised_by_group(start, groups) for start in starts)
+    backward, pace = matrix.T, _Halving()
     with ThreadPoolExecutor(1) as pool:  # SciPy's products release the GIL.
         for _ in range(int(_MOST_WORK / (2 * _STEPS_PER_LOOK * (matrix.nnz + 2 * len(groups))))):
             beside = pool.submit(_stepped, backward, other)
@@ -61,9 +61,9 @@ def _stepped(backward: Any, weights: Floats) -> tuple[Floats, Floats]:
     return weights, backward @ weights
 
 
-def _summed(jumps: Any, term: Floats) -> Floats | None:
+def _neumann_series(jumps: Any, term: Floats) -> Floats | None:
     """b + J b + J² b + ..., if the terms die out quickly in every entry, however small."""
-    total, pace = term.copy(), _Pace()
+    total, pace = term.copy(), _Halving()
     while pace.is_quick(term.sum(), _AGREEMENT * total.sum()):
         for _ in range(_STEPS_PER_LOOK):
             term = jumps @ term
@@ -73,7 +73,7 @@ def _summed(jumps: Any, term: Floats) -> Floats | None:
     return None
 
 
-class _Pace:
+class _Halving:
     """Watches a quantity that should keep halving until it is negligible."""
 
     def __init__(self) -> None:
@@ -85,7 +85,7 @@ class _Pace:
         return size < bar and len(self.seen) < _MOST_LOOKS
 
 
-def iterated_solution(moves: Any, leaving: Floats, values: Floats, left: bool) -> Floats | None:
+def iterative_solve(moves: Any, leaving: Floats, values: Floats, left: bool) -> Floats | None:
     """N b, or b N if `left`, on the states where it is not 0."""
     moves = without_loops(moves)
     pivots = moves.sum(axis=1) + leaving
@@ -93,9 +93,12 @@ def iterated_solution(moves: Any, leaving: Floats, values: Floats, left: bool) -
     live, answer = reaching(moves, values > 0), np.zeros(len(values))
     if not live.any():
         return answer
-    jumps = sparse.diags_array(1 / pivots[live]) @ among(moves, np.flatnonzero(live))
-    wanted, drain = values[live] / pivots[live], ((leaving + into(moves, ~live)) / pivots)[live]
-    found = _summed(jumps, wanted)
+    jumps = sparse.diags_array(1 / pivots[live]) @ submatrix(moves, np.flatnonzero(live))
+    wanted, drain = (
+        values[live] / pivots[live],
+        ((leaving + mass_into(moves, ~live)) / pivots)[live],
+    )
+    found = _neumann_series(jumps, wanted)
     if found is None:
         found = _by_krylov(_System(jumps, None if left else drain), wanted)
     if found is None:

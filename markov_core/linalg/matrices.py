@@ -33,7 +33,7 @@ def dense(matrix: Matrix) -> Numbers:
     return matrix if is_dense(matrix) else matrix.toarray()
 
 
-def compressed(matrix: Matrix) -> sparse.csr_array:
+def to_csr(matrix: Matrix) -> sparse.csr_array:
     """The non-zero entries as floats. SciPy's own conversion takes several times as long."""
     if not is_dense(matrix):
         return sparse.csr_array(matrix)
@@ -43,12 +43,12 @@ def compressed(matrix: Matrix) -> sparse.csr_array:
     return sparse.csr_array((matrix[present], columns, offsets), matrix.shape, dtype=np.float64)
 
 
-def stored(matrix: Matrix) -> int:
+def stored_count(matrix: Matrix) -> int:
     """How many entries a product with a vector reads."""
     return int(matrix.size if is_dense(matrix) else matrix.nnz)
 
 
-def filled(shape: Any, value: int, like: Matrix) -> Numbers:
+def full(shape: Any, value: int, like: Matrix) -> Numbers:
     return np.full(shape, Fraction(value) if is_exact(like) else float(value))
 
 
@@ -71,14 +71,14 @@ def edges(matrix: Matrix) -> tuple[Ints, Ints, Numbers]:
 def from_edges(rows: Ints, columns: Ints, values: Numbers, size: int, like: Matrix) -> Matrix:
     """The inverse of `edges`, stored as `like` is."""
     if is_dense(like):
-        matrix = filled((size, size), 0, like)
+        matrix = full((size, size), 0, like)
         matrix[rows, columns] = values
         return matrix
     kept = values != 0
     return sparse.csr_array((values[kept], (rows[kept], columns[kept])), (size, size))
 
 
-def among(matrix: Matrix, members: Ints) -> Matrix:
+def submatrix(matrix: Matrix, members: Ints) -> Matrix:
     """The rows and columns of these states, which are in rising order. It may be a view."""
     if len(members) == matrix.shape[0]:
         return matrix
@@ -94,10 +94,10 @@ def among(matrix: Matrix, members: Ints) -> Matrix:
     return block
 
 
-def into(matrix: Matrix, chosen: Bools) -> Numbers:
+def mass_into(matrix: Matrix, chosen: Bools) -> Numbers:
     """Each state's chance of moving to one of the chosen states."""
     if is_exact(matrix) or (is_dense(matrix) and chosen.sum() < len(chosen) * _FEW):
-        return matrix[:, chosen].sum(axis=1, initial=filled((), 0, matrix).item())
+        return matrix[:, chosen].sum(axis=1, initial=full((), 0, matrix).item())
     return matrix @ chosen.astype(float)
 
 
@@ -112,13 +112,13 @@ def without_rows(matrix: Matrix, dropped: Bools) -> Matrix:
 def without_loops(matrix: Matrix) -> Matrix:
     """A copy with zeros on the diagonal."""
     if is_dense(matrix):
-        return np.where(np.eye(len(matrix), dtype=bool), filled((), 0, matrix), matrix)
+        return np.where(np.eye(len(matrix), dtype=bool), full((), 0, matrix), matrix)
     return matrix - sparse.diags_array(matrix.diagonal())
 
 
 def group_totals(values: Numbers, groups: Ints) -> Numbers:
     """The sum of the values in each group, the groups being numbered from 0."""
-    totals = filled(groups.max() + 1, 0, values)
+    totals = full(groups.max() + 1, 0, values)
     np.add.at(totals, groups, values)
     return totals
 

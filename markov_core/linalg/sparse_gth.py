@@ -1,4 +1,4 @@
-"""The elimination of `elimination.py` on the non-zero entries alone, in wide numbers.
+"""The elimination of `gth.py` on the non-zero entries alone, in extended floats.
 
 Nothing underflows or overflows, however long the line, strong the drift or deep the wells.
 """
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from markov_core.linalg.extended_float import BITS, ZERO, Wide, widened
+from markov_core.linalg.extended_float import BITS, ZERO, ExtendedFloat, extended
 from markov_core.numerics import Floats, Ints, kernel
 
 _RADIX = 2.0**BITS
@@ -27,26 +27,26 @@ class SparseElimination:
         rows = moves[order][:, order]
         self.pivots, self.lower, self.upper = _eliminate(
             (rows.indptr, rows.indices),
-            widened(rows.data).pairs,
-            widened(leaving[order]).pairs,
+            extended(rows.data).pairs,
+            extended(leaving[order]).pairs,
             (earlier.indptr, earlier.indices),
             self.pattern,
         )
 
-    def right(self, values: Wide | Floats) -> Wide:
+    def solve(self, values: ExtendedFloat | Floats) -> ExtendedFloat:
         """N b, for a vector or for each column of a table."""
         return self._solved(values, self.lower, self.upper)
 
-    def left(self, values: Wide | Floats) -> Wide:
+    def solve_left(self, values: ExtendedFloat | Floats) -> ExtendedFloat:
         """b N, for a vector."""
         return self._solved(values, self.upper, self.lower)
 
-    def _solved(self, values: Wide | Floats, down: Any, up: Any) -> Wide:
-        given = widened(values).pairs
+    def _solved(self, values: ExtendedFloat | Floats, down: Any, up: Any) -> ExtendedFloat:
+        given = extended(values).pairs
         columns = np.ascontiguousarray(given.reshape(len(given), -1)[self.order].T)
         for column in columns:
             _substitute(self.pattern, self.pivots, down, up, column)
-        return Wide(columns.T[np.argsort(self.order)].reshape(given.shape))
+        return ExtendedFloat(columns.T[np.argsort(self.order)].reshape(given.shape))
 
 
 def fill_pattern(links: Any, order: Ints, most: int) -> sparse.csr_array | None:
@@ -55,14 +55,14 @@ def fill_pattern(links: Any, order: Ints, most: int) -> sparse.csr_array | None:
     `links` is symmetric, so that one pattern serves for the moves both ways.
     """
     rows = links[order][:, order]
-    offsets, found = _climb((rows.indptr, rows.indices), min(most, len(order) ** 2 // 2))
+    offsets, found = _row_subtrees((rows.indptr, rows.indices), min(most, len(order) ** 2 // 2))
     if offsets[-1] < 0:
         return None
     return sparse.csr_array((np.ones(len(found), dtype=bool), found, offsets), links.shape)
 
 
 @kernel()
-def _climb(links: tuple[Ints, Ints], most: int) -> tuple[Ints, Ints]:
+def _row_subtrees(links: tuple[Ints, Ints], most: int) -> tuple[Ints, Ints]:
     """Climb the elimination tree from each earlier neighbour (Liu's row subtrees)."""
     starts, neighbours = links
     size, count = len(starts) - 1, 0
@@ -83,7 +83,7 @@ def _climb(links: tuple[Ints, Ints], most: int) -> tuple[Ints, Ints]:
 
 
 @kernel()
-def _tidy(number: complex) -> complex:
+def _normalised(number: complex) -> complex:
     """The same number with its mantissa within 2^±128, so that products cannot overflow."""
     mantissa, exponent = number.real, number.imag
     if mantissa == 0:
@@ -97,7 +97,7 @@ def _tidy(number: complex) -> complex:
 
 @kernel()
 def _quotient(top: complex, bottom: complex) -> complex:
-    return _tidy(complex(top.real / bottom.real, top.imag - bottom.imag))
+    return _normalised(complex(top.real / bottom.real, top.imag - bottom.imag))
 
 
 @kernel()
@@ -128,7 +128,7 @@ def _eliminate(
         for entry in range(moves[0][state], moves[0][state + 1]):
             row[moves[1][entry]] = chances[entry]
         for taken in earlier[1][earlier[0][state] : earlier[0][state + 1]]:
-            lower[next_lower[taken]] = _tidy(row[taken])
+            lower[next_lower[taken]] = _normalised(row[taken])
             next_lower[taken] += 1
             share = _quotient(row[taken], pivots[taken])
             row[taken] = ZERO
@@ -138,12 +138,12 @@ def _eliminate(
                 for entry in range(np.uint32(starts[taken]), np.uint32(starts[taken + 1])):
                     head = np.uint32(heads[entry])
                     row[head] = _add_product(row[head], share, upper[entry])
-        total = leaving[state] = _tidy(leaving[state])
+        total = leaving[state] = _normalised(leaving[state])
         for entry in range(starts[state], starts[state + 1]):
-            upper[entry] = _tidy(row[heads[entry]])
+            upper[entry] = _normalised(row[heads[entry]])
             total = _add_product(total, upper[entry], 1 + 0j)
             row[heads[entry]] = ZERO
-        pivots[state], row[state] = _tidy(total), ZERO
+        pivots[state], row[state] = _normalised(total), ZERO
     return pivots, lower, upper
 
 
@@ -151,7 +151,7 @@ def _eliminate(
 def _substitute(later: tuple[Ints, Ints], pivots: Any, down: Any, up: Any, values: Any) -> None:
     starts, heads = later
     for state in range(len(values)):
-        values[state] = _tidy(values[state])
+        values[state] = _normalised(values[state])
     for state in range(len(values)):
         share = _quotient(values[state], pivots[state])
         for entry in range(starts[state], starts[state + 1]):

@@ -22,7 +22,7 @@ from markov_core.errors import MarkovError, listing, quoted
 from markov_core.labels import distinct_labels
 from markov_core.mcmc.proposals import line_proposal
 from markov_core.mcmc.target import MAX_EXACT_STATES, read_weights, unreached
-from markov_core.numerics import Bools, Floats
+from markov_core.numerics import Bools, Floats, Seed
 
 
 class Run(NamedTuple):
@@ -79,7 +79,7 @@ class Metropolis:
         pairs = zip(*(arrows > arrows.T).nonzero(), strict=True)
         return [(names[i], names[j]) for i, j in pairs if weighty[i] and weighty[j]]
 
-    def run(self, steps: int, start: object = None, seed: int | None = None) -> Run:
+    def run(self, steps: int, start: object = None, seed: Seed = None) -> Run:
         """The chain's walk, with what each step proposed. It starts by default at the mode."""
         visited = walk(self.chain, steps, self.target.idxmax() if start is None else start, seed)
         proposed = visited.codes[1:].copy()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.chain.simulation.standard_errors import Matches, checkpoints, running_visits
+from markov_core.chain.simulation.standard_errors import PatternCounts, checkpoints, running_visits
 from markov_core.chain.walks import Draw
 from markov_core.numerics import Floats, Ints
 from markov_core.plots.convergence import level
@@ -121,7 +121,7 @@ def running_shares_figure(
     return _running(lines, ends, "Visits so far", height)
 
 
-def running_pattern_figure(matches: Matches, exact: float, height: int) -> go.Figure:
+def running_pattern_figure(matches: PatternCounts, exact: float, height: int) -> go.Figure:
     """A pattern's share of the windows so far, with a dashed line at the exact one."""
     line = _Line("This walk (dashed: exact)", ACCENT, matches.running, exact)
     return _running([line], matches.ends, "Windows so far", height)

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov_core.chain.analysis.convergence import MAX_FOLLOWED_STEPS, course, limit_matrix
+from markov_core.chain.analysis.convergence import MAX_FOLLOWED_STEPS, limit_matrix, trajectory
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import mean_visits
 
@@ -13,10 +13,10 @@ FED_EVENLY = MarkovChain([[0, "1/2", "1/2"], [0, 0, 1], [0, 1, 0]])
 
 
 def test_the_history_runs_until_it_has_settled():
-    followed = course(CITY, [0.6, 0.4])
+    followed = trajectory(CITY, [0.6, 0.4])
     assert followed.distances() == pytest.approx(0.225 * 0.92 ** np.arange(101))
-    assert len(course(CITY, "0", at_least=700).history) == 701
-    assert len(course(CITY, "0", at_least=10**15).history) == MAX_FOLLOWED_STEPS + 1
+    assert len(trajectory(CITY, "0", at_least=700).history) == 701
+    assert len(trajectory(CITY, "0", at_least=10**15).history) == MAX_FOLLOWED_STEPS + 1
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_the_history_runs_until_it_has_settled():
     [(SWING, "0", 2), (SWING, [0.5, 0.5, 0], 1), (FED_EVENLY, "0", 1), (FED_EVENLY, "1", 2)],
 )
 def test_a_periodic_chain_settles_from_a_balanced_start(chain, start, period):
-    assert course(chain, start).period == period
+    assert trajectory(chain, start).period == period
 
 
 @given(st.integers(1, 6), st.integers(0, 10**6))
@@ -36,7 +36,7 @@ def test_period_and_limits_agree_with_high_powers(n, seed):
     late = np.array([np.linalg.matrix_power(chain.matrix, 6_000 + step) for step in range(60)])
     assert limit_matrix(chain) == pytest.approx(late.mean(axis=0), abs=1e-9)
     repeats = next(lag for lag in range(1, 60) if np.allclose(late[0, 0], late[lag, 0]))
-    assert course(chain, "0").period == repeats
+    assert trajectory(chain, "0").period == repeats
 
 
 def test_mean_visits_before_absorption():

@@ -97,7 +97,7 @@ def test_quantiles_where_arrival_is_uncertain():
 
 def test_a_trip_from_a_mixture():
     chain = typed("0 1/2 1/2; 0 1 0; 0 0 1")
-    trip = first_passage.trip(chain, first_passage.by_start(chain, "B"), [0.5, 0.25, 0.25])
+    trip = first_passage.from_start(chain, first_passage.by_start(chain, "B"), [0.5, 0.25, 0.25])
     assert trip == (0.5, 0.5, math.inf, 0.5, 0.5)
 
 

@@ -6,8 +6,8 @@ from scipy import sparse
 
 from markov_core.chain.analysis import classes, hitting
 from markov_core.chain.transitions import Transitions
-from markov_core.linalg.extended_float import plain
-from markov_core.linalg.fundamental_matrix import ALWAYS_ELIMINATED_STATES, Visits
+from markov_core.linalg.extended_float import to_floats
+from markov_core.linalg.fundamental_matrix import ALWAYS_ELIMINATED_STATES, FundamentalMatrix
 from markov_core.linalg.matrices import Numbers, check_states, check_table, dense, indicator
 
 MAX_EXACT_VISITS_STATES = 30
@@ -25,13 +25,15 @@ def probabilities(chain: Transitions, exact: bool = False) -> pd.DataFrame:
         entering = dense(matrix @ (sparse.csr_array(table) if chain.is_sparse else table))[
             transient
         ]
-        table[transient] = np.minimum(plain(Visits.within(matrix, transient).right(entering)), 1)
+        table[transient] = np.minimum(
+            to_floats(FundamentalMatrix.within(matrix, transient).solve(entering)), 1
+        )
     return pd.DataFrame(table, chain.index, pd.Index(classes.closed_names(chain), name="class of"))
 
 
 def times(chain: Transitions, exact: bool = False) -> Numbers:
     """t = N 1: the mean steps until the chain is in a closed class."""
-    return hitting.mean_times(chain.entries(exact), classes.components(chain).recurrent)
+    return hitting.hitting_times(chain.entries(exact), classes.components(chain).recurrent)
 
 
 def expected_visits(chain: Transitions, exact: bool = False) -> pd.DataFrame:
@@ -43,4 +45,6 @@ def expected_visits(chain: Transitions, exact: bool = False) -> pd.DataFrame:
     )
     check_states(len(names), most, "Finding the visits between all pairs", "Ask for the times.")
     identity = indicator(np.eye(len(names), dtype=bool), matrix)
-    return pd.DataFrame(plain(Visits.within(matrix, transient).right(identity)), names, names)
+    return pd.DataFrame(
+        to_floats(FundamentalMatrix.within(matrix, transient).solve(identity)), names, names
+    )

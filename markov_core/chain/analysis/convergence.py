@@ -1,4 +1,4 @@
-"""The course that one start takes: its history, where it is heading, and whether it arrives."""
+"""The trajectory that one start takes: its history, where it is heading, and whether it arrives."""
 
 import math
 from contextlib import suppress
@@ -10,7 +10,7 @@ import numpy as np
 from markov_core.chain.analysis import absorption, classes, stationary, transient
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
-from markov_core.linalg.extended_float import plain
+from markov_core.linalg.extended_float import to_floats
 from markov_core.linalg.matrices import group_totals
 from markov_core.numerics import Floats
 
@@ -22,7 +22,7 @@ _MOST_WORK = 5e8
 _MOST_CELLS = 1_000_000
 
 
-class Course(NamedTuple):
+class Trajectory(NamedTuple):
     history: Floats
     """A row a step, from 0 until little more changes."""
     limit: Floats
@@ -40,7 +40,7 @@ def total_variation(shares: Floats, others: Floats) -> Floats:
     return distance
 
 
-def course(chain: Transitions, start: object, at_least: int = 0) -> Course:
+def trajectory(chain: Transitions, start: object, at_least: int = 0) -> Trajectory:
     """Follow a start for `at_least` steps, or as near to that as is quick for this chain."""
     matrix, shares = chain.entries(), chain.start_vector(start)
     limit = stationary.limit(chain, start)
@@ -54,7 +54,7 @@ def course(chain: Transitions, start: object, at_least: int = 0) -> Course:
         if len(rows) > 3 * period and total_variation(cycle_average, limit) < _SETTLED:
             break
     rows += islice(steps, max(min(at_least, longest) + 1 - len(rows), 0))
-    return Course(np.array(rows), limit, period)
+    return Trajectory(np.array(rows), limit, period)
 
 
 def _period_from(chain: Transitions, shares: Floats) -> int:
@@ -78,7 +78,7 @@ def limit_matrix(chain: Transitions) -> Floats:
     of_state = classes.components(chain).of_state
     column = (np.cumsum(classes.components(chain).closed) - 1)[of_state]
     chances = absorption.probabilities(chain).to_numpy()[:, column]
-    matrix: Floats = chances * plain(stationary.class_shares(chain, False))
+    matrix: Floats = chances * to_floats(stationary.stationary_by_class(chain, False))
     return matrix
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.sparse import csgraph
 
 from markov_core.chain.analysis import hitting, transient
+from markov_core.chain.by_state import start_distribution
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, quoted, whole_number
 from markov_core.labels import is_list
@@ -19,8 +20,8 @@ from markov_core.linalg.matrices import (
     Numbers,
     check_table,
     from_edges,
-    into,
     is_exact,
+    mass_into,
     without_rows,
 )
 from markov_core.numerics import Bools, Floats
@@ -29,7 +30,7 @@ from markov_core.probabilities import parse_number
 _ROUNDING = 1e-13
 
 
-class Trip(NamedTuple):
+class FirstPassage(NamedTuple):
     """The way from one start, which may be a mixture, to the targets."""
 
     first: Any
@@ -44,32 +45,34 @@ class Trip(NamedTuple):
 def by_start(
     chain: Transitions, targets: object, avoid: object = (), exact: bool = False
 ) -> pd.DataFrame:
-    """The parts of a `Trip` from every state, with the variance given arrival."""
+    """The parts of a `FirstPassage` from every state, with the variance given arrival."""
     matrix, goal = chain.entries(exact), hitting.target_mask(chain, targets)
-    avoided, outlook = hitting.avoided_mask(chain, avoid, goal), hitting.prospects(matrix, goal)
-    chances = hitting.chances(matrix, goal)
-    means, variances = hitting.moments(hitting.given_arrival(matrix, goal), goal)
+    avoided, arrives = hitting.avoided_mask(chain, avoid, goal), hitting.arrival(matrix, goal)
+    chances = hitting.hitting_probabilities(matrix, goal)
+    means, variances = hitting.hitting_moments(hitting.doob_transform(matrix, goal), goal)
     columns = {
-        "first": hitting.chances(matrix, goal, avoided) if avoided.any() else chances,
+        "first": hitting.hitting_probabilities(matrix, goal, avoided) if avoided.any() else chances,
         "chance": chances,
-        "mean": np.where(outlook.certain, means, np.inf),
+        "mean": np.where(arrives.certain, means, np.inf),
         "mean given arrival": means,
         "variance": variances,
     }
     return pd.DataFrame(columns, chain.index)
 
 
-def trip(chain: Transitions, table: pd.DataFrame, start: object) -> Trip:
+def from_start(chain: Transitions, table: pd.DataFrame, start: object) -> FirstPassage:
     """Weigh the rows of `by_start` by a start."""
     first, chances, means, given, variances = table.to_numpy().T
-    shares = chain.start_entries(start, is_exact(first))
+    shares = start_distribution(chain, start, is_exact(first))
     arriving = _arriving(shares, chances, given < np.inf)
     mean = hitting.average(given, arriving)
     deviation = variance = hitting.average(variances, arriving)
     if variance < TOO_LARGE:
         gaps = ((given[arriving > 0] - mean) ** 2).clip(max=TOO_LARGE / 2)
         deviation = math.sqrt(variance + arriving[arriving > 0] @ gaps)
-    return Trip(shares @ first, shares @ chances, hitting.average(means, shares), mean, deviation)
+    return FirstPassage(
+        shares @ first, shares @ chances, hitting.average(means, shares), mean, deviation
+    )
 
 
 def _arriving(shares: Numbers, chances: Numbers, possible: Bools) -> Numbers:
@@ -101,7 +104,7 @@ def first_arrivals(matrix: Matrix, goal: Bools, shares: Floats, leaps: int, ever
     """The chance of being there at the start, and of first arriving during each leap."""
     if every > 1:
         matrix = transient.matrix_power(absorbed_at(matrix, goal), every)
-    return transient.trajectory(without_rows(matrix, goal), shares, leaps, goal.astype(float).dot)
+    return transient.readings(without_rows(matrix, goal), shares, leaps, goal.astype(float).dot)
 
 
 def quantiles(
@@ -111,12 +114,12 @@ def quantiles(
     goal, shares = hitting.target_mask(chain, targets), chain.start_vector(start)
     wanted = [_level(level) for level in (levels if is_list(levels) else [levels])]
     matrix = chain.entries()
-    chances = hitting.chances(matrix, goal)
+    chances = hitting.hitting_probabilities(matrix, goal)
     ever = float(shares @ chances)
     possible = reaching(matrix, goal)
     if given_arrival and possible[shares > 0].any():
         shares = _arriving(shares, chances, possible)
-        matrix, ever = hitting.given_arrival(matrix, goal), 1.0
+        matrix, ever = hitting.doob_transform(matrix, goal), 1.0
     stopped = absorbed_at(matrix, goal)
     passed = [level for level in wanted if level < ever * (1 - _ROUNDING)]
     steps = _by_stepping(stopped, shares, goal, passed)
@@ -137,7 +140,7 @@ def _latest_arrival(matrix: Matrix, shares: Floats, on_the_way: Bools) -> float:
             return float(step)
         if step * transient.step_work(matrix) > transient.MAX_WORK:
             raise transient.too_many_steps(matrix)
-        present = (into(matrix.T, present) > 0) & on_the_way
+        present = (mass_into(matrix.T, present) > 0) & on_the_way
     return math.inf
 
 

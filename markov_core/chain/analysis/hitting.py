@@ -4,26 +4,27 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from markov_core.chain.by_state import state_mask
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, listing
-from markov_core.linalg.extended_float import TOO_LARGE, placed, plain, widened
-from markov_core.linalg.fundamental_matrix import Visits
+from markov_core.linalg.extended_float import TOO_LARGE, extended, scattered, to_floats
+from markov_core.linalg.fundamental_matrix import FundamentalMatrix
 from markov_core.linalg.graph import reaching
 from markov_core.linalg.matrices import (
     Matrix,
     Numbers,
     edges,
-    filled,
     from_edges,
+    full,
     group_totals,
     indicator,
-    into,
     is_exact,
+    mass_into,
 )
 from markov_core.numerics import Bools, Floats
 
 
-class Prospects(NamedTuple):
+class Arrival(NamedTuple):
     """For each state, by the graph alone. Both include the targets."""
 
     possible: Bools
@@ -31,83 +32,81 @@ class Prospects(NamedTuple):
 
 
 def target_mask(chain: Transitions, targets: object) -> Bools:
-    chosen = chain.mask(targets)
+    chosen = state_mask(chain, targets)
     if not chosen.any():
         raise MarkovError("The set of targets is empty. Choose at least one state.")
     return chosen
 
 
 def avoided_mask(chain: Transitions, avoid: object, targets: Bools) -> Bools:
-    chosen = chain.mask(avoid)
+    chosen = state_mask(chain, avoid)
     if both := [chain.states[at] for at in np.flatnonzero(chosen & targets)]:
         raise MarkovError(f"{listing(both)} cannot be both reached and avoided. Choose one.")
     return chosen
 
 
-def prospects(matrix: Matrix, targets: Bools, avoided: Bools | None = None) -> Prospects:
+def arrival(matrix: Matrix, targets: Bools, avoided: Bools | None = None) -> Arrival:
     possible = reaching(matrix, targets, avoided)
-    return Prospects(
-        possible, possible if possible.all() else ~reaching(matrix, ~possible, targets)
-    )
+    return Arrival(possible, possible if possible.all() else ~reaching(matrix, ~possible, targets))
 
 
-def _chances(matrix: Matrix, outlook: Prospects) -> Any:
-    """h = P h between the states that are certain and those that have no hope. It may be wide."""
-    open_ = outlook.possible & ~outlook.certain
-    found = Visits.within(matrix, open_).right(into(matrix, outlook.certain)[open_])
-    return placed(found, open_, indicator(outlook.certain, matrix))
+def _harmonic(matrix: Matrix, arrives: Arrival) -> Any:
+    """h = P h between the certain states and the hopeless ones. It may be extended."""
+    open_ = arrives.possible & ~arrives.certain
+    found = FundamentalMatrix.within(matrix, open_).solve(mass_into(matrix, arrives.certain)[open_])
+    return scattered(found, open_, indicator(arrives.certain, matrix))
 
 
-def chances(matrix: Matrix, targets: Bools, avoided: Bools | None = None) -> Numbers:
+def hitting_probabilities(matrix: Matrix, targets: Bools, avoided: Bools | None = None) -> Numbers:
     """The chance of reaching a target, before any avoided state."""
-    return np.minimum(plain(_chances(matrix, prospects(matrix, targets, avoided))), 1)
+    return np.minimum(to_floats(_harmonic(matrix, arrival(matrix, targets, avoided))), 1)
 
 
-def given_arrival(matrix: Matrix, targets: Bools) -> Matrix:
+def doob_transform(matrix: Matrix, targets: Bools) -> Matrix:
     """The chain as seen on the runs that arrive: P(i, j) h(j) / h(i), Doob's transform.
 
     States that cannot arrive keep their rows, and none of the others leads to them.
     """
-    outlook = prospects(matrix, targets)
-    open_ = outlook.possible & ~outlook.certain
+    arrives = arrival(matrix, targets)
+    open_ = arrives.possible & ~arrives.certain
     if not open_.any():
         return matrix
-    hope, (tails, heads, moves) = _chances(matrix, outlook), edges(matrix)
+    hope, (tails, heads, moves) = _harmonic(matrix, arrives), edges(matrix)
     moves, tilted = moves.copy(), open_[tails]
-    moves[tilted] = plain(hope[heads[tilted]] / hope[tails[tilted]] * moves[tilted])
+    moves[tilted] = to_floats(hope[heads[tilted]] / hope[tails[tilted]] * moves[tilted])
     return from_edges(tails, heads, moves, len(targets), matrix)
 
 
 def _timed(values: Any, waiting: Bools, targets: Bools, matrix: Matrix) -> Numbers:
     """The values for the waiting states, with 0 at the targets and infinity elsewhere."""
-    answer = filled(len(targets), 0, matrix)
+    answer = full(len(targets), 0, matrix)
     answer[~targets] = np.inf
-    answer[waiting] = plain(values)
+    answer[waiting] = to_floats(values)
     return answer
 
 
-def mean_times(matrix: Matrix, targets: Bools) -> Numbers:
+def hitting_times(matrix: Matrix, targets: Bools) -> Numbers:
     """t = 1 + P t, on the states that are certain to arrive."""
-    waiting = prospects(matrix, targets).certain & ~targets
-    times = Visits.within(matrix, waiting).right(filled(waiting.sum(), 1, matrix))
+    waiting = arrival(matrix, targets).certain & ~targets
+    times = FundamentalMatrix.within(matrix, waiting).solve(full(waiting.sum(), 1, matrix))
     return _timed(times, waiting, targets, matrix)
 
 
-def moments(matrix: Matrix, targets: Bools) -> tuple[Numbers, Numbers]:
+def hitting_moments(matrix: Matrix, targets: Bools) -> tuple[Numbers, Numbers]:
     """The mean of the time, and its variance from the second moment 2 N t - t."""
-    waiting = prospects(matrix, targets).certain & ~targets
-    visits = Visits.within(matrix, waiting)
-    times = visits.right(filled(waiting.sum(), 1, matrix))
-    means, halves = _timed(times, waiting, targets, matrix), visits.right(times)
+    waiting = arrival(matrix, targets).certain & ~targets
+    visits = FundamentalMatrix.within(matrix, waiting)
+    times = visits.solve(full(waiting.sum(), 1, matrix))
+    means, halves = _timed(times, waiting, targets, matrix), visits.solve(times)
     if is_exact(matrix):
         return means, _timed(2 * halves - times - times**2, waiting, targets, matrix)
     # As a share of the squared mean, which may itself be out of range.
-    spread = 2 * plain(widened(halves) / times / times).clip(max=TOO_LARGE / 2)
-    spread -= 1 + 1 / plain(times)
-    variances = plain(widened(times) * times * spread.clip(min=0))
+    spread = 2 * to_floats(extended(halves) / times / times).clip(max=TOO_LARGE / 2)
+    spread -= 1 + 1 / to_floats(times)
+    variances = to_floats(extended(times) * times * spread.clip(min=0))
     if (narrow := spread < 1e-2).any():
         # That subtraction has cancelled, so add up what each step contributes to the variance.
-        variances[narrow] = plain(visits.right(_step_variances(matrix, means)[waiting]))[narrow]
+        variances[narrow] = to_floats(visits.solve(_step_variances(matrix, means)[waiting]))[narrow]
     return means, _timed(variances, waiting, targets, matrix)
 
 

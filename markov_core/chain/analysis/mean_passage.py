@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain.analysis import classes, hitting
-from markov_core.chain.analysis.stationary import class_shares, stationary
+from markov_core.chain.analysis.stationary import stationary, stationary_by_class
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
-from markov_core.linalg.extended_float import TOO_LARGE, plain, widened
-from markov_core.linalg.fundamental_matrix import FLOAT_SPAN, Visits
+from markov_core.linalg.extended_float import TOO_LARGE, extended, to_floats
+from markov_core.linalg.fundamental_matrix import FLOAT_SPAN, FundamentalMatrix
 from markov_core.linalg.gth import BlockElimination
 from markov_core.linalg.matrices import (
     Numbers,
     check_states,
     dense,
-    filled,
+    full,
     indicator,
     is_exact,
     without_loops,
@@ -32,10 +32,12 @@ _SIDE_BY_SIDE = 20
 
 
 def _reciprocals(values: Any, positive: Bools, like: Numbers) -> Numbers:
-    answer = filled(len(positive), 1, like)
+    answer = full(len(positive), 1, like)
     ones = answer[positive]
     answer[positive] = (
-        ones / values[positive] if like.dtype == object else plain(widened(ones) / values[positive])
+        ones / values[positive]
+        if like.dtype == object
+        else to_floats(extended(ones) / values[positive])
     )
     answer[~positive] = np.inf
     return answer
@@ -44,7 +46,7 @@ def _reciprocals(values: Any, positive: Bools, like: Numbers) -> Numbers:
 def return_times(chain: Transitions, exact: bool = False) -> Numbers:
     """1 / π, by Kac's theorem; infinite for a transient state, which may never return."""
     recurrent = classes.components(chain).recurrent
-    return _reciprocals(class_shares(chain, exact), recurrent, chain.entries(exact))
+    return _reciprocals(stationary_by_class(chain, exact), recurrent, chain.entries(exact))
 
 
 def spell_lengths(chain: Transitions, exact: bool = False) -> Numbers:
@@ -61,11 +63,11 @@ def passage_times(chain: Transitions, exact: bool = False) -> pd.DataFrame:
     returns = return_times(chain, exact)
     if returns.max() < FLOAT_SPAN and classes.is_irreducible(chain):
         with np.errstate(all="ignore"):
-            table = _by_halves(dense(matrix), filled(size, 1, matrix))
+            table = _by_halves(dense(matrix), full(size, 1, matrix))
     if table is None or not table.max() < FLOAT_SPAN:
         check_states(size, MAX_PASSAGE_STATES_SINGLY, question, remedy)
         table = np.column_stack(
-            [hitting.mean_times(matrix, one) for one in np.eye(size, dtype=bool)]
+            [hitting.hitting_times(matrix, one) for one in np.eye(size, dtype=bool)]
         )
     np.fill_diagonal(table, returns)
     return pd.DataFrame(table, chain.index, chain.index, copy=False)
@@ -80,10 +82,10 @@ def _by_halves(moves: Numbers, durations: Numbers) -> Numbers:
     size = len(moves)
     if size <= (2 if is_exact(moves) else _SIDE_BY_SIDE):
         return _side_by_side(moves, durations)
-    table, halves = filled((size, size), 0, moves), (slice(size // 2), slice(size // 2, None))
+    table, halves = full((size, size), 0, moves), (slice(size // 2), slice(size // 2, None))
     for out, rest in (halves, halves[::-1]):
         taken = BlockElimination(moves[out, out], moves[out, rest].sum(axis=1))
-        exits = taken.right(np.column_stack([moves[out, rest], durations[out]]))
+        exits = taken.solve(np.column_stack([moves[out, rest], durations[out]]))
         detours = moves[rest, out] @ exits
         inner = _by_halves(moves[rest, rest] + detours[:, :-1], durations[rest] + detours[:, -1])
         table[rest, rest], table[out, rest] = inner, exits[:, -1:] + exits[:, :-1] @ inner
@@ -92,7 +94,7 @@ def _by_halves(moves: Numbers, durations: Numbers) -> Numbers:
 
 def _side_by_side(moves: Numbers, durations: Numbers) -> Numbers:
     """`_by_halves` for a few states: each target has a copy, from which the rest are taken out."""
-    size, zero = len(moves), filled((), 0, moves).item()
+    size, zero = len(moves), full((), 0, moves).item()
     copies = np.column_stack([moves, durations])[:, :, None].repeat(size, axis=2)
     for state, row in enumerate(copies):
         row[state] = zero
@@ -116,9 +118,9 @@ def kemeny_constant(chain: Transitions, exact: bool = False) -> Any:
     check_states(len(chain), MAX_PASSAGE_STATES, "Finding Kemeny's constant")
     matrix, shares = chain.entries(exact), stationary(chain, exact)
     others = np.arange(len(chain)) != shares.argmax()
-    visits = Visits.within(matrix, others)
-    own = plain(visits.right(indicator(np.eye(len(chain) - 1, dtype=bool), matrix))).diagonal()
+    visits = FundamentalMatrix.within(matrix, others)
+    own = to_floats(visits.solve(indicator(np.eye(len(chain) - 1, dtype=bool), matrix))).diagonal()
     if not exact and own.max(initial=0) > TOO_LARGE / len(chain) ** 2:
         return TOO_LARGE
-    times = plain(visits.right(filled(len(own), 1, matrix)))
-    return filled((), 0, matrix).item() + own.sum() - shares[others] @ times
+    times = to_floats(visits.solve(full(len(own), 1, matrix)))
+    return full((), 0, matrix).item() + own.sum() - shares[others] @ times

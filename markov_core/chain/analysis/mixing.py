@@ -10,7 +10,7 @@ import pandas as pd
 from markov_core.caching import cached
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.reversibility import unbalanced_pair
-from markov_core.chain.analysis.stationary import balanced_shares, stationary
+from markov_core.chain.analysis.stationary import stationary, stationary_by_elimination
 from markov_core.chain.analysis.transient import (
     MAX_WORK,
     first_step,
@@ -22,7 +22,7 @@ from markov_core.chain.analysis.transient import (
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, quoted, whole_number
 from markov_core.linalg.extended_float import TOO_LARGE
-from markov_core.linalg.matrices import Matrix, among, check_states, dense
+from markov_core.linalg.matrices import Matrix, check_states, dense, submatrix
 from markov_core.numerics import Floats, frozen
 from markov_core.probabilities import parse_number
 
@@ -46,7 +46,7 @@ def eigenvalues(chain: Transitions) -> Any:
     for members, closed, period in zip(
         found.members(), found.closed, classes.cycles(chain).periods, strict=True
     ):
-        values = _by_modulus(_class_eigenvalues(among(matrix, members)))
+        values = _by_modulus(_class_eigenvalues(submatrix(matrix, members)))
         if closed:
             on_circle.append(np.exp(2j * np.pi * np.arange(period) / period).round(15) + 0)
         inside.append(values[period if closed else 0 :])
@@ -65,7 +65,7 @@ def _class_eigenvalues(block: Matrix) -> Any:
     if size == 1:
         return table[0]
     if ((table > 0) == (table.T > 0)).all():
-        weights = balanced_shares(block, np.zeros(size, dtype=np.intp))
+        weights = stationary_by_elimination(block, np.zeros(size, dtype=np.intp))
         if unbalanced_pair(block, weights) is None:
             roots = np.sqrt(table)
             return np.linalg.eigvalsh(roots * roots.T)

@@ -15,16 +15,17 @@ from markov_core.chain.analysis import hitting
 from markov_core.chain.analysis.first_passage import absorbed_at, first_arrivals
 from markov_core.chain.analysis.stationary import limit, stationary
 from markov_core.chain.analysis.transient import MAX_STEPS, advance
+from markov_core.chain.by_state import start_distribution
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, whole_number
 from markov_core.labels import check_ordered
-from markov_core.linalg.matrices import Matrix, Numbers, edges, filled, from_edges
+from markov_core.linalg.matrices import Matrix, Numbers, edges, from_edges, full
 from markov_core.numerics import Bools, Ints
 
 MAX_PATTERN_LENGTH = 1_000
 
 
-class _Watch(NamedTuple):
+class _ProductChain(NamedTuple):
     """The joined chain. Its first states are the chain's own, with no pattern under way."""
 
     matrix: Matrix
@@ -57,7 +58,7 @@ def chance_given_first(chain: Transitions, pattern: object, exact: bool = False)
 
 def _chance_of_moves(matrix: Matrix, places: list[int]) -> Any:
     moves = matrix[places[:-1], places[1:]].tolist() if places[1:] else []
-    return math.prod(moves, start=filled((), 1, matrix).item())
+    return math.prod(moves, start=full((), 1, matrix).item())
 
 
 def share_of_windows(
@@ -70,7 +71,7 @@ def share_of_windows(
 
 def chance_within(chain: Transitions, pattern: object, length: int, start: object = None) -> float:
     length = whole_number(length, "The length of the run", most=MAX_STEPS)
-    matrix, first, (complete,) = _watch(chain, [pattern], start, False)
+    matrix, first, (complete,) = _product_chain(chain, [pattern], start, False)
     if not length:
         return 0.0
     shares = advance(absorbed_at(matrix, complete), first, length - 1)
@@ -81,7 +82,7 @@ def chances_by_length(
     chain: Transitions, pattern: object, length: int, start: object = None
 ) -> "pd.Series[float]":
     """`chance_within` at up to some 200 lengths that end with this one, for a curve."""
-    matrix, first, (complete,) = _watch(chain, [pattern], start, False)
+    matrix, first, (complete,) = _product_chain(chain, [pattern], start, False)
     every = length // 200 + 1
     leaps, rest = divmod(length - 1, every)
     begun = advance(absorbed_at(matrix, complete), first, rest)
@@ -92,29 +93,33 @@ def chances_by_length(
 def waiting_time(
     chain: Transitions, pattern: object, start: object = None, exact: bool = False
 ) -> Any:
-    matrix, first, (complete,) = _watch(chain, [pattern], start, exact)
-    return 1 + hitting.average(hitting.mean_times(matrix, complete), first)
+    matrix, first, (complete,) = _product_chain(chain, [pattern], start, exact)
+    return 1 + hitting.average(hitting.hitting_times(matrix, complete), first)
 
 
 def race(
     chain: Transitions, pattern: object, rival: object, start: object = None, exact: bool = False
 ) -> "pd.Series[Any]":
-    matrix, first, (one, other) = _watch(chain, [pattern, rival], start, exact)
+    matrix, first, (one, other) = _product_chain(chain, [pattern, rival], start, exact)
     over = one | other
     ends = {
         "pattern": one & ~other,
         "rival": other & ~one,
         "together": one & other,
-        "neither": ~hitting.prospects(matrix, over).possible,
+        "neither": ~hitting.arrival(matrix, over).possible,
     }
-    odds = [first @ hitting.chances(matrix, end, over & ~end) for end in ends.values()]
+    odds = [
+        first @ hitting.hitting_probabilities(matrix, end, over & ~end) for end in ends.values()
+    ]
     return pd.Series(odds, list(ends), name="comes first")
 
 
-def _watch(chain: Transitions, patterns: Sequence[object], start: object, exact: bool) -> _Watch:
+def _product_chain(
+    chain: Transitions, patterns: Sequence[object], start: object, exact: bool
+) -> _ProductChain:
     words = [tuple(pattern_positions(chain, pattern)) for pattern in patterns]
     matrix, size = chain.entries(exact), len(chain)
-    first = stationary(chain, exact) if start is None else chain.start_entries(start, exact)
+    first = stationary(chain, exact) if start is None else start_distribution(chain, start, exact)
     prefixes = sorted({word[:end] for word in words for end in range(len(word) + 1)}, key=len)
     letters = sorted({letter for word in words for letter in word})
     columns = np.full(size, -1)
@@ -128,13 +133,13 @@ def _watch(chain: Transitions, patterns: Sequence[object], start: object, exact:
     lasts = np.array([*range(size), *(prefix[-1] for prefix in prefixes[1:])])
     tails, symbols, moves = edges(matrix[lasts])
     heads = following(np.maximum(tails - size + 1, 0), symbols)
-    entered = filled(len(lasts), 0, matrix)
+    entered = full(len(lasts), 0, matrix)
     entered[following(0, np.arange(size))] = first
     complete = [
         np.array([False] * size + [prefix[-len(word) :] == word for prefix in prefixes[1:]])
         for word in words
     ]
-    return _Watch(from_edges(tails, heads, moves, len(lasts), matrix), entered, complete)
+    return _ProductChain(from_edges(tails, heads, moves, len(lasts), matrix), entered, complete)
 
 
 def _longest_prefixes(prefixes: list[tuple[int, ...]], columns: Ints) -> Ints:

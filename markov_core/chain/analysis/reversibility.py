@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from markov_core.chain.analysis import classes
-from markov_core.chain.analysis.stationary import class_shares
+from markov_core.chain.analysis.stationary import stationary_by_class
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, listing
-from markov_core.linalg.extended_float import Wide, plain
-from markov_core.linalg.matrices import Matrix, among, edges, from_edges, is_dense, is_exact
+from markov_core.linalg.extended_float import ExtendedFloat, to_floats
+from markov_core.linalg.matrices import Matrix, edges, from_edges, is_dense, is_exact, submatrix
 
 BALANCE_TOLERANCE = 1e-9
 """The relative difference between two flows that rounded entries may explain."""
@@ -29,18 +29,20 @@ class Imbalance(NamedTuple):
 
 def unbalanced_pair(matrix: Matrix, weights: Any) -> tuple[int, int] | None:
     """The pair with the largest net flow, among those that break detailed balance."""
-    if is_dense(matrix) and not isinstance(weights, Wide):
+    if is_dense(matrix) and not isinstance(weights, ExtendedFloat):
         flows = weights[:, None] * matrix
         excess = flows - flows.T
         excess[excess <= (0 if is_exact(matrix) else BALANCE_TOLERANCE) * flows] = 0
         if is_exact(matrix) or np.count_nonzero(flows > 1e-290) == np.count_nonzero(matrix):
             return divmod(int(excess.argmax()), len(matrix)) if excess.any() else None
     tails, heads, chances = edges(matrix)
-    returned = np.minimum(plain(weights[heads] / weights[tails] * matrix[heads, tails]), chances)
+    returned = np.minimum(
+        to_floats(weights[heads] / weights[tails] * matrix[heads, tails]), chances
+    )
     broken = np.flatnonzero(returned < chances * (1 - BALANCE_TOLERANCE))
     if not broken.size:
         return None
-    worst = broken[np.argmax((plain(weights)[tails] * (chances - returned))[broken])]
+    worst = broken[np.argmax((to_floats(weights)[tails] * (chances - returned))[broken])]
     return int(tails[worst]), int(heads[worst])
 
 
@@ -62,11 +64,14 @@ def _is_short(chain: Transitions) -> bool:
 
 def _imbalance(chain: Transitions, exact: bool) -> Imbalance | None:
     members = classes.components(chain).recurrent.nonzero()[0]
-    matrix, weights = among(chain.entries(exact), members), class_shares(chain, exact)[members]
+    matrix, weights = (
+        submatrix(chain.entries(exact), members),
+        stationary_by_class(chain, exact)[members],
+    )
     pair = unbalanced_pair(matrix, weights)
     if pair is None:
         return None
-    (one, other), shares = pair, plain(weights)
+    (one, other), shares = pair, to_floats(weights)
     names = chain.states[members[one]], chain.states[members[other]]
     return Imbalance(*names, shares[one] * matrix[one, other], shares[other] * matrix[other, one])
 
@@ -80,7 +85,7 @@ def reversed_matrix(chain: Transitions) -> Matrix:
             f"Remove {listing([chain.states[at] for at in transient])}, or add a way back."
         )
     exact = _is_short(chain)
-    matrix, weights = chain.entries(exact), class_shares(chain, exact)
+    matrix, weights = chain.entries(exact), stationary_by_class(chain, exact)
     tails, heads, chances = edges(matrix)
-    backwards = plain(weights[tails] / weights[heads] * chances)
+    backwards = to_floats(weights[tails] / weights[heads] * chances)
     return from_edges(heads, tails, backwards, len(chain), matrix)

@@ -10,9 +10,9 @@ from markov_core.chain.analysis.stationary import limit
 from markov_core.chain.transitions import Transitions
 from markov_core.chain.validation import by_state
 from markov_core.errors import MarkovError, quoted, whole_number
-from markov_core.linalg.extended_float import TOO_LARGE, plain
-from markov_core.linalg.fundamental_matrix import Visits
-from markov_core.linalg.matrices import Matrix, Numbers, filled
+from markov_core.linalg.extended_float import TOO_LARGE, to_floats
+from markov_core.linalg.fundamental_matrix import FundamentalMatrix
+from markov_core.linalg.matrices import Matrix, Numbers, full
 from markov_core.numerics import Floats
 from markov_core.probabilities import parse_number
 
@@ -55,8 +55,12 @@ def expected_rewards(
         steps = whole_number(horizon, "The horizon", most=transient.MAX_STEPS)
         return _up_to(matrix, values, steps, factor)
     if factor < 1:
-        leaving = filled(len(chain), 1, matrix) * float(1 - factor)
-        return _signed_total(Visits(float(factor) * matrix, leaving), values) if factor else values
+        leaving = full(len(chain), 1, matrix) * float(1 - factor)
+        return (
+            _signed_total(FundamentalMatrix(float(factor) * matrix, leaving), values)
+            if factor
+            else values
+        )
     recurrent = classes.components(chain).recurrent
     if values[recurrent].any():
         state = chain.states[np.flatnonzero(recurrent & (values != 0))[0]]
@@ -64,13 +68,15 @@ def expected_rewards(
             f"{quoted(state)} can pay for ever, so the total has no end. "
             "Give a horizon or a discount below 1, or ask for the long-run reward per step."
         )
-    values[~recurrent] = _signed_total(Visits.within(matrix, ~recurrent), values[~recurrent])
+    values[~recurrent] = _signed_total(
+        FundamentalMatrix.within(matrix, ~recurrent), values[~recurrent]
+    )
     return np.asarray(values)
 
 
-def _signed_total(visits: Visits, values: Floats) -> Floats:
+def _signed_total(visits: FundamentalMatrix, values: Floats) -> Floats:
     gains, losses = (
-        plain(visits.right(part)) if part.any() else part
+        to_floats(visits.solve(part)) if part.any() else part
         for part in (values.clip(min=0), (-values).clip(min=0))
     )
     if ((gains == TOO_LARGE) & (losses == TOO_LARGE)).any():

@@ -9,70 +9,73 @@ from scipy.special import entr
 
 from markov_core.caching import cached
 from markov_core.chain.analysis import classes
+from markov_core.chain.by_state import start_distribution
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
-from markov_core.linalg.extended_float import placed, plain, shares
-from markov_core.linalg.fundamental_matrix import ALWAYS_ELIMINATED_STATES, Visits
-from markov_core.linalg.iterative import settled_shares
+from markov_core.linalg.extended_float import normalised_by_group, scattered, to_floats
+from markov_core.linalg.fundamental_matrix import ALWAYS_ELIMINATED_STATES, FundamentalMatrix
+from markov_core.linalg.iterative import power_iteration
 from markov_core.linalg.matrices import (
     Matrix,
     Numbers,
-    among,
     check_table,
-    filled,
+    full,
     group_totals,
     indicator,
-    into,
     is_dense,
     is_exact,
+    mass_into,
+    submatrix,
     without_rows,
 )
 from markov_core.numerics import Ints
 
 
-def balanced_shares(matrix: Matrix, of_state: Ints) -> Any:
-    """Each state's stationary share of its class, where every class is closed. It may be wide.
+def stationary_by_elimination(matrix: Matrix, of_state: Ints) -> Any:
+    """Each state's stationary share of its class, where every class is closed. It may be extended.
 
     The shares are in proportion to the visits between two visits to one state of the class. A
     state that is often entered keeps the numbers small; the last such keeps the rest in one piece.
     """
     others = np.ones(len(of_state), dtype=bool)
-    order = np.lexsort((into(matrix.T, others).astype(float).clip(max=0.5), of_state))
+    order = np.lexsort((mass_into(matrix.T, others).astype(float).clip(max=0.5), of_state))
     others[order[np.bincount(of_state).cumsum() - 1]] = False
-    visits = Visits.within(matrix, others).left(into(matrix.T, ~others)[others])
-    return shares(placed(visits, others, filled(len(others), 1, matrix)), of_state)
+    visits = FundamentalMatrix.within(matrix, others).solve_left(
+        mass_into(matrix.T, ~others)[others]
+    )
+    return normalised_by_group(scattered(visits, others, full(len(others), 1, matrix)), of_state)
 
 
 @cached
-def class_shares(chain: Transitions, exact: bool) -> Any:
-    """Each state's stationary share of its closed class, or 0 if transient. It may be wide."""
+def stationary_by_class(chain: Transitions, exact: bool) -> Any:
+    """Each state's stationary share of its closed class, or 0 if transient. It may be extended."""
     found = classes.components(chain)
     members = found.recurrent.nonzero()[0]
-    matrix = among(chain.entries(exact), members)
+    matrix = submatrix(chain.entries(exact), members)
     of_state = (np.cumsum(found.closed) - 1)[found.of_state[members]]
     if is_dense(matrix) or len(members) <= ALWAYS_ELIMINATED_STATES:
-        answer = balanced_shares(matrix, of_state)
+        answer = stationary_by_elimination(matrix, of_state)
     else:
-        answer = _large_shares(matrix, of_state, classes.cycles(chain).groups[members])
-    return placed(answer, members, filled(len(chain), 0, matrix))
+        answer = _large_stationary(matrix, of_state, classes.cycles(chain).groups[members])
+    return scattered(answer, members, full(len(chain), 0, matrix))
 
 
-def _large_shares(matrix: Matrix, of_state: Ints, groups: Ints) -> Any:
+def _large_stationary(matrix: Matrix, of_state: Ints, groups: Ints) -> Any:
     """Stepping is the quickest way for a chain that mixes fast, and the last resort for others."""
-    if (weights := settled_shares(matrix, groups)) is None:
+    if (weights := power_iteration(matrix, groups)) is None:
         try:
-            return balanced_shares(matrix, of_state)
+            return stationary_by_elimination(matrix, of_state)
         except MarkovError:
-            if (weights := settled_shares(matrix, groups, patient=True)) is None:
+            if (weights := power_iteration(matrix, groups, patient=True)) is None:
                 raise
-    return shares(weights, of_state)
+    return normalised_by_group(weights, of_state)
 
 
 def stationary(chain: Transitions, exact: bool = False) -> Numbers:
     classes.require_one_closed_class(
         chain, "it has several stationary distributions. Give a start, or ask for them all."
     )
-    return plain(class_shares(chain, exact))
+    return to_floats(stationary_by_class(chain, exact))
 
 
 def stationary_distributions(chain: Transitions, exact: bool = False) -> pd.DataFrame:
@@ -81,7 +84,7 @@ def stationary_distributions(chain: Transitions, exact: bool = False) -> pd.Data
     check_table(len(closed), len(chain), "Ask for the limit from one start.")
     inside = indicator(found.of_state == closed[:, None], chain.entries(exact))
     names = pd.Index(classes.closed_names(chain), name="class of")
-    return pd.DataFrame(inside * plain(class_shares(chain, exact)), names, chain.index)
+    return pd.DataFrame(inside * to_floats(stationary_by_class(chain, exact)), names, chain.index)
 
 
 def eigenvector(stationary_shares: Numbers) -> Numbers:
@@ -96,14 +99,17 @@ def limit(chain: Transitions, start: object = None, exact: bool = False) -> Numb
     if start is None:
         return stationary(chain, exact)
     matrix, found = chain.entries(exact), classes.components(chain)
-    entered, recurrent = chain.start_entries(start, exact), found.recurrent
+    entered, recurrent = start_distribution(chain, start, exact), found.recurrent
     if found.closed.sum() == 1:
         return stationary(chain, exact)
     if entered[~recurrent].any():
         # If the chain stops on entering a closed class, visits there are chances of entering.
-        stopped = Visits(without_rows(matrix, recurrent), indicator(recurrent, matrix))
-        entered = plain(stopped.left(entered)) * indicator(recurrent, matrix)
-    return plain(class_shares(chain, exact)) * group_totals(entered, found.of_state)[found.of_state]
+        stopped = FundamentalMatrix(without_rows(matrix, recurrent), indicator(recurrent, matrix))
+        entered = to_floats(stopped.solve_left(entered)) * indicator(recurrent, matrix)
+    return (
+        to_floats(stationary_by_class(chain, exact))
+        * group_totals(entered, found.of_state)[found.of_state]
+    )
 
 
 def entropy_rate(chain: Transitions, start: object = None) -> float:

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain.analysis import classes
-from markov_core.chain.analysis.stationary import class_shares
+from markov_core.chain.analysis.stationary import stationary_by_class
+from markov_core.chain.by_state import start_distribution
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, whole_number
-from markov_core.linalg.extended_float import plain
+from markov_core.linalg.extended_float import to_floats
 from markov_core.linalg.matrices import (
     Matrix,
     Numbers,
@@ -21,7 +22,7 @@ from markov_core.linalg.matrices import (
     group_totals,
     indicator,
     is_exact,
-    stored,
+    stored_count,
 )
 from markov_core.numerics import Floats
 
@@ -38,7 +39,7 @@ _FLOAT_DIGITS = 56
 
 def step_work(matrix: Matrix) -> float:
     """The work of one product with a vector."""
-    return stored(matrix) + _CALL
+    return stored_count(matrix) + _CALL
 
 
 def square_work(matrix: Matrix) -> float:
@@ -122,7 +123,7 @@ def _check_exact_steps(matrix: Matrix, steps: int) -> None:
 
 def distribution(chain: Transitions, start: object, steps: int, exact: bool = False) -> Numbers:
     steps = whole_number(steps, "The number of steps", most=MAX_STEPS)
-    matrix, shares = chain.entries(exact), chain.start_entries(start, exact)
+    matrix, shares = chain.entries(exact), start_distribution(chain, start, exact)
     work = min(_works(matrix, steps))
     if work > _QUICK and not exact:
         # Most large chains settle long before a distant step, and then only go round their cycle.
@@ -137,18 +138,18 @@ def distribution(chain: Transitions, start: object, steps: int, exact: bool = Fa
 def _has_settled(chain: Transitions, shares: Floats) -> bool:
     """Whether each cyclic subclass has its mass spread as it will be for ever after."""
     found, (periods, groups) = classes.components(chain), classes.cycles(chain)
-    spread = plain(class_shares(chain, False)) * periods[found.of_state]
+    spread = to_floats(stationary_by_class(chain, False)) * periods[found.of_state]
     return np.allclose(shares, spread * group_totals(shares, groups)[groups], 1e-11, 1e-100)
 
 
 def history(chain: Transitions, start: object, steps: int) -> pd.DataFrame:
     steps = whole_number(steps, "The number of steps")
     check_table(steps + 1, len(chain), "Ask for fewer steps, or for the last one alone.")
-    rows = trajectory(chain.entries(), chain.start_vector(start), steps, lambda shares: shares)
+    rows = readings(chain.entries(), chain.start_vector(start), steps, lambda shares: shares)
     return pd.DataFrame(rows, step_index(steps + 1, 1), chain.index, copy=False)
 
 
-def trajectory(
+def readings(
     matrix: Matrix, shares: Floats, steps: int, reading: Callable[[Floats], Numbers]
 ) -> Floats:
     """A reading of the distribution at each step from 0 to `steps`."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from markov_core.errors import whole_number
-from markov_core.numerics import Floats, Ints, kernel
+from markov_core.numerics import Floats, Ints, Seed, kernel
 
 
 class Sampler(NamedTuple):
@@ -26,7 +26,9 @@ def sampler_of(rows: Any) -> Sampler:
     return Sampler(offsets, table.indices.astype(np.int32), cumulative)
 
 
-def generator(seed: int | None) -> np.random.Generator:
+def generator(seed: Seed) -> np.random.Generator:
+    if isinstance(seed, np.random.Generator):
+        return seed
     return np.random.default_rng(None if seed is None else whole_number(seed, "The seed"))
 
 

@@ -13,8 +13,8 @@ import numpy as np
 from markov_core.chain.analysis import classes
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, counted
-from markov_core.linalg.extended_float import plain
-from markov_core.linalg.fundamental_matrix import Visits
+from markov_core.linalg.extended_float import to_floats
+from markov_core.linalg.fundamental_matrix import FundamentalMatrix
 from markov_core.numerics import Bools, Floats, Ints
 
 MAX_EXACT_ERROR_STATES = 300
@@ -22,7 +22,7 @@ MAX_EXACT_ERROR_STATES = 300
 _BATCHES = 32
 
 
-class Tally(NamedTuple):
+class VisitCounts(NamedTuple):
     """By state. The start counts as a visit."""
 
     counts: Ints
@@ -30,7 +30,7 @@ class Tally(NamedTuple):
     errors: Floats
 
 
-class Matches(NamedTuple):
+class PatternCounts(NamedTuple):
     """How many of a walk's windows, overlapping ones too, show a pattern."""
 
     found: int
@@ -53,7 +53,7 @@ def running_visits(codes: Ints, n_states: int, ends: Ints, states: Ints | slice)
     return np.cumsum([np.bincount(part, minlength=n_states)[states] for part in stretches], axis=0)
 
 
-def count_visits(chain: Transitions, codes: Ints, long_run: Floats | None) -> Tally:
+def count_visits(chain: Transitions, codes: Ints, long_run: Floats | None) -> VisitCounts:
     """`long_run` is the stationary distribution of the class that the walk ends in, if known."""
     ends = _batch_ends(len(codes))
     running = running_visits(codes, len(chain), ends, slice(None))
@@ -64,12 +64,12 @@ def count_visits(chain: Transitions, codes: Ints, long_run: Floats | None) -> Ta
         errors = _error(long_run * (length * (1 - long_run) + 2 * memory), length)
     else:
         errors = _batch_errors(running, ends)
-    return Tally(running[-1], running[-1] / len(codes), errors)
+    return VisitCounts(running[-1], running[-1] / len(codes), errors)
 
 
 def count_pattern(
     chain: Transitions, codes: Ints, pattern: Sequence[int], long_run: Floats | None
-) -> Matches:
+) -> PatternCounts:
     """`pattern` holds positions; `long_run` is as for `count_visits`."""
     windows = len(codes) - len(pattern) + 1
     if not pattern:
@@ -90,7 +90,7 @@ def count_pattern(
     marks = checkpoints(windows)
     found = _running_count(shows, marks)
     share = found / marks
-    return Matches(int(found[-1]), windows, float(share[-1]), float(error), marks, share)
+    return PatternCounts(int(found[-1]), windows, float(share[-1]), float(error), marks, share)
 
 
 def _running_count(shows: Bools, ends: Ints) -> Ints:
@@ -101,8 +101,8 @@ def mean_visits(chain: Transitions, start: object) -> Floats:
     """The exact mean visits to each state before the walk enters a closed class."""
     transient, visits = ~classes.components(chain).recurrent, np.zeros(len(chain))
     if transient.any():
-        within = Visits.within(chain.entries(), transient)
-        visits[transient] = plain(within.left(chain.start_vector(start)[transient]))
+        within = FundamentalMatrix.within(chain.entries(), transient)
+        visits[transient] = to_floats(within.solve_left(chain.start_vector(start)[transient]))
     return visits
 
 

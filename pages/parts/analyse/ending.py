@@ -7,6 +7,7 @@ import streamlit as st
 
 from markov_core.chain.analysis.classes import closed_names, components
 from markov_core.chain.analysis.hitting import average
+from markov_core.chain.by_state import start_distribution
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.plots.analysis import outcome_bars
 from markov_core.plots.style import state_colour
@@ -77,7 +78,7 @@ def _table(floats: Any, exact: Any) -> pd.DataFrame:
 
 def _verdict(chain: MarkovChain, start: object, floats: Any, exact: Any) -> None:
     def from_start(answers: Any, in_fractions: bool) -> tuple[Any, Any]:
-        shares = chain.start_entries(start, in_fractions)
+        shares = start_distribution(chain, start, in_fractions)
         return average(answers[0].to_numpy(), shares), shares @ answers[1].to_numpy()
 
     mean, odds = from_start(floats, False)

@@ -68,7 +68,7 @@ def show(chain: MarkovChain) -> None:
 
 def _results(
     chain: MarkovChain, targets: list[str], avoid: list[str], start: object
-) -> tuple[pd.DataFrame, first_passage.Trip, first_passage.Trip | None]:
+) -> tuple[pd.DataFrame, first_passage.FirstPassage, first_passage.FirstPassage | None]:
     floats = first_passage.by_start(chain, targets, avoid)
     exact = exactly(chain, lambda: first_passage.by_start(chain, targets, avoid, exact=True))
     columns: dict[str, Any] = {}
@@ -82,12 +82,15 @@ def _results(
     ):
         if shown:
             columns |= with_fractions(title, floats[name], None if exact is None else exact[name])
-    in_fractions = None if exact is None else first_passage.trip(chain, exact, start)
-    return pd.DataFrame(columns), first_passage.trip(chain, floats, start), in_fractions
+    in_fractions = None if exact is None else first_passage.from_start(chain, exact, start)
+    return pd.DataFrame(columns), first_passage.from_start(chain, floats, start), in_fractions
 
 
 def _verdict(
-    trip: first_passage.Trip, exact: first_passage.Trip | None, targets: str, avoided: str
+    trip: first_passage.FirstPassage,
+    exact: first_passage.FirstPassage | None,
+    targets: str,
+    avoided: str,
 ) -> None:
     start, exact = start_words(), exact or trip
     mean = steps(trip.mean_given_arrival), beside(exact.mean_given_arrival)
@@ -113,7 +116,7 @@ def _verdict(
 
 
 def _distribution(
-    chain: MarkovChain, targets: list[str], start: object, trip: first_passage.Trip
+    chain: MarkovChain, targets: list[str], start: object, trip: first_passage.FirstPassage
 ) -> None:
     def compute() -> tuple[Any, Any, float]:
         levels = chain.hitting_quantiles(targets, start, _LEVELS, given_arrival=True)

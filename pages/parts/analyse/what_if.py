@@ -78,7 +78,7 @@ def _answers(
     known = set([start] if isinstance(start, str) else start) <= chain.positions.keys()
     shares, goal = chain.limit(start if known else chain.states[0]), names(targets, "or")
     trip = _or_none(
-        lambda: first_passage.trip(chain, first_passage.by_start(chain, targets), start)
+        lambda: first_passage.from_start(chain, first_passage.by_start(chain, targets), start)
     )
     small = len(chain) <= MOST_INSTANT_STATES
     questions: dict[str, Callable[[], Any]] = {

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from markov_core.chain.analysis import classes
-from markov_core.chain.analysis.convergence import Course, inflows, total_variation
+from markov_core.chain.analysis.convergence import Trajectory, inflows, total_variation
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import counted
 from markov_core.numerics import Floats
@@ -19,7 +19,7 @@ _MOST_TERMS = 8
 _MOST_LINES = 4
 
 
-def say_what_happens(chain: MarkovChain, course: Course, shares: Floats, step: int) -> None:
+def say_what_happens(chain: MarkovChain, course: Trajectory, shares: Floats, step: int) -> None:
     now, values = _largest(chain, shares)
     later, limits = _largest(chain, course.limit)
     opening = f"After {{}} the probability is {now}."
@@ -48,7 +48,7 @@ def _largest(chain: MarkovChain, shares: Floats) -> tuple[str, list[str]]:
     return f"{', '.join(first)} and {last}" if first else last, values
 
 
-def _say_why(chain: MarkovChain, course: Course) -> None:
+def _say_why(chain: MarkovChain, course: Trajectory) -> None:
     found = classes.components(chain)
     closed, transient = int(found.closed.sum()), int((~found.recurrent).sum())
     if course.period == 1 and chain.period() > 1:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain.analysis.convergence import Course, limit_matrix, total_variation
+from markov_core.chain.analysis.convergence import Trajectory, limit_matrix, total_variation
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, counted
 from markov_core.numerics import Floats
@@ -26,7 +26,7 @@ MAX_POWER_STATES = 2_000
 _HEIGHT = 390
 
 
-def shares_at(chain: MarkovChain, start: object, course: Course, step: int) -> Floats:
+def shares_at(chain: MarkovChain, start: object, course: Trajectory, step: int) -> Floats:
     if step < len(course.history):
         return np.asarray(course.history[step])
     name = f"converge shares {step % 2}"  # A step and the one before it are both wanted.
@@ -34,7 +34,7 @@ def shares_at(chain: MarkovChain, start: object, course: Course, step: int) -> F
 
 
 def flow(
-    chain: MarkovChain, start: object, course: Course, control: StepControl, reach: int
+    chain: MarkovChain, start: object, course: Trajectory, control: StepControl, reach: int
 ) -> None:
     frames = flow_frames(len(course.history) - 1, len(chain), reach)
     followed = course.history[frames[frames < len(course.history)]]
@@ -52,7 +52,7 @@ def flow(
     offer_code("converge", f"print(chain.distribution(start, {control.step}))")
 
 
-def history(chain: MarkovChain, course: Course, shares: Floats, step: int) -> None:
+def history(chain: MarkovChain, course: Trajectory, shares: Floats, step: int) -> None:
     picture, numbers = st.columns([7, 3])
     limit = "Limit" if course.period == 1 else "Average"
     with picture:
@@ -71,7 +71,7 @@ def history(chain: MarkovChain, course: Course, shares: Floats, step: int) -> No
     offer_code("converge", f"print(chain.history(start, {len(course.history) - 1}))")
 
 
-def distance(chain: MarkovChain, course: Course, shares: Floats, step: int) -> None:
+def distance(chain: MarkovChain, course: Trajectory, shares: Floats, step: int) -> None:
     picture, words = st.columns([7, 3])
     rate = mixing_time = None
     with words:
@@ -92,7 +92,7 @@ def distance(chain: MarkovChain, course: Course, shares: Floats, step: int) -> N
     offer_code("converge", code)
 
 
-def _say_how_fast(chain: MarkovChain, course: Course) -> tuple[float | None, int | None]:
+def _say_how_fast(chain: MarkovChain, course: Trajectory) -> tuple[float | None, int | None]:
     """Returns the second eigenvalue's modulus and the mixing time, where they explain the curve."""
     if not chain.converges():
         cause = "is periodic" if chain.period() > 1 else "has several closed classes"

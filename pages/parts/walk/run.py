@@ -9,7 +9,7 @@ import streamlit as st
 from markov_core.caching import cached_property
 from markov_core.chain.analysis import classes
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.simulation.standard_errors import Tally, count_visits, mean_visits
+from markov_core.chain.simulation.standard_errors import VisitCounts, count_visits, mean_visits
 from markov_core.errors import counted
 from markov_core.files.export.walk_file import check_walk_size, walk_csv
 from markov_core.numerics import Floats, Ints
@@ -56,7 +56,7 @@ class Run:
         return self.long_run if recurrent[self.codes[-1]] else None
 
     @cached_property
-    def tally(self) -> Tally:
+    def tally(self) -> VisitCounts:
         return count_visits(self.chain, self.codes, self.stationary)
 
     @cached_property
