@@ -16,7 +16,7 @@ from markov_core.estimation.gtest import goodness_of_fit, homogeneity
 from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.estimation.verdicts import Check, most_telling, series_table, verdict
 from markov_core.labels import labels, position
-from markov_core.numerics import Ints
+from markov_core.numerics import Ints, top_k
 
 MAX_GROUPS = 1_000
 SHOWN_GROUPS = 4
@@ -104,7 +104,7 @@ def _largest_differences(
 ) -> pd.DataFrame:
     """The transitions on which the biggest parts differ most."""
     states, sizes = counts.data.states, np.bincount(parts, seen, len(names))
-    biggest = np.sort(np.argsort(-sizes, kind="stable")[:SHOWN_GROUPS])
+    biggest = top_k(sizes, SHOWN_GROUPS)
     keys, transition = np.unique(sources * len(states) + targets, return_inverse=True)
     rows, columns = np.divmod(keys, len(states))
     observed = np.column_stack([np.bincount(transition, seen * (parts == at)) for at in biggest])

@@ -8,7 +8,7 @@ from markov_core.chain.analysis.classes import components
 from markov_core.estimation.estimate import Estimate, whole
 from markov_core.estimation.intervals import long_run_intervals, wilson
 from markov_core.linalg.matrices import check_states, check_table
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import top_k
 
 MAX_INTERVAL_STATES = 3_000
 """The most recurrent states for which the long run gets intervals."""
@@ -16,17 +16,12 @@ MAX_INTERVAL_STATES = 3_000
 _MOST_CELLS_WITH_ZEROS = 2_500
 
 
-def busiest(sizes: Floats, most: int | None) -> Ints:
-    """Where the `most` largest stand, in their own order."""
-    return np.sort(np.argsort(-sizes, kind="stable")[:most])
-
-
 def as_matrix(fit: Estimate, values: sparse.csr_array, most: int | None) -> pd.DataFrame:
     """All of `values`, or only its `most` busiest rows and columns."""
     first = fit.first_order
     traffic = first.totals + first.steps.sum(axis=0)
-    rows = busiest(traffic if fit.order == 1 else fit.counted.totals, most)
-    columns = busiest(traffic, most)
+    rows = top_k(traffic if fit.order == 1 else fit.counted.totals, most)
+    columns = top_k(traffic, most)
     check_table(len(rows), len(columns), "Ask for the busiest states, or for the transitions.")
     index = pd.Index([fit.states[at] for at in rows], name="from")
     names = [fit.next_states[at] for at in columns]
@@ -45,7 +40,7 @@ def transitions(fit: Estimate, most: int | None, source: object) -> pd.DataFrame
         rows, columns = rows[leaving], columns[leaving]
     seen = counts[rows, columns]
     if most is not None and most < len(rows):
-        kept = busiest(seen, most)
+        kept = top_k(seen, most)
         rows, columns, seen = rows[kept], columns[kept], seen[kept]
     totals = counts.sum(axis=1)[rows]
     low, high = wilson(seen, totals)

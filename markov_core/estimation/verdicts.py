@@ -8,7 +8,7 @@ import pandas as pd
 
 from markov_core.estimation.gtest import GTest
 from markov_core.estimation.intervals import wilson
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import Floats, Ints, top_k
 
 SHOWN_TRANSITIONS = 9
 
@@ -38,7 +38,7 @@ def verdict(test: GTest, found: str, sought: str, untestable: str) -> str:
 def most_telling(observed: Floats | Ints, expected: Floats) -> Ints:
     """The few transitions (rows) that stray furthest in any series (columns), in their order."""
     strays = (observed - expected) ** 2 / (expected + 1)
-    return np.sort(np.argsort(-strays.sum(axis=1), kind="stable")[:SHOWN_TRANSITIONS])
+    return top_k(strays.sum(axis=1), SHOWN_TRANSITIONS)
 
 
 def series_table(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from markov_core.numerics import Floats
+from markov_core.numerics import Floats, top_k
 from markov_core.plots.convergence import level
 from markov_core.plots.style import (
     ACCENT,
@@ -33,7 +33,7 @@ _HOVER = "%{x}: %{y:.8~g}<extra></extra>"
 
 def _largest(sizes: Floats, most: int) -> list[int]:
     """The positions of the largest, in their own order."""
-    return sorted(np.argsort(-np.abs(sizes), kind="stable")[:most].tolist())
+    return list(top_k(np.abs(sizes), most))
 
 
 def _bars(states: Sequence[str], values: Floats, colour: Any, **more: Any) -> Trace:

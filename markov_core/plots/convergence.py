@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.numerics import Floats
+from markov_core.numerics import Floats, top_k
 from markov_core.plots.style import (
     ACCENT,
     CONTRAST,
@@ -27,7 +27,7 @@ _NOISE = 1e-14
 
 def leading_states(*rows: Floats) -> list[int]:
     """The positions of the states that stand highest in any of these rows, in the chain's order."""
-    return sorted(np.argsort(-np.max(rows, axis=0), kind="stable")[:MOST_LINES].tolist())
+    return list(top_k(np.max(rows, axis=0), MOST_LINES).tolist())
 
 
 def history_figure(

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from markov_core.chain.simulation.standard_errors import PatternCounts, checkpoints, running_visits
 from markov_core.chain.walks import Draw
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import Floats, Ints, top_k
 from markov_core.plots.convergence import level
 from markov_core.plots.diagram.geometry import ink_on
 from markov_core.plots.style import ACCENT, NEUTRAL, Trace, figure, literal, state_colour
@@ -20,7 +20,7 @@ _MOST_TICKS = 25
 def draw_figure(states: Sequence[str], draw: Draw, height: int = 105) -> go.Figure:
     """The row's probabilities end to end from 0 to 1, and where the uniform number fell."""
     widths = np.diff(draw.cumulative, prepend=0)
-    shown = np.union1d(np.argsort(-widths)[:_MOST_SEGMENTS], [draw.chosen])
+    shown = np.union1d(top_k(widths, _MOST_SEGMENTS), [draw.chosen])
     colours = [state_colour(at) for at in draw.outcomes[shown]]
     names = [literal(states[at][:60]) for at in draw.outcomes[shown]]
     bar = {"type": "bar", "orientation": "h", "width": 1}

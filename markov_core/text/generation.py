@@ -11,7 +11,7 @@ import numpy as np
 from markov_core.caching import cached_property
 from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, whole_number
-from markov_core.numerics import Bools, Floats, Ints
+from markov_core.numerics import Bools, Floats, Ints, Seed
 from markov_core.probabilities import parse_probability
 from markov_core.text.copies import copied_stretches
 from markov_core.text.corpus import END_CODE, FIRST_TOKEN, START_CODE, UNKNOWN_CODE, Coded, Corpus
@@ -76,7 +76,7 @@ class Writer:
         self,
         count: int,
         prompt: str | None,
-        seed: int | None,
+        seed: Seed,
         temperature: float = 1.0,
         length: int | None = None,
         prefer_new: bool = False,
@@ -114,7 +114,7 @@ class Writer:
             rows,
         )
 
-    def _draw(self, request: Request, count: int, seed: int | None, prefer_new: bool) -> Coded:
+    def _draw(self, request: Request, count: int, seed: Seed, prefer_new: bool) -> Coded:
         most = MAX_DRAWN_TOKENS // (len(request.prompt) + request.length)
         count = whole_number(count, "The number of sentences", 1, most)
         tries = min(count * _TRIES, count + _TRIES**3, most) if prefer_new else count

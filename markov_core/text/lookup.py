@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import listing, quoted
-from markov_core.numerics import Bools, Floats, Ints
+from markov_core.numerics import Bools, Floats, Ints, top_k
 from markov_core.text.corpus import FIRST_TOKEN, UNKNOWN_CODE, Corpus
 from markov_core.text.reader import read_phrase
 from markov_core.text.trie import NOWHERE, Trie, grams_of, node_of, parents_of
@@ -18,11 +18,7 @@ _MOST_SUGGESTED_FROM = 20_000
 def largest(values: Any, most: int | None) -> Ints:
     """The places of the largest values above 0, largest first; of equal ones, the earliest."""
     places = np.flatnonzero(values > 0)
-    if most is not None and most < len(places):
-        least = np.partition(values[places], -most)[-most]
-        above = np.flatnonzero(values > least)
-        places = np.append(above, np.flatnonzero(values == least)[: most - len(above)])
-    return places.take(np.argsort(-values[places], kind="stable"))
+    return places.take(top_k(values[places], most, ranked=True))
 
 
 def not_in_text(token: str, corpus: Corpus, trie: Trie) -> str:

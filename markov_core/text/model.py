@@ -11,7 +11,7 @@ from markov_core.caching import cached_property
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, counted, whole_number
 from markov_core.labels import label
-from markov_core.numerics import Progress
+from markov_core.numerics import Progress, Seed, progress_between
 from markov_core.text.context_chain import Contexts
 from markov_core.text.corpus import FIRST_TOKEN, START, Corpus, Reading
 from markov_core.text.generation import Sentence, Writer
@@ -114,7 +114,7 @@ class NgramModel:
         self,
         count: int = 1,
         prompt: str = "",
-        seed: int | None = None,
+        seed: Seed = None,
         *,
         temperature: float = 1.0,
         length: int | None = None,
@@ -126,7 +126,7 @@ class NgramModel:
         ).spelled.texts
 
     def explain(
-        self, count: int = 1, prompt: str = "", seed: int | None = None, **options: Any
+        self, count: int = 1, prompt: str = "", seed: Seed = None, **options: Any
     ) -> list[Sentence]:
         """The sentences of `generate`, with each token's chance and rivals, and what is copied."""
         return self._writer.explain(*self._writer.write(count, prompt, seed, **options))
@@ -179,9 +179,11 @@ def fit_text(
     """
     n = whole_number(n, "n", 1, MAX_N)
     settings = checked_smoothing(smoothing, n, pseudocount, discount, weights)
-    corpus = read_corpus(text, Reading(unit, sentences, fold_case), _stage(progress, 0, 0.5))
-    trie = count_ngrams(corpus, n, _stage(progress, 0.5, 0.75))
-    return smoothed(corpus, trie, settings, held_out, _stage(progress, 0.75, 1))
+    corpus = read_corpus(
+        text, Reading(unit, sentences, fold_case), progress_between(progress, 0, 0.5)
+    )
+    trie = count_ngrams(corpus, n, progress_between(progress, 0.5, 0.75))
+    return smoothed(corpus, trie, settings, held_out, progress_between(progress, 0.75, 1))
 
 
 def count_ngrams(corpus: Corpus, n: int, progress: Progress | None = None) -> Trie:
@@ -215,7 +217,3 @@ def smoothed(
             weights = best_weights(trie, n, coded, corpus.reading.plain)
         settings = replace(settings, weights=weights)
     return NgramModel(corpus, trie, settings)
-
-
-def _stage(progress: Progress | None, start: float, end: float) -> Progress | None:
-    return None if progress is None else lambda share: progress(start + share * (end - start))

@@ -12,7 +12,7 @@ from scipy import sparse
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import counted, quoted, whole_number
 from markov_core.labels import position
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import Floats, Ints, top_k
 from markov_core.plots.style import state_colour
 from markov_core.probabilities import format_exact, format_number
 
@@ -156,7 +156,7 @@ def _neighbourhood(table: sparse.csr_array, centre: int) -> Ints:
         found.add(node)
         row = slice(table.indptr[node], table.indptr[node + 1])
         weights, targets = table.data[row], table.indices[row]
-        for at in np.argsort(-weights)[:NEIGHBOURHOOD_STATES]:
+        for at in top_k(weights, NEIGHBOURHOOD_STATES):
             heapq.heappush(queue, (depth + 1, -weights[at], int(targets[at])))
     return np.array(sorted(found))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from markov_core.chain.simulation.standard_errors import running_visits
 from markov_core.chain.transitions import Transitions
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import Floats, Ints, top_k
 from markov_core.plots.diagram.digraph import MAX_DRAWN_STATES
 from markov_core.plots.diagram.geometry import MOST_ZOOM, Scene
 from markov_core.plots.diagram.svg import scene_svg, screen_points
@@ -51,7 +51,7 @@ def flow_cast(history: Floats) -> Ints | None:
     """For a chain too large to draw whole, the states that ever hold the most probability."""
     if history.shape[1] <= MAX_DRAWN_STATES:
         return None
-    return np.sort(np.argsort(-history.max(axis=0), kind="stable")[:MOST_BARS])
+    return top_k(history.max(axis=0), MOST_BARS)
 
 
 def walk_frames(steps: int, also: int = 0) -> Ints:
