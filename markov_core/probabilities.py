@@ -16,8 +16,20 @@ from markov_core.errors import MarkovError, quoted
 MAX_NUMBER_LENGTH = 1_000
 MAX_EXPONENT = 400
 
-_DECIMAL = r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
-_NUMBER = re.compile(rf"([-+]?)\s*((?>{_DECIMAL}))(?:\s*/\s*((?>{_DECIMAL})))?\s*(%?)")
+
+def number_pattern(decimal: str) -> str:
+    """The grammar of a number whose decimal mark is "." or ",". It suits both `re` and Arrow."""
+    group = ("," if decimal == "." else ".") + "'’ \u00a0\u202f"
+    whole = rf"[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{3}})+|[0-9]+"
+    space = "[ \t\u00a0\u202f]{0,9}"
+    return (
+        rf"^(?P<sign>[-+−(]?){space}(?:[$€£¥]{space}(?P<minus>-?))?"
+        rf"(?P<digits>(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+        rf"(?:[eE](?P<exponent>[-+]?[0-9]+))?{space}(?P<unit>[%$€£¥]?)\)?$"
+    )
+
+
+_GRAMMARS = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
 _TYPOGRAPHY = str.maketrans("−⁄０１２３４５６７８９．，／％", "-/0123456789.,/%")
 _LONGEST_EXACT_DECIMAL = 20
 _LONGEST_DENOMINATOR = 10 ** (MAX_NUMBER_LENGTH // 2 - 1)
@@ -33,40 +45,62 @@ class Typed(NamedTuple):
     """Half its last digit if it is a non-zero decimal, which printing may have cost; else 0."""
 
 
+def decimal_marks(text: str) -> str:
+    """The decimal marks under which the text is a number, without a fraction bar.
+
+    >>> [decimal_marks(text) for text in ("0,25", "1,234.5", "1,200", "12", "twelve")]
+    [',', '.', '.,', '.,', '']
+    """
+    if len(text) > MAX_NUMBER_LENGTH or text.startswith("(") != text.endswith(")"):
+        return ""
+    return "".join(mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(text))
+
+
 @lru_cache(maxsize=4096)
-def read_typed(text: str) -> Typed:
-    """Read one number exactly. Empty text is 0."""
+def read_typed(text: str, decimal: str = "") -> Typed:
+    """Read one number exactly. Empty text is 0.
+
+    Where a mark could group thousands or start the decimals, as in 1,200, it starts the decimals
+    unless `decimal` is the other mark.
+    """
     if len(text) > MAX_NUMBER_LENGTH:
         raise MarkovError(
             f"{quoted(text)} is longer than {MAX_NUMBER_LENGTH:,} characters. Round it."
         )
     # Compatibility forms spell out ½, but would run 1½ and 10² together.
     spelled = unicodedata.normalize("NFKC", text) if len(text.strip()) == 1 else text
-    found = _NUMBER.fullmatch(spelled.translate(_TYPOGRAPHY).strip() or "0")
-    if not found:
-        raise MarkovError(f"{quoted(text)} is not a number. Write it like 0.25, 1/3 or 25%.")
-    sign, top, bottom, percent = found.groups()
-    value, last_digit = _read_decimal(top, text)
-    if bottom:
-        divisor = _read_decimal(bottom, text)[0]
+    top, bar, bottom = (spelled.translate(_TYPOGRAPHY).strip() or "0").partition("/")
+    value, last_digit, percent = _read_decimal(top.strip(), decimal, text)
+    if bar:
+        divisor, _, percent_below = _read_decimal(bottom.strip(), decimal, text)
+        if percent or divisor < 0:
+            raise _not_a_number(text)
         if not divisor:
             raise MarkovError(f"{quoted(text)} divides by zero. Change the denominator.")
-        value /= divisor
+        value, percent = value / divisor, percent_below
     if percent:
         value, last_digit = value / 100, last_digit / 100
     _check_range(value, text)
-    rounded = value and not bottom and last_digit < 1
-    return Typed(-value if sign == "-" else value, last_digit / 2 if rounded else Fraction(0))
+    return Typed(value, last_digit / 2 if value and not bar and last_digit < 1 else Fraction(0))
 
 
-def _read_decimal(digits: str, text: str) -> tuple[Fraction, Fraction]:
-    """A decimal's value, and the worth of its last digit."""
-    mantissa, _, exponent = digits.replace(",", ".").lower().partition("e")
-    if abs(int(exponent or 0)) > MAX_EXPONENT:
+def _read_decimal(part: str, decimal: str, text: str) -> tuple[Fraction, Fraction, bool]:
+    """A decimal's value, the worth of its last digit, and whether it has a percent sign."""
+    marks = decimal_marks(part)
+    mark = marks if len(marks) < 2 else decimal or ("," if "," in part else ".")
+    if not mark or not (found := _GRAMMARS[mark].fullmatch(part)):
+        raise _not_a_number(text)
+    exponent = int(found["exponent"] or 0)
+    if abs(exponent) > MAX_EXPONENT:
         raise _out_of_range(text)
-    whole, _, decimals = mantissa.partition(".")
-    last_digit = Fraction(10) ** (int(exponent or 0) - len(decimals))
-    return int(whole + decimals) * last_digit, last_digit
+    last_digit = Fraction(10) ** (exponent - len(found["digits"].partition(mark)[2]))
+    size = int("".join(filter(str.isdigit, found["digits"]))) * last_digit
+    negative = found["minus"] or found["sign"] not in ("", "+")
+    return -size if negative else size, last_digit, found["unit"] == "%"
+
+
+def _not_a_number(text: str) -> MarkovError:
+    return MarkovError(f"{quoted(text)} is not a number. Write it like 0.25, 1/3 or 25%.")
 
 
 def _check_range(number: Fraction, given: object) -> None:
@@ -165,3 +199,18 @@ def format_percent(value: float | Fraction, digits: int = 3) -> str:
     if 1e-12 < 1 - share < 10**-digits:
         digits = math.ceil(-math.log10(1 - share) - 1e-6)
     return f"{format_number(100 * share, digits)}%"
+
+
+def format_log(log: float, digits: int = 4) -> str:
+    """The number that has this natural logarithm, however small.
+
+    >>> format_log(math.log(0.25)), format_log(-1000), format_log(-math.inf)
+    ('0.25', '5.076e-435', '0')
+    >>> format_log(-435 * math.log(10) - 1e-9)
+    '1e-435'
+    """
+    if not -math.inf < log < -700:
+        return format_number(math.exp(log), digits)
+    exponent, rest = divmod(log / math.log(10), 1)
+    mantissa, _, carry = f"{10**rest:.{digits - 1}e}".partition("e")
+    return f"{float(mantissa):g}e{int(exponent) + int(carry)}"

@@ -1,6 +1,5 @@
 """The forward and Viterbi recursions over a short sequence, cell by cell."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +12,7 @@ from markov_core.hmm.observations import observe
 from markov_core.hmm.parameters import Parameters
 from markov_core.hmm.weights import log_of
 from markov_core.numerics import Floats, Ints
-from markov_core.probabilities import format_number
+from markov_core.probabilities import format_log, format_number
 
 MAX_TRELLIS_STATES = 8
 MAX_TRELLIS_LENGTH = 10
@@ -68,16 +67,3 @@ def trellis(model: Parameters, observed: Any, best: bool) -> Trellis:
         logs.append(scores.last if best else [log_of(entry) + sums.logs[0] for entry in sums.last])
         paths.append(path if sums.impossible is None else None)
     return Trellis(model, best, data.lookup[data.values], np.array(logs), paths)
-
-
-def format_log(log: float, digits: int = 4) -> str:
-    """The number that has this natural logarithm, however small.
-
-    >>> format_log(math.log(0.25)), format_log(-1000), format_log(-math.inf)
-    ('0.25', '5.076e-435', '0')
-    """
-    if not -math.inf < log < -700:
-        return format_number(math.exp(log), digits)
-    exponent, rest = divmod(log / math.log(10), 1)
-    mantissa, _, carry = f"{10**rest:.{digits - 1}e}".partition("e")
-    return f"{float(mantissa):g}e{int(exponent) + int(carry)}"

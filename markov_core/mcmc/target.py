@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
+from markov_core.amounts import parse_amount
 from markov_core.errors import MarkovError
 from markov_core.probabilities import parse_probability
 
@@ -17,7 +18,8 @@ MAX_EXACT_STATES = 200
 def read_weights(given: Any, place: Callable[[int], str], exact: bool) -> Any:
     """A flat array of checked weights: fractions if `exact`, else floats of at most 1."""
     if given.dtype == object:
-        given = np.array([parse_probability(cell, place(at)) for at, cell in enumerate(given)])
+        amounts = (parse_amount(cell, place(at)) for at, cell in enumerate(given))
+        given = np.array([parse_probability(each, place(at)) for at, each in enumerate(amounts)])
     else:
         for at in np.flatnonzero(~(np.isfinite(given) & (given >= 0)))[:1]:
             parse_probability(float(given[at]), place(at))

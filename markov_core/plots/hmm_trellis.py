@@ -6,9 +6,10 @@ from itertools import product
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.hmm.trellis import Trellis, format_log
+from markov_core.hmm.trellis import Trellis
 from markov_core.plots.diagram.geometry import ink_on
 from markov_core.plots.style import CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.probabilities import format_log
 
 _HALF_WIDTH = 0.33
 _HALF_HEIGHT = 0.2

@@ -11,10 +11,9 @@ from markov_core.files.export.spreadsheet import to_csv
 from markov_core.files.hmm_file import decoded_table
 from markov_core.hmm.decoding import agreement, in_runs, sequence_at
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.trellis import format_log
 from markov_core.plots.hmm_strip import pooled_by, state_strip, strip_chart, symbol_strip
 from markov_core.plots.style import state_colour
-from markov_core.probabilities import format_number, format_percent
+from markov_core.probabilities import format_log, format_number, format_percent
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.ranges import opening_on, sequence_control
 from pages.parts.stage.diagram import page_height

@@ -1,12 +1,10 @@
 """Judging the model: the probability of a sentence, and perplexity on held-out text."""
 
-import math
-
 import streamlit as st
 
 from markov_core.errors import counted, listing, quoted
 from markov_core.plots.text import SMOOTHING_NAMES, perplexity_lines, token_bars
-from markov_core.probabilities import format_number, format_percent
+from markov_core.probabilities import format_log, format_number, format_percent
 from markov_core.text.held_out import Comparison
 from markov_core.text.model import NgramModel
 from markov_core.text.scoring import Score
@@ -23,7 +21,7 @@ def show_score(model: NgramModel) -> None:
         note("Type a sentence, or paste a passage. Until then, here is one that the model drew.")
         text = about(model, "example", None, lambda: model.generate(seed=1, length=30)[0])
     score = about(model, "score", text, lambda: model.score(text, _SHOWN_TOKENS))
-    product = _probability(score)
+    product = format_log(score.log_probability)
     answer(
         "Its probability is **{}**, and its perplexity over {} is **{}**.",
         product,
@@ -35,14 +33,6 @@ def show_score(model: NgramModel) -> None:
     factors = " × ".join(format_number(chance, 3) for chance in score.tokens["probability"])
     working("{}{} = {}", factors, " × …" if score.n_tokens > len(score.tokens) else "", product)
     note("Perplexity is the number of equally likely tokens that would be as hard to guess among.")
-
-
-def _probability(score: Score) -> str:
-    """Written out from its logarithm, since a long text's is too small for a float."""
-    if score.log_probability > -700 or score.impossible:
-        return format_number(math.exp(score.log_probability))
-    power, rest = divmod(score.log_probability / math.log(10), 1)
-    return f"{format_number(10**rest)}e{power:.0f}"
 
 
 def _explain_gaps(score: Score) -> None:
