@@ -1,3 +1,4 @@
+from .chain.continuous_chain import ContinuousChain as ContinuousChain
 from .chain.markov_chain import MarkovChain as MarkovChain
 from .errors import MarkovError as MarkovError
 from .errors import Undecided as Undecided

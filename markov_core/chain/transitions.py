@@ -1,9 +1,9 @@
-"""What a chain is: named states and checked transition probabilities."""
+"""What a chain is: named states and checked probabilities or rates."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple, NoReturn, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from markov_core.caching import cached_property
+from markov_core.chain import units
+from markov_core.chain.rate_matrix import checked_rates, with_diagonal
 from markov_core.chain.validation import (
     ALWAYS_DENSE_STATES,
     ExactRows,
@@ -37,6 +39,7 @@ Entries = Sequence[Mapping[int, Fraction | float]]
 """For each row, its entries by column. An absent one is 0."""
 
 _SPARSE_PAYS_FROM = 300
+_OR_AS_COUNTS = "as fractions or as counts, with rows that sum to exactly 1."
 _WHOLE_FLOATS = 2.0**53
 _Matrix = TypeVar("_Matrix")
 
@@ -45,57 +48,68 @@ class _Given(NamedTuple):
     """All that a chain is. The rest is worked out on first use."""
 
     matrix: Any
+    """Probabilities, or rates with zeros on the diagonal."""
     names: Names
     """A range if the states were not named: spelling out 100,000 numbers takes a while."""
     exact: ExactRows | None = None
     counts: Any = None
     notes: tuple[str, ...] = ()
+    unit: str | None = None
 
 
 class Transitions:
     """The immutable data of a chain. The modules that answer questions take one of these."""
 
-    matrix: Any
-    """float64, rows "from" and columns "to": an array, or a CSR array if large and sparse."""
+    is_continuous: ClassVar[bool] = False
+    """Whether the entries are rates, and time any number, as opposed to a count of steps."""
+    unit: str
+    """What time is counted in, in the singular: "step", "year"."""
     notes: tuple[str, ...]
     """What reading it from a file changed, as plain sentences."""
     _given: _Given
 
-    def __init__(self, matrix: Any, states: Iterable[object] | None = None) -> None:
-        self.__setstate__(_checked(matrix, states))
-
-    @classmethod
-    def from_counts(cls, counts: Any, states: Iterable[object] | None = None) -> Self:
-        """Divide each row of numbers by its total. Whole counts are kept as exact entries."""
-        table, names = square_table(counts, states)
-        if table.dtype == object:
-            table = floats_of(exact_rows(table, names, names), len(names))
-        weights = to_csr(table)
-        check_entries(weights, names, names)
-        with np.errstate(over="ignore"):
-            totals = weights.sum(axis=1)
-        if not totals.all():
-            empty = quoted(names[int(np.argmin(totals))])
-            raise MarkovError(f"Row {empty} has no counts. Add one, on the diagonal to stay put.")
-        if totals.max() == np.inf:
-            huge = quoted(names[int(np.argmax(totals))])
-            raise MarkovError(f"Row {huge} sums to more than 1e308. Use smaller counts.")
-        whole = weights.data.max() < _WHOLE_FLOATS and not (weights.data % 1).any()
-        given = _checked(divided_rows(weights, totals), None)
-        return cls._of(given._replace(names=names, counts=weights if whole else None))
+    def __init__(
+        self, matrix: Any, states: Iterable[object] | None = None, unit: str | None = None
+    ) -> None:
+        check = _rates if self.is_continuous else _probabilities
+        self.__setstate__(check(matrix, states)._replace(unit=unit))
 
     @classmethod
     def from_entries(
-        cls, entries: Entries, states: Sequence[str], notes: Sequence[str] = ()
+        cls,
+        entries: Entries,
+        states: Sequence[str],
+        notes: Sequence[str] = (),
+        unit: str | None = None,
     ) -> Self:
-        """From each row's entries by column. It is exact if they are fractions that sum to 1."""
+        """From each row's entries by column. It is exact if they are fractions.
+
+        Probabilities must also sum to exactly 1 for that. A diagonal among rates is dropped.
+        """
         rows: Any = tuple({at: row[at] for at in sorted(row) if row[at]} for row in entries)
         values = [float(value) for row in rows for value in row.values()]
         columns = [at for row in rows for at in row]
         offsets = list(accumulate(map(len, rows), initial=0))
-        given = _checked(sparse.csr_array((values, columns, offsets), (len(rows),) * 2), states)
-        exact = rows if all(map(_is_exact, rows)) else None
-        return cls._of(given._replace(exact=exact, notes=tuple(notes)))
+        table = sparse.csr_array((values, columns, offsets), (len(rows),) * 2)
+        given = cls(table, states, unit)._given
+        if cls.is_continuous:
+            rows = tuple({to: row[to] for to in row if to != at} for at, row in enumerate(rows))
+        exact = all(isinstance(value, Fraction) for row in rows for value in row.values()) and (
+            cls.is_continuous or all(exact_sum(row.values()) == 1 for row in rows)
+        )
+        return cls._of(given._replace(exact=rows if exact else None, notes=tuple(notes)))
+
+    def with_unit(self, unit: str | None) -> Self:
+        """The same numbers, with time counted in a unit of this name."""
+        return self._of(self._given._replace(unit=unit))
+
+    def with_notes(self, notes: Iterable[str]) -> Self:
+        """The same chain with these notes."""
+        return self._of(self._given._replace(notes=tuple(notes)))
+
+    def duration(self, length: float | Fraction, digits: int = 4) -> str:
+        """A length of time in words, such as "4.2 years" or "1 step"."""
+        return units.duration(length, self.unit, digits)
 
     @classmethod
     def _of(cls, given: _Given) -> Self:
@@ -107,7 +121,9 @@ class Transitions:
         return self._given
 
     def __setstate__(self, given: _Given) -> None:
-        vars(self).update(_given=given, matrix=_read_only(given.matrix), notes=given.notes)
+        _read_only(given.matrix)
+        unit = units.unit_name(given.unit, units.TIME_UNIT if self.is_continuous else units.STEP)
+        vars(self).update(_given=given, notes=given.notes, unit=unit)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("A chain is immutable; make a new one.")
@@ -122,14 +138,23 @@ class Transitions:
     def states(self) -> tuple[str, ...]:
         return tuple(map(str, self._given.names))
 
+    @cached_property
+    def matrix(self) -> Any:
+        """float64, rows "from" and columns "to": an array, or a CSR array if large and sparse.
+
+        For rates it is the generator Q, whose rows sum to 0.
+        """
+        entries = self._given.matrix
+        return _read_only(with_diagonal(entries)) if self.is_continuous else entries
+
     @property
     def is_sparse(self) -> bool:
-        return not isinstance(self.matrix, np.ndarray)
+        return not isinstance(self._given.matrix, np.ndarray)
 
     @cached_property
     def sparse(self) -> sparse.csr_array:
         """The positive entries, with sorted columns: the chain's graph."""
-        return _read_only(to_csr(self.matrix))
+        return _read_only(to_csr(self._given.matrix))
 
     @property
     def is_exact(self) -> bool:
@@ -137,7 +162,7 @@ class Transitions:
 
     @cached_property
     def exact(self) -> ExactRows | None:
-        """The entries as fractions, for a chain given as text, fractions or counts."""
+        """The positive entries as fractions, for a chain given as text, fractions or counts."""
         if (counts := self._given.counts) is None:
             return self._given.exact
         columns, values = counts.indices.tolist(), [int(count) for count in counts.data]
@@ -148,16 +173,19 @@ class Transitions:
         return tuple(rows)
 
     def entries(self, exact: bool = False) -> Matrix:
-        """The matrix to compute with: fractions, or floats stored in whichever way is quicker."""
+        """The matrix to compute with: fractions, or floats stored in whichever way is quicker.
+
+        No entry is negative: rates have zeros on the diagonal, which the elimination never reads.
+        """
         return self._fractions if exact else self._floats
 
     @cached_property
     def _floats(self) -> Matrix:
-        size = len(self)
+        size, matrix = len(self), self._given.matrix
         if self.is_sparse or size < _SPARSE_PAYS_FROM:
-            return self.matrix
-        sample = self.matrix[:: size // 50]
-        return self.sparse if np.count_nonzero(sample) < sample.size / 20 else self.matrix
+            return matrix
+        sample = matrix[:: size // 50]
+        return self.sparse if np.count_nonzero(sample) < sample.size / 20 else matrix
 
     @cached_property
     def _fractions(self) -> Matrix:
@@ -169,7 +197,7 @@ class Transitions:
         if self.exact is None:
             raise MarkovError(
                 "Exact answers need exact entries. Give the matrix as text such as 1/3 or 0.25, "
-                "as fractions or as counts, with rows that sum to exactly 1."
+                + ("or as fractions." if self.is_continuous else _OR_AS_COUNTS)
             )
         table = np.full((len(self), len(self)), Fraction(0))
         for row, entries in zip(table, self.exact, strict=True):
@@ -205,19 +233,40 @@ class Transitions:
         return np.array(start_row(start, self.positions).matrix[0])
 
 
-def _is_exact(row: Mapping[int, Fraction | float]) -> bool:
-    fractions = [value for value in row.values() if isinstance(value, Fraction)]
-    return len(fractions) == len(row) and exact_sum(fractions) == 1
-
-
 def _read_only(matrix: _Matrix) -> _Matrix:
     frozen(stored_values(matrix))
     return matrix
 
 
-def _checked(matrix: Any, states: Iterable[object] | None) -> _Given:
+def _probabilities(matrix: Any, states: Iterable[object] | None) -> _Given:
     table, names = square_table(matrix, states)
     if sparse.issparse(table):
         return _Given(checked_rows(table, names, names), names)
     table, exact = stochastic_rows(table, names, names)
     return _Given(table, names, exact)
+
+
+def _rates(matrix: Any, states: Iterable[object] | None) -> _Given:
+    table, names = square_table(matrix, states)
+    rates, exact = checked_rates(table, names)
+    return _Given(rates, names, exact)
+
+
+def normalised_counts(counts: Any, states: Iterable[object] | None) -> _Given:
+    """A chain's data from a table of counts, each row divided by its total."""
+    table, names = square_table(counts, states)
+    if table.dtype == object:
+        table = floats_of(exact_rows(table, names, names), len(names))
+    weights = to_csr(table)
+    check_entries(weights, names, names)
+    with np.errstate(over="ignore"):
+        totals = weights.sum(axis=1)
+    if not totals.all():
+        empty = quoted(names[int(np.argmin(totals))])
+        raise MarkovError(f"Row {empty} has no counts. Add one, on the diagonal to stay put.")
+    if totals.max() == np.inf:
+        huge = quoted(names[int(np.argmax(totals))])
+        raise MarkovError(f"Row {huge} sums to more than 1e308. Use smaller counts.")
+    whole = weights.data.max() < _WHOLE_FLOATS and not (weights.data % 1).any()
+    given = _probabilities(divided_rows(weights, totals), None)
+    return given._replace(names=names, counts=weights if whole else None)

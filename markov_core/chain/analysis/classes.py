@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from markov_core.caching import cached
+from markov_core.chain.rate_matrix import with_diagonal
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, counted, listing
 from markov_core.linalg import graph
@@ -35,7 +36,10 @@ def components(chain: Transitions) -> graph.Components:
 
 @cached
 def cycles(chain: Transitions) -> graph.Cycles:
-    return graph.cycles(chain.entries(), components(chain).of_state)
+    of_state, closed = components(chain)
+    if chain.is_continuous:  # A stay may last any time, so nothing cycles.
+        return graph.Cycles(np.ones(len(closed), dtype=np.intp), of_state)
+    return graph.cycles(chain.entries(), of_state)
 
 
 def classes(chain: Transitions) -> list[CommunicatingClass]:
@@ -105,4 +109,5 @@ def canonical_form(chain: Transitions, exact: bool = False) -> pd.DataFrame:
     found = components(chain)
     order = np.lexsort((found.of_state, found.recurrent))
     names = chain.index[order]
-    return pd.DataFrame(dense(chain.entries(exact))[np.ix_(order, order)], names, names)
+    table = dense(chain.entries(exact))[np.ix_(order, order)]
+    return pd.DataFrame(with_diagonal(table) if chain.is_continuous else table, names, names)

@@ -49,7 +49,9 @@ def by_start(
     matrix, goal = chain.entries(exact), hitting.target_mask(chain, targets)
     avoided, arrives = hitting.avoided_mask(chain, avoid, goal), hitting.arrival(matrix, goal)
     chances = hitting.hitting_probabilities(matrix, goal)
-    means, variances = hitting.hitting_moments(hitting.doob_transform(matrix, goal), goal)
+    means, variances = hitting.hitting_moments(
+        hitting.doob_transform(matrix, goal), goal, chain.is_continuous
+    )
     columns = {
         "first": hitting.hitting_probabilities(matrix, goal, avoided) if avoided.any() else chances,
         "chance": chances,

@@ -92,19 +92,23 @@ def hitting_times(matrix: Matrix, targets: Bools) -> Numbers:
     return _timed(times, waiting, targets, matrix)
 
 
-def hitting_moments(matrix: Matrix, targets: Bools) -> tuple[Numbers, Numbers]:
-    """The mean of the time, and its variance from the second moment 2 N t - t."""
+def hitting_moments(
+    matrix: Matrix, targets: Bools, continuous: bool = False
+) -> tuple[Numbers, Numbers]:
+    """The mean time, and its variance from the second moment: 2 N t - t, or 2 N t for rates."""
     waiting = arrival(matrix, targets).certain & ~targets
     visits = FundamentalMatrix.within(matrix, waiting)
     times = visits.solve(full(waiting.sum(), 1, matrix))
     means, halves = _timed(times, waiting, targets, matrix), visits.solve(times)
     if is_exact(matrix):
-        return means, _timed(2 * halves - times - times**2, waiting, targets, matrix)
+        second = 2 * halves if continuous else 2 * halves - times
+        return means, _timed(second - times**2, waiting, targets, matrix)
     # As a share of the squared mean, which may itself be out of range.
     spread = 2 * to_floats(extended(halves) / times / times).clip(max=TOO_LARGE / 2)
-    spread -= 1 + 1 / to_floats(times)
+    spread -= 1 if continuous else 1 + 1 / to_floats(times)
     variances = to_floats(extended(times) * times * spread.clip(min=0))
-    if (narrow := spread < 1e-2).any():
+    # In continuous time the share is at least 1 over the number of states (Aldous and Shepp).
+    if not continuous and (narrow := spread < 1e-2).any():
         # That subtraction has cancelled, so add up what each step contributes to the variance.
         variances[narrow] = to_floats(visits.solve(_step_variances(matrix, means)[waiting]))[narrow]
     return means, _timed(variances, waiting, targets, matrix)

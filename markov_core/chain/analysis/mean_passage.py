@@ -44,13 +44,20 @@ def _reciprocals(values: Any, positive: Bools, like: Numbers) -> Numbers:
 
 
 def return_times(chain: Transitions, exact: bool = False) -> Numbers:
-    """1 / π, by Kac's theorem; infinite for a transient state, which may never return."""
-    recurrent = classes.components(chain).recurrent
-    return _reciprocals(stationary_by_class(chain, exact), recurrent, chain.entries(exact))
+    """1 / π, by Kac's theorem; infinite for a transient state, which may never return.
+
+    With rates it is 1 / (π q), where q is the rate of leaving; an absorbing state is never left.
+    """
+    matrix, recurrent = chain.entries(exact), classes.components(chain).recurrent
+    entering = stationary_by_class(chain, exact)
+    if chain.is_continuous:
+        leaving = matrix.sum(axis=1)
+        entering, recurrent = entering * leaving, recurrent & (leaving > 0)
+    return _reciprocals(entering, recurrent, matrix)
 
 
 def spell_lengths(chain: Transitions, exact: bool = False) -> Numbers:
-    """The mean number of steps in a row in each state: 1 over the chance of leaving it."""
+    """The mean length of a stay in each state: 1 over the chance, or the rate, of leaving it."""
     leaving = without_loops(chain.entries(exact)).sum(axis=1)
     return _reciprocals(leaving, leaving > 0, leaving)
 

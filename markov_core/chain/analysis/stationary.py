@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import entr
 
 from markov_core.caching import cached
@@ -28,6 +29,7 @@ from markov_core.linalg.matrices import (
     submatrix,
     without_rows,
 )
+from markov_core.linalg.uniformisation import uniformised
 from markov_core.numerics import Ints
 
 
@@ -56,6 +58,8 @@ def stationary_by_class(chain: Transitions, exact: bool) -> Any:
     if is_dense(matrix) or len(members) <= ALWAYS_ELIMINATED_STATES:
         answer = stationary_by_elimination(matrix, of_state)
     else:
+        if chain.is_continuous:  # Slower than need be, so that it cannot be periodic.
+            matrix = (uniformised(matrix).moves + sparse.eye_array(len(members))) / 2
         answer = _large_stationary(matrix, of_state, classes.cycles(chain).groups[members])
     return scattered(answer, members, full(len(chain), 0, matrix))
 

@@ -1,0 +1,1 @@
+"""The questions whose answers differ in continuous time, a module each."""
