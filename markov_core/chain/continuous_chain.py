@@ -1,15 +1,20 @@
 """`ContinuousChain`: each method is a line that calls the module which owns the question."""
 
+import math
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 import pandas as pd
 
 from markov_core.chain import units
 from markov_core.chain.by_state import state_series
-from markov_core.chain.continuous import transient
+from markov_core.chain.continuous import first_passage, mixing, transient
 from markov_core.chain.entries import entries_of
 from markov_core.chain.finite_chain import FiniteChain, Series
-from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.markov_chain import MarkovChain, seen_every
+from markov_core.linalg.extended_float import TOO_LARGE
+from markov_core.numerics import Seed
 
 
 class ContinuousChain(FiniteChain):
@@ -51,6 +56,64 @@ class ContinuousChain(FiniteChain):
         """The mean time spent in each state between 0 and `time`."""
         return state_series(self, transient.occupation_times(self, start, time), "time")
 
+    def walk(
+        self,
+        jumps: int | None = None,
+        start: object = None,
+        seed: Seed = None,
+        *,
+        until: object = None,
+    ) -> pd.DataFrame:
+        """A simulated run: a row for each state entered, with the `time` and the `state`.
+
+        It ends after `jumps` jumps, in an absorbing state, or at the time `until`, whichever comes
+        first. At `until` a last row repeats the state, so that the unfinished stay is on record.
+        """
+        from markov_core.chain.continuous.walks import walk  # Only those who walk wait for Numba.
+
+        return walk(self, jumps, start, seed, until)
+
+    # How fast?
+
+    def eigenvalues(self) -> Any:
+        """Those of Q, as a complex array: 0 first, then by falling real part."""
+        return mixing.eigenvalues(self)
+
+    def spectral_gap(self) -> float:
+        """Minus the real part of the second eigenvalue: the slowest rate of decay."""
+        return mixing.spectral_gap(self)
+
+    def relaxation_time(self) -> float:
+        """1 over the spectral gap."""
+        return min(1 / gap, TOO_LARGE) if (gap := self.spectral_gap()) else math.inf
+
+    def worst_distances(self, time: object, points: int = 101) -> Series:
+        """The worst start's total variation from the stationary law, timed as `history`."""
+        return mixing.worst_distances(self, time, points)
+
+    def mixing_time(self, distance: object = 0.25) -> float:
+        """The time at which the worst start comes within this total variation."""
+        return mixing.mixing_time(self, distance)
+
+    # When will it get there?
+
+    def hitting_distribution(
+        self, targets: object, start: object, time: object, points: int = 101
+    ) -> Series:
+        """The chance of first arriving since the time before, at the times of `history`."""
+        return first_passage.time_distribution(self, targets, start, time, points)
+
+    def hitting_quantiles(
+        self,
+        targets: object,
+        start: object,
+        levels: float | Sequence[float] = (0.25, 0.5, 0.75),
+        *,
+        given_arrival: bool = False,
+    ) -> Series:
+        """The time by which it has arrived with each probability; infinite if never."""
+        return first_passage.quantiles(self, targets, start, levels, given_arrival)
+
     # Chains in discrete time
 
     def every(self, time: object) -> MarkovChain:
@@ -60,9 +123,7 @@ class ContinuousChain(FiniteChain):
         'quarter'
         """
         length = units.parse_time(time)
-        name = units.period_name(length, self.unit)
-        seen = MarkovChain(transient.transition_matrix(self, length), self.states, name)
-        return seen.with_notes([*self.notes, f"One step is {self.duration(length)}."])
+        return seen_every(self, length, transient.transition_matrix(self, length))
 
     def jump_chain(self) -> MarkovChain:
         """The states that the chain visits, a step for each jump. An absorbing state stays put."""

@@ -1,10 +1,12 @@
 """`MarkovChain`: each method is a line that calls the module which owns the question."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from markov_core.chain import units
 from markov_core.chain.analysis import (
     first_passage,
     mixing,
@@ -14,9 +16,14 @@ from markov_core.chain.analysis import (
 )
 from markov_core.chain.analysis.rewards import expected_rewards, long_run_reward
 from markov_core.chain.by_state import state_series
+from markov_core.chain.continuous import embedding
 from markov_core.chain.finite_chain import FiniteChain, Series
 from markov_core.chain.transitions import normalised_counts
+from markov_core.errors import MarkovError
 from markov_core.numerics import Seed
+
+if TYPE_CHECKING:
+    from markov_core.chain.continuous_chain import ContinuousChain
 
 
 class MarkovChain(FiniteChain):
@@ -64,6 +71,43 @@ class MarkovChain(FiniteChain):
     def entropy_rate(self, start: object = None) -> float:
         """Bits a step in the long run."""
         return stationary.entropy_rate(self, start)
+
+    # Another time step
+
+    def generator(self) -> "ContinuousChain":
+        """The rates, per step, that give this matrix over one step: its logarithm.
+
+        Negative rates are set to 0, and the result's `notes` then say how far its step is from
+        this one. Where the matrix has no real principal logarithm it raises, and says why.
+
+        >>> MarkovChain([[0.5, 0.5], [0, 1]], unit="year").generator().matrix.round(4)
+        array([[-0.6931,  0.6931],
+               [ 0.    ,  0.    ]])
+        """
+        from markov_core.chain.continuous_chain import ContinuousChain
+
+        near = embedding.embedding(self)
+        return ContinuousChain(near.rates, self.states, self.unit).with_notes(
+            filter(None, [near.note])
+        )
+
+    def every(self, steps: object) -> "MarkovChain":
+        """The chain for another period: 0.25 makes a yearly matrix quarterly, and 5 five-yearly.
+
+        If no matrix of probabilities is that power, it is made from `generator`, with its note.
+
+        >>> MarkovChain([[0.25, 0.75], [0, 1]]).every(0.5).matrix.round(4)
+        array([[0.5, 0.5],
+               [0. , 1. ]])
+        """
+        length = units.parse_time(steps, "The number of steps")
+        if not length.is_integer():
+            matrix, note = embedding.fractional_power(self, length)
+            return seen_every(self.with_notes(filter(None, [note])), length, matrix)
+        if self.is_exact:
+            with suppress(MarkovError):  # The fractions would be too long.
+                return seen_every(self.with_notes(()), length, self.power(int(length), exact=True))
+        return seen_every(self.with_notes(()), length, self.power(int(length)))
 
     # How fast?
 
@@ -145,3 +189,9 @@ class MarkovChain(FiniteChain):
     def long_run_reward(self, rewards: object, start: object = None, *, exact: bool = False) -> Any:
         """The mean reward a step in the long run."""
         return long_run_reward(self, rewards, start, exact)
+
+
+def seen_every(chain: FiniteChain, length: float, matrix: Any) -> MarkovChain:
+    """The chain with this matrix, whose step is `length` of the other's units."""
+    seen = MarkovChain(matrix, chain.states, units.period_name(length, chain.unit))
+    return seen.with_notes([f"One step is {chain.duration(length)}.", *chain.notes])

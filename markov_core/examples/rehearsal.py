@@ -13,6 +13,7 @@ from markov_core.hmm.trellis import trellis
 def rehearse() -> None:
     """In the order in which a visitor is likely to meet them."""
     mc.MarkovChain([[0.5, 0.5], [0.5, 0.5]]).walk(200, seed=1)
+    mc.ContinuousChain([[0, 1], [1, 0]]).walk(200, seed=1)
     mc.metropolis([1, 2]).run(5, seed=1)
     for sample in SAMPLES.values():
         result = mc.fit(mc.read_sequences(sample.source, **vars(sample.choices)))
@@ -31,6 +32,7 @@ def rehearse() -> None:
         decode(seen)
     trellis(hmm, seen, False)
     mc.MarkovChain([[1.0, 1e-305], [0.0, 1.0]]).hitting_times(1)
+    mc.ContinuousChain(np.eye(300, k=1)).distribution(0, 1)
     for lesson in LESSONS.values():
         lesson()
 

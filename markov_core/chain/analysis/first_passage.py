@@ -66,7 +66,7 @@ def from_start(chain: Transitions, table: pd.DataFrame, start: object) -> FirstP
     """Weigh the rows of `by_start` by a start."""
     first, chances, means, given, variances = table.to_numpy().T
     shares = start_distribution(chain, start, is_exact(first))
-    arriving = _arriving(shares, chances, given < np.inf)
+    arriving = arriving_shares(shares, chances, given < np.inf)
     mean = hitting.average(given, arriving)
     deviation = variance = hitting.average(variances, arriving)
     if variance < TOO_LARGE:
@@ -77,7 +77,7 @@ def from_start(chain: Transitions, table: pd.DataFrame, start: object) -> FirstP
     )
 
 
-def _arriving(shares: Numbers, chances: Numbers, possible: Bools) -> Numbers:
+def arriving_shares(shares: Numbers, chances: Numbers, possible: Bools) -> Numbers:
     """Where the runs that arrive start from, if any do."""
     # The second stands in where every chance is too small for a float.
     weights = next((w for w in (shares * chances, shares * possible) if w.any()), shares)
@@ -114,13 +114,13 @@ def quantiles(
 ) -> "pd.Series[float]":
     """The first step by which the chain has arrived with each probability; infinite if never."""
     goal, shares = hitting.target_mask(chain, targets), chain.start_vector(start)
-    wanted = [_level(level) for level in (levels if is_list(levels) else [levels])]
+    wanted = [quantile_level(level) for level in (levels if is_list(levels) else [levels])]
     matrix = chain.entries()
     chances = hitting.hitting_probabilities(matrix, goal)
     ever = float(shares @ chances)
     possible = reaching(matrix, goal)
     if given_arrival and possible[shares > 0].any():
-        shares = _arriving(shares, chances, possible)
+        shares = arriving_shares(shares, chances, possible)
         matrix, ever = hitting.doob_transform(matrix, goal), 1.0
     stopped = absorbed_at(matrix, goal)
     passed = [level for level in wanted if level < ever * (1 - _ROUNDING)]
@@ -146,7 +146,7 @@ def _latest_arrival(matrix: Matrix, shares: Floats, on_the_way: Bools) -> float:
     return math.inf
 
 
-def _level(level: object) -> float:
+def quantile_level(level: object) -> float:
     share = float(parse_number(level, "The quantile"))
     if not 0 < share < 1:
         raise MarkovError(f"A quantile must be above 0 and below 1, not {quoted(level)}.")

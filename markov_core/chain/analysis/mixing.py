@@ -46,7 +46,7 @@ def eigenvalues(chain: Transitions) -> Any:
     for members, closed, period in zip(
         found.members(), found.closed, classes.cycles(chain).periods, strict=True
     ):
-        values = _by_modulus(_class_eigenvalues(submatrix(matrix, members)))
+        values = _by_modulus(class_eigenvalues(submatrix(matrix, members)))
         if closed:
             on_circle.append(np.exp(2j * np.pi * np.arange(period) / period).round(15) + 0)
         inside.append(values[period if closed else 0 :])
@@ -59,17 +59,21 @@ def _by_modulus(values: Any) -> Any:
     return values[np.lexsort((-values.imag, -values.real, -np.abs(values).round(14)))]
 
 
-def _class_eigenvalues(block: Matrix) -> Any:
-    """In detailed balance the block is similar to a symmetric one, whose eigenvalues are stable."""
+def class_eigenvalues(block: Matrix, added: Floats | None = None) -> Any:
+    """Those of a class's block, with `added` added to its diagonal.
+
+    In detailed balance the block is similar to a symmetric one, whose eigenvalues are stable.
+    """
     table, size = dense(block), block.shape[0]
+    diagonal = 0 if added is None else np.diag(added)
     if size == 1:
-        return table[0]
+        return (table + diagonal)[0]
     if ((table > 0) == (table.T > 0)).all():
         weights = stationary_by_elimination(block, np.zeros(size, dtype=np.intp))
         if unbalanced_pair(block, weights) is None:
             roots = np.sqrt(table)
-            return np.linalg.eigvalsh(roots * roots.T)
-    return np.linalg.eigvals(table)
+            return np.linalg.eigvalsh(roots * roots.T + diagonal)
+    return np.linalg.eigvals(table + diagonal)
 
 
 @cached
@@ -99,7 +103,7 @@ def relaxation_time(chain: Transitions) -> float:
     return min(1 / gap, TOO_LARGE) if gap else math.inf
 
 
-def _worst_distance(rows: Floats, settled: Floats) -> float:
+def worst_distance(rows: Floats, settled: Floats) -> float:
     return float(np.abs(rows - settled).sum(axis=1).max() / 2)
 
 
@@ -116,7 +120,7 @@ def worst_distances(chain: Transitions, steps: int, every: int = 1) -> "pd.Serie
     settled, leap = stationary(chain), matrix_power(matrix, every)
     rows, distances = np.eye(len(chain)), []
     for _ in range(count):
-        distances.append(_worst_distance(rows, settled))
+        distances.append(worst_distance(rows, settled))
         rows = leap @ rows
     return pd.Series(distances, step_index(count, every), name="total variation")
 
@@ -128,7 +132,8 @@ def curve(chain: Transitions, mixed_by: int | None) -> "pd.Series[float]":
     return worst_distances(chain, steps, -(-steps // points))
 
 
-def mixing_time(chain: Transitions, distance: object = 0.25) -> int:
+def mixing_distance(chain: Transitions, distance: object) -> float:
+    """A caller's distance. It raises if the chain has no mixing time."""
     within = float(parse_number(distance, "The distance"))
     if not MIN_DISTANCE <= within < 1:
         raise MarkovError(
@@ -142,12 +147,17 @@ def mixing_time(chain: Transitions, distance: object = 0.25) -> int:
             f"The chain has period {period}, so it cycles for ever and has no mixing time. "
             "Give a state some chance of staying put."
         )
+    return within
+
+
+def mixing_time(chain: Transitions, distance: object = 0.25) -> int:
+    within = mixing_distance(chain, distance)
     check_states(len(chain), MAX_SPECTRUM_STATES, "Finding the mixing time")
     settled = stationary(chain)
     steps = first_step(
         chain.entries(),
         np.eye(len(chain)),
-        lambda rows: _worst_distance(rows, settled) <= within + _ROUNDING,
+        lambda rows: worst_distance(rows, settled) <= within + _ROUNDING,
     )
     if steps is None:
         raise MarkovError("The mixing time is finite but too large to compute: over 1e307 steps.")

@@ -1,6 +1,6 @@
 """Where a chain of rates is at a given time, and where it has been until then."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any
 
@@ -13,6 +13,7 @@ from markov_core.chain.units import parse_time
 from markov_core.errors import MarkovError, whole_number
 from markov_core.labels import is_list
 from markov_core.linalg import uniformisation
+from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.linalg.matrices import Matrix, check_table
 from markov_core.numerics import Floats
 
@@ -71,3 +72,17 @@ def occupation_times(chain: Transitions, start: object, time: object) -> Floats:
     """The integral of p P(s) from 0 to t."""
     shares = chain.start_vector(start)
     return uniformisation.integral(chain.entries(), shares, parse_time(time), left=True)
+
+
+def crossing_time(excess: Callable[[float], float], guess: float) -> float:
+    """The time at which a rising function reaches 0, by Brent's method."""
+    from scipy.optimize import brentq
+
+    if excess(0) >= 0:
+        return 0.0
+    early, late = 0.0, min(guess, 1e200)
+    while excess(late) < 0:
+        if late >= 1e200:
+            return TOO_LARGE
+        early, late = late, 4 * late
+    return float(brentq(excess, early, late, xtol=1e-300, rtol=1e-12, maxiter=2_000))
