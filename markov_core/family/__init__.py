@@ -1,0 +1,1 @@
+"""Chains written with letters or rules: their members, their formulas and their sweeps."""
