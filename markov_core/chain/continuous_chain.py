@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 import pandas as pd
 
-from markov_core.chain import units
+from markov_core.chain import derived, units
+from markov_core.chain.analysis import probability
 from markov_core.chain.by_state import state_series
 from markov_core.chain.continuous import first_passage, mixing, transient
-from markov_core.chain.entries import entries_of
 from markov_core.chain.finite_chain import FiniteChain, Series
 from markov_core.chain.markov_chain import MarkovChain, seen_every
 from markov_core.linalg.extended_float import TOO_LARGE
@@ -40,8 +39,10 @@ class ContinuousChain(FiniteChain):
 
     # What happens next?
 
-    def distribution(self, start: object, time: object) -> Series:
-        """The chance of each state at this time."""
+    def distribution(self, start: object, time: object, *, given: Any = None) -> Series:
+        """The chance of each state at this time, `given` the states at other times if any."""
+        if given or start is None:
+            return probability.distribution(self, start, time, given=given)
         return state_series(self, transient.distribution(self, start, time), "probability")
 
     def history(self, start: object, time: object, points: int = 101) -> pd.DataFrame:
@@ -127,8 +128,4 @@ class ContinuousChain(FiniteChain):
 
     def jump_chain(self) -> MarkovChain:
         """The states that the chain visits, a step for each jump. An absorbing state stays put."""
-        rows = [row or {at: Fraction(1)} for at, row in enumerate(entries_of(self))]
-        shares = [
-            {to: row[to] / total for to in row} for row in rows if (total := sum(row.values()))
-        ]
-        return MarkovChain.from_entries(shares, self.states, unit="jump")
+        return MarkovChain(derived.jump_matrix(self), self.states, "jump")

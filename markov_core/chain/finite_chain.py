@@ -4,12 +4,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
+from markov_core.chain import conversion, derived, lumping
 from markov_core.chain.analysis import (
     absorption,
     classes,
     first_passage,
     hitting,
     mean_passage,
+    probability,
+    questions,
     reversibility,
     stationary,
 )
@@ -34,6 +37,25 @@ class FiniteChain(Transitions):
     @property
     def _clock(self) -> str:
         return "time" if self.is_continuous else "steps"
+
+    def _repr_html_(self) -> str:
+        from markov_core.plots.notebook import chain_html
+
+        return chain_html(self)
+
+    to_frame = conversion.to_frame
+    to_graph = conversion.to_graph
+
+    # Any probability
+
+    probability = probability.probability
+    ask = questions.ask
+
+    # Chains from chains
+
+    lumped = lumping.lumped
+    conditioned = derived.conditioned
+    absorbed_at = derived.absorbed_at
 
     # What kind of chain is it?
 

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from markov_core.chain import units
+from markov_core.chain import conversion, derived, units
 from markov_core.chain.analysis import (
     first_passage,
     mixing,
     patterns,
+    probability,
+    rewards,
     stationary,
     transient,
 )
-from markov_core.chain.analysis.rewards import expected_rewards, long_run_reward
-from markov_core.chain.by_state import state_series
 from markov_core.chain.continuous import embedding
 from markov_core.chain.finite_chain import FiniteChain, Series
 from markov_core.chain.transitions import normalised_counts
@@ -42,11 +42,42 @@ class MarkovChain(FiniteChain):
         """Divide each row of numbers by its total. Whole counts are kept as exact entries."""
         return cls._of(normalised_counts(counts, states))
 
+    @classmethod
+    def from_graph(
+        cls, graph: Any, weight: str | None = "weight", dead_ends: conversion.DeadEnds | None = None
+    ) -> Self:
+        """The random walk on a NetworkX graph: each node's weights are divided by their total.
+
+        Args:
+            graph: directed or not. Parallel edges are added up.
+            weight: the edge attribute that holds the weight. An edge without it weighs 1.
+            dead_ends: from a node that no edge leaves, the chain may "stay" or jump "anywhere".
+                If there is such a node and no choice, it raises `Undecided`.
+
+        >>> import networkx as nx
+        >>> MarkovChain.from_graph(nx.path_graph(3)).stationary().tolist()
+        [0.25, 0.5, 0.25]
+        """
+        return cls.from_counts(*conversion.graph_weights(graph, weight, dead_ends))
+
+    # Chains from chains
+
+    def jump_chain(self) -> Self:
+        """The chain watched only when it moves: P(i, j) / (1 − P(i, i)), for j other than i.
+
+        An absorbing state stays absorbing.
+
+        >>> MarkovChain([[0.5, 0.25, 0.25], [1, 0, 0], [0, 0, 1]]).jump_chain().matrix[0].tolist()
+        [0.0, 0.5, 0.5]
+        """
+        return type(self)(derived.jump_matrix(self), self.states, "jump")
+
+    lazy = derived.lazy
+    damped = derived.damped
+
     # What happens next?
 
-    def distribution(self, start: object, steps: int, *, exact: bool = False) -> Series:
-        """The chance of each state after exactly this many steps."""
-        return state_series(self, transient.distribution(self, start, steps, exact), "probability")
+    distribution = probability.distribution
 
     def history(self, start: object, steps: int) -> pd.DataFrame:
         """The distribution at every step from 0 to `steps`, a row each."""
@@ -180,15 +211,8 @@ class MarkovChain(FiniteChain):
 
     # What is it worth?
 
-    def expected_rewards(
-        self, rewards: object, horizon: int | None = None, discount: object = 1
-    ) -> Series:
-        """From each start, the discounted total over `horizon` steps (None: for ever)."""
-        return state_series(self, expected_rewards(self, rewards, horizon, discount), "value")
-
-    def long_run_reward(self, rewards: object, start: object = None, *, exact: bool = False) -> Any:
-        """The mean reward a step in the long run."""
-        return long_run_reward(self, rewards, start, exact)
+    expected_rewards = rewards.expected_rewards
+    long_run_reward = rewards.long_run_reward
 
 
 def seen_every(chain: FiniteChain, length: float, matrix: Any) -> MarkovChain:

@@ -44,7 +44,7 @@ def trajectory(chain: Transitions, start: object, at_least: int = 0) -> Trajecto
     """Follow a start for `at_least` steps, or as near to that as is quick for this chain."""
     matrix, shares = chain.entries(), chain.start_vector(start)
     limit = stationary.limit(chain, start)
-    period = _period_from(chain, shares)
+    period = period_from(chain, shares)
     affordable = min(_MOST_WORK / transient.step_work(matrix), _MOST_CELLS / len(chain))
     longest = int(np.clip(affordable, _HORIZONS[0], MAX_FOLLOWED_STEPS))
     steps, rows = transient.stepping(matrix, shares), list[Floats]()
@@ -57,14 +57,14 @@ def trajectory(chain: Transitions, start: object, at_least: int = 0) -> Trajecto
     return Trajectory(np.array(rows), limit, period)
 
 
-def _period_from(chain: Transitions, shares: Floats) -> int:
+def period_from(chain: Transitions, shares: Floats) -> int:
     """A periodic class passes its mass round its subclasses, which shows unless they hold alike."""
     if classes.period(chain) == 1:
         return 1
     found, (periods, groups) = classes.components(chain), classes.cycles(chain)
     if shares[~found.recurrent].any():
         with suppress(MarkovError):  # Too far to follow: assume that it cycles.
-            shares = transient.distribution(chain, shares, transient.MAX_STEPS)
+            shares = transient.distribution_after(chain, shares, transient.MAX_STEPS)
         if shares[~found.recurrent].sum() > 1e-12:
             return classes.period(chain)
     lengths = periods[found.of_state]

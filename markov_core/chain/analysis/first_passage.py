@@ -20,6 +20,7 @@ from markov_core.linalg.matrices import (
     Numbers,
     check_table,
     from_edges,
+    full,
     is_exact,
     mass_into,
     without_rows,
@@ -84,10 +85,10 @@ def arriving_shares(shares: Numbers, chances: Numbers, possible: Bools) -> Numbe
     return weights / weights.sum()
 
 
-def absorbed_at(matrix: Matrix, targets: Bools) -> Matrix:
+def with_absorbing(matrix: Matrix, targets: Bools) -> Matrix:
     """The chain that stays at a target once there."""
     places = np.flatnonzero(targets)
-    stays = from_edges(places, places, np.ones(len(places)), len(targets), matrix)
+    stays = from_edges(places, places, full(len(places), 1, matrix), len(targets), matrix)
     return without_rows(matrix, targets) + stays
 
 
@@ -105,7 +106,7 @@ def time_distribution(
 def first_arrivals(matrix: Matrix, goal: Bools, shares: Floats, leaps: int, every: int) -> Floats:
     """The chance of being there at the start, and of first arriving during each leap."""
     if every > 1:
-        matrix = transient.matrix_power(absorbed_at(matrix, goal), every)
+        matrix = transient.matrix_power(with_absorbing(matrix, goal), every)
     return transient.readings(without_rows(matrix, goal), shares, leaps, goal.astype(float).dot)
 
 
@@ -122,7 +123,7 @@ def quantiles(
     if given_arrival and possible[shares > 0].any():
         shares = arriving_shares(shares, chances, possible)
         matrix, ever = hitting.doob_transform(matrix, goal), 1.0
-    stopped = absorbed_at(matrix, goal)
+    stopped = with_absorbing(matrix, goal)
     passed = [level for level in wanted if level < ever * (1 - _ROUNDING)]
     steps = _by_stepping(stopped, shares, goal, passed)
     for level in set(wanted) - set(steps):

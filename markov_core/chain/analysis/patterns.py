@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain.analysis import hitting
-from markov_core.chain.analysis.first_passage import absorbed_at, first_arrivals
+from markov_core.chain.analysis.first_passage import first_arrivals, with_absorbing
 from markov_core.chain.analysis.stationary import limit, stationary
 from markov_core.chain.analysis.transient import MAX_STEPS, advance
 from markov_core.chain.by_state import start_distribution
@@ -74,7 +74,7 @@ def chance_within(chain: Transitions, pattern: object, length: int, start: objec
     matrix, first, (complete,) = _product_chain(chain, [pattern], start, False)
     if not length:
         return 0.0
-    shares = advance(absorbed_at(matrix, complete), first, length - 1)
+    shares = advance(with_absorbing(matrix, complete), first, length - 1)
     return min(float(shares[complete].sum()), 1.0)
 
 
@@ -85,7 +85,7 @@ def chances_by_length(
     matrix, first, (complete,) = _product_chain(chain, [pattern], start, False)
     every = length // 200 + 1
     leaps, rest = divmod(length - 1, every)
-    begun = advance(absorbed_at(matrix, complete), first, rest)
+    begun = advance(with_absorbing(matrix, complete), first, rest)
     chances = first_arrivals(matrix, complete, begun, leaps, every).cumsum().clip(max=1)
     return pd.Series(chances, pd.RangeIndex(rest + 1, length + 1, every, name="symbols"))
 

@@ -10,7 +10,6 @@ import pandas as pd
 
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.stationary import stationary_by_class
-from markov_core.chain.by_state import start_distribution
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, whole_number
 from markov_core.linalg.extended_float import to_floats
@@ -80,7 +79,7 @@ def stepping(matrix: Matrix, shares: Numbers) -> Iterator[Numbers]:
 def advance(matrix: Matrix, shares: Numbers, steps: int) -> Numbers:
     """A distribution after this many steps, one at a time or by squaring, whichever is quicker."""
     if is_exact(matrix):
-        _check_exact_steps(matrix, steps)
+        check_exact_steps(matrix, steps)
         return next(islice(stepping(matrix, shares), steps, None))
     if squaring_pays(matrix, steps):
         return matrix_power(matrix, steps, shares)
@@ -113,7 +112,7 @@ def matrix_power(matrix: Matrix, steps: int, rows: Floats | None = None) -> Floa
     return np.eye(matrix.shape[0]) if rows is None else rows
 
 
-def _check_exact_steps(matrix: Matrix, steps: int) -> None:
+def check_exact_steps(matrix: Matrix, steps: int) -> None:
     bits = int(
         np.lcm.reduce([entry.denominator for entry in matrix.flat], dtype=object)
     ).bit_length()
@@ -121,9 +120,9 @@ def _check_exact_steps(matrix: Matrix, steps: int) -> None:
         raise MarkovError(f"Exact fractions after {steps:,} steps are too long. Ask for decimals.")
 
 
-def distribution(chain: Transitions, start: object, steps: int, exact: bool = False) -> Numbers:
-    steps = whole_number(steps, "The number of steps", most=MAX_STEPS)
-    matrix, shares = chain.entries(exact), start_distribution(chain, start, exact)
+def distribution_after(chain: Transitions, shares: Numbers, steps: int) -> Numbers:
+    """p Pⁿ, for a distribution p in floats or in fractions."""
+    matrix = chain.entries(exact := is_exact(shares))
     work = min(_works(matrix, steps))
     if work > _QUICK and not exact:
         # Most large chains settle long before a distant step, and then only go round their cycle.
@@ -133,6 +132,15 @@ def distribution(chain: Transitions, start: object, steps: int, exact: bool = Fa
                 return advance(matrix, now, (steps - done) % classes.period(chain))
         shares, steps = now, steps - trial
     return advance(matrix, shares, steps)
+
+
+def expectation_after(matrix: Matrix, values: Numbers, steps: int) -> Numbers:
+    """Pⁿ v: from each state, the mean of these values after this many steps."""
+    if is_exact(matrix):
+        check_exact_steps(matrix, steps)
+    elif squaring_pays(matrix, steps):
+        return matrix_power(matrix, steps) @ values
+    return next(islice(stepping(matrix.T, values), steps, None))
 
 
 def _has_settled(chain: Transitions, shares: Floats) -> bool:
@@ -170,7 +178,7 @@ def power(chain: Transitions, steps: int, exact: bool = False) -> pd.DataFrame:
     steps, matrix = whole_number(steps, "The power", most=MAX_STEPS), chain.entries(exact)
     check_table(len(chain), len(chain), "Ask for the distribution from one start.")
     if exact:
-        _check_exact_steps(matrix, steps)
+        check_exact_steps(matrix, steps)
         identity = indicator(np.eye(len(chain), dtype=bool), matrix)
         table = np.linalg.matrix_power(matrix, steps).copy() if steps else identity
     else:

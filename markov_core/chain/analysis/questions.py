@@ -1,0 +1,136 @@
+"""Answers to questions in the notation of `notation.py`.
+
+A hitting time is an event at one step of a chain that also remembers whether it has arrived, so
+the same forward and backward passes answer for it.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from markov_core.chain.analysis import probability
+from markov_core.chain.analysis.probability import Conditional, Event
+from markov_core.chain.by_state import state_mask, state_series
+from markov_core.chain.notation import At, Question, Term, Time, parse_question, state_numbers
+from markov_core.chain.transitions import Transitions
+from markov_core.errors import MarkovError
+from markov_core.linalg.matrices import Numbers, edges, from_edges, full, group_totals
+from markov_core.numerics import Bools, Ints
+
+MAX_TIMES = 3
+"""How many different hitting times one question may hold. Each doubles the states."""
+
+
+class _Remembering(NamedTuple):
+    """A chain whose states also say, a bit each, which sets of targets it has reached."""
+
+    chain: Transitions
+    start: object
+    original: Ints
+    reached: dict[frozenset[str], Bools]
+
+
+def _remembering(chain: Transitions, asked: Question, start: object, exact: bool) -> _Remembering:
+    times = [term for term in asked.terms + asked.given if isinstance(term, Time)]
+    sets, size = list(dict.fromkeys(frozenset(term.states) for term in times)), len(chain)
+    if not sets:
+        return _Remembering(chain, start, np.arange(size), {})
+    if len(sets) > MAX_TIMES:
+        raise MarkovError(f"A question may hold up to {MAX_TIMES} hitting times. Leave one out.")
+    known = {term.step: state_mask(chain, term.states) for term in asked.given if _pins_start(term)}
+    matrix, (_, shares) = chain.entries(exact), probability.opening(chain, start, known, 0, exact)
+    bits = sum(state_mask(chain, list(states)) << bit for bit, states in enumerate(sets))
+    memory, original = np.divmod(np.arange(size << len(sets)), size)
+    tails, heads, chances = edges(matrix[original])
+    joined = from_edges(
+        tails, (memory[tails] | np.take(bits, heads)) * size + heads, chances, len(memory), matrix
+    )
+    first = full(len(memory), 0, matrix)
+    first[bits * size + np.arange(size)] = shares
+    reached = {states: memory >> bit & 1 == 1 for bit, states in enumerate(sets)}
+    stages = [
+        ", ".join(
+            f"{'after' if flags >> bit & 1 else 'before'} {' or '.join(sorted(states))}"
+            for bit, states in enumerate(sets)
+        )
+        for flags in range(1 << len(sets))
+    ]
+    names = [f"{state} ({stage})" for stage in stages for state in chain.states]
+    return _Remembering(type(chain)(joined, names), first, original, reached)
+
+
+def _pins_start(term: Term) -> bool:
+    return isinstance(term, At) and term.inside and term.step == 0
+
+
+def _event(chain: Transitions, joined: _Remembering, terms: tuple[Term, ...]) -> Event:
+    event: Event = {}
+    for term in terms:
+        if isinstance(term, At):
+            inside = state_mask(chain, list(term.states)) == term.inside
+            event = probability.both(event, {term.step: inside[joined.original]})
+            continue
+        reached, before = joined.reached[frozenset(term.states)], term.step - 1
+        if chain.is_continuous and term.step:  # No one time after 0 has any probability.
+            before = term.step
+        sides = {
+            "≤": {term.step: reached},
+            ">": {term.step: ~reached},
+            "<": {max(before, 0): reached & (before >= 0)},
+            "≥": {before: ~reached},
+            "=": probability.both({before: ~reached}, {term.step: reached}),
+        }[term.relation]
+        event = probability.both(event, {step: sides[step] for step in sides if step >= 0})
+    return event
+
+
+def event_probability(
+    chain: Transitions, asked: Question, start: object, exact: bool
+) -> Conditional:
+    joined = _remembering(chain, asked, start, exact)
+    event, condition = _event(chain, joined, asked.terms), _event(chain, joined, asked.given)
+    return probability.conditional(joined.chain, event, condition, joined.start, exact)
+
+
+def step_law(chain: Transitions, asked: Question, start: object, exact: bool) -> Numbers:
+    joined = _remembering(chain, asked, start, exact)
+    condition = _event(chain, joined, asked.given)
+    law = probability.smoothed(joined.chain, asked.step, condition, joined.start, exact)
+    return group_totals(law, joined.original)
+
+
+def moments(chain: Transitions, law: Numbers) -> tuple[Any, Any]:
+    """The mean and variance of the numbers that name the states."""
+    values = np.array(state_numbers(chain), dtype=law.dtype)
+    mean = (law * values).sum(keepdims=True).item()
+    return mean, (law * (values - mean) ** 2).sum(keepdims=True).item()
+
+
+def ask(chain: Transitions, question: str, start: object = None, *, exact: bool = False) -> Any:
+    """Answer a question written as a textbook would: a number, or a Series for the law of a step.
+
+    | Question | Meaning |
+    | --- | --- |
+    | `P(X3 = a, X5 in {b, c})` | a probability; also `≠`, `not in`, and `<` or `≥` for numbers |
+    | `P(X3)` | the law of step 3 |
+    | `E[X3]` | its mean, for states that are numbers |
+    | `P(T{a, b} <= 4)` | the chance of having been in a or b by step 4, counting step 0 |
+
+    Any of them may end with a bar and a condition. A name may be put in double quotes.
+
+    Args:
+        question: the text.
+        start: as for `probability`.
+        exact: answer with fractions.
+
+    >>> from markov_core import example
+    >>> example("Weather").ask("P(T{snow} <= 2 | X0 = rain)", exact=True)
+    Fraction(1, 2)
+    """
+    asked = parse_question(chain, question)
+    if asked.kind == "probability":
+        return event_probability(chain, asked, start, exact).value
+    law = step_law(chain, asked, start, exact)
+    return (
+        moments(chain, law)[0] if asked.kind == "mean" else state_series(chain, law, "probability")
+    )
