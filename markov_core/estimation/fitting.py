@@ -5,11 +5,12 @@ from typing import Any
 import pandas as pd
 
 from markov_core.chain.transitions import Transitions
-from markov_core.estimation import comparisons, memory, spells, tables
+from markov_core.estimation import tables
 from markov_core.estimation.attribution import Attribution, attribution
+from markov_core.estimation.checks import homogeneity, order, sojourn
+from markov_core.estimation.checks.verdicts import Check
 from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.estimate import Estimate, whole
-from markov_core.estimation.verdicts import Check
 
 
 class Fit(Estimate):
@@ -39,28 +40,28 @@ class Fit(Estimate):
 
     def check_independence(self) -> Check:
         """Does the next state depend on the present one at all?"""
-        return memory.independence(self.first_order)
+        return order.independence(self.first_order)
 
-    def check_order(self, max_order: int | None = None) -> memory.Orders:
+    def check_order(self, max_order: int | None = None) -> order.Orders:
         """Which order do BIC, AIC and likelihood-ratio tests choose, on the same observations?"""
-        return memory.compare_orders(self.counted, max_order)
+        return order.compare_orders(self.counted, max_order)
 
     def check_time(self) -> Check:
         """Do the early and the late steps follow one chain?"""
-        return comparisons.early_against_late(self.counted)
+        return homogeneity.early_against_late(self.counted)
 
     def check_groups(self, by: Any, among: object = None) -> Check:
         """Do groups of sequences follow one chain? `by` is an attribute, or a value a sequence."""
-        return comparisons.between_groups(self.counted, by, among)
+        return homogeneity.between_groups(self.counted, by, among)
 
     def check_spells(self, state: object = None) -> Check:
         """Do spells last as long as the chain predicts? The table is for `state`."""
-        return spells.spell_lengths(self.data, self.order, state)
+        return sojourn.spell_lengths(self.data, self.order, state)
 
     def check_against(self, chain: Transitions) -> Check:
         """Could the data have come from this chain, over the same states or contexts?"""
         over_contexts = self.states[0] in chain.positions
-        return comparisons.against_chain(self.counted if over_contexts else self.first_order, chain)
+        return homogeneity.against_chain(self.counted if over_contexts else self.first_order, chain)
 
     def attribution(self, conversion: object = None, *, exact: bool = False) -> Attribution:
         """The chance of ending in `conversion`, and each state's credit for it, at first order."""

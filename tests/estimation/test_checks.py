@@ -10,8 +10,8 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 
 import markov_core as mc
+from markov_core.estimation.checks.null_moments import table_moments
 from markov_core.estimation.coercion import as_sequences
-from markov_core.estimation.null_moments import table_moments
 from tests.estimation.simulated import DENSE, FUNNEL, RATINGS, RING, SEQUENCES, walks
 
 OTHER = DENSE[::-1]

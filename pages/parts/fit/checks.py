@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from markov_core.errors import MarkovError, counted, quoted
-from markov_core.estimation.comparisons import MAX_GROUPS, SHOWN_GROUPS
+from markov_core.estimation.checks.homogeneity import MAX_GROUPS, SHOWN_GROUPS
+from markov_core.estimation.checks.order import Orders
+from markov_core.estimation.checks.verdicts import SHOWN_TRANSITIONS, Check
 from markov_core.estimation.fitting import Fit
-from markov_core.estimation.memory import Orders
-from markov_core.estimation.verdicts import SHOWN_TRANSITIONS, Check
 from markov_core.labels import labels
 from markov_core.plots import fit as figures
 from pages.parts.fit.common import colours, height, pick

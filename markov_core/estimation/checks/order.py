@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError, counted, whole_number
+from markov_core.estimation.checks.g_test import GTest, homogeneity
+from markov_core.estimation.checks.verdicts import Check, most_telling, series_table, verdict
 from markov_core.estimation.contexts import Windows
 from markov_core.estimation.counting import MAX_ORDER, Counts, row_keys, windows
-from markov_core.estimation.gtest import GTest, homogeneity
-from markov_core.estimation.verdicts import Check, most_telling, series_table, verdict
 
 USUAL_MAX_ORDER = 3
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from markov_core.estimation.gtest import GTest, homogeneity
+from markov_core.estimation.checks.g_test import GTest, homogeneity
+from markov_core.estimation.checks.verdicts import Check, verdict
 from markov_core.estimation.sequences import GAP, Sequences
-from markov_core.estimation.verdicts import Check, verdict
 from markov_core.labels import position
 from markov_core.numerics import Floats, Ints, kernel
 

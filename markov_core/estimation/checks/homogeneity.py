@@ -10,11 +10,11 @@ from scipy import sparse
 
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.estimation.checks.g_test import goodness_of_fit, homogeneity
+from markov_core.estimation.checks.verdicts import Check, most_telling, series_table, verdict
 from markov_core.estimation.contexts import count_windows
 from markov_core.estimation.counting import Counts, row_keys
-from markov_core.estimation.gtest import goodness_of_fit, homogeneity
 from markov_core.estimation.sequences import GAP, Sequences
-from markov_core.estimation.verdicts import Check, most_telling, series_table, verdict
 from markov_core.labels import labels, position
 from markov_core.numerics import Ints, top_k
 

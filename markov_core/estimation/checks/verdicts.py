@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from markov_core.estimation.gtest import GTest
+from markov_core.estimation.checks.g_test import GTest
 from markov_core.estimation.intervals import wilson
 from markov_core.numerics import Floats, Ints, top_k
 

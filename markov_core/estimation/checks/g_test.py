@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse, special
 
 from markov_core.errors import MarkovError
-from markov_core.estimation.null_moments import row_moments, table_moments
+from markov_core.estimation.checks.null_moments import row_moments, table_moments
 from markov_core.numerics import Floats, Ints
 from markov_core.probabilities import format_number
 

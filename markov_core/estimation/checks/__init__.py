@@ -1,0 +1,1 @@
+"""Is a Markov chain the right model? One module a question."""
