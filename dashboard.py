@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts import shell
+from pages.parts.stage.assets import ROUTES
 from pages.parts.warm_up import warming_up
 
 PAGES = {
@@ -27,4 +28,4 @@ def main() -> None:
 
 
 # Without `st.App`, Streamlit would serve a deep link straight from `pages/` and skip `main`.
-app = st.App(main, lifespan=warming_up, on_script_error=shell.apologise)
+app = st.App(main, routes=ROUTES, lifespan=warming_up, on_script_error=shell.apologise)

@@ -92,7 +92,10 @@ def settle(page):
             const app = document.querySelector('[data-testid="stApp"]');
             const idle = app?.dataset.testScriptState === "notRunning"
                 && document.querySelector(".page-title")
-                && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
+                && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')
+                && !document.querySelector("[data-busy]")
+                && [...document.querySelectorAll('[data-testid="stBidiComponentRegular"]')]
+                    .every((component) => component.querySelector(".stage-part"));
             window.idleSince = idle ? window.idleSince ?? performance.now() : null;
             if (!idle || performance.now() - window.idleSince < 400) return false;
             window.idleSince = null;
@@ -121,20 +124,11 @@ def choose(page, label, option):
     settle(page)
 
 
-def type_cell(page, row, column, text, grid=0):
-    """Type into an editor's grid, which is a canvas. Column 0 holds the names."""
-    field, selected = page.locator(".gdg-input"), page.locator("[aria-selected=true]")
-    field.wait_for(state="detached")
-    page.get_by_test_id("stDataFrame").nth(grid).click(position={"x": 20, "y": 50})
-    cell_text(page, 0, 0, grid).and_(selected).wait_for(state="attached")
-    for key in ["ArrowDown"] * row + ["ArrowRight"] * column:
-        page.keyboard.press(key, delay=20)
-    cell_text(page, row, column, grid).and_(selected).wait_for(state="attached")
-    page.keyboard.press("Enter")
-    field.fill(text)
-    field.press("Enter")
-
-
 def cell_text(page, row, column, grid=0):
-    """A cell of a grid, in the table that it keeps for screen readers."""
-    return page.get_by_test_id("stDataFrame").nth(grid).get_by_test_id(f"glide-cell-{column}-{row}")
+    """The field of a cell. Column 0 holds the rows' names, and row -1 the columns'."""
+    return page.locator(".text-grid").nth(grid).locator(f'[data-cell="{row} {column - 1}"]')
+
+
+def type_cell(page, row, column, text, grid=0):
+    cell_text(page, row, column, grid).fill(text)
+    page.keyboard.press("Enter")

@@ -22,9 +22,7 @@ def test_the_matrix_and_its_diagram_fit_on_a_projector(visit):
     expect(page.locator(".answer")).to_contain_text(
         "62.5% of its time in suburbs and 37.5% in city"
     )
-    grid, figure = (
-        page.get_by_test_id(name).bounding_box() for name in ("stDataFrame", "stPlotlyChart")
-    )
+    grid, figure = (page.locator(name).bounding_box() for name in (".text-grid", ".js-plotly-plot"))
     assert grid["x"] + grid["width"] <= figure["x"]
     assert figure["y"] + figure["height"] <= harness.PROJECTOR["height"]
 
@@ -41,39 +39,39 @@ def test_edits_survive_faults_a_page_switch_and_a_reload(visit):
     page.go_back()
     settle(page)
     page.reload()
-    expect(cell_text(page, 0, 1)).to_have_text("1/2")
-    expect(cell_text(page, 1, 1)).to_have_text("oops")
+    expect(cell_text(page, 0, 1)).to_have_value("1/2")
+    expect(cell_text(page, 1, 1)).to_have_value("oops")
     settle(page)
     for row, column, text in [(0, 2, "50%"), (1, 1, "0,25"), (1, 2, ".75"), (0, 0, "town")]:
         type_cell(page, row, column, text)
     expect(page.locator(".answer")).to_contain_text(
         "66.7% of its time in suburbs and 33.3% in town"
     )
-    expect(page.get_by_test_id("stPlotlyChart")).to_contain_text("town")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("town")
 
 
 def test_remedies_states_and_undo(visit):
     page = visit()
     type_cell(page, 0, 2, "0.25")
     click(page, "Put the rest on the diagonal")
-    expect(cell_text(page, 0, 1)).to_have_text("0.75")
+    expect(cell_text(page, 0, 1)).to_have_value("0.75")
     click(page, "Add state")
     expect(page.locator(".answer")).to_contain_text("2 closed classes")
     click(page, "Rename or remove")
     click(page, "Remove this state")
     expect(page.locator(".problem")).to_contain_text("Row “suburbs” sums to 0.97")
     click(page, "Rescale to 1")
-    expect(cell_text(page, 0, 1)).to_have_text("1")
+    expect(cell_text(page, 0, 1)).to_have_value("1")
     for _ in range(3):
         click(page, "Undo")
-    expect(cell_text(page, 0, 1)).to_have_text("0.75")
+    expect(cell_text(page, 0, 1)).to_have_value("0.75")
 
 
 def test_a_slider_keeps_the_row_at_one(visit):
     page = visit()
     page.get_by_role("slider").first.press("ArrowLeft")
-    expect(cell_text(page, 0, 1)).to_have_text("0.94")
-    expect(cell_text(page, 0, 2)).to_have_text("0.06")
+    expect(cell_text(page, 0, 1)).to_have_value("0.94")
+    expect(cell_text(page, 0, 2)).to_have_value("0.06")
 
 
 def test_a_matrix_typed_by_columns_stays_as_typed(visit):
@@ -83,7 +81,7 @@ def test_a_matrix_typed_by_columns_stays_as_typed(visit):
     expect(page.get_by_role("button", name="Transpose")).to_be_visible()
     page.get_by_text("By columns", exact=True).click()
     expect(page.locator(".answer")).to_contain_text("37.5% in city")
-    expect(cell_text(page, 0, 2)).to_have_text("0.03")
+    expect(cell_text(page, 0, 2)).to_have_value("0.03")
 
 
 def test_importing_and_bad_input(visit):

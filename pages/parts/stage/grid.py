@@ -1,28 +1,60 @@
-"""The grid in which probabilities are typed, with its sums, faults and one-click remedies."""
+"""The grid in which tables are typed: any text, or probabilities with their sums and remedies."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal
 
-import pandas as pd
 import streamlit as st
 
 from markov_core.chain.draft import Draft
 from markov_core.chain.review import Review
-from markov_core.probabilities import format_number
+from markov_core.errors import MarkovError
+from markov_core.probabilities import format_number, parse_probability
+from pages.parts.stage.component import Edit, mount
+from pages.parts.stage.sheet import NAMES, Block, Sheet, pasted_block
 from pages.parts.widgets.display import notice, problem
 
 MOST_FAULTS_SHOWN = 2
-_MOST_ROWS_IN_VIEW = 9
+
+Lines = Sequence[Literal["row", "column"]]
+Faults = Mapping[tuple[int, int], str]
 
 
-@dataclass
-class _Grid:
-    """What the browser's grid holds. It lays its edits over any data until it gets a new key."""
+def text_grid(
+    sheet: Sheet,
+    key: str,
+    on_change: Callable[[Sheet], None],
+    alt: str,
+    *,
+    renamable: Lines = (),
+    grows: Lines = (),
+    spare_row: bool = False,
+    wordy: bool = False,
+    corner: str = "",
+    placeholders: Sequence[str] = (),
+    shades: Sequence[Sequence[float]] | None = None,
+    faults: Faults | None = None,
+) -> None:
+    """Draw `sheet`, and hand each edited sheet to `on_change`, which stores it for the next run.
 
-    draft: Draft
-    by_columns: bool
-    generation: int = 0
+    `renamable` says whose names can be typed, and `grows` what a pasted block may add. With
+    `spare_row`, an empty last row waits to be typed in, and emptied rows at the end are dropped.
+    `wordy` cells hold phrases, not numbers. `placeholders` are hints, one a column; `shades` run
+    from 0 to 1; `faults` are messages by row and column, where `NAMES` is a name's place.
+    """
+    if spare_row:
+        sheet, grows = sheet.grown(len(sheet.cells) + 1, 0), [*grows, "row"]
+
+    def edited(edit: Edit) -> None:
+        nonlocal sheet
+        top, left, block = *edit["place"], _block(edit, wordy)
+        height, width = top + len(block), left + max(map(len, block))
+        sheet.check_room(height, width, grows)
+        sheet = sheet.grown(height, width).with_block(top, left, block)
+        on_change(_trimmed(sheet) if spare_row else sheet)
+
+    look = {"renamable": renamable, "wordy": wordy, "corner": corner, "placeholders": placeholders}
+    _show(sheet, key, edited, alt, faults or {}, shades=shades, **look)
 
 
 def table_editor(
@@ -34,35 +66,42 @@ def table_editor(
     by_columns: bool = False,
     renamable: bool = False,
     corner: str = "from ↓  to →",
+    review: Review | None = None,
+    totals: tuple[str, Sequence[str]] | None = None,
 ) -> None:
-    """Draw `draft`, and hand every edit to `on_change`, which must store it for the next run."""
-    grid = st.session_state.setdefault(f"{key} grid", _Grid(draft, by_columns))
-    if (grid.draft, grid.by_columns) != (draft, by_columns):
-        grid.draft, grid.by_columns, grid.generation = draft, by_columns, grid.generation + 1
-    grid_key = f"{key}-{grid.generation}"
+    """Draw `draft`, and hand every edit to `on_change`, which must store it for the next run.
 
-    def store() -> None:
-        edits = st.session_state[grid_key]["edited_rows"]
-        shown = grid.draft.transposed() if by_columns else grid.draft
-        if any(int(row) >= len(shown.rows) for row in edits):
-            grid.generation += 1  # Wipes what was typed over the line of sums.
-        shown = _edited(shown, edits)
-        grid.draft = shown.transposed() if by_columns else shown
-        on_change(grid.draft)
+    If it is `renamable`, its names can be typed, and it grows to fit a pasted block: by states if
+    it is square, else by columns. `review` replaces the draft's own, for cells that are not plain
+    probabilities, and `totals` replaces the sums with a heading and a text for each row.
+    """
+    latest = draft
 
-    review = draft.review(by_columns)
-    frame = _frame(draft, review, by_columns)
-    row_height = 35 if len(frame) <= 7 else 30
-    st.data_editor(
-        frame,
-        key=grid_key,
-        on_change=store,
-        hide_index=True,
-        column_config=_columns(draft, by_columns, renamable, corner),
-        row_height=row_height,
-        height=36 + row_height * min(len(frame), _MOST_ROWS_IN_VIEW),
-        placeholder="",
-        alt=alt,
+    def edited(edit: Edit) -> None:
+        nonlocal latest
+        shown = latest.transposed() if by_columns else latest
+        shown = _with_block(shown, *edit["place"], _block(edit), renamable)
+        latest = shown.transposed() if by_columns else shown
+        on_change(latest)
+
+    review = review or draft.review(by_columns)
+    shown = draft.transposed() if by_columns else draft
+    sizes = {text: _size(text) for text in {text for row in draft.cells for text in row}}
+    faults = _faults_in_place(draft, review, sizes)
+    heading, sums = totals or ("sum", _sums(review))
+    _show(
+        Sheet(shown.rows, shown.columns, shown.cells),
+        key,
+        edited,
+        alt,
+        {(b, a): said for (a, b), said in faults.items()} if by_columns else faults,
+        renamable=(["row"] if draft.is_square else ["row", "column"]) if renamable else [],
+        corner="to ↓  from →" if by_columns else corner,
+        shades=[[sizes[text] or 0 for text in row] for row in shown.cells],
+        totals=sums,
+        totalsName=heading,
+        totalsBelow=by_columns,
+        arrows=draft.is_square and ("from columns" if by_columns else "from rows"),
     )
     # One container whatever it holds, so that a fault does not redraw all that follows it.
     with st.container(gap="xsmall"):
@@ -71,44 +110,69 @@ def table_editor(
         _faults(draft, review, key, on_change)
 
 
-def _edited(shown: Draft, edits: Mapping[Any, Mapping[str, str | None]]) -> Draft:
-    names, texts = list(shown.rows), {}
-    for row, cells in edits.items():
-        for column, text in cells.items() if int(row) < len(names) else ():
-            if column == "name":
-                names[int(row)] = (text or "").strip()
-            else:
-                texts[int(row), int(column.removeprefix("c"))] = text or ""
-    shown = shown.with_cells(texts)
-    return shown if tuple(names) == shown.rows else shown.with_states(names)
+def _show(
+    sheet: Sheet, key: str, on_edit: Callable[[Edit], None], alt: str, faults: Faults, **look: Any
+) -> None:
+    marks = {f"{row} {column}": message for (row, column), message in faults.items()}
+    data = {**sheet._asdict(), "alt": alt, "faults": marks, "placeholders": (), **look}
+    mount("grid", key, data, on_edit)
 
 
-def _frame(draft: Draft, review: Review, by_columns: bool) -> pd.DataFrame:
-    """Columns go by number, since the grid reserves some names and refuses repeated ones."""
+def _block(edit: Edit, wordy: bool = False) -> Block:
+    return pasted_block(edit["block"], wordy) if "block" in edit else [[edit["text"]]]
+
+
+def _trimmed(sheet: Sheet) -> Sheet:
+    height = max((at + 1 for at, row in enumerate(sheet.cells) if "".join(row).strip()), default=0)
+    return Sheet(sheet.rows and sheet.rows[:height], sheet.columns, sheet.cells[:height])
+
+
+def _with_block(draft: Draft, top: int, left: int, block: Block, renamable: bool) -> Draft:
+    """A square block that names its states across and down replaces the table."""
+    square = draft.is_square
+    (corner, *across), down = block[0], [row[0] for row in block[1:]]
+    if renamable and square and down and across == down and (not corner or _size(corner) is None):
+        top, left = NAMES, NAMES
+        while len(draft.rows) > len(down):
+            draft = draft.without_state(len(down))
+    height, width = top + len(block), left + max(map(len, block))
+    grows = (["row", "column"] if square else ["column"]) if renamable else []
+    sheet = Sheet(draft.rows, draft.columns, draft.cells)
+    sheet.check_room(height, width, grows)
+    while square and len(draft.rows) < max(height, width):
+        draft = draft.with_state()
+    sheet = Sheet(draft.rows, draft.columns, draft.cells).grown(height, width, "0")
+    rows, columns, cells = sheet.with_block(top, left, block)
+    if square:
+        named = draft if rows == draft.rows else draft.with_states(rows or ())
+        return replace(named, cells=cells)
+    return replace(draft, rows=rows or (), columns=columns, cells=cells)
+
+
+def _size(text: str) -> float | None:
+    try:
+        return round(float(parse_probability(text)), 2)
+    except MarkovError:
+        return None
+
+
+def _sums(review: Review) -> list[str]:
     off = {fault.row for fault in review.faults}
-    sums = [
-        "?" if total is None else f"{format_number(total)} {'✗' if at in off else '✓'}"
+    return [
+        "?" if total is None else f"{format_number(total, 3)} {'✗' if at in off else '✓'}"
         for at, total in enumerate(review.sums)
     ]
-    shown = draft.transposed() if by_columns else draft
-    lines = [[name, *cells] for name, cells in zip(shown.rows, shown.cells, strict=True)]
-    columns = ["name", *(f"c{at}" for at in range(len(shown.columns)))]
-    if by_columns:
-        return pd.DataFrame([*lines, ["sum", *sums]], columns=columns, dtype=object)
-    summed = [[*line, total] for line, total in zip(lines, sums, strict=True)]
-    return pd.DataFrame(summed, columns=[*columns, "sum"], dtype=object)
 
 
-def _columns(draft: Draft, by_columns: bool, renamable: bool, corner: str) -> dict[str, Any]:
-    text = st.column_config.TextColumn
-    names = draft.rows if by_columns else draft.columns
-    wide = len(names) > 6
-    return {
-        "name": text("to ↓  from →" if by_columns else corner, disabled=not renamable, pinned=True),
-        **{f"c{at}": text(name, width=64 if wide else None) for at, name in enumerate(names)},
-        # In a table that scrolls, the sums stay in view beside the names.
-        "sum": text("sum", disabled=True, pinned=wide, width=76),
-    }
+def _faults_in_place(draft: Draft, review: Review, sizes: Mapping[str, float | None]) -> Faults:
+    faults = {(f.row, len(draft.columns)): f.message for f in review.faults if f.row is not None}
+    for row, name in enumerate(draft.rows if review.faults else ()):
+        if not name or name in draft.rows[:row]:
+            faults[row, NAMES] = "Each row needs a name of its own."
+        for column, text in enumerate(draft.cells[row] if review.sums[row] is None else ()):
+            if sizes[text] is None:
+                faults[row, column] = "This cell cannot be read."
+    return faults
 
 
 def _faults(draft: Draft, review: Review, key: str, on_change: Callable[[Draft], None]) -> None:

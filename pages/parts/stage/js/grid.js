@@ -1,0 +1,170 @@
+// A table of text fields that moves like a spreadsheet. Row -1 and column -1 hold the names.
+
+import { add, children, point, pointing, set } from "../web/dom.js";
+
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+const isDirty = (field) => field.value !== field.agreed;
+
+export default class {
+  constructor(root, link) {
+    Object.assign(this, { root, link });
+    root.classList.add("text-grid");
+    this.window = add(root, "div", { className: "window" });
+    this.table = add(this.window, "table");
+    this.refusal = add(root, "p", { className: "refusal", role: "alert" });
+    const on = (type, handle) =>
+      this.table.addEventListener(type, (event) => event.target.place && handle(event.target, event));
+    on("focusin", (field) => this.enter(field));
+    on("focusout", (field) => (this.commit(field), point()));
+    on("keydown", (field, event) => this.press(field, event));
+    on("paste", (field, event) => this.paste(field, event));
+    on("pointerover", (field) => this.point(field));
+    // The first click takes the whole text, as in a spreadsheet; the second places the caret.
+    on("mousedown", (field, event) => {
+      if (field === document.activeElement) return;
+      event.preventDefault();
+      field.focus();
+    });
+    this.table.onpointerleave = () => point();
+    pointing.addEventListener("point", (this.onPoint = ({ detail }) => this.light(detail)));
+  }
+
+  close() {
+    pointing.removeEventListener("point", this.onPoint);
+  }
+
+  update(data) {
+    const { rows, columns, cells, totals, totalsBelow } = (this.data = data);
+    set(this.table, { ariaLabel: data.alt });
+    set(this.refusal, { textContent: data.heard.refusal });
+    this.root.classList.toggle("wordy", Boolean(data.wordy));
+    this.root.classList.toggle("dense", cells.length > 7);
+    this.window.style.setProperty("--columns", columns.length);
+    const first = rows ? -1 : 0;
+    const width = columns.length - first + (totals && !totalsBelow ? 1 : 0);
+    const height = 1 + cells.length + (totals && totalsBelow ? 1 : 0);
+    children(this.table, height, (table) => add(table, "tr")).forEach((line, at) => {
+      const make = (_, place) => add(line, at === 0 || place + first < 0 ? "th" : "td");
+      children(line, width, make).forEach((cell, place) => this.fill(cell, at - 1, place + first));
+    });
+    if (!this.current?.isConnected) this.makeCurrent(this.table.querySelector("input"));
+  }
+
+  fill(cell, row, column) {
+    const { rows, columns, cells, totals, faults, corner, shades, renamable } = this.data;
+    const fault = faults[`${row} ${column}`] ?? "";
+    if (row === cells.length || column === columns.length) {
+      const at = row === cells.length ? column : row;
+      return this.label(cell, at < 0 ? this.data.totalsName : totals[at], "total", fault);
+    }
+    if (row < 0 && column < 0) return this.label(cell, corner, "corner");
+    const name = row < 0 ? columns[column] : rows?.[row];
+    if (row < 0 || column < 0) {
+      const [line, at] = row < 0 ? ["column", column] : ["row", row];
+      set(cell, { scope: row < 0 ? "col" : "row" });
+      if (!renamable.includes(line)) return this.label(cell, name, "name", fault);
+      return this.field(cell, [row, column], name, `Name of ${line} ${at + 1}`, fault);
+    }
+    const said = `${name ?? `Row ${row + 1}`}, ${columns[column]}`;
+    this.field(cell, [row, column], cells[row][column], said, fault);
+    const shade = shades?.[row][column] ?? 0;
+    if (cell.shade !== shade) cell.style.setProperty("--shade", (cell.shade = shade));
+  }
+
+  label(cell, text, kind, fault = "") {
+    if (cell.firstElementChild) cell.replaceChildren();
+    set(cell, { textContent: text, className: fault ? `${kind} faulty` : kind, title: fault || text });
+  }
+
+  field(cell, place, text, ariaLabel, fault) {
+    if (!cell.firstElementChild) {
+      cell.replaceChildren();
+      const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: false, enterKeyHint: "next" };
+      add(cell, "input", { ...plain, tabIndex: -1, size: 1, agreed: "" }).dataset.cell = place.join(" ");
+    }
+    const field = Object.assign(cell.firstElementChild, { place });
+    const placeholder = (Math.min(...place) >= 0 && this.data.placeholders[place[1]]) || "";
+    set(cell, { className: fault ? "faulty" : text === "0" ? "zero" : "", title: fault });
+    set(field, { ariaLabel, placeholder, ariaInvalid: fault ? "true" : null });
+    // What is being typed, or is on its way to Python, is newer than this.
+    if (this.link.isWaiting || isDirty(field) || field.value === text) return;
+    field.value = field.agreed = text;
+    if (field === document.activeElement) field.select();
+  }
+
+  at(row, column) {
+    return this.table.querySelector(`[data-cell="${row} ${column}"]`);
+  }
+
+  // The grid is one stop for Tab from outside.
+  makeCurrent(field) {
+    if (this.current) this.current.tabIndex = -1;
+    this.current = field;
+    if (field) field.tabIndex = 0;
+  }
+
+  enter(field) {
+    this.makeCurrent(field);
+    field.select();
+    this.point(field);
+  }
+
+  commit(field) {
+    if (!isDirty(field)) return;
+    field.agreed = field.value;
+    this.link.send({ place: field.place, text: field.value });
+  }
+
+  press(field, event) {
+    const { key, shiftKey } = event;
+    if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+    const leaving = this.escaped;
+    if (key !== "Shift") this.escaped = key === "Escape";
+    if (key === "Escape") return (field.value = field.agreed), field.select();
+    if (key === "F2") return field.setSelectionRange(field.value.length, field.value.length);
+    const next = this.neighbour(field, key, shiftKey);
+    if (key === "Tab" ? leaving || !next : next === undefined) return;
+    event.preventDefault();
+    this.commit(field);
+    (next ?? field).focus();
+    (next ?? field).select();
+  }
+
+  // Where a key leads: null at an edge, and undefined if the key belongs to the text.
+  neighbour(field, key, back) {
+    const [row, column] = field.place;
+    if (key === "Tab") {
+      const fields = [...this.table.querySelectorAll("input")];
+      return fields[fields.indexOf(field) + (back ? -1 : 1)] ?? null;
+    }
+    if (key === "Enter") return back ? this.at(row - 1, column) : this.at(row + 1, column);
+    if (!STEPS[key] || back) return undefined;
+    const [down, across] = STEPS[key];
+    const atEdge = across < 0 ? field.selectionStart === 0 : field.selectionEnd === field.value.length;
+    return down || atEdge ? this.at(row + down, column + across) : undefined;
+  }
+
+  paste(field, event) {
+    const block = event.clipboardData.getData("text/plain");
+    if (!/[\t\n]/.test(block.trim())) return;
+    event.preventDefault();
+    field.value = field.agreed;
+    this.link.send({ place: field.place, block });
+  }
+
+  point({ place: [row, column] }) {
+    const { rows, columns, arrows } = this.data;
+    const ends = [rows?.[row], columns[column]].filter((name) => name !== undefined);
+    if (arrows) point(...(arrows === "from columns" ? ends.reverse() : ends));
+  }
+
+  light({ from, to }) {
+    const { rows, columns, arrows } = this.data;
+    this.lit?.removeAttribute("data-lit");
+    if (!arrows || from === null) return;
+    const [row, column] = arrows === "from columns" && to !== null ? [to, from] : [from, to];
+    this.lit = this.at(rows.indexOf(row), columns.indexOf(column));
+    this.lit?.setAttribute("data-lit", "");
+  }
+}
