@@ -1,10 +1,12 @@
-"""Where a file's bytes come from: a path, an upload or pasted text."""
+"""Where a file's bytes come from: a path, an upload, pasted text or a DataFrame."""
 
 import io
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
+
+import pandas as pd
 
 from markov_core.errors import MarkovError, quoted
 
@@ -17,6 +19,7 @@ class Source:
     content: bytes | Path = field(repr=False)
     encoding: str | None = None
     """Set where it is known, as for pasted text."""
+    frame: pd.DataFrame | None = field(default=None, repr=False)
 
     @classmethod
     def pasted(cls, text: str, name: str = "Pasted text") -> "Source":
@@ -24,9 +27,11 @@ class Source:
 
     @classmethod
     def of(cls, file: object) -> "Source":
-        """A path, bytes, an open file or a `Source`. A path is never a pattern or an address."""
+        """A path, bytes, an open file, a DataFrame or a `Source`. A path is never an address."""
         if isinstance(file, Source):
             return file
+        if isinstance(file, pd.DataFrame | pd.Series):
+            return cls("The table", b"", frame=pd.DataFrame(file))
         if isinstance(file, str | os.PathLike):
             return cls(Path(file).name, Path(file))
         if isinstance(file, bytes | bytearray):

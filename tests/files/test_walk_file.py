@@ -8,7 +8,7 @@ import pytest
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError
 from markov_core.estimation.fitting import fit
-from markov_core.files.export.walk_file import walk_csv
+from markov_core.files.export.walk_file import WALK_MARK, walk_csv
 from markov_core.files.sequence_file import read_sequences
 
 
@@ -43,7 +43,10 @@ def test_an_absorbed_walk_fits_as_absorbed():
 def test_a_long_file_numbers_every_step_and_guards_formulas():
     path = MarkovChain([[0, 1], [1, 0]], ["a", "=b"]).walk(300_000)
     rows = list(csv.reader(io.StringIO(walk_csv(path).decode("utf-8-sig"))))
-    assert rows == [["step", "state"], *([str(k), ("a", "'=b")[k % 2]] for k in range(300_001))]
+    assert rows == [
+        ["step", "state", WALK_MARK],
+        *([str(k), ("a", "'=b")[k % 2], ""] for k in range(300_001)),
+    ]
 
 
 def test_a_huge_file_is_refused():

@@ -11,6 +11,8 @@ from markov_core.errors import MarkovError
 from markov_core.files.export.spreadsheet import guarded
 
 MAX_WALK_FILE_BYTES = 400_000_000
+WALK_MARK = "Markov Lab walk"
+"""Heads an empty third column, and tells the reader to take the names exactly."""
 
 _ROWS_AT_ONCE = 1 << 18
 
@@ -32,7 +34,7 @@ def walk_csv(path: pd.Categorical) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs, a row for each step from 0."""
     check_walk_size(path)
     file, cells = io.BytesIO(), pa.array(_endings(path), pa.string())
-    file.write("step,state\n".encode("utf-8-sig"))
+    file.write(f"step,state,{WALK_MARK}\n".encode("utf-8-sig"))
     for first in range(0, len(path), _ROWS_AT_ONCE):
         codes = path.codes[first : first + _ROWS_AT_ONCE]
         steps = pa.array(np.arange(first, first + len(codes))).cast(pa.string())
@@ -44,7 +46,7 @@ def walk_csv(path: pd.Categorical) -> bytes:
 
 def _endings(path: pd.Categorical) -> list[str]:
     """What follows the step's number on a row, for each state."""
-    return [f",{_quoted(guarded(str(state)))}\n" for state in path.categories]
+    return [f",{_quoted(guarded(str(state)))},\n" for state in path.categories]
 
 
 def _quoted(cell: str) -> str:

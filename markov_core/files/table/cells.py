@@ -1,6 +1,5 @@
 """What a cell holds, and reading whole columns of numbers."""
 
-import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any
@@ -9,20 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from markov_core.errors import MarkovError, quoted
-from markov_core.files.choices import Undecided
+from markov_core.errors import MarkovError, Undecided, quoted
 from markov_core.numerics import Bools, Floats
+from markov_core.probabilities import decimal_marks, format_exact, number_pattern, read_typed
 
 Texts = Any
 """An Arrow array of strings, with no nulls."""
-
-_ORNAMENT = "[$€£¥%\\s\u00a0\u202f'’+]"
-_NUMBER = re.compile(
-    r"[-+−(]?[$€£¥]? ?-?(?:\d{1,3}(?:[,.'’ \u00a0\u202f]\d{3})+|\d+|(?=[.,]\d))(?:[.,]\d*)?"
-    r"(?:[eE][-+]?\d+)?\s?[%$€£)]?",
-    re.ASCII,
-)
-_EITHER_WAY = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 
 
 class Unreadable(MarkovError):
@@ -55,7 +46,7 @@ def flags(mask: Any) -> Bools:
 
 
 def is_number(cell: str) -> bool:
-    return len(cell) < 40 and bool(_NUMBER.fullmatch(cell))
+    return len(cell) < 40 and bool(decimal_marks(cell))
 
 
 def decimal_mark(cells: Iterable[str], separator: str, whole: bool = False) -> str:
@@ -65,15 +56,13 @@ def decimal_mark(cells: Iterable[str], separator: str, whole: bool = False) -> s
     (',', '.')
     """
     doubtful, bare = "", False
-    for cell in filter(is_number, cells):
-        marks = re.findall("[.,]", cell)
-        if not marks:
-            bare = True
-        elif _EITHER_WAY.fullmatch(cell):
+    for cell in cells:
+        if len(marks := decimal_marks(cell)) == 1:
+            return marks
+        if marks and ("." in cell or "," in cell):
             doubtful = cell
-        else:
-            grouping = len(marks) > 1 and len(set(marks)) == 1
-            return _other(marks[0]) if grouping else str(marks[-1])
+        elif marks:
+            bare = True
     if not doubtful or ("." in doubtful and not (bare and separator == ";")):
         return "."
     if "," in doubtful and separator == ";" and not bare:
@@ -81,14 +70,10 @@ def decimal_mark(cells: Iterable[str], separator: str, whole: bool = False) -> s
     if whole:
         return "." if "," in doubtful else ","
     raise Undecided(
-        f"{quoted(doubtful)} may have a decimal mark or a thousands separator. "
-        "Choose the decimal mark.",
-        [{"decimal": "."}, {"decimal": ","}],
+        f"{quoted(doubtful)} may have a decimal mark or a thousands separator. Which is it?",
+        [{"decimal": mark} for mark in ".,"],
+        [f"It is {format_exact(read_typed(doubtful, mark).value)}" for mark in ".,"],
     )
-
-
-def _other(mark: str) -> str:
-    return "." if mark == "," else ","
 
 
 def read_numbers(cells: Texts, mark: str, missing: Missing) -> Floats:
@@ -100,12 +85,13 @@ def read_numbers(cells: Texts, mark: str, missing: Missing) -> Floats:
                 return numbers
     cells = pc.utf8_trim_whitespace(cells)
     absent = missing.among(cells)
-    plain = pc.replace_substring_regex(pc.replace_substring(cells, "−", "-"), _ORNAMENT, "")
-    plain = pc.replace_substring_regex(plain, r"^\((.*)\)$", r"-\1")
-    digits = rf"(\d{{1,3}}([{_other(mark)}]\d{{3}})+|\d+)([{mark}]\d*)?|[{mark}]\d+"
-    valid = flags(pc.match_substring_regex(plain, rf"^-?({digits})([eE]-?\d{{1,3}})?$")) & ~absent
-    plain = pc.replace_substring(pc.replace_substring(plain, _other(mark), ""), ",", ".")
-    numbers = np.asarray(pc.if_else(valid, plain, "nan").cast(pa.float64()))
+    sign, minus, digits, exponent, _ = pc.extract_regex(cells, number_pattern(mark)).flatten()
+    digits = pc.replace_substring(pc.replace_substring_regex(digits, f"[^0-9{mark}]", ""), ",", ".")
+    plain = pc.binary_join_element_wise(
+        digits, pc.if_else(pc.equal(exponent, ""), "0", exponent), "e"
+    )
+    positive = flags(pc.is_in(sign, pa.array(["", "+"]))) & flags(pc.is_in(minus, pa.array([""])))
+    numbers = np.asarray(plain.cast(pa.float64())) * np.where(absent, np.nan, 2 * positive - 1)
     if (wrong := ~np.isfinite(numbers) & ~absent).any():
         raise Unreadable(
             cells[wrong.argmax()].as_py(),

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from markov_core.caching import cached_property
-from markov_core.files.reading import vocabulary
 from markov_core.files.table.cells import Missing, is_number
-from markov_core.files.times.dates import DURATION, time_kind
-from markov_core.files.times.respellings import Respelling, respelling_of
+from markov_core.files.table.words import words
+from markov_core.files.times.dates import respelling_of, time_kind
+from markov_core.files.times.names import DATE, LENGTH, MONTHS, ORDINALS, PERIOD, WEEKDAYS
+from markov_core.files.times.period_labels import NUMBERED, Respelling, month_number
+from markov_core.files.times.stamps import DURATION
 
 NUMERIC = ("integer", "decimal")
 
 _CELLS_JUDGED = 60
 _WHOLE = re.compile(r"[-+]?[0-9]+(?:[.,]0)?")
 _YEAR = re.compile(r"(?:1[5-9]|2[01])[0-9][0-9](?:\.0)?")
-NUMBERED = r"^(?P<stem>\D*?)(?P<number>\d+)(?P<rest>\D*|[-/–]\d+)$"
-"""A period such as "wave 2", "t10" or the season "2019/20"."""
 
 
 def cell_kind(cell: str) -> str:
@@ -43,16 +43,16 @@ def period_stem(header: str) -> str | None:
     >>> [period_stem(header) for header in ("2019", "Sep.93", "wave_2", "region")]
     ['', '', 'wave', None]
     """
-    words = vocabulary.words(header)
-    if words and (words <= vocabulary.WEEKDAYS or words <= vocabulary.MONTHS.keys()):
+    named = words(header)
+    if named and (named <= WEEKDAYS or named <= MONTHS.keys()):
         return ""
-    if words & vocabulary.ORDINALS:
-        return "".join(sorted(words - vocabulary.ORDINALS))
+    if named & ORDINALS:
+        return "".join(sorted(named - ORDINALS))
     if not any(map(str.isdigit, header)) or header.startswith("Unnamed"):
         return None
     if time_kind(header):
         return ""
-    return "".join(sorted(words - vocabulary.MONTHS.keys()))
+    return "".join(sorted(named - MONTHS.keys()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Column:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return vocabulary.words(self.header)
+        return words(self.header)
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -99,7 +99,7 @@ class Column:
         """Its cells are lengths of time, such as 125:30, and not times of day."""
         if not self.header or not all(re.match(DURATION, cell) for cell in self.some):
             return False
-        return bool(self.words & vocabulary.LENGTH) or not all(
+        return bool(self.words & LENGTH) or not all(
             re.match(r"([01]?\d|2[0-4]):\d\d(?!\.)", cell) for cell in self.counts
         )
 
@@ -109,8 +109,8 @@ class Column:
         if self.respelling:
             return time_kind(self.respelling.of_cell(self.some[0]))
         if self.some and self.durations:  # Time since a start orders rows; a length does not.
-            since = self.words & (vocabulary.TIME | {"elapsed"})
-            return "clock" if since and not self.words & vocabulary.LENGTH else "text"
+            since = self.words & (DATE | PERIOD | {"elapsed", "t"})
+            return "clock" if since and not self.words & LENGTH else "text"
         if self.header and self.distinct > 1 and all(map(_is_season, self.some)):
             return "text"  # Or 2010/11 would be a month, unlike 2012/13.
         kinds: Counter[str] = Counter()
@@ -145,21 +145,17 @@ class Column:
         """It names months or weekdays."""
         if not 2 < self.distinct <= 12:
             return False
-        names = {word for cell in self.counts for word in vocabulary.words(cell) or {""}}
-        return names <= vocabulary.WEEKDAYS or names <= vocabulary.MONTHS.keys()
+        names = {word for cell in self.counts for word in words(cell) or {""}}
+        return names <= WEEKDAYS or names <= MONTHS.keys()
 
     @property
     def numbered(self) -> bool:
         """Its cells are one word with different numbers, such as "week 3" or "u17"."""
         found = [re.match(NUMBERED, cell) for cell in self.some]
-        if self.kind != "text" or not all(found) or self.yearless:
+        yearless = all(map(month_number, self.some))  # Such as Excel's 5-Nov.
+        if self.kind != "text" or not all(found) or yearless:
             return False
         return len({f[1].lower() for f in found if f}) == 1
-
-    @property
-    def yearless(self) -> bool:
-        """Its cells are dates with no year, such as Excel's 5-Nov."""
-        return all(vocabulary.words(cell) & vocabulary.MONTHS.keys() for cell in self.some)
 
     @property
     def in_runs(self) -> bool:

@@ -1,9 +1,5 @@
 """Bytes to text."""
 
-import io
-from itertools import islice
-from typing import BinaryIO
-
 import chardet
 
 from markov_core.errors import MarkovError, quoted
@@ -13,23 +9,16 @@ COMMON_ENCODINGS = (
     "gb18030",
 )  # fmt: skip
 
-_PIECE = 1 << 16
-_EVIDENCE = 1 << 20
 
-
-def detect_encoding(stream: BinaryIO) -> str:
+def detect_encoding(data: bytes) -> str:
     """The encoding of a whole file. A picture or other binary file is refused."""
-    # Past the opening, plain ASCII says nothing, and leaving it out saves most of the time.
-    pieces = iter(lambda: stream.read(_PIECE), b"")
-    opening = next(pieces, b"")
-    telling = islice((piece for piece in pieces if not piece.isascii()), _EVIDENCE // _PIECE)
-    found = chardet.detect(opening + b"".join(telling), max_bytes=_EVIDENCE, prefer_superset=True)
+    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=False)
     if found["encoding"] is None:
         raise MarkovError(
             f"The file is not text: from line 1 it holds binary data ({found['mime_type']}). "
             "Save it as CSV or plain text."
         )
-    return found["encoding"].lower()
+    return found["encoding"].lower().replace("ascii", "utf-8")
 
 
 def decode(data: bytes, encoding: str | None = None, first_line: int = 1) -> tuple[str, str]:
@@ -38,7 +27,7 @@ def decode(data: bytes, encoding: str | None = None, first_line: int = 1) -> tup
     >>> decode("Él está aquí".encode("utf-16"))
     ('Él está aquí', 'utf-16')
     """
-    encoding = encoding or detect_encoding(io.BytesIO(data))
+    encoding = encoding or detect_encoding(data)
     try:
         return data.decode(encoding).removeprefix("\ufeff"), encoding
     except UnicodeDecodeError as error:

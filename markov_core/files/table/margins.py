@@ -1,12 +1,11 @@
-"""Where a table's data begin and end: titles, comments, the header, units and footers."""
+"""Where a table begins and ends: titles, comments, the header, units, totals and footnotes."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, islice, pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
-from markov_core.files.reading import vocabulary
 from markov_core.files.table.cells import Missing
 from markov_core.files.table.columns import (
     NUMERIC,
@@ -17,25 +16,32 @@ from markov_core.files.table.columns import (
     period_stem,
 )
 from markov_core.files.table.separators import ARROW
+from markov_core.files.table.words import FILLERS, HEADINGS, words
+from markov_core.probabilities import read_typed
 
 Row = Sequence[str]
 
-FOOTER_LINES = 12
-_TOP_LINES = 100
-_COLUMNS_JUDGED = 40
-_FOOTER = re.compile(
-    r"\W*((grand |sub)?totals?|sum(me)?|gesamt|average|mean|count|sources?|notes?|quelle|copyright"
-    r"|generated|exported|printed|created|end of|\d+ (rows?|records?))\b|[©*]|[-=_]{3}",
+TOTAL = re.compile(
+    r"\W*((row|column|col|grand|sub)[ _-]?)?(totals?|sum[sa]?|summe|gesamt|σ)\W*", re.IGNORECASE
+)
+_FOOTNOTE = re.compile(
+    r"\W*((grand |sub)?totals?|average|mean|count|sources?|notes?|quelle|copyright|generated"
+    r"|exported|printed|created|end of|\d+ (rows?|records?))\b|[©*]",
     re.IGNORECASE,
 )
-_RULE = re.compile(r"[-=+:_ ]{3,}")
+_RULE = re.compile(r":?[-=_]{3}[-=_+: ]*|")
 _OPENINGS = frozenset({"start", "begin", "home", "init", "initial", "new", "entry", "entrance"})
+_TOP_LINES = 100
+_COLUMNS_JUDGED = 40
+_ROWS_JUDGED = 400
 
 
-class Top(NamedTuple):
+class Margins(NamedTuple):
     header: int | None
     """Its place among the rows."""
-    data: int
+    first: int
+    end: int
+    """The data are the rows from `first` up to `end`."""
     guessed: bool = False
     """The only sign of the header is that its words appear nowhere else."""
 
@@ -44,16 +50,109 @@ def filled(row: Row) -> list[str]:
     return [cell for cell in row if cell]
 
 
+def table_lines(rows: Sequence[Row], numeric: bool = False) -> list[int]:
+    """The places of the rows that are not blank, rules, comments, titles or footnotes.
+
+    A word alone on a line may be a short sequence, unless the table is `numeric` or rectangular.
+
+    >>> table_lines([["Weather"], [], ["# mm"], ["a", "1"], ["b", "2"], ["Source: a diary"]])
+    [3, 4]
+    """
+    firsts = {at: next(filter(None, row)) for at, row in enumerate(rows) if any(row)}
+    written = [at for at in firsts if not all(map(_RULE.fullmatch, rows[at]))] or list(firsts)
+    # Hashtags and ranks such as #1 are states.
+    tags = sum(bool(re.fullmatch(r"#\S+", firsts[at])) for at in written[-30:]) > 3
+    lines = [at for at in written if not _is_comment(firsts[at], rows[at], tags)]
+    judged = lines[:_ROWS_JUDGED] + lines[_ROWS_JUDGED:][-_TOP_LINES:]
+    seen = Counter(cell for at in judged for cell in rows[at][:_COLUMNS_JUDGED])
+    sizes = {at: len(filled(rows[at][:_COLUMNS_JUDGED])) for at in judged}
+    full = [at for at in judged if sizes[at] > 1]
+    widths = {sizes[at] for at in judged if full[1:] and full[len(full) > 2] <= at <= full[-1]}
+    regular = len(widths) == 1 or (numeric and bool(full))
+    usual = [firsts[at] for at in (full if regular else judged[len(judged) // 3 : -2])[:50]]
+    most_words = max((len(first.split()) for first in usual), default=1) + (not full)
+
+    def is_note(at: int) -> bool:
+        cell = firsts[at]
+        if filled(rows[at])[1:] or seen[cell] > 1 or cell_kind(cell) != "text":
+            return False
+        if regular and (numeric or _shape(cell) not in map(_shape, usual)):
+            return True
+        return len(cell.split()) > most_words and not re.search(ARROW, cell) and len(lines) > 2
+
+    above = len([*takewhile(is_note, lines[:-1])])
+    return lines[above : len(lines) - len([*takewhile(is_note, lines[:above:-1])])]
+
+
+def _is_comment(first: str, row: Row, tags: bool) -> bool:
+    if first.startswith(("# ", "##", "// ", "% ", "```")) or (first in ("%", "//") and row[1:]):
+        return True
+    return first[0] == "#" and first.upper() != "#N/A" and (not tags or " " in first)
+
+
+def find_margins(rows: Sequence[Row], missing: Missing, header: int | None = None) -> Margins:
+    """The margins of a table of observations. `header` is its line, or 0 if there is none."""
+    ends = [*rows[:_ROWS_JUDGED], *rows[max(_ROWS_JUDGED, len(rows) - _ROWS_JUDGED) :]]
+    hidden = len(rows) - len(ends)
+    lines = [at + hidden * (at >= _ROWS_JUDGED) for at in table_lines(ends)]
+    lines = [at for at in lines if at >= (header or 0)]
+    if not lines:
+        return Margins(header - 1 if header else None, len(rows), len(rows))
+    middle = filter(any, rows[_ROWS_JUDGED:-_ROWS_JUDGED:10])
+    places = ([at for at in lines if (at >= _ROWS_JUDGED) == late] for late in (False, True))
+    early, late = ([rows[at] for at in each] for each in places)
+    body = _Body([row[:_COLUMNS_JUDGED] for row in (*early, *middle, *late)], missing)
+    end = lines[-1] + 1
+    for before, at in reversed([*pairwise(lines[-12:])]):
+        if body.is_footer(rows[at][:_COLUMNS_JUDGED]):
+            end = before + 1
+        elif sum(body.evidence(rows[at])) >= 0:
+            break
+    end = next((at for at in range(end, len(rows)) if any(rows[at])), len(rows))
+    if header == 0:  # What looks like a title is data too.
+        written = (at for at, row in enumerate(rows) if any(row) and row[0][:1] != "#")
+        return Margins(None, min(next(written, end), lines[0]), end)
+    if header:
+        return Margins(header - 1, header, end)
+    top = lines[:_TOP_LINES]
+    found = next((at for at in top if rows[at][:_COLUMNS_JUDGED] == body.header), None)
+    above = body.rows_above([rows[at] for at in top[:-1]]) if found is None else 0
+    if found is None and not above:
+        return Margins(_commented_header(rows, top[0], body), top[0], end)
+    if found is None:
+        found = max(top[:above], key=lambda at: body.fitness(rows[at], rows[at + 1]))
+    below = top[top.index(found) + 1 :]
+    units = len([*takewhile(lambda at: body.is_units(rows[at]), below[:-1])])
+    guessed = body.width == 1 and not body.header and min(body.evidence(rows[found])) > -2
+    return Margins(found, below[units] if below else found + 1, end, guessed)
+
+
+def _commented_header(rows: Sequence[Row], first: int, body: "_Body") -> int | None:
+    """NumPy and many instruments write the header as the last comment."""
+    if first and body.width > 1 and "".join(rows[first - 1][:1]).startswith("#"):
+        names = uncommented(rows[first - 1])
+        if len(filled(names)) == body.width and _headings(names) and not body.is_data(names):
+            return first - 1
+    return None
+
+
+def uncommented(row: Row) -> list[str]:
+    return [row[0].lstrip("# ") or "#", *row[1:]] if row and row[0][:1] == "#" else list(row)
+
+
 def _shape(cell: str) -> tuple[str, bool, bool]:
     """What "user 7" shares with "user 12", "Patient A" with "Patient B", and "x" with "y"."""
     opening = re.split(r"[\W\d_]", cell.lower(), maxsplit=1)[0]
     return opening if len(cell) > 1 else "", any(map(str.isdigit, cell)), " " in cell
 
 
-def _is_heading(cell: str) -> bool:
-    words = vocabulary.words(cell)
-    plain = words <= vocabulary.HEADER | vocabulary.FILLER and not any(map(str.isdigit, cell))
-    return plain and bool(words & vocabulary.HEADER) and not re.search(ARROW, cell)
+def _headings(row: Row) -> int:
+    return sum(bool(words(c) & HEADINGS) and not re.search(ARROW, c) for c in row[:_COLUMNS_JUDGED])
+
+
+def _is_plain_heading(cell: str) -> bool:
+    plain = words(cell) <= HEADINGS | FILLERS and not any(map(str.isdigit, cell))
+    return plain and bool(_headings([cell]))
 
 
 def _period_shape(cell: str) -> tuple[str | None, str]:
@@ -61,18 +160,12 @@ def _period_shape(cell: str) -> tuple[str | None, str]:
     return None if kind in NUMERIC else period_stem(cell), kind
 
 
-class Body:
+class _Body:
     """Judges whether a row is like the rest of a sample."""
 
-    def __init__(self, sample: Sequence[Row], missing: Missing) -> None:
-        rows = [row[:_COLUMNS_JUDGED] for row in sample if any(row)]
-        self.missing = missing
-        self.hashed = sum(
-            bool(re.fullmatch(r"#\S+", filled(row)[0])) for row in rows[-30:] if any(row)
-        )
-        rows = [row for row in rows if any(row) and not self.is_comment(row)]
+    def __init__(self, rows: list[Row], missing: Missing) -> None:
         sizes = Counter(len(filled(row)) for row in reversed(rows[-200:]))
-        self.width = max(sizes, key=sizes.__getitem__, default=0)
+        self.width, self.missing = max(sizes, key=sizes.__getitem__), missing
         self.header = self._plain_header(rows)
         if self.header:
             rows = [row for row in rows[rows.index(self.header) :] if row != self.header]
@@ -86,10 +179,10 @@ class Body:
 
     def _plain_header(self, rows: list[Row]) -> Row | None:
         """A row of names such as "date" and "state", if they are not among the data."""
-        if len(rows) == 1 and _is_heading(rows[0][0]) and len(set(rows[0])) == len(rows[0]):
+        if len(rows) == 1 and _is_plain_heading(rows[0][0]) and len(set(rows[0])) == len(rows[0]):
             return rows[0]
         for at, row in enumerate(rows[: _TOP_LINES if self.width > 1 else 5]):
-            names = list(filter(_is_heading, row))
+            names = list(filter(_is_plain_heading, row))
             if len(names) < min(2, self.width) or len(filled(row)) < self.width - 1:
                 continue
             rest = [other for other in rows if other != row] if self.width > 1 else rows[at + 1 :]
@@ -98,19 +191,9 @@ class Body:
             return row if titled and set(names).isdisjoint(chain.from_iterable(rest)) else None
         return None
 
-    def is_comment(self, row: Row) -> bool:
-        first = next(filter(None, row), "")
-        if first.startswith(("# ", "##", "// ", "% ", "```")) or (first in ("%", "//") and row[1:]):
-            return True
-        return (
-            first.startswith("#")
-            and first not in self.missing
-            and (self.hashed < 4 or " " in first)
-        )
-
     def evidence(self, row: Row) -> list[int]:
         """For each cell, how much it is like data (above 0) or like a heading (below 0)."""
-        return [self._judge(cell, column) for cell, column in zip(row, self.columns, strict=False)]
+        return [self._judge(c, column) for c, column in zip(row, self.columns, strict=False)] or [0]
 
     def _judge(self, cell: str, column: Column) -> int:
         if cell in self.missing:
@@ -120,17 +203,13 @@ class Body:
             if kind == column.kind or (kind in NUMERIC and column.kind in NUMERIC):
                 return 2 if self.seen[cell] > 1 or column.novelty > 0.3 or kind == "date" else 0
             return 1 if column.counts[cell] > max(2, len(self.rows) / 20) else -2
-        named = bool(vocabulary.words(cell) & vocabulary.HEADER) and not re.search(ARROW, cell)
+        named = _headings([cell])
         if self.seen[cell] > (max(1, len(self.rows) / 20) if named and self.width > 1 else 1):
             return 1
-        return self._judge_new(cell, column, named)
-
-    def _judge_new(self, cell: str, column: Column, named: bool) -> int:
         others = [other for other in column.some if other != cell]
         if not others or _shape(cell) in map(_shape, others) or re.search(ARROW, cell):
             return 0
-        kinds = set(map(cell_kind, others))
-        if named or (cell_kind(cell) == "text" and "text" not in kinds):
+        if named or (kind == "text" and "text" not in map(cell_kind, others)):
             return -2
         if cell.lower() in _OPENINGS or len(cell) <= max(map(len, others)) <= 3:
             return 0
@@ -138,128 +217,70 @@ class Body:
         paths = 2 * sum(bool(re.search(ARROW, other)) for other in others) > len(others)
         return -1 if shouting or paths or column.novelty <= 0.25 else 0
 
-    def names_periods(self, row: Row) -> bool:
-        """The row has years, dates, waves or a count from 1, unlike the rows below."""
+    def is_data(self, row: Row) -> bool:
+        """A row of years, dates, waves or a count from 1, unlike the rows below, is not."""
         shapes: Counter[tuple[str | None, str]] = Counter()
         for cell, column in zip(row, self.columns, strict=False):
             shape = _period_shape(cell)
             others = {other for other in column.some[-9:] if other != cell}
             if shape[0] is not None and self.seen[cell] == 1 and others:
                 shapes[shape] += shape not in map(_period_shape, others)
-        if max(shapes.values(), default=0) > 1:
-            return True
         cells = filled(row[:_COLUMNS_JUDGED])
         counting = [int(c) for c in takewhile(lambda c: c.isdecimal() and len(c) < 9, cells[::-1])]
         rising = len(counting) > 3 and all(a - b == 1 for a, b in pairwise(counting))
-        return rising and self.seen[cells[-1]] == 1 and len(self.rows) > 2
+        numbered = rising and self.seen[cells[-1]] == 1 and len(self.rows) > 2
+        return sum(self.evidence(row)) >= 0 and max(shapes.values(), default=0) < 2 and not numbered
 
-    def is_sentence(self, cell: str) -> bool:
-        """It has more words than the data's first cells have."""
-        firsts = [filled(row)[0] for row in self.rows[len(self.rows) // 3 : -2][:50]]
-        usual = max((len(first.split()) for first in firsts), default=1)
-        worded = cell_kind(cell) == "text" and not re.search(ARROW, cell)
-        return worded and len(cell.split()) > usual + (self.width == 1)
+    def rows_above(self, rows: list[Row]) -> int:
+        """How many rows precede the data. A note such as "Saved, 2024-01-05" looks like data."""
+        above = 0
+        for at, row in enumerate(rows):
+            narrow = all(len(filled(each)) < self.width for each in (*rows[:above], row))
+            if self.is_data(row):
+                if not narrow:
+                    break
+            elif above == at or self._heads_table(row, rows[:at]):
+                above = at + 1
+        return above
 
-    def is_data(self, row: Row) -> bool:
-        cells, evidence = filled(row), self.evidence(row)
-        if len(cells) == 1 and self.is_sentence(cells[0]) and max(evidence, default=0) <= 0:
+    def _heads_table(self, row: Row, earlier: list[Row]) -> bool:
+        full = len(filled(row)) >= self.width > max(len(filled(each)) for each in earlier)
+        return full or (_headings(row) > 1 and min(self.evidence(row)) < -1)
+
+    def fitness(self, row: Row, below: Row) -> tuple[bool, int, int, bool, bool]:
+        """Of the rows above the data, the header is the one for which this is greatest."""
+        misfit = abs(len(filled(row[:_COLUMNS_JUDGED])) - self.width)
+        wordy = len(filled(row)[0].split()) > 2
+        return misfit <= 1, -misfit, 0 if wordy else _headings(row), any(below), not wordy
+
+    def is_units(self, row: Row) -> bool:
+        evidence, digits = self.evidence(row), any(cell[:1].isdigit() for cell in row)
+        return self.width > 1 and -2 in evidence and max(evidence) <= 0 and not digits
+
+    def is_footer(self, row: Row) -> bool:
+        """A footnote of several cells, or totals. A firm named Total has states too."""
+        cells = [pair for pair in zip(row, self.columns, strict=False) if pair[0]]
+        if not cells or len(self.rows) < 3 or re.search(ARROW, first := cells[0][0]):
             return False
-        if all(map(_RULE.fullmatch, cells)) and max(evidence, default=0) <= 0:
+        if not row[0] and self.columns[0].kind == "text":
+            return all(_is_total(cell, column) for cell, column in cells)
+        states = any(c.kind == "text" and self.seen[cell] > 1 for cell, c in cells[1:])
+        if self.seen[first] > 1 or (states and cells[0][1].kind == "text"):
             return False
-        return sum(evidence) >= 0 and not self.names_periods(row)
+        if first.isalpha() and first.islower() and self.columns[0].kind == "text":
+            return first == "total"  # "source" or "count" may be a state.
+        if TOTAL.fullmatch(first) or not (noted := _FOOTNOTE.match(first)):
+            return bool(TOTAL.fullmatch(first))
+        odd = len(cells) < self.width or self.columns[0].kind != "text"
+        return odd or not first[noted.end() :].startswith(" ") or _is_total(*cells[-1])
 
 
-def _roles(row: Row) -> int:
-    return sum(bool(vocabulary.words(c) & vocabulary.HEADER) for c in row[:_COLUMNS_JUDGED])
-
-
-def find_top(rows: Sequence[Row], body: Body) -> Top:
-    """The header, if any, and the first row of data."""
-    written = (at for at, row in enumerate(rows) if any(row) and not body.is_comment(row))
-    used = list(islice(written, _TOP_LINES))
-    plain = [at for at in used if rows[at][:_COLUMNS_JUDGED] == body.header]
-    if plain:
-        return Top(plain[0], _after_units(rows, [at for at in used if at >= plain[0]], body))
-    if len(used) < 2:
-        return Top(None, used[0] if used else len(rows))
-    above = _rows_above(rows, used[:-1], body)
-
-    def fitness(at: int) -> tuple[bool, int, int, bool, bool]:
-        misfit = abs(len(filled(rows[at][:_COLUMNS_JUDGED])) - body.width)
-        wordy = len(filled(rows[at])[0].split()) > 2
-        return misfit <= 1, -misfit, 0 if wordy else _roles(rows[at]), any(rows[at + 1]), not wordy
-
-    header = max(above, key=fitness, default=None)
-    if header is None or _is_title(rows[header], body):
-        return _commented_header(rows, used[len(above)], body)
-    sure = min(body.evidence(rows[header])) < -1 or body.width > 1
-    return Top(header, _after_units(rows, used[used.index(header) :], body), not sure)
-
-
-def _after_units(rows: Sequence[Row], used: list[int], body: Body) -> int:
-    """Below the header, which is the first of `used`, may come units or a rule."""
-    return [used[0], *takewhile(lambda at: _is_units(rows[at], body), used[1:-1])][-1] + 1
-
-
-def _rows_above(rows: Sequence[Row], used: list[int], body: Body) -> list[int]:
-    """The rows before the data. A note such as "Exported, 2024-01-05" may look like data."""
-    above: list[int] = []
-    for place, at in enumerate(used):
-        if not body.is_data(rows[at]):
-            if len(above) == place or (_roles(rows[at]) > 1 and min(body.evidence(rows[at])) < -1):
-                above = used[: place + 1]
-        elif len(filled(rows[at][:_COLUMNS_JUDGED])) >= body.width or any(
-            len(filled(rows[earlier])) >= body.width for earlier in above
-        ):
-            break
-    return above
-
-
-def _is_title(row: Row, body: Body) -> bool:
-    cells = filled(row)
-    return len(cells) == 1 and body.is_sentence(cells[0])
-
-
-def _is_units(row: Row, body: Body) -> bool:
-    evidence = body.evidence(row)
-    if all(map(_RULE.fullmatch, filled(row))):
-        return True
-    digits = any(cell[:1].isdigit() for cell in row)
-    return body.width > 1 and -2 in evidence and max(evidence) <= 0 and not digits
-
-
-def _commented_header(rows: Sequence[Row], data: int, body: Body) -> Top:
-    """NumPy and many instruments write the header as the last comment."""
-    if data and body.width > 1 and body.is_comment(rows[data - 1]):
-        names = uncommented(rows[data - 1])
-        if len(filled(names)) == body.width and _roles(names) and not body.is_data(names):
-            return Top(data - 1, data)
-    return Top(None, data)
-
-
-def uncommented(row: Row) -> list[str]:
-    if not row or not row[0].startswith("#"):
-        return list(row)
-    return [row[0].lstrip("# ") or "#", *row[1:]]
-
-
-def count_footer(tail: Sequence[Row], body: Body) -> int:
-    """How many of the last rows are totals or notes."""
-    footer = 0
-    for size, row in enumerate(reversed(tail[-FOOTER_LINES:]), 1):
-        cells = filled(row[:_COLUMNS_JUDGED])
-        if not cells:
-            continue
-        if body.is_comment(row) or (body.seen[cells[0]] <= 1 and _is_footnote(cells, body)):
-            footer = size
-        elif sum(body.evidence(row)) >= 0:
-            break
-    return footer
-
-
-def _is_footnote(cells: list[str], body: Body) -> bool:
-    if re.search(ARROW, cells[0]) or len(body.rows) < 3:
+def _is_total(cell: str, column: Column) -> bool:
+    """The number is at least the sum of the others in the sample, and more than any of them."""
+    if column.kind not in NUMERIC or cell_kind(cell) not in NUMERIC or column.counts[cell] > 1:
         return False
-    if cells[0].isalpha() and cells[0].islower() and body.columns[0].kind == "text":
-        return cells[0] == "total"  # "source" or "count" may be a state.
-    return bool(_FOOTER.match(cells[0])) or (len(cells) == 1 and body.is_sentence(cells[0]))
+    others = [other for other in column.cells if other != cell and cell_kind(other) in NUMERIC]
+    return len(others) > 1 and any(
+        read_typed(cell, mark).value >= 0.99 * sum(read_typed(c, mark).value for c in others)
+        for mark in ".,"
+    )

@@ -9,69 +9,60 @@ from typing import Any
 
 from markov_core.errors import MarkovError, counted, quoted, whole_number
 from markov_core.files.choices import MISSING, Choices, listed_names
+from markov_core.files.export.walk_file import WALK_MARK
 from markov_core.files.source import Source
-from markov_core.files.table import margins
 from markov_core.files.table.cells import Missing
 from markov_core.files.table.columns import columns_of
 from markov_core.files.table.formats import Content, Rows, read_content
-from markov_core.files.table.margins import Body, Top, filled
+from markov_core.files.table.margins import Margins, filled, find_margins, uncommented
 from markov_core.files.table.table import Table
 
 MAX_COLUMNS = 20_000
 """Columns that can be chosen by name. A line of states may be longer."""
 _SAMPLE_CELLS = 300_000
-_ROWS_JUDGED = 400
 _ROWS_TO_COMPARE = 20
 
-# The Walk page's download holds exact names, whatever they look like.
-_WALK = b"\xef\xbb\xbfstep,state\n0,"
-_WALK_CHOICES: dict[str, Any] = {
-    "layout": "long",
-    "state": "state",
-    "time": "step",
-    "subject": (),
-    "bins": "none",
-    "missing": (),
-    "merge_case": False,
-    "header": 1,
-    "separator": "comma",
-}
+_WALK = re.compile(rb'\W*(\w+)"?([,;\t])"?state"?\2"?' + WALK_MARK.encode())
 
 
 def open_table(source: Source, choices: Choices) -> Table:
-    if source.read(len(_WALK)) == _WALK:
-        choices = _settled(choices, _WALK_CHOICES)
+    """A file's header and a sample of its rows, with what its format settles filled in."""
+    if walk := _WALK.match(source.read(64)):  # Its names are exact, whatever they look like.
+        time, separator = map(bytes.decode, walk.groups())
+        roles = {"layout": "long", "state": "state", "time": time, "subject": (), "bins": "none"}
+        exact = {"missing": (), "merge_case": False, "header": 1, "separator": separator}
+        choices = _settled(choices, {**roles, **exact})
     content = read_content(source, choices)
     if choices.separator is None and _one_column_of_decimals(content):
         content = read_content(source, replace(choices, separator="none"))
-    return _table_of(source, content, choices)
-
-
-def _table_of(source: Source, content: Content, choices: Choices) -> Table:
     choices = _settled(choices, content.found)
     marks = MISSING if choices.missing is None else choices.missing
     missing = Missing([marks] if isinstance(marks, str) else [str(mark) for mark in marks])
     rows = [*content.head, *content.later]
-    top, footer = _margins(content, rows, choices, missing)
-    header = [] if top.header is None else margins.uncommented(content.head[top.header])
-    data = _sample(rows[top.data : len(rows) - footer], header)
+    margins = _margins(content, rows, choices, missing)
+    header = [] if margins.header is None else uncommented(rows[margins.header])
+    data = _sample(rows[margins.first : margins.end], header)
     if not data:
-        where = "below the header on line " + str(top.data) if header else "from line 1"
+        where = f"below the header on line {(margins.header or 0) + 1}" if header else "from line 1"
         raise MarkovError(f"The file is empty: it has no data {where}. Choose another file.")
     width = Counter(map(len, data)).most_common(1)[0][0]
-    header = _aligned(header, data, width, content.separator)
+    header = _aligned(header[:2] if walk else header, data, width, content.separator)
     widest = min(max(len(header), *map(len, data)), MAX_COLUMNS)
-    columns = columns_of(data, (header + [""] * widest)[:widest], missing)
-    notes = [*content.notes, *_left_out(content.head, top, rows[len(rows) - footer :])]
-    found = replace(choices, header=0 if top.header is None else top.header + 1)
-    parts = partial(content.parts, top.data, footer, width)
-    whole, most = not content.later, len(header) or width
     table = Table(
-        source.name, columns, data, whole, parts, found, missing, most, notes, content.separator
+        source.name,
+        columns_of(data, (header + [""] * widest)[:widest], missing),
+        data,
+        not content.later,
+        partial(content.parts, margins.first, len(rows) - margins.end, width),
+        replace(choices, header=0 if margins.header is None else margins.header + 1),
+        missing,
+        len(header) or width,
+        [*content.notes, *_left_out(rows, margins)],
+        content.separator,
     )
     if not table.filled:
         raise MarkovError(f"The first {MAX_COLUMNS:,} columns are empty. Remove them.")
-    if not content.ended and not footer and data[-1] is rows[-1] and _looks_cut(table):
+    if not content.ended and data[-1] is rows[-1] and _looks_cut(table):
         last = max(table.scan(lambda block: int(block.lines.max(initial=0))))
         raise MarkovError(
             f"Line {last:,}, the last, seems cut short at {quoted(data[-1][-1])}. "
@@ -105,32 +96,20 @@ def _one_column_of_decimals(content: Content) -> bool:
     return all(re.fullmatch(r"-?[\d.]+(,\d+)?%?|NA", ",".join(row)) for row in rows[1:])
 
 
-def _margins(content: Content, rows: Rows, choices: Choices, missing: Missing) -> tuple[Top, int]:
-    """Where the data begin, and how many rows follow them."""
-    middle = rows[_ROWS_JUDGED:-_ROWS_JUDGED]
-    body = Body([*rows[:_ROWS_JUDGED], *middle[::10], *rows[_ROWS_JUDGED + len(middle) :]], missing)
-    top = _top(content.head, body, choices.header)
-    if choices.header is None and top.header is None and _names_chosen(rows[top.data :], choices):
-        top = Top(top.data, top.data + 1)
-    typed = "header" not in content.found  # FASTA and Parquet have no footnotes.
-    return top, margins.count_footer(rows[top.data + 1 :], body) if typed else 0
-
-
-def _top(rows: Rows, body: Body, line: int | None) -> Top:
-    if line is None:
-        return margins.find_top(rows, body)
-    line = whole_number(line, "The header line", 0, len(rows))
-    if line:
-        return Top(line - 1, line)
-    written = (at for at, row in enumerate(rows) if any(row) and not body.is_comment(row))
-    return Top(None, next(written, len(rows)))
-
-
-def _names_chosen(rows: Rows, choices: Choices) -> bool:
-    """A column was chosen by a word of the first row, which is therefore the header."""
+def _margins(content: Content, rows: Rows, choices: Choices, missing: Missing) -> Margins:
+    if content.found.get("header") == choices.header == 1:  # The format names its columns.
+        return Margins(0, 1, len(rows))
+    if choices.header is not None:
+        line = whole_number(choices.header, "The header line", 0, len(content.head))
+        return find_margins(rows, missing, line)
+    margins = find_margins(rows, missing)
+    # A first row that holds the name of a chosen column is the header.
     chosen = (choices.state, choices.subject, choices.time, choices.weight, choices.outcomes)
     names = {name.lower() for each in chosen for name in listed_names(each)}
-    return bool(rows) and any(cell.lower() in names for cell in rows[0][:MAX_COLUMNS])
+    first = (cell.lower() for row in rows[margins.first :][:1] for cell in row[:MAX_COLUMNS])
+    if margins.header is None and not names.isdisjoint(first):
+        return Margins(margins.first, margins.first + 1, margins.end)
+    return margins
 
 
 def _sample(rows: Rows, header: Sequence[str]) -> Rows:
@@ -150,14 +129,14 @@ def _aligned(header: list[str], data: Rows, width: int, separator: str) -> list[
     return header
 
 
-def _left_out(head: Rows, top: Top, footer: Rows) -> list[str]:
-    above = [row for at, row in enumerate(head[: top.data]) if any(row) and at != top.header]
+def _left_out(rows: Rows, margins: Margins) -> list[str]:
+    above = [row for at, row in enumerate(rows[: margins.first]) if at != margins.header]
     notes = [
-        f"Skipped {counted(len(rows), 'line')} {where} the data, from {quoted(filled(rows[0])[0])}."
-        for rows, where in ((above, "above"), (list(filter(any, footer)), "below"))
-        if rows
+        f"Skipped {counted(len(some), 'line')} {where} the data, from {quoted(filled(some[0])[0])}."
+        for lines, where in ((above, "above"), (rows[margins.end :], "below"))
+        if (some := list(filter(any, lines)))
     ]
-    if top.guessed and top.header is not None:
-        name = quoted(filled(head[top.header])[0])
-        notes.append(f"Took {name} on line {top.header + 1} as the header, as it never recurs.")
+    if margins.guessed and margins.header is not None:
+        name, line = quoted(filled(rows[margins.header])[0]), margins.header + 1
+        notes.append(f"Took {name} on line {line} as the header, as it never recurs.")
     return notes

@@ -8,7 +8,6 @@ from collections import Counter
 from markov_core.errors import MarkovError, quoted
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": ""}
-"""By name, in the order that settles a tie: beside semicolons, a comma is a decimal mark."""
 ARROW = r"\s*(?:-{1,2}>|=>|>{1,2}|→)\s*"
 UNUSED_MARK = "\x1f"
 """Stands in for no separator."""
@@ -37,7 +36,7 @@ def named_separator(name: str) -> str:
 
 
 def find_separator(text: str) -> str:
-    r"""The mark that splits the lines most evenly; "" if each line is one cell.
+    r"""The mark between cells; "" if each line is one cell.
 
     >>> [find_separator(t) for t in ("0,5;0,5", "0,5 0,5", "a, b", "El Nino\nNeutral\nEl Nino")]
     [';', ' ', ',', '']
@@ -48,22 +47,18 @@ def find_separator(text: str) -> str:
     lines = [line[:_LINE_JUDGED] for line in _LINE_END.split(unquoted) if line.strip()]
     lines = [line for line in lines if not line.startswith(("#", "```"))] or lines
     lines = lines[:: len(lines) // _LINES_JUDGED + 1]
-    if not lines:
-        return ""
-    best = max("\t;|,", key=lambda mark: _evenness(lines, mark))
-    holding = [line for line in lines if best in line]
-    spaced = [line for line in holding if _SPACED_DECIMALS.search(line) and ", " not in line]
-    if best == "," and 2 * len(spaced) > len(holding) and not any(":" in s for s in spaced):
+    marks = [mark for mark in "\t;|," if any(mark in line for line in lines)]
+    mark = "".join(marks)
+    if marks and (len(marks) > 1 or not all(mark in line for line in lines)):
+        import clevercsv  # It is slow to import, and most files leave it nothing to decide.
+
+        sample = "\n".join(line[:500] for line in lines[:: len(lines) // 50 + 1])
+        dialect = clevercsv.Detector().detect(re.sub(r"[\"'~\\\0]", "q", sample), marks)
+        mark = dialect.delimiter or "" if dialect else marks[0]
+    spaced = [line for line in lines if _SPACED_DECIMALS.search(line) and ", " not in line]
+    if mark == "," and 2 * len(spaced) > len(lines) and not any(":" in line for line in spaced):
         return " "
-    if 4 * len(holding) > len(lines):
-        return best
-    return " " if _spaces_separate(lines) else best if holding else ""
-
-
-def _evenness(lines: list[str], mark: str) -> int:
-    """Lines that hold the mark, counted twice if they hold the usual number of it."""
-    counts = Counter(line.count(mark) for line in lines if mark in line)
-    return counts.total() + max(counts.values(), default=0)
+    return mark or (" " if _spaces_separate(lines) else "")
 
 
 def _spaces_separate(lines: list[str]) -> bool:

@@ -11,12 +11,20 @@ import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError, listing
 from markov_core.files.choices import Choices
-from markov_core.files.reading import vocabulary
-from markov_core.files.table.blocks import Block, ColumnBlock, as_text
-from markov_core.files.table.cells import Missing, Texts, Unreadable, decimal_mark, read_numbers
-from markov_core.files.table.columns import NUMBERED, NUMERIC, Column, is_year
-from markov_core.files.times.dates import DAY, time_kind
-from markov_core.files.times.stamps import DateStyle, date_style, read_durations
+from markov_core.files.table.blocks import Block, ColumnBlock
+from markov_core.files.table.cells import Unreadable, decimal_mark, read_numbers
+from markov_core.files.table.columns import NUMERIC, Column, is_year
+from markov_core.files.times.dates import DAY, DateStyle, century_pivot, date_style, time_kind
+from markov_core.files.times.names import PERIOD, UNIT_NAMES
+from markov_core.files.times.period_labels import month_number as month_number
+from markov_core.files.times.period_labels import period_number as period_number
+from markov_core.files.times.stamps import (
+    checked,
+    each_distinct,
+    read_durations,
+    read_stamps,
+    seconds_of,
+)
 from markov_core.numerics import Floats
 
 AFTER_YEAR = {"month": 12, "day": 31, "hour": 24}
@@ -41,7 +49,7 @@ def unit_of(column: Column) -> str:
     """What a column counts: "date", "clock", one of the units from "year" to "second", or ""."""
     if column.kind in ("date", "clock"):
         return column.kind
-    units = {vocabulary.UNITS[word] for word in column.words & vocabulary.UNITS.keys()}
+    units = {unit for unit, names in UNIT_NAMES.items() if column.words & names}
     if column.calendar and month_number(column.cells[0]):
         return "month"
     if column.kind == "text" and all(re.fullmatch("[Qq][1-4]", cell) for cell in column.some):
@@ -51,10 +59,6 @@ def unit_of(column: Column) -> str:
     if len(units) > 1 and "of" in column.words:
         units -= {"year", "month"}
     return units.pop() if len(units) == 1 else "year" if column.years else ""
-
-
-def month_number(name: str) -> int:
-    return max((vocabulary.MONTHS.get(word, 0) for word in vocabulary.words(name)), default=0)
 
 
 def clock_of(columns: Sequence[Column], choices: Choices, separator: str) -> Clock:
@@ -75,42 +79,52 @@ def clock_of(columns: Sequence[Column], choices: Choices, separator: str) -> Clo
 
 
 def _single(column: Column, choices: Choices, separator: str) -> Clock:
-    missing, at = column.missing, column.at
-    periodic = column.years or bool(
-        column.words & vocabulary.PERIOD and unit_of(column) not in _SECONDS
-    )
+    def reader(read: Callable[[pa.Array], Floats], noun: str) -> Callable[[Block], Floats]:
+        def of_block(block: Block) -> Floats:
+            typed = block.columns[column.at :][:1] if isinstance(block, ColumnBlock) else ()
+            if typed and pa.types.is_timestamp(typed[0].type):
+                return seconds_of(typed[0])
+            cells = block.column(column.at)
+            return checked(read(cells), cells, column.missing, noun)
+
+        return of_block
+
     if column.durations:
-        return Clock(lambda block: read_durations(block.column(at), missing), dated=False)
-    compact = column.kind == "integer" and all(time_kind(cell) for cell in column.some)
-    if column.kind in NUMERIC and not (compact and column.some):
-        mark = choices.decimal or decimal_mark(column.some, separator, whole=True)
-        scale, origin = _numeric_dates(column, mark)
-
-        def read(block: Block) -> Floats:
-            return (read_numbers(block.column(at), mark, missing) - origin) * (scale or 1)
-
-        return Clock(read, bool(scale), periodic)
+        return Clock(reader(read_durations, "time such as 125:30"), dated=False)
+    if column.kind in NUMERIC and not (
+        column.kind == "integer" and all(map(time_kind, column.some))
+    ):
+        return _numeric(column, choices.decimal or decimal_mark(column.some, separator, whole=True))
     if column.numbered or (column.kind == "text" and unit_of(column) == "month"):
-        return Clock(lambda block: _numbered(block.column(at), missing), False, periodic=True)
+        return Clock(reader(partial(each_distinct, read=period_number), "period"), False, True)
     way, dated = column.respelling, column.kind != "clock"
     style = date_style([*map(way.of_cell, column.counts)] if way else column.counts, choices.dates)
-    return Clock(partial(_stamps, column, style, dated), dated, style=style)
+
+    def stamps(cells: pa.Array) -> Floats:
+        if way:
+            cells = pc.replace_substring_regex(pc.utf8_trim_whitespace(cells), *way[:2])
+        return read_stamps(cells, style, dated)
+
+    noun = f"{style.order} date".strip() if dated else "time"
+    return Clock(reader(stamps, noun), dated, style=style)
 
 
-def _stamps(column: Column, style: DateStyle, dated: bool, block: Block) -> Floats:
-    typed = block.columns[column.at] if isinstance(block, ColumnBlock) else None
-    if typed is not None and pa.types.is_timestamp(typed.type):
-        micro = typed.cast(pa.timestamp("us", typed.type.tz), safe=False).cast(pa.int64())
-        return np.asarray(np.asarray(micro) / 1e6)
-    cells, way = block.column(column.at), column.respelling
-    if not way:
-        return style.read(cells, column.missing, dated)
-    respelled = way.of_column(cells)
-    try:
-        return style.read(respelled, column.missing, dated)
-    except Unreadable as error:
-        as_typed = cells[pc.index(respelled, error.cell).as_py()].as_py().strip()
-        raise Unreadable(as_typed, error.fault) from None
+def _numeric(column: Column, mark: str) -> Clock:
+    unit = unit_of(column)
+    scale, origin = _numeric_dates(column, mark)
+    short = unit == "year" and all(re.fullmatch(r"\d\d?", cell) for cell in column.counts)
+    years = {int(cell) for cell in column.counts} if short else set()
+    # Years 98, 99, 00 cross a century. A spreadsheet drops the leading zeros.
+    pivot = century_pivot(years) if years and min(years) < 30 and max(years) > 70 else 0
+
+    def read(block: Block) -> Floats:
+        numbers = read_numbers(block.column(column.at), mark, column.missing)
+        if 0 < pivot < 100:
+            return numbers + np.where(numbers < pivot, 2000, 1900)
+        return (numbers - origin) * (scale or 1)
+
+    periodic = column.years or bool(column.words & PERIOD and unit not in _SECONDS)
+    return Clock(read, bool(scale), periodic)
 
 
 def _numeric_dates(column: Column, mark: str) -> tuple[float, float]:
@@ -122,22 +136,6 @@ def _numeric_dates(column: Column, mark: str) -> tuple[float, float]:
     if column.words & {"date", "datetime"} and _EXCEL_DAYS[0] < first < _EXCEL_DAYS[1]:
         return DAY, _EXCEL_EPOCH
     return next(((s, 0) for s in (1, 1e-3, 1e-6, 1e-9) if 3e8 < first * s < 4e9), (0, 0))
-
-
-def period_number(name: str) -> float:
-    """The 2 of "wave 2" or of "February"; NaN if there is none."""
-    found = re.match(NUMBERED, name[:200])
-    return float(found["number"]) if found else month_number(name) or np.nan
-
-
-def _numbered(cells: Texts, missing: Missing) -> Floats:
-    coded = pc.utf8_trim_whitespace(cells).dictionary_encode()
-    names = coded.dictionary.to_pylist()
-    numbers = np.array([period_number(name) for name in names], float)
-    for name, number in zip(names, numbers, strict=True):
-        if np.isnan(number) and name not in missing:
-            raise Unreadable(name, "is not a period. Correct it, or choose no time column.")
-    return np.asarray(numbers[np.asarray(coded.indices)])
 
 
 def _combined(clocks: dict[str, Clock], block: Block) -> Floats:
@@ -169,8 +167,8 @@ def header_times(headers: Sequence[str], choices: Choices) -> tuple[Floats, bool
     for names in (headers, [header[common:].replace("_", "-") for header in headers]):
         if all(map(time_kind, names)):
             dated = time_kind(names[0]) == "date"
-            cells = as_text(pa.array(names))
-            return date_style(names, choices.dates).read(cells, Missing(()), dated), dated
+            times = read_stamps(pa.array(names), date_style(names, choices.dates), dated)
+            return None if np.isnan(times).any() else (times, dated)
     numbers = np.array([period_number(header) for header in headers], float)
     if np.isnan(numbers).any() or len(set(numbers)) < len(numbers):
         return None

@@ -1,58 +1,61 @@
-"""A date or time of day as people write it."""
+"""One date or time of day, and whether a column's dates have the day or the month first."""
 
 import datetime
 import re
+from collections.abc import Collection
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
 
-from markov_core.files.reading.vocabulary import MONTHS, WEEKDAYS, words
+import numpy as np
+from dateutil import parser
+
+from markov_core.errors import Undecided, quoted
+from markov_core.files.table.words import unaccented
+from markov_core.files.times.names import MONTH_NAMES
+from markov_core.files.times.period_labels import (
+    RESPELLINGS,
+    Fields,
+    Respelling,
+    first_day,
+    month_number,
+)
+from markov_core.numerics import Floats
 
 DAY = 86_400.0
-DURATION = r"^(?:(?P<d>\d+) days?,? )?(?P<h>\d+):(?P<m>\d\d(?:\.\d+)?)(?::(?P<s>\d\d(?:\.\d+)?))?$"
-"""Time since a start, such as 125:30 or pandas's "2 days 01:00:00"."""
-
-_STAMP = re.compile(r"(.*?)(?:(?:^|[ T,_:]+)(\d\d?:\d\d)(?::\d\d(?:[.,]\d+)?)?(\D.*)?)?", re.ASCII)
-_AFTER = re.compile(
-    r"\s*(?:([ap])\.?m\.?)?\s*([a-z]{1,4})?\s*"
-    r"(?:([-+])(\d\d?):?(\d\d)?(?: ?[(\[].*[)\]])?)?(?: (\d{4}))?",  # A name may follow +01:00.
-    re.IGNORECASE,
+STAMP = (
+    r"^(?P<day>.*?)(?:(?:^|[ T,_:]+)(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)"
+    r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
+    "(?:[ \u00a0\u202f]?(?P<half>[AaPp])[.]?[Mm][.]?)?"
+    r"(?P<after>[^\d:].*)?)?$"
 )
-_ZONES = {
-    **dict.fromkeys(("", "z", "utc", "gmt", "wet", "h", "uhr"), 0),
-    **{"bst": 1, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "aest": 10},
-    **{"aedt": 11, "est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6},
-    **{"pst": -8, "pdt": -7, "ist": 5.5, "nzst": 12, "nzdt": 13, "sgt": 8, "hkt": 8, "kst": 9},
-}
+"""Parts a day from its time. Days and time zones repeat, so each is read only once."""
+
+_STAMP = re.compile(STAMP, re.ASCII)
+_LONGEST = 80
 _NUMERIC = re.compile(r"(\d{1,4})([-/. ])\s?(\d\d?)\2\s?(\d{1,4})\.?", re.ASCII)
-_COMPACT = re.compile(r"((?:1[89]|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?", re.ASCII)
-_MONTHS_IN = {
-    **dict.fromkeys(("q", "qtr", "quarter", "t", "k"), 3),
-    **{"h": 6, "m": 1, "": 1},
-    **dict.fromkeys(("w", "wk", "week", "kw"), 0),
+_HOURS_AHEAD = {
+    **{"WET": 0, "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9},
+    **{"AEST": 10, "AEDT": 11, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6},
+    **{"PST": -8, "PDT": -7, "IST": 5.5, "NZST": 12, "NZDT": 13, "SGT": 8, "HKT": 8, "KST": 9},
+    **{"UTC": 0, "GMT": 0, "Z": 0, "H": 0, "UHR": 0, "": 0},
 }
-_UNIT = "|".join(filter(None, _MONTHS_IN))
-_PARTS_OF_YEAR = [
-    re.compile(pattern, re.ASCII | re.IGNORECASE)
-    for pattern in (
-        rf"(?:FY ?)?(?P<year>[12]\d{{3}})[-/ :_]?(?P<unit>{_UNIT}) ?(?P<part>\d\d?)(?:-1)?",
-        rf"(?P<unit>{_UNIT}) ?(?P<part>\d\d?)[-/., _]+(?:FY ?)?(?P<year>[12]\d{{3}})",
-        r"(?P<year>[12]\d{3})(?P<unit>)[-/](?P<part>\d\d?)",
-        r"(?P<part>\d\d?)(?P<unit>)[-/.][-/. ]*(?P<year>[12]\d{3})",
-        r"(?P<unit>Q)(?P<part>[1-4])(?:[-/ ']+|(?= ?FY|\d{4})) ?(?:FY ?)?(?P<year>(?:19|20)?\d\d)",
-        r"(?P<part>[1-4])(?P<unit>Q)[- ']?(?P<year>(?:19|20)?\d\d)",
-        r"(?:FY ?)?(?P<year>\d\d)[- ]?(?P<unit>Q)(?P<part>[1-4])",
-    )
-]
-_TOKEN = re.compile(r"([0-9]+)(?:st|nd|rd|th|er)?|([^\W\d_]+)")
-LONGEST = 80
-
-Fields = tuple[str, int, int]
-"""The year as typed, the month and the day."""
+_AFTER = re.compile(r" *([A-Za-z]*) *(?:([-+]\d\d?):?(\d\d)?(?: ?[(\[].*[)\]])?)?( \d{4})?")
+_NO_YEAR = datetime.datetime(4, 1, 1)
 
 
-def readings(day: str) -> dict[str, Fields]:
+class _Languages(parser.parserinfo):
+    MONTHS = [tuple(names.split()) for names in MONTH_NAMES]  # noqa: RUF012
+    JUMP = [*parser.parserinfo.JUMP, "de", "er", "_"]  # noqa: RUF012
+
+
+_PARSER = parser.parser(_Languages(dayfirst=True))
+
+
+@lru_cache(maxsize=4096)
+def _readings(day: str) -> dict[str, Fields]:
     """The ways to read a date, by order; under "" if there is only one."""
-    if found := _NUMERIC.fullmatch(day):
+    if found := _NUMERIC.fullmatch(day) or re.fullmatch(r"((?:1[89]|20)\d\d)()(\d\d)(\d\d)", day):
         first, _, second, third = found.groups()
         ways = {
             "day-first": (third, int(second), int(first)),
@@ -62,60 +65,131 @@ def readings(day: str) -> dict[str, Fields]:
         if len(first) == 4:
             return {"": ways["year-first"]}
         return {order: way for order, way in ways.items() if len(way[0]) in (2, 4)}
-    if found := _COMPACT.fullmatch(day):
-        return {"": (found[1], int(found[2]), int(found[3] or 1))}
-    if found := next(filter(None, (way.fullmatch(day) for way in _PARTS_OF_YEAR)), None):
-        year, unit, part = found.group("year", "unit", "part")
-        if months := _MONTHS_IN[unit.lower()]:
-            return {"": (year, (int(part) - 1) * months + 1, 1)}
-        with suppress(ValueError):
-            monday = datetime.date.fromisocalendar(int(year), int(part), 1)
-            return {"": (str(monday.year), monday.month, monday.day)}
-    return _with_month_name(day)
-
-
-def _with_month_name(day: str) -> dict[str, Fields]:
-    tokens = _TOKEN.findall(day) if len(day) < LONGEST else []
-    numbers = [digits for digits, _ in tokens if digits]
-    names = {word for _, name in tokens for word in words(name)} - WEEKDAYS - {"de", "of", "at"}
-    month = MONTHS.get(names.pop()) if len(names) == 1 else None
-    if month and len(numbers) == 2:
-        date, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
-        return {"": (year, month, int(date))} if len(year) in (2, 4) else {}
-    # Excel prints a month as Jan-20, whereas Jan 20 and 20-Jan are days of an unknown year.
-    if month and len(numbers) == 1 and (len(numbers[0]) == 4 or re.search(r"\D[-/']\d\d$", day)):
-        return {"": (numbers[0], month, 1)}
+    if start := first_day(day):
+        return {"": start}
+    with suppress(ValueError, ArithmeticError):
+        if month_number(day) and ":" not in day and re.search(r"\d{4}|\d\D+\d\d", day):
+            date = _PARSER.parse(unaccented(day), _NO_YEAR, ignoretz=True)
+            year = str(date.year) if str(date.year) in day else f"{date.year % 100:02}"
+            return {"": (year, date.month, date.day)} if date.year > _NO_YEAR.year else {}
     return {}
 
 
-class After(NamedTuple):
-    half: str
-    offset: float
-    year: str
+def _after_clock(text: str) -> tuple[float, str]:
+    """Seconds ahead of UTC, NaN if the text is no time zone; and the year that some logs add."""
+    if not (found := _AFTER.fullmatch(text)):
+        return np.nan, ""
+    zone, hours, minutes, year = found.groups("")
+    shift = int(hours or 0) + int(hours[:1] + minutes if minutes else 0) / 60
+    return 3600 * (_HOURS_AHEAD.get(zone.upper(), np.nan) + shift), year
 
 
-def read_after(text: str) -> After | None:
-    """What follows a time of day: am or pm, a time zone, and in some logs the year."""
-    found = _AFTER.fullmatch(text)
-    if not found or (zone := (found[2] or "").lower()) not in _ZONES:
-        return None
-    offset = int(found[4] or 0) + int(found[5] or 0) / 60
-    hours = _ZONES[zone] + (-offset if found[3] == "-" else offset)
-    return After((found[1] or "").lower(), hours * 3600, found[6] or "")
-
-
-def split_stamp(cell: str) -> tuple[str, str] | None:
-    found = _STAMP.fullmatch(cell) if len(cell) < LONGEST else None
-    after = read_after(found[3] or "") if found else None
-    if not found or not after:
-        return None
-    return f"{found[1]} {after.year}".strip(), found[2] or ""
+def _day_of(cell: str) -> str | None:
+    """The date in a cell: "" if it has only a time of day, and None if it is neither."""
+    found = _STAMP.fullmatch(cell) if 0 < len(cell) < _LONGEST else None
+    offset, year = _after_clock(found["after"] or "") if found else (np.nan, "")
+    return found["day"] + year if found and offset == offset else None
 
 
 def time_kind(cell: str) -> str:
-    """Whether a cell is a "date" (with or without a time of day), a "clock", or neither."""
-    day, clock = split_stamp(cell) or ("", "")
-    if not day:
-        return "clock" if clock else ""
-    possible = (1 <= month <= 12 and 1 <= date <= 31 for _, month, date in readings(day).values())
+    """Whether a cell is a "date" (with or without a time of day), a "clock", or neither.
+
+    >>> [time_kind(cell) for cell in ("1. März 2021 9:30", "9:30 pm", "May")]
+    ['date', 'clock', '']
+    """
+    if not (day := _day_of(cell) if re.search(r"\d", cell) else None):
+        return "" if day is None else "clock"
+    possible = (1 <= month <= 12 and 1 <= date <= 31 for _, month, date in _readings(day).values())
     return "date" if any(possible) else ""
+
+
+def respelling_of(cells: Collection[str], header: frozenset[str]) -> Respelling | None:
+    """The first that makes a time of every one of these cells, under a header of these words."""
+    for way in RESPELLINGS if cells else ():
+        if (way.hints is None or header & way.hints) and all(
+            len(cell) < _LONGEST and re.match(way.pattern, cell) and time_kind(way.of_cell(cell))
+            for cell in cells
+        ):
+            return way
+    return None
+
+
+@dataclass(frozen=True)
+class DateStyle:
+    """How a column writes its dates."""
+
+    order: str = ""
+    """Such as "day-first", or "" where the dates can be read in only one way."""
+    pivot: int = 69
+    """Two-digit years from this one on are in the 1900s."""
+    guessed: bool = False
+
+    def midnight(self, day: str, after_clock: str = "") -> float:
+        """Seconds from 1970 to the start of a day, or to 0:00 for no day; NaN if it is not one."""
+        offset, year = _after_clock(after_clock)
+        if not day:
+            return -offset
+        ways = _readings(day + year) if len(day) < _LONGEST else {}
+        year, month, date = ways.get("") or ways.get(self.order) or ("0", 0, 0)
+        early = int(year) >= self.pivot and (year, month, date) != ("00", 2, 29)
+        with suppress(ValueError, OverflowError):
+            full = int(year) + (0 if len(year) > 2 else 1900 if early else 2000)
+            return datetime.datetime(full, month, date, tzinfo=datetime.UTC).timestamp() - offset
+        return np.nan
+
+
+def date_style(cells: Collection[str], order: str | None = None) -> DateStyle:
+    """The style of a column, from its distinct cells. It asks where order or gaps hang on it."""
+    days = {_day_of(cell) for cell in cells if not cell[:4].isdigit()}
+    ways = {day: _readings(day) for day in days if day}
+    unclear = sorted(day for day in ways if ways[day] and "" not in ways[day])
+
+    def style(order: str, guessed: bool = False) -> DateStyle:
+        fields = (way.get("") or way.get(order) for way in ways.values())
+        years = {int(each[0]) for each in fields if each and len(each[0]) == 2}
+        return DateStyle(order, century_pivot(years), guessed)
+
+    if order or not unclear:
+        return style(order if order and unclear else "")
+    styles = {name: style(name) for name in ("day-first", "month-first", "year-first")}
+    read = {name: np.array([styles[name].midnight(day) for day in unclear]) for name in styles}
+    faults = {name: np.isnan(seconds).sum() for name, seconds in read.items()}
+    possible = [name for name in styles if faults[name] == min(faults.values())]
+    if len(possible) == 1 or min(faults.values()):
+        return styles[possible[0]]
+    return style(_likeliest({name: read[name] for name in possible}, unclear), guessed=True)
+
+
+def _likeliest(read: dict[str, Floats], days: list[str]) -> str:
+    """The order in which the dates lie closest together, if that is by a wide margin."""
+    if "." in days[0] and "day-first" in read:
+        return "day-first"  # No country puts the month first between dots.
+    spans = {order: np.ptp(seconds) for order, seconds in read.items()}
+    steps = {order: np.diff(np.sort(seconds)) for order, seconds in read.items()}
+    tightest, second, *_ = ranked = sorted(spans, key=spans.__getitem__)
+    even = [order for order, step in steps.items() if len(step) and step.max() < 1.2 * step.min()]
+    if len(days) == 1 or (len(even) == 1 and len(days) > 12):
+        return (even or [tightest])[0]
+    if "year-first" in (tightest, second) and 3 * spans[tightest] < spans[second]:
+        return tightest
+    # A run of days one way is a run of months the other, and is read alike.
+    alike = all((np.argsort(read[order]) == np.argsort(read[tightest])).all() for order in read)
+    if alike and len(even) == len(read):
+        return tightest
+    at = np.argmax(read[tightest] != read[second])
+    shown = (datetime.datetime(1970, 1, 1) + datetime.timedelta(0, read[o][at]) for o in ranked)
+    labels = [f"{day.day} {day:%B %Y}" for day in shown]
+    raise Undecided(
+        f"Is {quoted(days[at])} {' or '.join(labels)}? The dates may be {' or '.join(ranked)}.",
+        [{"dates": order} for order in ranked],
+        labels,
+    )
+
+
+def century_pivot(years: Collection[int]) -> int:
+    """Two-digit years start after their widest hole: 50 to 99 and 0 to 20 are 1950 to 2020."""
+    ordered = sorted(years)
+    holes = np.diff(ordered)
+    if len(holes) and holes.max() > ordered[0] + 100 - ordered[-1]:
+        return ordered[holes.argmax() + 1]
+    return 100 if ordered and ordered[0] < 69 else 0
