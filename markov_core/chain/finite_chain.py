@@ -7,15 +7,15 @@ import pandas as pd
 from markov_core.chain import conversion, derived, lumping
 from markov_core.chain.analysis import (
     absorption,
-    classes,
     first_passage,
     hitting,
     mean_passage,
     probability,
     questions,
     reversibility,
-    stationary,
 )
+from markov_core.chain.analysis import classes as structure
+from markov_core.chain.analysis import stationary as long_run
 from markov_core.chain.by_state import state_series
 from markov_core.chain.transitions import Transitions
 from markov_core.linalg.matrices import Matrix
@@ -59,69 +59,97 @@ class FiniteChain(Transitions):
 
     # What kind of chain is it?
 
-    def classes(self) -> list[classes.CommunicatingClass]:
-        """The communicating classes, in the order of their first states."""
-        return classes.classes(self)
-
-    def absorbing_states(self) -> list[str]:
-        return classes.absorbing_states(self)
-
-    def is_irreducible(self) -> bool:
-        """Whether every state can reach every other."""
-        return classes.is_irreducible(self)
+    classes = structure.classes
+    absorbing_states = structure.absorbing_states
+    is_irreducible = structure.is_irreducible
 
     def is_ergodic(self) -> bool:
-        """Whether the chain is irreducible and aperiodic."""
-        return classes.is_irreducible(self) and classes.period(self) == 1
+        """Whether the chain is irreducible and aperiodic, which some books call regular.
 
-    def converges(self) -> bool:
-        """Whether every start has the same limit: one closed class, which is aperiodic."""
-        return classes.converges(self)
+        >>> from markov_core import example
+        >>> example("Weather").is_ergodic()
+        True
+        """
+        return structure.is_irreducible(self) and structure.period(self) == 1
 
-    def period(self) -> int:
-        """The period of the closed class, or the least common multiple if there are several."""
-        return classes.period(self)
-
-    def reachability(self) -> pd.DataFrame:
-        """Whether the row's state can reach the column's, in zero or more steps."""
-        return classes.reachability(self)
-
-    def canonical_form(self, *, exact: bool = False) -> pd.DataFrame:
-        """The matrix with the transient states first and each class together."""
-        return classes.canonical_form(self, exact)
+    converges = structure.converges
+    period = structure.period
+    reachability = structure.reachability
+    canonical_form = structure.canonical_form
 
     def is_reversible(self) -> bool:
-        """Whether detailed balance holds in every closed class."""
+        """Whether detailed balance, π(i) P(i, j) = π(j) P(j, i), holds in every closed class.
+
+        >>> from markov_core import example
+        >>> example("Weather").is_reversible()
+        True
+        """
         return reversibility.imbalance(self) is None
 
-    def imbalance(self) -> reversibility.Imbalance | None:
-        """A pair of states that breaks detailed balance, with the two flows."""
-        return reversibility.imbalance(self)
+    imbalance = reversibility.imbalance
 
     def reversed(self) -> Self:
-        """The stationary chain with time running backwards."""
+        """The stationary chain with time running backwards: π(j) P(j, i) / π(i).
+
+        Every state must be recurrent (Norris, *Markov Chains*, section 1.9).
+
+        >>> from markov_core import MarkovChain
+        >>> MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).reversed().matrix[0].tolist()
+        [0.0, 0.0, 1.0]
+        """
         return type(self)(reversibility.reversed_matrix(self), self.states, self.unit)
 
     # Where does it settle?
 
     def stationary(self, *, exact: bool = False) -> Series:
-        """The one distribution that time leaves unchanged. It raises if there are several."""
-        return state_series(self, stationary.stationary(self, exact), "stationary")
+        """The one distribution that time leaves unchanged: π P = π. It raises if there are several.
 
-    def stationary_distributions(self, *, exact: bool = False) -> pd.DataFrame:
-        """A row for each closed class, named after its first state."""
-        return stationary.stationary_distributions(self, exact)
+        It is found by the elimination of Grassmann, Taksar and Heyman (Operations Research, 1985).
+
+        Args:
+            exact: answer with fractions.
+
+        >>> from markov_core import example
+        >>> example("Weather").stationary().round(4).tolist()
+        [0.4, 0.2, 0.4]
+        """
+        return state_series(self, long_run.stationary(self, exact), "stationary")
+
+    stationary_distributions = long_run.stationary_distributions
 
     def limit(self, start: object = None, *, exact: bool = False) -> Series:
-        """The long-run share of time in each state, which is the limit where there is one."""
-        return state_series(self, stationary.limit(self, start, exact), "long run")
+        """The long-run share of time in each state, which is the limit where there is one.
+
+        Each closed class's stationary distribution is weighted by the chance of ending in it.
+
+        Args:
+            start: needed only if there are several closed classes.
+            exact: answer with fractions.
+
+        >>> from markov_core import example
+        >>> example("Gambler's ruin").limit(1).round(4).tolist()
+        [0.75, 0.0, 0.0, 0.0, 0.25]
+        """
+        return state_series(self, long_run.limit(self, start, exact), "long run")
 
     # Will it get there, and when?
 
     def hitting_probabilities(
         self, targets: object, avoid: object = (), *, exact: bool = False
     ) -> Series:
-        """The chance of ever reaching a target, before any state in `avoid`; 1 at the targets."""
+        """From each state, the chance of ever reaching a target.
+
+        It is the least solution of h = P h with h = 1 at the targets (Norris, section 1.3).
+
+        Args:
+            targets: a state or a list of states.
+            avoid: states before which it must arrive.
+            exact: answer with fractions.
+
+        >>> from markov_core import example
+        >>> example("Weather").hitting_probabilities("snow", avoid="nice").tolist()
+        [0.5, 0.0, 1.0]
+        """
         goal = hitting.target_mask(self, targets)
         avoided = hitting.avoided_mask(self, avoid, goal)
         return state_series(
@@ -131,7 +159,19 @@ class FiniteChain(Transitions):
     def hitting_times(
         self, targets: object, *, given_arrival: bool = False, exact: bool = False
     ) -> Series:
-        """The mean time to a target: 0 at the targets, infinite where arrival is not certain."""
+        """From each state, the mean time to a target; infinite where arrival is not certain.
+
+        It is the least solution of t = 1 + P t with t = 0 at the targets (Norris, section 1.3).
+
+        Args:
+            targets: a state or a list of states.
+            given_arrival: count only the runs that arrive.
+            exact: answer with fractions.
+
+        >>> from markov_core import example
+        >>> example("Weather").hitting_times("snow", exact=True)["rain"]
+        Fraction(10, 3)
+        """
         return state_series(
             self, hitting.hitting_times(*self._aim(targets, given_arrival, exact)), self._clock
         )
@@ -139,7 +179,12 @@ class FiniteChain(Transitions):
     def hitting_variances(
         self, targets: object, *, given_arrival: bool = False, exact: bool = False
     ) -> Series:
-        """The variance of the time to a target."""
+        """The variance of the time to a target. The arguments are those of `hitting_times`.
+
+        >>> from markov_core import example
+        >>> example("Gambler's ruin").hitting_variances([0, 4], exact=True)["2"]
+        Fraction(8, 1)
+        """
         _, variances = hitting.hitting_moments(
             *self._aim(targets, given_arrival, exact), self.is_continuous
         )
@@ -150,33 +195,46 @@ class FiniteChain(Transitions):
         return hitting.doob_transform(matrix, goal) if given_arrival else matrix, goal
 
     def fewest_steps(self, targets: object) -> Series:
-        """The length of the shortest path to a target."""
+        """From each state, the length of the shortest path to one of the `targets`.
+
+        >>> from markov_core import example
+        >>> example("Gambler's ruin").fewest_steps(4).tolist()
+        [inf, 3.0, 2.0, 1.0, 0.0]
+        """
         return state_series(self, first_passage.fewest_steps(self, targets), "steps")
 
-    def passage_times(self, *, exact: bool = False) -> pd.DataFrame:
-        """The mean time from the row's state to the column's, with return times on the diagonal."""
-        return mean_passage.passage_times(self, exact)
+    passage_times = mean_passage.passage_times
 
     def return_times(self, *, exact: bool = False) -> Series:
-        """The mean time from one entry into a state to the next; a step in place counts as one."""
+        """The mean time from one entry into a state to the next: 1 / π, by Kac's theorem.
+
+        A step in place counts as an entry. A transient state's time is infinite.
+
+        >>> from markov_core import example
+        >>> example("Weather").return_times().round(4).tolist()
+        [2.5, 5.0, 2.5]
+        """
         return state_series(self, mean_passage.return_times(self, exact), self._clock)
 
     def spell_lengths(self, *, exact: bool = False) -> Series:
-        """The mean length of a stay in each state."""
+        """The mean length of a stay in each state: 1 over the chance, or the rate, of leaving.
+
+        >>> from markov_core import example
+        >>> example("Weather").spell_lengths().tolist()
+        [2.0, 1.0, 2.0]
+        """
         return state_series(self, mean_passage.spell_lengths(self, exact), self._clock)
 
-    def kemeny_constant(self, *, exact: bool = False) -> Any:
-        """The mean time, from any start, to a target drawn from the stationary distribution."""
-        return mean_passage.kemeny_constant(self, exact)
-
-    def absorption_probabilities(self, *, exact: bool = False) -> pd.DataFrame:
-        """The chance of ending in each closed class, which is named after its first state."""
-        return absorption.probabilities(self, exact)
+    kemeny_constant = mean_passage.kemeny_constant
+    absorption_probabilities = absorption.absorption_probabilities
 
     def absorption_times(self, *, exact: bool = False) -> Series:
-        """The mean time until the chain is in a closed class."""
+        """From each state, the mean time until the chain is in a closed class: t = N 1.
+
+        >>> from markov_core import example
+        >>> example("Gambler's ruin").absorption_times().round(4).tolist()
+        [0.0, 3.0, 4.0, 3.0, 0.0]
+        """
         return state_series(self, absorption.times(self, exact), self._clock)
 
-    def expected_visits(self, *, exact: bool = False) -> pd.DataFrame:
-        """The fundamental matrix: the mean time in each transient state, from each."""
-        return absorption.expected_visits(self, exact)
+    expected_visits = absorption.expected_visits

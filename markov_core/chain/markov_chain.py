@@ -1,6 +1,6 @@
-"""`MarkovChain`: each method is a line that calls the module which owns the question."""
+"""`MarkovChain`. Most methods are functions of the module that owns the question."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,7 +17,7 @@ from markov_core.chain.analysis import (
     transient,
 )
 from markov_core.chain.continuous import embedding
-from markov_core.chain.finite_chain import FiniteChain, Series
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.transitions import normalised_counts
 from markov_core.errors import MarkovError
 from markov_core.numerics import Seed
@@ -78,14 +78,8 @@ class MarkovChain(FiniteChain):
     # What happens next?
 
     distribution = probability.distribution
-
-    def history(self, start: object, steps: int) -> pd.DataFrame:
-        """The distribution at every step from 0 to `steps`, a row each."""
-        return transient.history(self, start, steps)
-
-    def power(self, steps: int, *, exact: bool = False) -> pd.DataFrame:
-        """The chance of going from the row's state to the column's in exactly this many steps."""
-        return transient.power(self, steps, exact)
+    history = transient.history
+    power = transient.power
 
     def walk(
         self,
@@ -94,14 +88,22 @@ class MarkovChain(FiniteChain):
         seed: Seed = None,
         stop_on_absorption: bool = False,
     ) -> pd.Categorical:
-        """A simulated run of `steps` + 1 states."""
+        """A simulated run of `steps` + 1 states.
+
+        Args:
+            steps: the number of moves.
+            start: a state, or one probability a state. None is the first state.
+            seed: a whole number or a NumPy Generator. None is a new run each time.
+            stop_on_absorption: end one step after entering an absorbing state.
+
+        >>> list(MarkovChain([[0, 1], [1, 0]], ["a", "b"]).walk(3, seed=1))
+        ['a', 'b', 'a', 'b']
+        """
         from markov_core.chain.walks import walk  # Only those who walk wait for Numba.
 
         return walk(self, steps, start, seed, stop_on_absorption)
 
-    def entropy_rate(self, start: object = None) -> float:
-        """Bits a step in the long run."""
-        return stationary.entropy_rate(self, start)
+    entropy_rate = stationary.entropy_rate
 
     # Another time step
 
@@ -142,72 +144,24 @@ class MarkovChain(FiniteChain):
 
     # How fast?
 
-    def eigenvalues(self) -> Any:
-        """A complex array: 1 first, then by falling modulus."""
-        return mixing.eigenvalues(self)
-
-    def spectral_gap(self) -> float:
-        """1 less the second largest modulus of an eigenvalue."""
-        return mixing.spectral_gap(self)
-
-    def relaxation_time(self) -> float:
-        """1 over the spectral gap."""
-        return mixing.relaxation_time(self)
-
-    def worst_distances(self, steps: int, every: int = 1) -> Series:
-        """By step, the worst start's total variation from the stationary distribution."""
-        return mixing.worst_distances(self, steps, every)
-
-    def mixing_time(self, distance: object = 0.25) -> int:
-        """The first step at which the worst start is within this total variation."""
-        return mixing.mixing_time(self, distance)
+    eigenvalues = mixing.eigenvalues
+    spectral_gap = mixing.spectral_gap
+    relaxation_time = mixing.relaxation_time
+    worst_distances = mixing.worst_distances
+    mixing_time = mixing.mixing_time
 
     # Will it get there, and when?
 
-    def hitting_distribution(
-        self, targets: object, start: object, steps: int, every: int = 1
-    ) -> Series:
-        """The chance of first arriving at each step, or in the `every` steps that end with it."""
-        return first_passage.time_distribution(self, targets, start, steps, every)
-
-    def hitting_quantiles(
-        self,
-        targets: object,
-        start: object,
-        levels: float | Sequence[float] = (0.25, 0.5, 0.75),
-        *,
-        given_arrival: bool = False,
-    ) -> Series:
-        """The first step by which it has arrived with each probability; infinite if never."""
-        return first_passage.quantiles(self, targets, start, levels, given_arrival)
+    hitting_distribution = first_passage.hitting_distribution
+    hitting_quantiles = first_passage.hitting_quantiles
 
     # How likely is this run?
 
-    def pattern_probability(
-        self, pattern: object, start: object = None, *, exact: bool = False
-    ) -> Any:
-        """The long-run share of windows that show the pattern. Windows may overlap."""
-        return patterns.share_of_windows(self, pattern, start, exact)
-
-    def pattern_given_first(self, pattern: object, *, exact: bool = False) -> Any:
-        """The chance that the rest of the pattern follows its first state."""
-        return patterns.chance_given_first(self, pattern, exact)
-
-    def pattern_within(self, pattern: object, length: int, start: object = None) -> float:
-        """The chance that a run of this many symbols shows the pattern at least once."""
-        return patterns.chance_within(self, pattern, length, start)
-
-    def pattern_waiting_time(
-        self, pattern: object, start: object = None, *, exact: bool = False
-    ) -> Any:
-        """Mean symbols until the pattern is complete; the first is `start`, or else stationary."""
-        return patterns.waiting_time(self, pattern, start, exact)
-
-    def pattern_race(
-        self, pattern: object, rival: object, start: object = None, *, exact: bool = False
-    ) -> Series:
-        """The chances of what is completed first: "pattern", "rival", "together" or "neither"."""
-        return patterns.race(self, pattern, rival, start, exact)
+    pattern_probability = patterns.pattern_probability
+    pattern_given_first = patterns.pattern_given_first
+    pattern_within = patterns.pattern_within
+    pattern_waiting_time = patterns.pattern_waiting_time
+    pattern_race = patterns.pattern_race
 
     # What is it worth?
 

@@ -13,8 +13,18 @@ from markov_core.linalg.matrices import Numbers, check_states, check_table, dens
 MAX_EXACT_VISITS_STATES = 30
 
 
-def probabilities(chain: Transitions, exact: bool = False) -> pd.DataFrame:
-    """B = N R: from each state, the chance of ending in each closed class."""
+def absorption_probabilities(chain: Transitions, exact: bool = False) -> pd.DataFrame:
+    """From each state, the chance of ending in each closed class: B = N R.
+
+    A class is named after its first state. See Grinstead and Snell, section 11.2.
+
+    Args:
+        exact: answer with fractions.
+
+    >>> from markov_core import example
+    >>> example("Gambler's ruin").absorption_probabilities().loc["1"].round(4).tolist()
+    [0.75, 0.25]
+    """
     matrix, found = chain.entries(exact), classes.components(chain)
     closed, transient = np.flatnonzero(found.closed), ~found.recurrent
     check_table(len(chain), len(closed), "Ask for the limit from one start.")
@@ -37,7 +47,17 @@ def times(chain: Transitions, exact: bool = False) -> Numbers:
 
 
 def expected_visits(chain: Transitions, exact: bool = False) -> pd.DataFrame:
-    """The fundamental matrix N, between transient states. The start counts as a visit."""
+    """The fundamental matrix N = (I − Q)⁻¹: the mean time in each transient state, from each.
+
+    Q holds the moves among the transient states, and the start counts as a visit.
+
+    Args:
+        exact: answer with fractions.
+
+    >>> from markov_core import example
+    >>> example("Gambler's ruin").expected_visits().loc["1"].round(4).tolist()
+    [1.5, 1.0, 0.5]
+    """
     matrix, transient = chain.entries(exact), ~classes.components(chain).recurrent
     names, most = (
         chain.index[transient],

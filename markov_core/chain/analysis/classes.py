@@ -43,6 +43,15 @@ def cycles(chain: Transitions) -> graph.Cycles:
 
 
 def classes(chain: Transitions) -> list[CommunicatingClass]:
+    """The communicating classes, in the order of their first states.
+
+    They are the strongly connected components of the graph of positive entries (Norris, *Markov
+    Chains*, section 1.2). Each has `states`, `recurrent`, `absorbing` and `period`.
+
+    >>> from markov_core import example
+    >>> example("Gambler's ruin").classes()[1]
+    CommunicatingClass(states=('1', '2', '3'), recurrent=False, period=2)
+    """
     found, names = components(chain), np.array(chain.states, dtype=object)
     rows = zip(found.members(), found.closed.tolist(), cycles(chain).periods.tolist(), strict=True)
     return [
@@ -68,28 +77,57 @@ def require_one_closed_class(chain: Transitions, consequence: str) -> None:
 
 
 def period(chain: Transitions) -> int:
-    """The length of the cycle that the chain ends in: the least common multiple, if several."""
+    """The period of the closed class, or the least common multiple if there are several.
+
+    A class's period is the greatest common divisor of the lengths of its cycles.
+
+    >>> from markov_core import MarkovChain
+    >>> MarkovChain([[0, 1], [1, 0]]).period()
+    2
+    """
     periods = np.unique(cycles(chain).periods[components(chain).closed])
     return int(np.lcm.reduce(periods.astype(object)))
 
 
 def is_irreducible(chain: Transitions) -> bool:
+    """Whether every state can reach every other.
+
+    >>> from markov_core import example
+    >>> example("Weather").is_irreducible()
+    True
+    """
     return len(components(chain).closed) == 1
 
 
 def converges(chain: Transitions) -> bool:
-    """Whether every start has one and the same limit."""
+    """Whether every start has the same limit: there is one closed class, and it is aperiodic.
+
+    >>> from markov_core import example
+    >>> example("Gambler's ruin").converges()
+    False
+    """
     return bool(components(chain).closed.sum() == 1) and period(chain) == 1
 
 
 def absorbing_states(chain: Transitions) -> list[str]:
+    """The states that are never left.
+
+    >>> from markov_core import example
+    >>> example("Gambler's ruin").absorbing_states()
+    ['0', '4']
+    """
     found = components(chain)
     lone = found.closed & (np.bincount(found.of_state) == 1)
     return [chain.states[at] for at in np.flatnonzero(lone[found.of_state])]
 
 
 def reachability(chain: Transitions) -> pd.DataFrame:
-    """Whether the row's state can reach the column's, in zero or more steps."""
+    """Whether the row's state can reach the column's, in zero or more steps.
+
+    >>> from markov_core import example
+    >>> example("Gambler's ruin").reachability().loc["0"].tolist()
+    [True, False, False, False, False]
+    """
     check_table(len(chain), len(chain), "Ask for the hitting probabilities of one state.")
     of_state = components(chain).of_state
     tails, heads, _ = edges(chain.sparse)
@@ -104,7 +142,17 @@ def reachability(chain: Transitions) -> pd.DataFrame:
 
 
 def canonical_form(chain: Transitions, exact: bool = False) -> pd.DataFrame:
-    """The matrix with the transient states first and each class together: [[Q, R], [0, closed]]."""
+    """The matrix with the transient states first and each class together: [[Q, R], [0, closed]].
+
+    See Grinstead and Snell, *Introduction to Probability*, section 11.2.
+
+    Args:
+        exact: answer with fractions.
+
+    >>> from markov_core import example
+    >>> example("Gambler's ruin").canonical_form().index.tolist()
+    ['1', '2', '3', '0', '4']
+    """
     check_table(len(chain), len(chain), "Ask for the classes.")
     found = components(chain)
     order = np.lexsort((found.of_state, found.recurrent))

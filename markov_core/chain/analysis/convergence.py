@@ -77,7 +77,7 @@ def limit_matrix(chain: Transitions) -> Floats:
     """The long-run average of the powers: each row is the limit from that row's state."""
     of_state = classes.components(chain).of_state
     column = (np.cumsum(classes.components(chain).closed) - 1)[of_state]
-    chances = absorption.probabilities(chain).to_numpy()[:, column]
+    chances = absorption.absorption_probabilities(chain).to_numpy()[:, column]
     matrix: Floats = chances * to_floats(stationary.stationary_by_class(chain, False))
     return matrix
 

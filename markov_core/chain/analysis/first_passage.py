@@ -92,10 +92,21 @@ def with_absorbing(matrix: Matrix, targets: Bools) -> Matrix:
     return without_rows(matrix, targets) + stays
 
 
-def time_distribution(
+def hitting_distribution(
     chain: Transitions, targets: object, start: object, steps: int, every: int = 1
 ) -> "pd.Series[float]":
-    """The chance of first arriving at each step, or in the `every` steps that end with it."""
+    """The chance of first arriving at each step.
+
+    Args:
+        targets: a state or a list of states.
+        start: a state, or one probability a state.
+        steps: the last step.
+        every: give the chance for each span of this many steps, under its last step.
+
+    >>> from markov_core import example
+    >>> example("Weather").hitting_distribution("snow", "rain", 2).tolist()
+    [0.0, 0.25, 0.25]
+    """
     goal, shares = hitting.target_mask(chain, targets), chain.start_vector(start)
     steps, every = whole_number(steps, "The number of steps"), whole_number(every, "The stride", 1)
     check_table(steps // every + 1, 1, "Ask for fewer steps, or for a longer stride.")
@@ -110,10 +121,26 @@ def first_arrivals(matrix: Matrix, goal: Bools, shares: Floats, leaps: int, ever
     return transient.readings(without_rows(matrix, goal), shares, leaps, goal.astype(float).dot)
 
 
-def quantiles(
-    chain: Transitions, targets: object, start: object, levels: Any, given_arrival: bool = False
+def hitting_quantiles(
+    chain: Transitions,
+    targets: object,
+    start: object,
+    levels: Any = (0.25, 0.5, 0.75),
+    *,
+    given_arrival: bool = False,
 ) -> "pd.Series[float]":
-    """The first step by which the chain has arrived with each probability; infinite if never."""
+    """The first step by which the chain has arrived with each probability; infinite if never.
+
+    Args:
+        targets: a state or a list of states.
+        start: a state, or one probability a state.
+        levels: one probability or several.
+        given_arrival: count only the runs that arrive.
+
+    >>> from markov_core import example
+    >>> example("Weather").hitting_quantiles("snow", "rain", [0.5, 0.9]).tolist()
+    [2.0, 7.0]
+    """
     goal, shares = hitting.target_mask(chain, targets), chain.start_vector(start)
     wanted = [quantile_level(level) for level in (levels if is_list(levels) else [levels])]
     matrix = chain.entries()

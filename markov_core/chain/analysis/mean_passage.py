@@ -63,7 +63,17 @@ def spell_lengths(chain: Transitions, exact: bool = False) -> Numbers:
 
 
 def passage_times(chain: Transitions, exact: bool = False) -> pd.DataFrame:
-    """Mean steps from the row's state to the column's, with return times on the diagonal."""
+    """The mean time from the row's state to the column's, with return times on the diagonal.
+
+    See Grinstead and Snell, *Introduction to Probability*, section 11.5.
+
+    Args:
+        exact: answer with fractions.
+
+    >>> from markov_core import example
+    >>> example("Weather").passage_times().loc["rain"].round(4).tolist()
+    [2.5, 4.0, 3.3333]
+    """
     size, matrix, table = len(chain), chain.entries(exact), None
     question, remedy = "Finding the times between all pairs", "Ask for one target at a time."
     check_states(size, MAX_EXACT_PASSAGE_STATES if exact else MAX_PASSAGE_STATES, question, remedy)
@@ -114,9 +124,17 @@ def _side_by_side(moves: Numbers, durations: Numbers) -> Numbers:
 
 
 def kemeny_constant(chain: Transitions, exact: bool = False) -> Any:
-    """The mean steps to a target drawn from π, counting 0 if already there: trace(N) - π N 1.
+    """The mean time to a target drawn from π, which is the same from every start.
 
-    N counts visits before the most probable state, which keeps the two terms well apart.
+    It counts 0 if the chain is already there; some books add 1. It is found as trace(N) − π N 1,
+    where N counts visits before the most probable state, which keeps the two terms well apart.
+
+    Args:
+        exact: answer with a fraction.
+
+    >>> from markov_core import example
+    >>> example("Weather").kemeny_constant(exact=True)
+    Fraction(32, 15)
     """
     if not classes.is_irreducible(chain):
         raise MarkovError(

@@ -36,9 +36,15 @@ _SQUARINGS_PER_LOOK = 20
 
 @cached
 def eigenvalues(chain: Transitions) -> Any:
-    """All of them, as complex numbers: 1 first, then by falling modulus.
+    """All the eigenvalues, as complex numbers: 1 first, then by falling modulus.
 
-    They are found class by class, and those on the unit circle come from the periods.
+    They are found class by class, from a symmetric matrix where detailed balance holds, and those
+    on the unit circle come from the periods. The others are LAPACK's, and may be inaccurate for a
+    matrix far from symmetric.
+
+    >>> from markov_core import example
+    >>> example("Weather").eigenvalues().real.round(4).tolist()
+    [1.0, 0.25, -0.25]
     """
     check_states(len(chain), MAX_SPECTRUM_STATES, "Finding all eigenvalues")
     matrix, found = chain.entries(), classes.components(chain)
@@ -78,7 +84,15 @@ def class_eigenvalues(block: Matrix, added: Floats | None = None) -> Any:
 
 @cached
 def spectral_gap(chain: Transitions) -> float:
-    """1 less the second largest modulus of an eigenvalue; 0 if the start is never forgotten."""
+    """1 less the second largest modulus of an eigenvalue; 0 if the start is never forgotten.
+
+    This is the absolute gap of Levin and Peres, *Markov Chains and Mixing Times*, chapter 12. A gap
+    below 1e-6 is measured on a high power of P.
+
+    >>> from markov_core import example
+    >>> round(example("Weather").spectral_gap(), 4)
+    0.75
+    """
     if not classes.converges(chain):
         return 0.0
     gap = 1 - float(np.abs(eigenvalues(chain)[1:]).max(initial=0))
@@ -99,6 +113,12 @@ def spectral_gap(chain: Transitions) -> float:
 
 
 def relaxation_time(chain: Transitions) -> float:
+    """1 over the spectral gap.
+
+    >>> from markov_core import example
+    >>> round(example("Weather").relaxation_time(), 4)
+    1.3333
+    """
     gap = spectral_gap(chain)
     return min(1 / gap, TOO_LARGE) if gap else math.inf
 
@@ -108,7 +128,16 @@ def worst_distance(rows: Floats, settled: Floats) -> float:
 
 
 def worst_distances(chain: Transitions, steps: int, every: int = 1) -> "pd.Series[float]":
-    """The total variation from the stationary distribution, for the worst start at each step."""
+    """By step t, the worst start's total variation from π: maxᵢ ½ Σⱼ |Pᵗ(i, j) − π(j)|.
+
+    Args:
+        steps: the last step.
+        every: the stride between the steps that are given.
+
+    >>> from markov_core import example
+    >>> example("Weather").worst_distances(2).round(4).tolist()
+    [0.8, 0.2, 0.05]
+    """
     steps, every = whole_number(steps, "The number of steps"), whole_number(every, "The stride", 1)
     check_states(len(chain), MAX_SPECTRUM_STATES, "Following every start")
     matrix, count = chain.entries(), steps // every + 1
@@ -151,6 +180,17 @@ def mixing_distance(chain: Transitions, distance: object) -> float:
 
 
 def mixing_time(chain: Transitions, distance: object = 0.25) -> int:
+    """The first step at which every start is close to π (Levin and Peres, chapter 4).
+
+    It raises unless the chain converges.
+
+    Args:
+        distance: the total variation that counts as close, from 1e-12 to below 1.
+
+    >>> from markov_core import example
+    >>> example("Weather").mixing_time(0.001)
+    5
+    """
     within = mixing_distance(chain, distance)
     check_states(len(chain), MAX_SPECTRUM_STATES, "Finding the mixing time")
     settled = stationary(chain)

@@ -52,7 +52,18 @@ def likeliest_run(chain: Transitions, length: int) -> list[str]:
     return [chain.states[at] for at in places]
 
 
-def chance_given_first(chain: Transitions, pattern: object, exact: bool = False) -> Any:
+def pattern_given_first(chain: Transitions, pattern: object, exact: bool = False) -> Any:
+    """The chance that the rest of a pattern follows its first state.
+
+    Args:
+        pattern: a list of states.
+        exact: answer with a fraction.
+
+    >>> from markov_core import MarkovChain
+    >>> coin = MarkovChain([["1/2", "1/2"], ["1/2", "1/2"]], ["H", "T"])
+    >>> coin.pattern_given_first(list("HTH"))
+    0.25
+    """
     return _chance_of_moves(chain.entries(exact), pattern_positions(chain, pattern))
 
 
@@ -61,15 +72,41 @@ def _chance_of_moves(matrix: Matrix, places: list[int]) -> Any:
     return math.prod(moves, start=full((), 1, matrix).item())
 
 
-def share_of_windows(
+def pattern_probability(
     chain: Transitions, pattern: object, start: object = None, exact: bool = False
 ) -> Any:
+    """The long-run share of windows that show a pattern: π(a) P(a, b) P(b, c) …
+
+    Windows may overlap.
+
+    Args:
+        pattern: a list of states.
+        start: needed only if there are several closed classes.
+        exact: answer with a fraction.
+
+    >>> from markov_core import MarkovChain
+    >>> coin = MarkovChain([["1/2", "1/2"], ["1/2", "1/2"]], ["H", "T"])
+    >>> coin.pattern_probability(list("HTH"))
+    0.125
+    """
     places = pattern_positions(chain, pattern)
     share = limit(chain, start, exact).item(places[0])
     return share * _chance_of_moves(chain.entries(exact), places)
 
 
-def chance_within(chain: Transitions, pattern: object, length: int, start: object = None) -> float:
+def pattern_within(chain: Transitions, pattern: object, length: int, start: object = None) -> float:
+    """The chance that a run shows a pattern at least once.
+
+    Args:
+        pattern: a list of states.
+        length: the number of symbols in the run, the first included.
+        start: the first symbol's state or distribution. None is the stationary distribution.
+
+    >>> from markov_core import MarkovChain
+    >>> coin = MarkovChain([["1/2", "1/2"], ["1/2", "1/2"]], ["H", "T"])
+    >>> coin.pattern_within(list("HH"), 3)
+    0.375
+    """
     length = whole_number(length, "The length of the run", most=MAX_STEPS)
     matrix, first, (complete,) = _product_chain(chain, [pattern], start, False)
     if not length:
@@ -81,7 +118,7 @@ def chance_within(chain: Transitions, pattern: object, length: int, start: objec
 def chances_by_length(
     chain: Transitions, pattern: object, length: int, start: object = None
 ) -> "pd.Series[float]":
-    """`chance_within` at up to some 200 lengths that end with this one, for a curve."""
+    """`pattern_within` at up to some 200 lengths that end with this one, for a curve."""
     matrix, first, (complete,) = _product_chain(chain, [pattern], start, False)
     every = length // 200 + 1
     leaps, rest = divmod(length - 1, every)
@@ -90,16 +127,43 @@ def chances_by_length(
     return pd.Series(chances, pd.RangeIndex(rest + 1, length + 1, every, name="symbols"))
 
 
-def waiting_time(
+def pattern_waiting_time(
     chain: Transitions, pattern: object, start: object = None, exact: bool = False
 ) -> Any:
+    """The mean number of symbols, the first included, until a pattern is first complete.
+
+    Args:
+        pattern: a list of states.
+        start: the first symbol's state or distribution. None is the stationary distribution.
+        exact: answer with a fraction.
+
+    >>> from markov_core import MarkovChain
+    >>> coin = MarkovChain([["1/2", "1/2"], ["1/2", "1/2"]], ["H", "T"])
+    >>> coin.pattern_waiting_time(list("HTH"), exact=True)
+    Fraction(10, 1)
+    """
     matrix, first, (complete,) = _product_chain(chain, [pattern], start, exact)
     return 1 + hitting.average(hitting.hitting_times(matrix, complete), first)
 
 
-def race(
+def pattern_race(
     chain: Transitions, pattern: object, rival: object, start: object = None, exact: bool = False
 ) -> "pd.Series[Any]":
+    """The chances of what is complete first: "pattern", "rival", "together" or "neither".
+
+    With a coin, this is Penney's game.
+
+    Args:
+        pattern: a list of states.
+        rival: another.
+        start: the first symbol's state or distribution. None is the stationary distribution.
+        exact: answer with fractions.
+
+    >>> from markov_core import MarkovChain
+    >>> coin = MarkovChain([["1/2", "1/2"], ["1/2", "1/2"]], ["H", "T"])
+    >>> coin.pattern_race(list("THH"), list("HHT"), exact=True)["pattern"]
+    Fraction(3, 4)
+    """
     matrix, first, (one, other) = _product_chain(chain, [pattern, rival], start, exact)
     over = one | other
     ends = {

@@ -89,7 +89,7 @@ def forward(
     (now, shares), factors = origin, {}
     for step in sorted(event):
         shares = _onward(chain, shares, step - now)
-        now, shares = step, np.where(event[step], shares, full((), 0, shares))
+        now, shares = step, shares * indicator(event[step], shares)
         factors[step] = shares.sum(keepdims=True).item()
         if not factors[step]:
             break

@@ -47,7 +47,15 @@ def unbalanced_pair(matrix: Matrix, weights: Any) -> tuple[int, int] | None:
 
 
 def imbalance(chain: Transitions) -> Imbalance | None:
-    """A pair that breaks detailed balance. Transient states carry no long-run flow."""
+    """A pair of states that breaks detailed balance, with the two flows; None if there is none.
+
+    The test is exact for an exact chain of up to 12 states with denominators below 1e24, and
+    otherwise to a relative 1e-9. Transient states carry no long-run flow.
+
+    >>> from markov_core import MarkovChain
+    >>> MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).imbalance()[:2]
+    ('0', '1')
+    """
     found = _imbalance(chain, False)
     if found is None and _is_short(chain):
         return _imbalance(chain, True)

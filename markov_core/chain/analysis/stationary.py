@@ -83,6 +83,17 @@ def stationary(chain: Transitions, exact: bool = False) -> Numbers:
 
 
 def stationary_distributions(chain: Transitions, exact: bool = False) -> pd.DataFrame:
+    """A stationary distribution for each closed class, which is named after its first state.
+
+    Every stationary distribution is a mixture of these rows.
+
+    Args:
+        exact: answer with fractions.
+
+    >>> from markov_core import example
+    >>> example("Gambler's ruin").stationary_distributions().index.tolist()
+    ['0', '4']
+    """
     found = classes.components(chain)
     closed = np.flatnonzero(found.closed)
     check_table(len(closed), len(chain), "Ask for the limit from one start.")
@@ -117,7 +128,17 @@ def limit(chain: Transitions, start: object = None, exact: bool = False) -> Numb
 
 
 def entropy_rate(chain: Transitions, start: object = None) -> float:
-    """The long-run surprise of a step, in bits."""
+    """The long-run surprise of a step, in bits: −Σ π(i) P(i, j) log₂ P(i, j).
+
+    See Cover and Thomas, *Elements of Information Theory*, chapter 4.
+
+    Args:
+        start: needed only if there are several closed classes.
+
+    >>> from markov_core import example
+    >>> round(example("Weather").entropy_rate(), 4)
+    1.4
+    """
     graph = chain.sparse
     surprise = np.add.reduceat(entr(graph.data), graph.indptr[:-1]) / np.log(2)
     return float(limit(chain, start) @ surprise)

@@ -151,6 +151,16 @@ def _has_settled(chain: Transitions, shares: Floats) -> bool:
 
 
 def history(chain: Transitions, start: object, steps: int) -> pd.DataFrame:
+    """The distribution at every step, a row each.
+
+    Args:
+        start: a state, or one probability a state.
+        steps: the last step.
+
+    >>> from markov_core import example
+    >>> example("Weather").history("nice", 2)["nice"].tolist()
+    [1.0, 0.0, 0.25]
+    """
     steps = whole_number(steps, "The number of steps")
     check_table(steps + 1, len(chain), "Ask for fewer steps, or for the last one alone.")
     rows = readings(chain.entries(), chain.start_vector(start), steps, lambda shares: shares)
@@ -175,6 +185,16 @@ def step_index(count: int, every: int) -> Any:
 
 
 def power(chain: Transitions, steps: int, exact: bool = False) -> pd.DataFrame:
+    """Pⁿ: the chance of going from the row's state to the column's in exactly n steps.
+
+    Args:
+        steps: n. A high power is found by repeated squaring.
+        exact: answer with fractions.
+
+    >>> from markov_core import example
+    >>> example("Weather").power(2).loc["nice"].tolist()
+    [0.375, 0.25, 0.375]
+    """
     steps, matrix = whole_number(steps, "The power", most=MAX_STEPS), chain.entries(exact)
     check_table(len(chain), len(chain), "Ask for the distribution from one start.")
     if exact:
