@@ -256,4 +256,6 @@ def start_row(start: Any, positions: Mapping[str, int]) -> Stochastic:
         at, certain = position(start, positions), np.zeros((1, len(positions)))
         certain[0, at] = 1
         return Stochastic(frozen(certain), ({at: Fraction(1)},))
-    return stochastic_rows(as_table([by_state(start, positions, START)]), [START], list(positions))
+    in_order = isinstance(start, np.ndarray) and start.shape == (len(positions),)
+    row = start[None] if in_order and start.dtype == float else [by_state(start, positions, START)]
+    return stochastic_rows(as_table(row), [START], list(positions))

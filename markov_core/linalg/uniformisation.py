@@ -10,12 +10,13 @@ keeps its digits, and none is negative.
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 from scipy.special import gammainc
 
+from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
 from markov_core.linalg.matrices import Matrix, dense, is_dense, stored_count, to_csr
 from markov_core.numerics import Floats
@@ -28,19 +29,25 @@ _PIECES_PER_JUMP = 8
 _ALWAYS_SQUARED = 200
 
 
-class Uniformised(NamedTuple):
-    moves: Matrix
-    """U, a matrix of probabilities."""
-    rate: float
-    """λ, the rate at which the clock ticks."""
-
-
-def uniformised(rates: Matrix) -> Uniformised:
+class Uniformised:
     """The chain as seen at the ticks of a clock that keeps up with its fastest state."""
-    leaving = rates.sum(axis=1)
-    rate = float(leaving.max()) or 1.0
-    stays = (np.diag if is_dense(rates) else sparse.diags_array)(rate - leaving)
-    return Uniformised((rates + stays) / rate, rate)
+
+    def __init__(self, rates: Matrix) -> None:
+        self.rates, self.size = rates, rates.shape[0]
+        self.leaving = rates @ np.ones(self.size)
+        self.rate = float(self.leaving.max()) or 1.0
+
+    @cached_property
+    def moves(self) -> Matrix:
+        """U, a matrix of probabilities."""
+        stays = (np.diag if is_dense(self.rates) else sparse.diags_array)(self.rate - self.leaving)
+        return (self.rates + stays) / self.rate
+
+    def series(self, vector: Floats, weights: Floats, left: bool) -> Floats:
+        """Σ wₖ Uᵏ v, or Σ wₖ v Uᵏ if `left`."""
+        from markov_core.linalg.power_series import power_series  # Small chains need no Numba.
+
+        return power_series(to_csr(self.rates), self.rate, vector, weights, left)
 
 
 def exponential(rates: Matrix, time: float) -> Floats:
@@ -50,7 +57,7 @@ def exponential(rates: Matrix, time: float) -> Floats:
     array([[0.816417, 0.183583],
            [0.734332, 0.265668]])
     """
-    clock = uniformised(rates)
+    clock = Uniformised(rates)
     if _squaring_work(clock, time) > 2 * MAX_WORK:
         raise MarkovError(
             f"The chances between all pairs of {rates.shape[0]:,} states would take too long. "
@@ -65,7 +72,7 @@ def exponential(rates: Matrix, time: float) -> Floats:
 
 def _halvings(clock: Uniformised, time: float) -> int:
     """Enough that a path through every state, or one of λ t ticks, has few jumps in any piece."""
-    if not math.isfinite(jumps := _PIECES_PER_JUMP * (clock.moves.shape[0] + clock.rate * time)):
+    if not math.isfinite(jumps := _PIECES_PER_JUMP * (clock.size + clock.rate * time)):
         raise MarkovError("The time, multiplied by the fastest rate, is beyond 1e307. Shorten it.")
     return math.ceil(math.log2(jumps))
 
@@ -76,7 +83,7 @@ def _short_exponential(clock: Uniformised, time: float, halvings: int) -> Floats
     while error > _TRUNCATION:
         terms += 1
         error /= _PIECES_PER_JUMP * (terms + 1)
-    ticks, table = math.ldexp(clock.rate * time, -halvings), np.eye(clock.moves.shape[0])
+    ticks, table = math.ldexp(clock.rate * time, -halvings), np.eye(clock.size)
     for term in range(terms, 0, -1):
         table = (clock.moves @ table) * (ticks / term)
         table.flat[:: len(table) + 1] += 1
@@ -94,25 +101,23 @@ def _squared(table: Floats) -> Floats:
 
 
 def _squaring_work(clock: Uniformised, time: float) -> float:
-    return float((_halvings(clock, time) + 10) * clock.moves.shape[0] ** 3 / 20)
+    return float((_halvings(clock, time) + 10) * clock.size**3 / 20)
 
 
 def _summing_work(clock: Uniformised, time: float) -> float:
     ticks = clock.rate * time
-    return (ticks + 10 * math.sqrt(ticks) + 30) * (
-        stored_count(clock.moves) + 2 * clock.moves.shape[0]
-    )
+    return (ticks + 10 * math.sqrt(ticks) + 30) * (stored_count(clock.rates) + 2 * clock.size)
 
 
 def work(rates: Matrix, time: float) -> float:
     """The work of following one distribution for this long."""
-    clock = uniformised(rates)
+    clock = Uniformised(rates)
     return min(_squaring_work(clock, time), _summing_work(clock, time))
 
 
 def _squaring_pays(clock: Uniformised, time: float, uses: int = 1) -> bool:
     """Whether the whole table is the quicker way. It raises if both ways take too long."""
-    size = clock.moves.shape[0]
+    size = clock.size
     squaring = _squaring_work(clock, time) + uses * size**2
     summing = uses * _summing_work(clock, time)
     if min(squaring, summing) > MAX_WORK:
@@ -125,19 +130,18 @@ def _squaring_pays(clock: Uniformised, time: float, uses: int = 1) -> bool:
 
 def propagator(rates: Matrix, time: float, uses: int = 1) -> Callable[[Floats], Floats]:
     """The function p ↦ p P(t), in whichever form is quicker for this many uses."""
-    clock = uniformised(rates)
+    clock = Uniformised(rates)
     if _squaring_pays(clock, time, uses):
         return exponential(rates, time).__rmatmul__
-    backward, weights = _transposed(clock.moves), poisson_weights(clock.rate * time)
-    return lambda shares: _power_series(backward, shares, weights)
+    return partial(clock.series, weights=poisson_weights(clock.rate * time), left=True)
 
 
 def pulled_back(rates: Matrix, values: Floats, time: float) -> Floats:
     """P(t) v: from each state, the mean of non-negative values at time t."""
-    clock = uniformised(rates)
+    clock = Uniformised(rates)
     if _squaring_pays(clock, time):
         return exponential(rates, time) @ values
-    return _power_series(to_csr(clock.moves), values, poisson_weights(clock.rate * time))
+    return clock.series(values, poisson_weights(clock.rate * time), left=False)
 
 
 def integral(
@@ -148,11 +152,10 @@ def integral(
     >>> integral(np.array([[0.0, 2], [0, 0]]), np.array([1.0, 0]), 1e6)
     array([0.5, 0. ])
     """
-    clock = uniformised(rates)
+    clock = Uniformised(rates)
     if not _squaring_pays(clock, time):
-        moves = _transposed(clock.moves) if left else to_csr(clock.moves)
-        return _power_series(moves, values, _waits(clock.rate, time, decay))
-    halvings = _halvings(clock._replace(rate=clock.rate + decay), time)
+        return clock.series(values, _waits(clock.rate, time, decay), left)
+    halvings = _halvings(clock, time * (1 + decay / clock.rate))
     span, table = math.ldexp(time, -halvings), _short_exponential(clock, time, halvings)
     moves, total = dense(clock.moves.T if left else clock.moves), np.zeros(len(values))
     for wait in _waits(clock.rate, span, decay)[20::-1]:
@@ -161,16 +164,6 @@ def integral(
         total = total + math.exp(-decay * span) * (total @ table if left else table @ total)
         span, table = 2 * span, _squared(table)
     return total
-
-
-def _transposed(moves: Matrix) -> sparse.csr_array:
-    return to_csr(moves).T.tocsr()
-
-
-def _power_series(moves: sparse.csr_array, vector: Floats, weights: Floats) -> Floats:
-    from markov_core.linalg.power_series import power_series  # Small chains never wait for Numba.
-
-    return power_series(moves, vector, weights)
 
 
 def poisson_weights(mean: float) -> Floats:

@@ -29,7 +29,7 @@ from markov_core.linalg.matrices import (
     submatrix,
     without_rows,
 )
-from markov_core.linalg.uniformisation import uniformised
+from markov_core.linalg.uniformisation import Uniformised
 from markov_core.numerics import Ints
 
 
@@ -59,7 +59,7 @@ def stationary_by_class(chain: Transitions, exact: bool) -> Any:
         answer = stationary_by_elimination(matrix, of_state)
     else:
         if chain.is_continuous:  # Slower than need be, so that it cannot be periodic.
-            matrix = (uniformised(matrix).moves + sparse.eye_array(len(members))) / 2
+            matrix = (Uniformised(matrix).moves + sparse.eye_array(len(members))) / 2
         answer = _large_stationary(matrix, of_state, classes.cycles(chain).groups[members])
     return scattered(answer, members, full(len(chain), 0, matrix))
 

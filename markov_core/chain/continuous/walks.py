@@ -19,6 +19,7 @@ from markov_core.errors import MarkovError, whole_number
 from markov_core.numerics import Floats, Ints, Seed, kernel
 
 _CHUNK = 1 << 15
+_BATCH = 1 << 19
 
 
 class Stay(NamedTuple):
@@ -60,44 +61,46 @@ def _path(
     sampler: Sampler, leaving: Floats, start: Floats, jumps: int, seed: int
 ) -> tuple[Ints, Floats]:
     """The states, and the time at which each is entered. An absorbing state ends the path."""
-    random, stops = generator(seed), leaving == 0
-    with ThreadPoolExecutor(1) as pool:
-        # A walk that may end early draws its stays afterwards, for it may need very few.
-        ahead = None if stops.any() else pool.submit(_logarithms, seed, jumps)
-        codes = walk_codes(sampler, start, jumps, random, None if ahead else stops)
-    if ahead is None and stops[codes[-1]]:
+    stops = leaving == 0
+    codes = walk_codes(sampler, start, jumps, generator(seed), stops if stops.any() else None)
+    if stops[codes[-1]]:
         codes = codes[: np.argmax(stops[codes]) + 1]
-    times = ahead.result() if ahead else _logarithms(seed, len(codes) - 1)
-    _add_up(times, codes, 1 / np.where(stops, 1, leaving))
+    times, means = np.zeros(len(codes)), 1 / np.where(stops, 1, leaving)
+
+    def fill(first: int) -> float:
+        """The times of a batch of jumps, counted from the one before it."""
+        random, now = _stay_numbers(seed, first), 0.0
+        for at in range(first, min(first + _BATCH, len(times)), _CHUNK):
+            piece = times[at : at + _CHUNK]
+            np.log(np.subtract(1, random.random(out=piece), out=piece), out=piece)
+            now = _add_up(piece, codes[at - 1 :], means, now)
+        return now
+
+    firsts, before = range(1, len(times), _BATCH), 0.0
+    with ThreadPoolExecutor(2) as pool:
+        for first, length in zip(firsts, pool.map(fill, firsts), strict=True):
+            times[first : first + _BATCH] += before
+            before += length
     return codes, times
 
 
-def _stay_stream(seed: int) -> np.random.PCG64:
-    return np.random.PCG64(whole_number(seed, "The seed")).jumped()
-
-
-def _logarithms(seed: int, count: int) -> Floats:
-    """0, and then ln(u) for each stay, worked out in pieces that fit in the cache."""
-    random, logs = np.random.Generator(_stay_stream(seed)), np.zeros(count + 1)
-    for first in range(1, count + 1, _CHUNK):
-        piece = logs[first : first + _CHUNK]
-        np.log(np.subtract(1, random.random(out=piece), out=piece), out=piece)
-    return logs
+def _stay_numbers(seed: int, jump: int) -> np.random.Generator:
+    """The second stream, from the number for the stay before this jump."""
+    return np.random.Generator(np.random.PCG64(seed).jumped().advance(jump - 1))
 
 
 @kernel()
-def _add_up(logs: Floats, codes: Ints, means: Floats) -> None:
-    """Turn the logarithms into times of entry, in place."""
-    now = 0.0
-    for jump in range(1, len(logs)):
-        now -= logs[jump] * means[np.uint32(codes[jump - 1])]
-        logs[jump] = now
+def _add_up(logs: Floats, codes: Ints, means: Floats, now: float) -> float:
+    """Turn the logarithms into the times of the jumps, in place."""
+    for at in range(len(logs)):
+        now -= logs[at] * means[np.uint32(codes[at])]
+        logs[at] = now
+    return now
 
 
 def explain_stay(chain: Transitions, state: object, jump: int, seed: int) -> Stay:
     """How the walk with this seed drew its stay in `state` before jump number `jump` (from 1)."""
-    stream = _stay_stream(seed)
-    stream.advance(whole_number(jump, "The jump", least=1) - 1)
-    uniform = 1 - np.random.Generator(stream).random()
+    numbers = _stay_numbers(whole_number(seed, "The seed"), whole_number(jump, "The jump", least=1))
+    uniform = 1 - numbers.random()
     rate = float(chain.sparse[[chain.position(state)]].sum())
     return Stay(uniform, rate, float(-np.log(uniform) / rate) if rate else np.inf)
