@@ -99,6 +99,12 @@ class Transitions:
         )
         return cls._of(given._replace(exact=rows if exact else None, notes=tuple(notes)))
 
+    @classmethod
+    def from_checked(cls, matrix: Any, names: Names, exact: ExactRows | None = None) -> Self:
+        """From an array or a tidy CSR array that its maker has checked. It is not copied."""
+        small = not isinstance(matrix, np.ndarray) and len(names) <= ALWAYS_DENSE_STATES
+        return cls._of(_Given(matrix.toarray() if small else matrix, names, exact))
+
     def with_unit(self, unit: str | None) -> Self:
         """The same numbers, with time counted in a unit of this name."""
         return self._of(self._given._replace(unit=unit))

@@ -54,7 +54,8 @@ def test_a_word_of_known_letters_is_their_product():
     ("text", "words"),
     [
         ("1/2p", "below the bar"), ("0.2 0.3", "sign is missing"), ("0.2.3", "sign is missing"),
-        ("1/(1-p)(1-q)", "below the bar"), ("1½", "sign is missing"), ("1,200p", "1200 or 1.200"), ("25%p", "percentage"),
+        ("1/(1-p)(1-q)", "below the bar"), ("1½", "sign is missing"),
+        ("1,200p", "1200 or 1.200"), ("25%p", "percentage"),
         ("sin(p)", "functions are"), ("(1-p", "brackets"), ("p.real", "cannot hold"),
         ("__import__('os')", "cannot hold"), ("abs(1, 2)", "one value"), ("1..5", "Write it like"),
         ("1/0", "divides by zero"), ("9^9^9^9", "too large"), ("comb(10^9, 10^8)", "too large"),
