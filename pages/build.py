@@ -2,18 +2,19 @@
 
 import streamlit as st
 
+from markov_core.views.build import answer
+from markov_core.views.display import DiagramSettings
 from pages.parts.build.importer import import_form
 from pages.parts.build.matrix import by_columns_switch, show_matrix
 from pages.parts.build.sliders import slider_panel
 from pages.parts.build.states import add_button, state_form
-from pages.parts.build.summary import long_run_sentence
-from pages.parts.stage.diagram import layout_button, show_diagram
+from pages.parts.stage.diagram import layout_button
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.controls import opened
-from pages.parts.widgets.display import note, notice
+from pages.parts.widgets.display import note, opened
+from pages.parts.widgets.render import show
 
 work = workspace()
-draft = work.draft
+draft = work.model.draft
 editing, picture = st.columns([10, 11], gap="medium")
 
 with editing:
@@ -34,11 +35,6 @@ with editing:
         slider_panel(draft)
 
 with picture:
-    with st.container():
-        if draft and draft.review().faults:
-            notice("This is the **last valid chain**. It will follow once the matrix is mended.")
-        else:
-            long_run_sentence(work.chain)
-    show_diagram("build")
-    if not work.presenting:
-        layout_button()
+    show(
+        answer, work.model, work[DiagramSettings], below=None if work.presenting else layout_button
+    )

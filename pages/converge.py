@@ -2,40 +2,31 @@
 
 import streamlit as st
 
-from markov_core.chain.analysis.convergence import trajectory
-from pages.parts.converge import views
-from pages.parts.converge.sentences import say_what_happens, write_out_step
-from pages.parts.stage.player import StepControl
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import start_control, view_switch
+from markov_core.views.converge.answers import answer
+from markov_core.views.converge.one_step import MOST_LINES
+from markov_core.views.converge.settings import ConvergeSettings
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.form import Form
+from pages.parts.widgets.render import show
+from pages.parts.widgets.start import start_control
 
-MAX_STEP = 10**15
+VIEWS = {"flow": "Flow", "history": "History", "distance": "Distance", "powers": "Powers"}
 
-chain = workspace().chain
-control = StepControl("converge_step", MAX_STEP)
+model, form = workspace().model, Form(ConvergeSettings)
+view = form.settings.view
+
+
+def into_control() -> None:
+    if view in ("flow", "history") and len(model.chain) > MOST_LINES:
+        form.state("into", "Write out the sum for", placeholder="The likeliest state", width=220)
+
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    view = view_switch("View", ["Flow", "History", "Distance", "Powers"], "converge_view")
+    form.views(VIEWS)
     st.space("stretch")
-    start = start_control(width=290)
-    control.show("Step")
+    start_control(width=290)
+    form.number("step", "Step", also="reach", width=150)
+    if view in ("history", "distance"):
+        form.number("horizon", "Up to step", step=10, placeholder="Automatic", width=170)
 
-step, reach = control.step, control.anchor((chain, start))
-followed = remember(
-    "converge course", (chain, start, reach), lambda: trajectory(chain, start, reach)
-)
-shares = views.shares_at(chain, start, followed, step)
-say_what_happens(chain, followed, shares, step)
-
-if view == "Flow":
-    views.flow(chain, start, followed, control, reach)
-elif view == "History":
-    views.history(chain, followed, shares, step)
-elif view == "Distance":
-    views.distance(chain, followed, shares, step)
-else:
-    views.powers(chain, step)
-
-if view in ("Flow", "History"):
-    earlier = max(step - 1, 0)
-    write_out_step(chain, views.shares_at(chain, start, followed, earlier), earlier)
+show(answer, model, form.settings, below=into_control, widths=(7, 3))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.hidden.bench import bench, keep_bench
+from pages.parts.hidden.bench import bench
 from pages.parts.hidden.decode import decode_view
 from pages.parts.hidden.evidence import evidence_form
 from pages.parts.hidden.sizes import sizes_view
@@ -16,7 +16,6 @@ from pages.parts.widgets.display import note, notice, reporting
 VIEWS = ("Decode", "Trellis", "Model", "Train", "How many states?")
 
 work = bench().work
-keep_bench()
 with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         view = view_switch("View", VIEWS, "hidden_view")

@@ -3,21 +3,75 @@
 import streamlit as st
 
 from markov_core.examples.lessons import LESSONS
-from pages.parts.learn.examples import example_button
-from pages.parts.learn.screen import ask, committed, enlarge_type, live_figure
-from pages.parts.widgets.controls import view_switch
-from pages.parts.widgets.display import say
+from markov_core.views.learn import LearnSettings, answer, verdict
+from pages.parts.shell import PAGES
+from pages.parts.state.binder import action
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import heading, say
+from pages.parts.widgets.form import Form
+from pages.parts.widgets.render import draw_blocks, show
 
-enlarge_type("lesson_screen")
-name = view_switch("Lesson", list(LESSONS), "lesson")
-lesson = LESSONS[name]()
-words, picture = st.container(key="lesson_screen").columns([6, 5], gap="large")
+form = Form(LearnSettings)
+settings = form.settings
+name, lesson = settings.name, settings.lesson
+
+
+def ask() -> None:
+    st.radio(
+        "Your prediction",
+        range(len(lesson.choices)),
+        format_func=lesson.choices.__getitem__,
+        index=None,
+        label_visibility="collapsed",
+        **form.bind_entry("choices", name, settings.prediction),
+    )
+    reveal = form.setter(revealed=(*settings.revealed, name))
+    st.button(
+        "Show the answer", type="primary", disabled=settings.prediction is None, on_click=reveal
+    )
+
+
+def tell() -> None:
+    draw_blocks(verdict(settings), "verdict")
+    with st.container(horizontal=True):
+        if following := dict(zip(LESSONS, list(LESSONS)[1:], strict=False)).get(name):
+            st.button("Next lesson", on_click=form.setter(view=following))
+        again = form.setter(
+            revealed=tuple(other for other in settings.revealed if other != name),
+            choices={other: at for other, at in settings.choices.items() if other != name},
+        )
+        st.button("Ask again", type="tertiary", on_click=again)
+
+
+def example_button(_: object) -> None:
+    from markov_core.views.lesson_examples import DESTINATIONS  # It loads most other pages.
+
+    def open_example() -> None:
+        work = workspace()
+        work.commit(DESTINATIONS[name].open(work.document))
+        work.destination = DESTINATIONS[name].page
+
+    if name in DESTINATIONS:
+        label = f"Open this example on {PAGES[DESTINATIONS[name].page]}"
+        st.button(label, icon=":material/arrow_forward:", on_click=action(open_example))
+
+
+form.views({title: title for title in LESSONS}, label="Lesson")
+words, picture = st.container(key="lesson").columns([6, 5], gap="large")
 
 with words:
     for paragraph in lesson.text:
         say(paragraph)
-    ask(name, lesson)
+    with st.container(border=True):
+        heading(lesson.question)
+        tell() if settings.is_revealed else ask()
 
 with picture:
-    live_figure(name, lesson, revealed=committed(name) is not None)
-    example_button(name)
+    label, values, _, spelled = lesson.control
+    st.select_slider(
+        label,
+        range(len(values)),
+        format_func=lambda at: spelled(values[at]),
+        **form.bind_entry("positions", name, settings.position),
+    )
+    show(answer, settings, tools=example_button)

@@ -1,8 +1,9 @@
 """Metropolis: build a chain to suit a target, and see the balance that makes it work."""
 
-from pages.parts.metropolis import gibbs, hastings, reversal
-from pages.parts.widgets.controls import view_switch
+from markov_core.views.metropolis.common import MetropolisSettings
+from pages.parts.metropolis import show_gibbs, show_hastings, show_reversal
+from pages.parts.widgets.form import Form
 
-VIEWS = {"Metropolis": hastings.show, "Gibbs": gibbs.show, "Time reversal": reversal.show}
-
-VIEWS[view_switch("View", list(VIEWS), "metropolis view")]()
+form = Form(MetropolisSettings)
+form.views({"metropolis": "Metropolis", "gibbs": "Gibbs", "reversal": "Time reversal"})
+{"metropolis": show_hastings, "gibbs": show_gibbs, "reversal": show_reversal}[form.settings.view]()

@@ -2,34 +2,46 @@
 
 import streamlit as st
 
+from markov_core.files.export.walk_file import check_walk_size, walk_csv
+from markov_core.views.walk.answers import PATH_STEPS, answer, pattern_of
+from markov_core.views.walk.simulated import WalkSettings, simulate
 from pages.parts.state.workspace import workspace
-from pages.parts.walk import views
-from pages.parts.walk.run import MAX_PAGE_STEPS, download_button, simulate
-from pages.parts.widgets.controls import seed_control, start_control, view_switch
+from pages.parts.widgets.download import download
+from pages.parts.widgets.form import Form
+from pages.parts.widgets.pattern import pattern_control
+from pages.parts.widgets.render import show
+from pages.parts.widgets.start import seed_control, start_control
 
-work = workspace()
+VIEWS = {"play": "Play", "path": "Path", "shares": "Shares", "pattern": "Pattern"}
+
+model, form = workspace().model, Form(WalkSettings)
+settings = form.settings
+
+
+def walk_file() -> bytes:
+    path = simulate(model, settings).path
+    check_walk_size(path)
+    return walk_csv(path)
+
+
+def step_control() -> None:
+    if settings.view == "play":
+        form.number("step", "How it drew step", also="reach", width=150)
+    elif settings.view == "path" and settings.steps > PATH_STEPS:
+        form.number("first", "From step", step=PATH_STEPS, width=150)
+
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    view = view_switch("View", ["Play", "Path", "Shares", "Pattern"], "walk_view")
+    form.views(VIEWS)
     st.space("stretch")
-    stop = bool(work.chain.absorbing_states()) and st.toggle(
-        "Stop on absorption", True, key="walk_stop", persist_state="session"
-    )
-    start = start_control(width=290 if isinstance(work.start, dict) else 170)
-    steps = st.number_input(
-        "Steps",
-        1,
-        MAX_PAGE_STEPS,
-        2_000,
-        1_000,
-        key="walk_steps",
-        persist_state="session",
-        width=160,
-    )
-    run = simulate(work.chain, steps, start, seed_control(), stop)
-    if not work.presenting:
-        download_button(run)
+    if model.chain.absorbing_states():
+        form.toggle("stop", "Stop on absorption")
+    start_control(width=290 if isinstance(model.start, dict) else 170)
+    form.number("steps", "Steps", step=1_000, width=160)
+    seed_control()
+    if not workspace().presenting:
+        download("CSV", "walk.csv", walk_file)
 
-{"Play": views.play, "Path": views.path, "Shares": views.shares, "Pattern": views.pattern}[view](
-    run
-)
+if settings.view == "pattern":
+    pattern_control(form, "pattern", "Pattern", pattern_of(model, settings))
+show(answer, model, settings, below=step_control, widths=(6, 4))

@@ -132,3 +132,10 @@ def cell_text(page, row, column, grid=0):
 def type_cell(page, row, column, text, grid=0):
     cell_text(page, row, column, grid).fill(text)
     page.keyboard.press("Enter")
+
+
+def link_to_model(model, url):
+    from markov_core.document.document import Excerpt
+    from markov_core.document.links import link_to
+
+    return link_to(Excerpt(model, page="chain"), url)

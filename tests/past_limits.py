@@ -1,18 +1,16 @@
 """Jobs past each stated limit. Run as a script, it does them under caps and prints the outcomes."""
 
-import base64
 import io
 import json
 import signal
 import zipfile
-import zlib
 
 import numpy as np
 import openpyxl
 from scipy import sparse
 
 import markov_core as mc
-from markov_core.document.links import snapshot_of_link, unpack
+from markov_core.document.links import excerpt_of_link
 
 MOST_BYTES = 2 * 2**30
 MOST_CPU_SECONDS = 20
@@ -43,10 +41,6 @@ def swollen_workbook():
     return stream.getvalue()
 
 
-def swollen_link():
-    return base64.urlsafe_b64encode(zlib.compress(bytes(10**8), 1)).decode()
-
-
 def column(values):
     return "\n".join(["state", *map(str, values)]).encode()
 
@@ -60,8 +54,7 @@ JOBS = {
         lambda: mc.read_matrix(workbook("XFD1048576").getvalue()),
         "20,000,000",
     ),
-    "link": (lambda: snapshot_of_link("A" * 8_001), "8,000"),
-    "unpacked link": (lambda: unpack(swollen_link()), "damaged"),
+    "link": (lambda: excerpt_of_link("A" * 8_001, None), "8,000"),
     "states in a file": (
         lambda: mc.read_sequences(column(f"id{n}" for n in range(10**6))),
         "column",

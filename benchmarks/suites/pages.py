@@ -9,9 +9,9 @@ import numpy as np
 import markov_core as mc
 from benchmarks.cases import Reading, case
 from benchmarks.visitor import PAGES, Visitor
-from markov_core.document.links import link_to
-from markov_core.document.snapshot import snapshot_of
+from markov_core.document.chain_model import ChainModel
 from tests import harness
+from tests.harness import link_to_model
 
 _BARE_EDITOR = (
     *(sys.executable, "-m", "streamlit", "run", "benchmarks/bare_editor.py"),
@@ -88,7 +88,7 @@ def edits():
             page.goto(f"{bare.url}?size={size}")
             floor = _edit_milliseconds(page, '[data-testid="stText"]')
             counts = sum(np.roll(np.eye(size), step, axis=1) for step in (0, 1, -1, 3))
-            page.goto(link_to(snapshot_of(mc.MarkovChain.from_counts(counts)), ours.url))
+            page.goto(link_to_model(ChainModel.of(mc.MarkovChain.from_counts(counts)), ours.url))
             # In a wide table the sums are pinned before the first cell.
             taken = _edit_milliseconds(page, ".js-plotly-plot .js-fill", column=1 + (size > 6))
             name = f"{size} states: {taken:.0f} ms over a bare editor's {floor:.0f} ms"

@@ -10,8 +10,7 @@ from benchmarks.cases import Reading, Trial, case
 from markov_core.chain.analysis.convergence import trajectory
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import count_pattern, count_visits
-from markov_core.document.links import link_to
-from markov_core.document.snapshot import snapshot_of
+from markov_core.document.chain_model import ChainModel
 from markov_core.files.export.walk_file import walk_csv
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.figure import diagram
@@ -19,6 +18,7 @@ from markov_core.plots.diagram.layout import lay_out
 from markov_core.plots.diagram.svg import diagram_svg
 from markov_core.plots.heatmap import heatmap
 from tests import harness
+from tests.harness import link_to_model
 
 STEPS = 10_000_000
 FRAME_RATE = """async () => {
@@ -164,7 +164,7 @@ def frame_rates():
     with harness.serve() as server, harness.chromium() as browser:
         for name in ("converge", "walk"):
             page = browser.new_page(viewport=harness.PROJECTOR)
-            page.goto(link_to(snapshot_of(linked(30, 4)), f"{server.url}/{name}"))
+            page.goto(link_to_model(ChainModel.of(linked(30, 4)), f"{server.url}/{name}"))
             harness.settle(page)
             assert page.locator(".player .edge").count() == 120
             page.get_by_role("button", name="Play", exact=True).click()

@@ -1,7 +1,7 @@
 """A table of probabilities as it is being typed, and the edits one can make to it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import count
 from string import ascii_uppercase
@@ -25,6 +25,16 @@ class Draft:
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     cells: tuple[tuple[str, ...], ...]
+    origins: tuple[str | None, ...] = field(default=(), compare=False)
+    """Each state's identity: its name in the last valid table, or None if it has been added since.
+
+    Empty while no state has been added, removed or renamed.
+    """
+
+    def __post_init__(self) -> None:
+        ragged = any(len(row) != len(self.columns) for row in self.cells)
+        if ragged or len(self.cells) != len(self.rows):
+            raise ValueError("The cells do not match the rows and columns.")
 
     @classmethod
     def of(
@@ -129,16 +139,30 @@ class Draft:
                 f"The editor holds {MAX_EDITED_STATES} states. Import a larger chain."
             )
         name = name or unused_name(self.rows)
-        return self.with_column(name).with_row(name, ["0"] * len(self.rows) + ["1"])
+        grown = self.with_column(name).with_row(name, ["0"] * len(self.rows) + ["1"])
+        return replace(grown, origins=(*self._origins, None))
 
     def without_state(self, at: int) -> Self:
         if len(self.rows) == 1:
             raise MarkovError("A chain needs at least one state. Add another before removing it.")
-        return self.without_row(at).without_column(at)
+        origins = self._origins[:at] + self._origins[at + 1 :]
+        return replace(self.without_row(at).without_column(at), origins=origins)
 
     def with_states(self, names: Sequence[str]) -> Self:
         """New names for the states of a square table."""
-        return replace(self, rows=tuple(names), columns=tuple(names))
+        return replace(self, rows=tuple(names), columns=tuple(names), origins=self._origins)
+
+    @property
+    def _origins(self) -> tuple[str | None, ...]:
+        return self.origins or self.rows
+
+    def renaming(self) -> dict[str, str]:
+        """The present name of each state of the last valid table that is still here."""
+        return {was: now for was, now in zip(self._origins, self.rows, strict=False) if was}
+
+    def settled(self) -> Self:
+        """As the last valid table, from which later renamings count."""
+        return replace(self, origins=()) if self.origins else self
 
 
 def unused_name(taken: Sequence[str]) -> str:

@@ -1,60 +1,82 @@
-"""The versioned JSON in which chains and models are saved."""
+"""A document, or one page of it, as JSON."""
 
-import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from markov_core.errors import MarkovError, quoted
+import msgspec
+import numpy as np
 
-FORMAT = "markov-lab"
-VERSION = 1
+from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.chain.entries import draft_of
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.document import envelope
+from markov_core.document.chain_json import chain_fields, chain_of_fields
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Excerpt
+from markov_core.document.migrations import document_of_chain
+from markov_core.document.settings import Settings
+from markov_core.errors import MarkovError
+
+KindOfKey = Callable[[str], type[Settings]]
+
+_DOCUMENT = "document"
 
 
-def dump(kind: str, body: Mapping[str, Any]) -> str:
-    """JSON with one field a line."""
-    fields = {"format": FORMAT, "version": VERSION, "kind": kind, **body}
-    lines = (
-        f"{json.dumps(name)}:{json.dumps(value, ensure_ascii=False, separators=(',', ':'))}"
-        for name, value in fields.items()
-    )
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+def to_json(excerpt: Excerpt) -> str:
+    return envelope.dump(_DOCUMENT, plain(excerpt._asdict()))
 
 
-def load(data: bytes | str, kind: str) -> dict[str, Any]:
-    """The fields of a saved `kind`. Read them inside `reading`."""
-    try:
-        fields = json.loads(data)
-        json.dumps(fields, ensure_ascii=False).encode()  # Half a surrogate pair cannot be shown.
-    except (ValueError, RecursionError) as error:
-        line = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise MarkovError(f"The saved {kind} is damaged{line}. Get a fresh copy.") from None
-    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        raise MarkovError(f"This JSON is not a {kind} saved by Markov Lab. Choose another file.")
-    version = fields.get("version")
-    if isinstance(version, int) and version > VERSION:
-        raise MarkovError(
-            f"This {kind} is in format version {quoted(version)}, and this Markov Lab reads "
-            f"version {VERSION}. Upgrade Markov Lab to open it."
+def from_json(data: bytes | str, kind_of: KindOfKey) -> Excerpt:
+    """What this release or an earlier one saved."""
+    return from_fields(_fields(data), kind_of)
+
+
+def saved_model(data: bytes | str) -> ChainModel:
+    """The chain in a saved file."""
+    fields = _fields(data)
+    if fields.get("model") is None:
+        raise MarkovError("This file holds a page with no chain. Open it from the Share menu.")
+    with envelope.reading(_DOCUMENT):
+        return _model(fields["model"])
+
+
+def from_fields(fields: dict[str, Any], kind_of: KindOfKey) -> Excerpt:
+    with envelope.reading(_DOCUMENT):
+        return Excerpt(
+            None if fields.get("model") is None else _model(fields["model"]),
+            {key: _typed(values, kind_of(key)) for key, values in fields["settings"].items()},
+            _typed(fields.get("page"), str | None),
         )
-    if version != VERSION:
-        raise MarkovError(f"The saved {kind} has no valid format version. Get a fresh copy.")
-    if fields.get("kind") != kind:
-        raise MarkovError(
-            f"This file holds a {quoted(fields.get('kind'))}, not a {kind}. "
-            "Open it on the page that saved it."
-        )
-    return fields
 
 
-@contextmanager
-def reading(kind: str) -> Iterator[None]:
-    """Turn a field that is missing or of the wrong shape into a clear error."""
-    try:
-        yield
-    except MarkovError:
-        raise
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-        raise MarkovError(
-            f"The saved {kind} is damaged: a field is missing or wrong. Get a fresh copy."
-        ) from None
+def plain(value: object) -> Any:
+    """A model or settings as JSON values."""
+    return msgspec.to_builtins(value, enc_hook=_plain)
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, MarkovChain):
+        return chain_fields(value)
+    if isinstance(value, np.generic):
+        return value.item()
+    raise NotImplementedError(f"A document cannot hold a {type(value).__name__}.")
+
+
+def _typed(values: object, kind: Any) -> Any:
+    return msgspec.convert(values, kind, dec_hook=lambda _, fields: chain_of_fields(fields))
+
+
+def _fields(data: bytes | str) -> dict[str, Any]:
+    fields = envelope.load(data, _DOCUMENT, "chain")
+    with envelope.reading("chain"):
+        return document_of_chain(fields) if fields["kind"] == "chain" else fields
+
+
+def _model(fields: dict[str, Any]) -> ChainModel:
+    model: ChainModel = _typed(fields, ChainModel)
+    model.chain.start_vector(model.start)
+    draft = model.draft or draft_of(model.chain)
+    if draft and not (draft.is_square and 0 < len(draft.rows) <= MAX_EDITED_STATES):
+        raise ValueError("The typed matrix is not square.")
+    return replace(model, draft=draft).laid_out(model.places)

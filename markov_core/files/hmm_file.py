@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from markov_core.document import saved
+from markov_core.document import envelope
 from markov_core.estimation.sequences import Sequences
 from markov_core.files.source import Source
 from markov_core.hmm.model import HiddenMarkovModel
@@ -21,13 +21,13 @@ def hmm_to_json(model: HiddenMarkovModel) -> str:
     initial, transition, emission = map(_cells, model.tables.values())
     names = {"states": model.states, "symbols": model.symbols}
     tables = {"initial": initial[0], "transition": transition, "emission": emission}
-    return saved.dump(_KIND, names | tables)
+    return envelope.dump(_KIND, names | tables)
 
 
 def read_hmm(file: object) -> HiddenMarkovModel:
     """The model in a saved file: a path, bytes or an open file."""
-    fields = saved.load(Source.of(file).read(), _KIND)
-    with saved.reading(_KIND):
+    fields = envelope.load(Source.of(file).read(), _KIND)
+    with envelope.reading(_KIND):
         if not all(isinstance(name, str) for name in fields["states"] + fields["symbols"]):
             raise TypeError("A name is not text.")
         parts = ("transition", "emission", "initial", "states", "symbols")

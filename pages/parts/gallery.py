@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.document.chain_model import ChainModel
 from markov_core.examples.gallery import CONCEPTS, GALLERY, MODELS, Entry, Parameter
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import say
@@ -21,12 +23,21 @@ def gallery_picker() -> None:
     say("**{}.** {}", entry.name, entry.shows)
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         values = {parameter.name: _slider(entry, parameter) for parameter in entry.parameters}
-    st.button("Load this chain", type="primary", on_click=_load, args=(entry, list(values)))
+    with st.container(horizontal=True):
+        st.button("Load this chain", type="primary", on_click=_load, args=(entry, list(values)))
+        st.button("Start a blank chain", on_click=_load_blank)
+
+
+def _load_blank() -> None:
+    workspace().load(ChainModel.of(MarkovChain([["1"]], ["A"]), "New chain"), page="build")
+    st.session_state[MENU_KEY] = False
 
 
 def load_example(entry: Entry, **values: object) -> None:
     example = entry.build(**values)
-    workspace().load(example.chain, entry.title(**values), example.start, example.places)
+    workspace().load(
+        ChainModel.of(example.chain, entry.title(**values), example.start, example.places)
+    )
 
 
 def _choose(key: str) -> None:

@@ -1,53 +1,92 @@
-"""The Share menu: a link, files and code for what is on show."""
+"""The Share and Save menus: a link, files and code for what is on show, and the whole document."""
 
-from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 import streamlit as st
 
+from markov_core.document import saved
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Excerpt
 from markov_core.document.links import link_to
-from markov_core.document.snapshot import snapshot_to_json
+from markov_core.document.uploads import uploads_in
+from markov_core.errors import listing
 from markov_core.files.export.code import latex_matrix, python_snippet
 from markov_core.files.matrix.reading import matrix_to_csv
+from markov_core.files.source import Source
+from markov_core.views.catalogue import kind_of
+from markov_core.views.display import ScreenSettings
 from pages.parts.stage.diagram import diagram_exports
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.controls import view_switch
-from pages.parts.widgets.display import download, note, notice
+from pages.parts.widgets.display import note, notice
+from pages.parts.widgets.download import download
+from pages.parts.widgets.form import Form
+from pages.parts.widgets.render import draw_blocks
+from pages.parts.widgets.upload import uploader
 
-DIAGRAM_CODE = ("mc.diagram(chain, places).show()",)
-
-
-def offer_code(page: str, *lines: str) -> None:
-    """Lines of Python that reproduce this page's view from `chain`, `start`, `seed` and `places`.
-
-    Users' text goes in through `repr`.
-    """
-    st.session_state[f"{page} code"] = lines
-
-
-def view_code(page: str) -> Sequence[str]:
-    lines: Sequence[str] = st.session_state.get(f"{page} code", DIAGRAM_CODE)
-    return lines
+MAX_DOCUMENT_MEGABYTES = 50
 
 
 def share_menu(page: str) -> None:
-    snapshot = workspace().snapshot()
-    form = view_switch("Share as", ["Link", "Files", "LaTeX", "Python"], "share form")
-    if form == "LaTeX":
-        st.code(latex_matrix(snapshot), language="latex")
-    elif form == "Python":
-        st.code(python_snippet(snapshot, view_code(page)))
-    elif form == "Link" and (link := link_to(snapshot, st.context.url or "")):
-        st.code(link, language=None)
-        note(
-            "It opens this page with this chain, layout, start and seed. The server keeps nothing."
-        )
-        if urlsplit(link).hostname in ("localhost", "127.0.0.1"):
-            note("For others to open it, start with --host 0.0.0.0 and use the address it prints.")
+    work = workspace()
+    answer, with_chain = work.shown
+    model = (answer and answer.model) or (work.model if with_chain else None)
+    excerpt = work.document.excerpt(page, with_chain)
+    forms = {"link": "Link", "files": "Files"}
+    forms |= {"latex": "LaTeX"} if model else {}
+    forms |= {"python": "Python"} if answer and answer.python else {}
+    screen = Form(ScreenSettings)
+    screen.views(forms, "sharing", "Share as")
+    form = screen.settings.sharing if screen.settings.sharing in forms else "link"
+    if form == "latex" and model:
+        st.code(latex_matrix(model), language="latex")
+    elif form == "python" and answer:
+        st.code(python_snippet(model, answer.python))
+    elif form == "link" and (link := link_to(excerpt, st.context.url or "")):
+        _link(link)
     else:
-        if form == "Link":
-            notice("This chain is too large for a link. Share the JSON file; Build imports it.")
-        with st.container(horizontal=True):
-            download("Chain as JSON", "chain.json", lambda: snapshot_to_json(snapshot))
-            download("Matrix as CSV", "chain.csv", lambda: matrix_to_csv(snapshot.chain))
-            diagram_exports()
+        if form == "link":
+            notice("This page is too large for a link. Share it as a file, which Save opens.")
+        _files(excerpt, model)
+        draw_blocks(answer.files if answer else (), "share")
+    if form in ("link", "files"):
+        _say_what_stays(excerpt)
+
+
+def _link(link: str) -> None:
+    st.code(link, language=None)
+    note("It opens this page as it is now. The server keeps nothing.")
+    if urlsplit(link).hostname in ("localhost", "127.0.0.1"):
+        note("For others to open it, start with --host 0.0.0.0 and use the address it prints.")
+
+
+def _files(excerpt: Excerpt, model: ChainModel | None) -> None:
+    with st.container(horizontal=True):
+        download("This page as JSON", f"{excerpt.page}.json", lambda: saved.to_json(excerpt))
+        if model:
+            download("Matrix as CSV", "chain.csv", lambda: matrix_to_csv(model.chain))
+            diagram_exports(model)
+
+
+def _say_what_stays(excerpt: Excerpt) -> None:
+    if names := {upload.name: None for upload in uploads_in(excerpt.settings)}:
+        notice(
+            "The rows of {} are not included. Whoever opens this is asked for the file.",
+            listing(names),
+        )
+
+
+def save_menu() -> None:
+    everything = workspace().document.excerpt()
+    download("Save everything", "markov-lab.json", lambda: saved.to_json(everything))
+    note("One file holds the chain, the other models and the settings of every page.")
+    _say_what_stays(everything)
+    uploader("Open a saved file", "document", _open, MAX_DOCUMENT_MEGABYTES, labelled=True)
+
+
+def _open(sources: list[Source]) -> None:
+    work = workspace()
+    for source in sources:
+        excerpt = saved.from_json(source.read(), kind_of)
+        work.commit(work.document.open(excerpt))
+        work.destination = excerpt.page or ""
+    st.session_state["save"] = False

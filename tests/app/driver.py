@@ -1,48 +1,61 @@
 """Running pages without a browser. Editors' callbacks and components need `tests/browser`."""
 
 import html
-import json
 import re
 
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
+from markov_core.chain.transitions import Transitions
+from markov_core.document.chain_model import ChainModel
+from tests.app.stage import figures
 from tests.harness import ROOT
 
 
-def open_page(name, chain=None):
-    """Run one page's script, on the opening example or on `chain`."""
-    app = AppTest.from_function(_script, args=(str(ROOT / "pages" / f"{name}.py"),))
+def open_page(name, chain=None, *settings):
+    """Run one page, on the opening example or on a chain or `ChainModel`, with these settings."""
+    app = AppTest.from_function(_script, args=(name, str(ROOT / "pages" / f"{name}.py")))
     app.default_timeout = 120
-    if chain is not None:
-        app.session_state["chain under test"] = chain
+    model = ChainModel.of(chain, "Test") if isinstance(chain, Transitions) else chain
+    app.session_state["under test"] = (model, settings)
     return checked(app.run())
 
 
-def _script(path):
+def _script(name, path):
     import runpy
+    from unittest.mock import patch
 
     import streamlit as st
 
+    from pages.parts import shell
     from pages.parts.state.workspace import workspace
-    from pages.parts.widgets.display import reporting
 
-    if "chain under test" in st.session_state:
-        workspace().load(st.session_state.pop("chain under test"), "Test")
-    with reporting():
-        runpy.run_path(path)
+    model, settings = st.session_state.pop("under test", (None, ()))
+    if model:
+        workspace().load(model)
+    workspace().put(*settings)
+    with patch("streamlit.switch_page", lambda page: st.session_state.update(switched_to=page)):
+        shell.show(name, lambda: runpy.run_path(path))
+
+
+def work(app):
+    return app.session_state["workspace"]
+
+
+def click(app, label):
+    return checked(next(button for button in app.button if button.label == label).click().run())
 
 
 def checked(app):
     """The app, once it has raised nothing and its figures follow Plotly's schema."""
     assert not app.exception, [app.exception[0].message, *app.exception[0].stack_trace]
-    for chart in app.get("plotly_chart"):
-        go.Figure(json.loads(chart.proto.spec))
+    for figure in figures(app):
+        go.Figure(figure)
     return app
 
 
 def sentences(app, kind=""):
     """The text on the page, or only that of one kind: answer, notice, problem, note, working."""
     bodies = [element.proto.body for element in app.get("html")]
-    chosen = [body for body in bodies if f"class='{kind}" in body or not kind]
+    chosen = [body for body in bodies if f"class='{kind}" in body]
     return "\n".join(html.unescape(re.sub(r"<[^>]*>", "", body)) for body in chosen)

@@ -6,11 +6,11 @@ import pytest
 from PIL import Image
 
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.document.links import link_to
-from markov_core.document.snapshot import snapshot_of
+from markov_core.document.chain_model import ChainModel
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.geometry import scene_of
 from tests import harness
+from tests.harness import link_to_model
 
 NAMES = ["sun", "<b>rain</b>", "Signed up today", "$x$", "snow"]
 BOXES = """shapes => shapes.map(shape => {
@@ -28,7 +28,7 @@ def test_the_diagram_scales_as_a_whole(visit, server):
     chain = MarkovChain.from_counts(np.arange(10, 35).reshape(5, 5), NAMES)
     scene = scene_of(chain_digraph(chain))
     texts = [*scene.names, *scene.labels.values()]
-    page = visit(link_to(snapshot_of(chain), server.url))
+    page = visit(link_to_model(ChainModel.of(chain), server.url))
     zooms = []
     for width in (1366, 390, 800, 1920, 1366):
         page.set_viewport_size({"width": width, "height": 768})

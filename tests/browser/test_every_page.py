@@ -4,10 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from markov_core.document.links import link_to
-from markov_core.document.snapshot import snapshot_of
+from markov_core.document.chain_model import ChainModel
 from tests.chains import AWKWARD_NAMES, cycle
-from tests.harness import settle
+from tests.harness import link_to_model, settle
 
 PATHS = ["/", "/converge", "/analyse", "/walk", "/fit", "/text", "/hidden", "/metropolis", "/learn"]
 OUR_MARKUP = '[data-testid="stHtml"], [data-testid^="stBidiComponent"]'
@@ -31,8 +30,8 @@ def assert_nothing_was_interpreted(page):
 
 @pytest.mark.parametrize("path", ["/", "/converge", "/analyse", "/walk", "/metropolis"])
 def test_the_names_of_states_stay_text(visit, path):
-    snapshot = snapshot_of(cycle(len(AWKWARD_NAMES), AWKWARD_NAMES), AWKWARD_NAMES[1])
-    page = visit(link_to(snapshot, path))
+    model = ChainModel.of(cycle(len(AWKWARD_NAMES), AWKWARD_NAMES), AWKWARD_NAMES[1])
+    page = visit(link_to_model(model, path))
     expect(page.locator(".st-key-header")).to_contain_text(AWKWARD_NAMES[1])
     assert_nothing_was_interpreted(page)
 

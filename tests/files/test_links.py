@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import markov_core as mc
+from markov_core.document.chain_model import snapshot_from_json, snapshot_of, snapshot_to_json
 from markov_core.document.links import link_to, pack, snapshot_of_link
-from markov_core.document.snapshot import snapshot_from_json, snapshot_of, snapshot_to_json
 from tests.chains import AWKWARD_NAMES, cycle
 
 # Stored by format version 1. Every later release must open both as they stand.

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import markov_core as mc
-from markov_core.document.snapshot import snapshot_of
+from markov_core.document.chain_model import ChainModel
 from markov_core.files.export.code import latex_matrix
 from markov_core.files.matrix.reading import matrix_to_csv
 from tests.chains import AWKWARD_NAMES, cycle
@@ -179,7 +179,7 @@ def test_floats_load_back_to_the_last_bit():
 
 def test_our_latex_loads_back():
     chain = mc.MarkovChain([["1/3", "2/3"], ["25%", ".75"]], ["a", "b"])
-    assert read(latex_matrix(snapshot_of(chain))).exact == chain.exact
+    assert read(latex_matrix(ChainModel.of(chain))).exact == chain.exact
 
 
 @given(

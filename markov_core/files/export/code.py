@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.chain.entries import draft_of
-from markov_core.document.snapshot import Snapshot
+from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
+from markov_core.probabilities import parse_number
 
 _LATEX_TEXT = str.maketrans(
     {special: "\\" + special for special in "#$%&_{}"}
@@ -23,18 +25,21 @@ _LATEX_TEXT = str.maketrans(
 )
 
 
-def latex_matrix(snapshot: Snapshot) -> str:
+def latex_matrix(model: ChainModel) -> str:
     """A labelled array for maths mode, by columns if the visitor writes it so. Needs amsmath."""
-    draft = draft_of(snapshot.chain)
+    draft = draft_of(model.chain)
     if draft is None:
         raise MarkovError(
             f"LaTeX takes up to {MAX_EDITED_STATES} states. Download the CSV instead."
         )
-    if snapshot.by_columns:
+    if model.by_columns:
         draft = draft.transposed()
-    names = [rf"\text{{{state.translate(_LATEX_TEXT)}}}" for state in draft.rows]
+    if any("/" in cell for row in draft.cells for cell in row):  # Beside 1/3, a half is 1/2.
+        cells = tuple(tuple(str(parse_number(cell)) for cell in row) for row in draft.cells)
+        draft = replace(draft, cells=cells)
+    names = list(map(latex_text, draft.rows))
     rows = [
-        " & ".join([name, *map(_latex_number, cells)])
+        " & ".join([name, *(latex_number(cell) for cell in cells)])
         for name, cells in zip(names, draft.cells, strict=True)
     ]
     opening = rf"\begin{{array}}{{r|{'c' * len(names)}}}"
@@ -42,16 +47,23 @@ def latex_matrix(snapshot: Snapshot) -> str:
     return "\n".join([opening, header, " \\\\\n".join(rows), r"\end{array}"])
 
 
-def _latex_number(cell: str) -> str:
+def latex_text(name: str) -> str:
+    """Users' text for maths mode, where it stays text."""
+    return rf"\text{{{name.translate(_LATEX_TEXT)}}}"
+
+
+def latex_number(cell: str) -> str:
     cell = re.sub(r"(\d+)/(\d+)", r"\\tfrac{\1}{\2}", cell)
     return re.sub(r"e(-?)0*(\d+)", r" \\times 10^{\1\2}", cell)
 
 
-def python_snippet(snapshot: Snapshot, view: Sequence[str]) -> str:
+def python_snippet(model: ChainModel | None, view: Sequence[str]) -> str:
     """A script that makes `chain`, `start`, `seed` and `places`, then runs the lines of `view`."""
-    chain, draft = snapshot.chain, draft_of(snapshot.chain)
+    if model is None:
+        return "\n".join(["import markov_core as mc", "", *view, ""])
+    chain, draft = model.chain, draft_of(model.chain)
     if draft is None:
-        making = ['chain = mc.read_matrix("chain.json")  # Download this file from Share.']
+        making = ['chain = mc.read_matrix("chain.csv")  # Download this file from Share.']
     else:
         rows = map(list, draft.cells) if chain.is_exact else chain.matrix.tolist()
         lines = [f"    {row!r}," for row in rows]
@@ -62,8 +74,8 @@ def python_snippet(snapshot: Snapshot, view: Sequence[str]) -> str:
             f"chain = mc.MarkovChain(matrix, {list(chain.states)!r})",
         ]
     places = {
-        name: (round(float(x), 3), round(float(y), 3)) for name, (x, y) in snapshot.places.items()
+        name: (round(float(x), 3), round(float(y), 3)) for name, (x, y) in model.places.items()
     }
-    settings = {"start": snapshot.start, "seed": snapshot.seed, "places": places if draft else None}
+    settings = {"start": model.start, "seed": model.seed, "places": places or None}
     used = [f"{name} = {value!r}" for name, value in settings.items() if name in "\n".join(view)]
     return "\n".join(["import markov_core as mc", "", *making, *used, *view, ""])

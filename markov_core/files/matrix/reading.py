@@ -11,7 +11,8 @@ from markov_core.chain.entries import entries_of
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.review import Review, review, transposed_rows
 from markov_core.chain.transitions import Transitions
-from markov_core.document.snapshot import Snapshot, snapshot_from_json, snapshot_of
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.saved import saved_model
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.files.matrix.layout import (
@@ -66,26 +67,26 @@ def read_matrix(
     `values` is one of `VALUE_KINDS`; by default it is worked out.
     """
     found = open_matrix(Source.of(file), values, sheet, by_columns)
-    return found.chain if isinstance(found, Snapshot) else found.chain()
+    return found.chain if isinstance(found, ChainModel) else found.chain()
 
 
 def open_matrix(
     source: Source, values: str | None = None, sheet: str | None = None, by_columns: bool = False
-) -> MatrixReading | Snapshot:
+) -> MatrixReading | ChainModel:
     """A saved chain whole, or the reading of any other matrix."""
     if is_workbook(source):
         grid = read_grid(source, sheet)
     else:
         text, _ = decode(source.read(), source.encoding)
         if re.match(r'\s*\{\s*"', text):
-            return snapshot_from_json(text)
+            return saved_model(text)
         grid = literal_grid(text) or read_grid(Source.pasted(text))
     matrix = typed_matrix(grid)
     if by_columns and not matrix.says_by_rows and not matrix.rowless:
         matrix = matrix._replace(cells=transposed_rows(matrix.cells))
     size = sum(map(len, matrix.cells))
     if size > MAX_EXACT_CELLS and (chain := _in_floats(matrix)):
-        return snapshot_of(chain, source.name)
+        return ChainModel.of(chain, source.name)
     if size > MAX_INTERPRETED_CELLS:
         raise MarkovError(
             f"A matrix of more than {MAX_INTERPRETED_CELLS:,} non-zero cells must be plain "

@@ -12,18 +12,12 @@ from markov_core.errors import MarkovError, listing
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.probabilities import format_cell, format_number, format_percent
-from pages.parts.share import offer_code
+from markov_core.views.blocks import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS
+from markov_core.views.phrases import spoken
 from pages.parts.stage.diagram import page_height
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import (
-    MAX_TABLE_COLUMNS,
-    MAX_TABLE_ROWS,
-    download,
-    note,
-    spoken,
-    table,
-    working,
-)
+from pages.parts.widgets.display import note, table, working
+from pages.parts.widgets.download import download
 
 MOST_EXACT_STATES = 20
 """Fractions and equations are shown for chains up to this size."""
@@ -75,11 +69,10 @@ def names(states: Collection[object], joiner: str = "and") -> str:
 
 def offer_calls(*calls: str) -> None:
     """The methods of the chain that give this view's answers, for Share."""
-    offer_code("analyse", *(f"print(chain.{call})" for call in calls))
 
 
 def start_words() -> str:
-    start = workspace().start
+    start = workspace().model.start
     return spoken(start) if isinstance(start, str) else "the starting mixture"
 
 
@@ -136,7 +129,7 @@ def show_table(frame: pd.DataFrame, alt: str, rows: str | None = "State") -> Non
 
 def show_matrix_table(frame: pd.DataFrame, alt: str) -> None:
     """A matrix from each state to each other, the way round that the visitor writes it."""
-    show_table(frame.T if workspace().by_columns else frame, alt, None)
+    show_table(frame.T if workspace().model.by_columns else frame, alt, None)
 
 
 def tools(name: str, results: pd.DataFrame | None, has_working: bool = True) -> bool:

@@ -8,6 +8,8 @@ import streamlit as st
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.plots.heatmap import heatmap
+from markov_core.views.host import remember
+from markov_core.views.phrases import spoken
 from pages.parts.analyse.answers import (
     asked,
     beside,
@@ -19,18 +21,8 @@ from pages.parts.analyse.answers import (
     tools,
     with_fractions,
 )
-from pages.parts.state.workspace import remember
 from pages.parts.widgets.controls import pick_state
-from pages.parts.widgets.display import (
-    answer,
-    chart,
-    heading,
-    note,
-    reporting,
-    say,
-    spoken,
-    working,
-)
+from pages.parts.widgets.display import answer, chart, heading, note, reporting, say, working
 
 
 def show(chain: MarkovChain) -> None:

@@ -11,6 +11,9 @@ from markov_core.chain.by_state import start_distribution
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.plots.analysis import outcome_bars
 from markov_core.plots.style import state_colour
+from markov_core.views.blocks import MAX_TABLE_COLUMNS
+from markov_core.views.host import remember
+from markov_core.views.phrases import spoken
 from pages.parts.analyse.answers import (
     asked,
     beside,
@@ -27,9 +30,9 @@ from pages.parts.analyse.answers import (
     with_fractions,
 )
 from pages.parts.stage.diagram import show_diagram
-from pages.parts.state.workspace import remember
-from pages.parts.widgets.controls import start_control
-from pages.parts.widgets.display import MAX_TABLE_COLUMNS, answer, chart, heading, note, say, spoken
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import answer, chart, heading, note, say
+from pages.parts.widgets.start import start_control
 
 
 def show(chain: MarkovChain) -> None:
@@ -47,7 +50,8 @@ def show(chain: MarkovChain) -> None:
         "analyse endings", chain, lambda: (_ends(chain), exactly(chain, lambda: _ends(chain, True)))
     )
     with figures:
-        start = start_control()
+        start_control()
+        start = workspace().model.start
         results = remember("analyse end table", chain, lambda: _table(floats, exact)[transient])
         show_table(results, "From each transient state, the mean steps and each outcome's chance")
         wanted = tools("absorption", results)

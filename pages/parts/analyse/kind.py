@@ -7,6 +7,8 @@ from markov_core.chain.analysis.classes import CommunicatingClass
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import counted
 from markov_core.plots.style import state_colour
+from markov_core.views.host import remember
+from markov_core.views.phrases import spoken
 from pages.parts.analyse.answers import (
     MOST_EXACT_STATES,
     asked,
@@ -20,8 +22,8 @@ from pages.parts.analyse.answers import (
     tools,
 )
 from pages.parts.stage.diagram import show_diagram
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.display import answer, heading, note, reporting, say, spoken
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import answer, heading, note, reporting, say
 
 
 def show(chain: MarkovChain) -> None:
@@ -101,7 +103,7 @@ def _balance(chain: MarkovChain, classes: list[CommunicatingClass]) -> None:
 
 
 def _entropy(chain: MarkovChain, classes: list[CommunicatingClass]) -> None:
-    start, several = workspace().start, sum(found.recurrent for found in classes) > 1
+    start, several = workspace().model.start, sum(found.recurrent for found in classes) > 1
     rate = remember("analyse entropy", (chain, start), lambda: chain.entropy_rate(start))
     say(
         "Its entropy rate{} is **{} bits** a step: the long-run surprise of the next state.",
@@ -124,5 +126,5 @@ def _working(chain: MarkovChain) -> None:
         show_matrix_table(form, "The matrix in canonical form")
         note(
             "Transient states come first, then each closed class, whose {}s stay within it.",
-            workspace().line,
+            workspace().model.line,
         )

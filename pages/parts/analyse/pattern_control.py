@@ -7,7 +7,7 @@ import streamlit as st
 
 from markov_core.chain.analysis.patterns import likeliest_run
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.controls import MOST_LISTED_STATES
+from pages.parts.widgets.form import MOST_LISTED_STATES
 
 _PLACE = re.compile(r"[0-9]+: ")
 

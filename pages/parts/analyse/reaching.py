@@ -10,6 +10,7 @@ from markov_core.chain.analysis import first_passage
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.plots.analysis import step_bars
+from markov_core.views.host import remember
 from pages.parts.analyse.answers import (
     asked,
     beside,
@@ -27,15 +28,16 @@ from pages.parts.analyse.answers import (
     weighted_sum,
     with_fractions,
 )
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import pick_states, start_control
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import pick_states
 from pages.parts.widgets.display import answer, chart, heading, note, reporting, say
+from pages.parts.widgets.start import start_control
 
 _LEVELS = (0.25, 0.5, 0.75, 0.9, 0.99)
 
 
 def target_control(chain: MarkovChain) -> list[str]:
-    default = chain.states[-1] if workspace().start != chain.states[-1] else chain.states[0]
+    default = chain.states[-1] if workspace().model.start != chain.states[-1] else chain.states[0]
     return pick_states("To any of", "analyse targets", [default], placeholder="Choose targets")
 
 
@@ -43,7 +45,8 @@ def show(chain: MarkovChain) -> None:
     sentence = st.container(gap="xsmall")
     picture, figures = st.columns([6, 5], gap="medium")
     with figures:
-        start = start_control()
+        start_control()
+        start = workspace().model.start
         with st.container(horizontal=True):
             targets = target_control(chain)
             avoid = pick_states("Before any of", "analyse avoid", placeholder="Optional")

@@ -9,6 +9,7 @@ import streamlit as st
 from markov_core.chain.analysis.patterns import chances_by_length
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.plots.analysis import step_curve
+from markov_core.views.host import remember
 from pages.parts.analyse.answers import (
     beside,
     chance,
@@ -22,9 +23,8 @@ from pages.parts.analyse.answers import (
     tools,
 )
 from pages.parts.analyse.pattern_control import pattern_control
-from pages.parts.state.workspace import remember
-from pages.parts.widgets.controls import start_control
 from pages.parts.widgets.display import answer, chart, note, reporting, working
+from pages.parts.widgets.start import start_control
 
 MAX_RUN_LENGTH = 10**9
 

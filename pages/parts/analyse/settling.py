@@ -7,6 +7,9 @@ from markov_core.chain.analysis.classes import closed_names
 from markov_core.chain.analysis.stationary import eigenvector
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.plots.analysis import state_bars
+from markov_core.views.blocks import MAX_TABLE_COLUMNS
+from markov_core.views.host import remember
+from markov_core.views.phrases import spoken
 from pages.parts.analyse.answers import (
     MOST_EXACT_STATES,
     beside,
@@ -23,18 +26,9 @@ from pages.parts.analyse.answers import (
     weighted_sum,
     with_fractions,
 )
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import start_control
-from pages.parts.widgets.display import (
-    MAX_TABLE_COLUMNS,
-    answer,
-    chart,
-    heading,
-    note,
-    say,
-    spoken,
-    working,
-)
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import answer, chart, heading, note, say, working
+from pages.parts.widgets.start import start_control
 
 _POWERS = [1, 2, 3, 4, 8, 16, 32, 64, 65, 256, 1_024, 1_025, 10**6, 10**9]
 
@@ -45,7 +39,8 @@ def show(chain: MarkovChain) -> None:
     sentence = st.container(gap="xsmall")
     picture, figures = st.columns([6, 5], gap="medium")
     with figures:
-        start = start_control() if several else None
+        start_control()
+        start = workspace().model.start if several else None
         results = remember("analyse long run", (chain, start), lambda: _results(chain, start))
         show_table(results, "The long-run share of each state")
         wanted = tools("long-run", results)
@@ -116,7 +111,7 @@ def _working(chain: MarkovChain) -> None:
         show_matrix_table(chain.power(steps), "A power of the matrix")
         note(
             "Each {} is the distribution after that many steps. {}",
-            workspace().line,
+            workspace().model.line,
             "All tend to the same one." if chain.converges() else "Compare 1,024 with 1,025.",
         )
     with vector:
@@ -132,7 +127,7 @@ def _working(chain: MarkovChain) -> None:
 def _normalised(chain: MarkovChain) -> None:
     each = exactly(chain, lambda: chain.stationary_distributions(exact=True))
     rows = chain.stationary_distributions() if each is None else each
-    equation = "Pπ = π" if workspace().by_columns else "πP = π"
+    equation = "Pπ = π" if workspace().model.by_columns else "πP = π"
     for first, shares in rows.iterrows():
         vector = eigenvector(shares.to_numpy())
         working(

@@ -10,6 +10,7 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.linalg.matrices import check_states
 from markov_core.plots.analysis import eigenvalue_disc, step_curve
 from markov_core.probabilities import format_number
+from markov_core.views.host import remember
 from pages.parts.analyse.answers import (
     asked,
     number,
@@ -19,7 +20,6 @@ from pages.parts.analyse.answers import (
     steps,
     tools,
 )
-from pages.parts.state.workspace import remember
 from pages.parts.widgets.display import answer, chart, note, reporting, say, working
 
 _DISTANCES = (0.25, 0.1, 0.05, 0.01, 0.001, 1e-6)

@@ -10,6 +10,8 @@ from markov_core.chain.analysis import first_passage
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError
 from markov_core.plots.analysis import paired_bars
+from markov_core.views.host import remember
+from markov_core.views.phrases import spoken
 from pages.parts.analyse.answers import (
     MOST_INSTANT_STATES,
     chance,
@@ -24,9 +26,9 @@ from pages.parts.analyse.pattern_control import chosen_pattern
 from pages.parts.analyse.reaching import target_control
 from pages.parts.analyse.worth import typed_rewards
 from pages.parts.build.matrix import show_matrix
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import start_control
-from pages.parts.widgets.display import answer, chart, note, spoken
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import answer, chart, note
+from pages.parts.widgets.start import start_control
 
 _NO_ANSWER = "–"
 _UNCHANGED = 1e-12
@@ -34,14 +36,15 @@ _UNCHANGED = 1e-12
 
 def show(chain: MarkovChain) -> None:
     work = workspace()
-    pinned = work.pinned = work.pinned or chain
+    pinned = st.session_state.setdefault("pinned", chain)
     sentence = st.container()
     editing, figures = st.columns([6, 5], gap="medium")
     with editing:
         show_matrix("what if")
         picture = st.container()
     with figures:
-        start = start_control()
+        start_control()
+        start = workspace().model.start
         with st.container(horizontal=True, vertical_alignment="bottom"):
             targets = target_control(chain)
             st.button(

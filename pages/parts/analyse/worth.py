@@ -6,6 +6,7 @@ import streamlit as st
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import counted
 from markov_core.plots.analysis import state_bars
+from markov_core.views.host import remember
 from pages.parts.analyse.answers import (
     beside,
     equations,
@@ -18,9 +19,10 @@ from pages.parts.analyse.answers import (
     tools,
     weighted_sum,
 )
-from pages.parts.state.workspace import remember
-from pages.parts.widgets.controls import MOST_LISTED_STATES, start_control
+from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import answer, chart, heading, note, reporting
+from pages.parts.widgets.form import MOST_LISTED_STATES
+from pages.parts.widgets.start import start_control
 
 MAX_HORIZON = 10**9
 
@@ -36,7 +38,8 @@ def show(chain: MarkovChain) -> None:
     sentence = st.container(gap="xsmall", key="worth")
     picture, figures = st.columns([6, 5], gap="medium")
     with figures:
-        start = start_control()
+        start_control()
+        start = workspace().model.start
         horizon, discount = _terms()
         rewards = _reward_editor(chain)
     inputs = (rewards, horizon, discount)

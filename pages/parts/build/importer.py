@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from markov_core.document.snapshot import Snapshot
+from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
 from markov_core.files.matrix.reading import VALUE_KINDS, open_matrix
 from markov_core.files.source import Source
@@ -54,14 +54,14 @@ def _load(source: Source, sheet: str | None = None) -> None:
         sheets = sheet_names(source)
         st.session_state["import sheets"] = sheets if len(sheets) > 1 else None
         found = open_matrix(
-            source, None if values == _WORKED_OUT else values, sheet, work.by_columns
+            source, None if values == _WORKED_OUT else values, sheet, work.model.by_columns
         )
-        if isinstance(found, Snapshot):
-            work.open(found)
-        elif found.review.faults and found.draft():
-            work.open(replace(work.snapshot(), draft=found.draft()))
+        if isinstance(found, ChainModel):
+            work.commit(work.document.follow(found, {}))
+        elif found.review.faults and (draft := found.draft()):
+            work.change(ChainModel, draft=replace(draft, origins=(None,)))
         else:
-            work.load(found.chain(), source.name)
+            work.load(ChainModel.of(found.chain(), source.name))
     except MarkovError as error:
         st.session_state["import problem"] = str(error)
     else:

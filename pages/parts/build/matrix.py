@@ -1,11 +1,15 @@
 """The workspace's matrix: editable up to the limit, read-only beyond it."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
 from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.views.host import remember
 from pages.parts.stage.grid import table_editor
-from pages.parts.state.workspace import remember, workspace
+from pages.parts.state.binder import bind
+from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, notice, table
 
 _PREVIEW_STATES = 60
@@ -13,11 +17,13 @@ _PREVIEW_STATES = 60
 
 def show_matrix(key: str) -> None:
     work = workspace()
-    if work.draft:
+    if work.model.draft:
         alt = "The transition matrix"
-        table_editor(work.draft, key, work.edit, alt, by_columns=work.by_columns, renamable=True)
+        table_editor(
+            work.model.draft, key, work.edit, alt, by_columns=work.model.by_columns, renamable=True
+        )
     else:
-        table(remember("matrix corner", (work.chain, work.by_columns), _corner), "The matrix")
+        table(remember("matrix corner", (work.chain, work.model.by_columns), _corner), "The matrix")
         note(
             "Read-only: the editor holds {} states. This shows the first {}; Share has them all.",
             MAX_EDITED_STATES,
@@ -28,25 +34,24 @@ def show_matrix(key: str) -> None:
 
 
 def by_columns_switch() -> None:
-    st.session_state["by columns"] = workspace().by_columns
     st.toggle(
         "By columns",
-        key="by columns",
-        on_change=_turn,
         help="Write the matrix with a column for each starting state, so that columns sum to 1.",
+        **bind("by columns", workspace().model.by_columns, _turn),
     )
 
 
-def _turn() -> None:
+def _turn(by_columns: bool) -> None:
     work = workspace()
-    work.by_columns = st.session_state["by columns"]
+    document = work.document.put(replace(work.model, by_columns=by_columns))
     # Someone who typed it the other way round first means the grid to stay as it is.
-    if work.draft and work.draft.review().columns_sum_to_one:
-        work.edit(work.draft.transposed())
+    if work.model.draft and work.model.draft.review().columns_sum_to_one:
+        document = document.edit(work.model.draft.transposed())
+    work.commit(document)
 
 
 def _corner() -> pd.DataFrame:
     work = workspace()
     states = list(work.chain.states[:_PREVIEW_STATES])
     corner = work.chain.sparse[:_PREVIEW_STATES, :_PREVIEW_STATES].toarray()
-    return pd.DataFrame(corner.T if work.by_columns else corner, states, states)
+    return pd.DataFrame(corner.T if work.model.by_columns else corner, states, states)

@@ -1,13 +1,17 @@
 """Sliders for one state's row, for a live demonstration."""
 
 from fractions import Fraction
+from functools import partial
 
 import streamlit as st
 
 from markov_core.chain.draft import Draft
+from markov_core.numerics import top_k
+from markov_core.views.build import BuildSettings
+from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.controls import pick_state
 from pages.parts.widgets.display import note, say
+from pages.parts.widgets.form import Form
 
 MOST_SLIDERS = 12
 _MOST_STATES_IN_VIEW = 3
@@ -29,12 +33,12 @@ def _row_sliders(draft: Draft) -> None:
     chain = workspace().chain
     with st.container(horizontal=True, vertical_alignment="center"):
         say("**Drag the chances of moving from**")
-        state = pick_state("Row for the sliders", "slider row", label_visibility="collapsed")
+        form = Form(BuildSettings)
+        state = form.settings.slider_row or chain.states[0]
+        form.state("slider_row", "Row for the sliders", state, label_visibility="collapsed")
     row = chain.position(state)
     for column in _columns(row):
         name, slider = st.columns([1, 3], vertical_alignment="center", wrap=False)
-        key = f"slider {column}"
-        st.session_state[key] = float(chain.matrix[row, column])
         with name:
             say("to {}", chain.states[column])
         slider.slider(
@@ -42,10 +46,10 @@ def _row_sliders(draft: Draft) -> None:
             0.0,
             1.0,
             step=0.01,
-            key=key,
-            on_change=_drag,
-            args=(row, column, key),
             label_visibility="collapsed",
+            **bind(
+                f"slider {column}", float(chain.matrix[row, column]), partial(_drag, row, column)
+            ),
         )
 
 
@@ -54,16 +58,15 @@ def _columns(row: int) -> list[int]:
     chain = workspace().chain
     if len(chain) <= MOST_SLIDERS:
         return list(range(len(chain)))
-    key = f"slider targets {row} {hash(chain.states)}"
-    likeliest = [chain.states[at] for at in (-chain.matrix[row]).argsort(kind="stable")[:4]]
-    st.session_state.setdefault(key, likeliest)
-    return chain.positions_of(
-        st.multiselect("To", chain.states, key=key, max_selections=MOST_SLIDERS)
-    )
+    likeliest = [chain.states[at] for at in top_k(chain.matrix[row], 4)]
+    form = Form(BuildSettings)
+    chosen = form.settings.slider_columns or likeliest
+    form.states("slider_columns", "To", chosen, max_selections=MOST_SLIDERS)
+    return chain.positions_of(list(chosen))
 
 
-def _drag(row: int, column: int, key: str) -> None:
+def _drag(row: int, column: int, value: float) -> None:
     work = workspace()
-    if work.draft and not work.draft.review().faults:
-        share = Fraction(round(st.session_state[key] * 100), 100)
-        work.edit(work.draft.with_share(row, column, share))
+    if work.model.draft and not work.model.draft.review().faults:
+        share = Fraction(round(value * 100), 100)
+        work.edit(work.model.draft.with_share(row, column, share))

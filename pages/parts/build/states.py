@@ -1,9 +1,14 @@
 """Adding, renaming and removing states."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from markov_core.chain.draft import MAX_EDITED_STATES, Draft
+from markov_core.views.build import BuildSettings
+from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
+from pages.parts.widgets.form import Form
 
 
 def add_button(draft: Draft) -> None:
@@ -11,33 +16,29 @@ def add_button(draft: Draft) -> None:
         "Add state",
         icon=":material/add:",
         disabled=len(draft.rows) >= MAX_EDITED_STATES,
-        on_click=_add,
+        on_click=action(_edit),
+        args=(Draft.with_state,),
     )
 
 
 def state_form(draft: Draft) -> None:
-    at = st.selectbox("State", range(len(draft.rows)), format_func=draft.rows.__getitem__)
-    st.session_state["state name"] = draft.rows[at]
-    st.text_input("Name", key="state name", on_change=_rename, args=(at,), required=True)
-    st.button("Remove this state", disabled=len(draft.rows) == 1, on_click=_remove, args=(at,))
+    form = Form(BuildSettings)
+    # By position, since the name is what is being changed, and may for now be blank or repeated.
+    at = min(form.settings.renamed, len(draft.rows) - 1)
+    form.select("renamed", "State", dict(enumerate(draft.rows)), at)
 
+    def rename(name: str) -> None:
+        _edit(lambda now: now.with_states([*now.rows[:at], name.strip(), *now.rows[at + 1 :]]))
 
-def _add() -> None:
-    work = workspace()
-    if work.draft and len(work.draft.rows) < MAX_EDITED_STATES:
-        work.edit(work.draft.with_state())
-
-
-def _rename(at: int) -> None:
-    work = workspace()
-    if work.draft:
-        names = list(work.draft.rows)
-        names[at] = st.session_state["state name"].strip()
-        work.edit(work.draft.with_states(names))
-
-
-def _remove(at: int) -> None:
-    work = workspace()
-    if work.draft and at < len(work.draft.rows) > 1:
-        work.edit(work.draft.without_state(at))
+    def remove() -> None:
+        _edit(lambda now: now.without_state(at))
         st.session_state["states"] = False
+
+    st.text_input("Name", required=True, **bind("state name", draft.rows[at], rename))
+    st.button("Remove this state", disabled=len(draft.rows) == 1, on_click=action(remove))
+
+
+def _edit(change: Callable[[Draft], Draft]) -> None:
+    work = workspace()
+    if work.model.draft:
+        work.edit(change(work.model.draft))

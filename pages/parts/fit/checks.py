@@ -12,9 +12,10 @@ from markov_core.estimation.checks.verdicts import SHOWN_TRANSITIONS, Check
 from markov_core.estimation.fitting import Fit
 from markov_core.labels import labels
 from markov_core.plots import fit as figures
+from markov_core.views.host import progress, remember
 from pages.parts.fit.common import colours, height, pick
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.display import answer, chart, note, progress, reporting, say, table
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import answer, chart, note, reporting, say, table
 
 _SHOWS_PROGRESS_FROM = 200_000
 
@@ -188,7 +189,7 @@ def _against(result: Fit) -> None:
             "fit against", (result, work.chain), lambda: result.check_against(work.chain)
         )
     except MarkovError as error:
-        say("Build has {}. {}", quoted(work.title), error)
+        say("Build has {}. {}", quoted(work.model.title), error)
         note("Or use this chain, and change its numbers on Build to those that you expect.")
         return
-    _compared(check, f"The chain is {quoted(work.title)}, taken as known in advance.")
+    _compared(check, f"The chain is {quoted(work.model.title)}, taken as known in advance.")

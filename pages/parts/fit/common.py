@@ -9,7 +9,7 @@ import streamlit as st
 from markov_core.estimation.fitting import Fit
 from markov_core.plots.style import state_colour
 from pages.parts.stage.diagram import page_height
-from pages.parts.widgets.controls import MOST_LISTED_STATES
+from pages.parts.widgets.form import MOST_LISTED_STATES
 
 HEIGHT = 405
 

@@ -8,9 +8,11 @@ from markov_core.estimation.fitting import Fit
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots.fit import MAX_FIGURE_ROWS, share_bars
 from markov_core.probabilities import format_percent
+from markov_core.views.host import remember
 from pages.parts.fit.common import colours, fitting, height, pick
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.display import answer, chart, download, note, table
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import answer, chart, note, table
+from pages.parts.widgets.download import download
 
 
 def attribution_view(result: Fit) -> None:

@@ -10,19 +10,13 @@ from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots import fit as figures
 from markov_core.plots.fit import MAX_FIGURE_ROWS, MAX_PRINTED_STATES
 from markov_core.probabilities import format_percent
+from markov_core.views.blocks import MAX_TABLE_ROWS
+from markov_core.views.host import remember
 from pages.parts.fit.common import HEIGHT, colours, fitting, height, pick
 from pages.parts.stage.diagram import show_diagram
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.display import (
-    MAX_TABLE_ROWS,
-    answer,
-    chart,
-    download,
-    heading,
-    note,
-    notice,
-    table,
-)
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import answer, chart, heading, note, notice, table
+from pages.parts.widgets.download import download
 
 _MOST_TABULATED = 60
 

@@ -4,13 +4,15 @@ from functools import partial
 
 import streamlit as st
 
+from markov_core.document.chain_model import ChainModel
 from markov_core.estimation.counting import MAX_ORDER
 from markov_core.estimation.fitting import Fit, fit
 from markov_core.estimation.sequences import Sequences
 from markov_core.files.export.fit_file import counts_csv, intervals_csv, probabilities_csv
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import opened
-from pages.parts.widgets.display import download, note, say
+from markov_core.views.host import remember
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import note, opened, say
+from pages.parts.widgets.download import download
 
 _PSEUDOCOUNTS = ("0", "0.1", "0.5", "1")
 _MOST_SWITCHED = 200
@@ -99,5 +101,5 @@ def send_button(result: Fit, title: str) -> None:
 
 
 def _send(result: Fit, title: str) -> None:
-    workspace().load(result.chain, title, result.usual_start)
+    workspace().load(ChainModel.of(result.chain, title, result.usual_start))
     st.toast("This chain is now on every page.")

@@ -6,14 +6,10 @@ from typing import Any, cast
 
 import streamlit as st
 
-from markov_core.document import saved
 from markov_core.examples.hidden import hidden_samples
-from markov_core.files.hmm_file import hmm_to_json, read_hmm
 from markov_core.hmm.draft import ModelDraft
 from markov_core.hmm.model import HiddenMarkovModel
-from pages.parts.state import keeper
 from pages.parts.state.history import History
-from pages.parts.state.workspace import remember
 
 SAMPLE_KEY = "hidden_sample"
 """Another page can put a sample's title under this key, and this page will open on it."""
@@ -70,26 +66,10 @@ def bench() -> Bench:
     state = st.session_state
     if "hidden bench" not in state:
         state["hidden bench"] = Bench(_sample(state.get(SAMPLE_KEY, _OPENING_SAMPLE)))
-    if kept := keeper.take_kept("model"):
-        parts = saved.load(kept, _KEPT_KIND)
-        model = read_hmm(parts["model"].encode())
-        state["hidden bench"].load(model, **{name: parts[name] for name in _KEPT_TEXTS})
     if SAMPLE_KEY in state:
         state["hidden bench"].load_sample(state.pop(SAMPLE_KEY))
         state[SOURCE_KEY], state["hidden_view"] = "Typed", "Decode"
     return cast("Bench", state["hidden bench"])
-
-
-def keep_bench() -> None:
-    """Let the last valid model and the typed observations survive a reload."""
-    work = bench().work
-
-    def packed() -> str:
-        texts = {name: getattr(work, name) for name in _KEPT_TEXTS}
-        return saved.dump(_KEPT_KIND, texts | {"model": hmm_to_json(work.model)})
-
-    if bench().history.is_used:
-        keeper.keep("model", remember("hidden packed", work, packed))
 
 
 @cache

@@ -14,22 +14,14 @@ from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.plots.hmm_strip import pooled_by, state_strip, strip_chart, symbol_strip
 from markov_core.plots.style import state_colour
 from markov_core.probabilities import format_log, format_number, format_percent
+from markov_core.views.blocks import MAX_TABLE_ROWS
+from markov_core.views.host import remember
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.ranges import opening_on, sequence_control
 from pages.parts.stage.diagram import page_height
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import opened
-from pages.parts.widgets.display import (
-    MAX_TABLE_ROWS,
-    answer,
-    chart,
-    download,
-    heading,
-    note,
-    notice,
-    say,
-    table,
-)
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import answer, chart, heading, note, notice, opened, say, table
+from pages.parts.widgets.download import download
 
 MAX_DOWNLOADED_CELLS = 4_000_000
 """The most observations times states in the results file."""

@@ -9,11 +9,13 @@ from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.sequences import Sequences
 from markov_core.hmm.counting import check_aligned
 from markov_core.hmm.typed import read_symbols
+from markov_core.views.host import remember
 from pages.parts.hidden.bench import SOURCE_KEY, bench
 from pages.parts.reading import sequence_form
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import opened, seed_control, view_switch
-from pages.parts.widgets.display import note
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.controls import view_switch
+from pages.parts.widgets.display import note, opened
+from pages.parts.widgets.start import seed_control
 
 MAX_SIMULATED = 1_000_000
 MAX_PAGE_CELLS = 20_000_000

@@ -6,7 +6,8 @@ from typing import TypeVar, cast
 import streamlit as st
 
 from markov_core.numerics import Progress
-from pages.parts.widgets.display import note, notice, progress
+from markov_core.views.host import progress
+from pages.parts.widgets.display import note, notice
 
 MOST_UNASKED_STEPS = 16_000_000
 """About half a second of work, as `steps_of` counts it."""

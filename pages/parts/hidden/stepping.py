@@ -8,10 +8,10 @@ from markov_core.hmm.decoding import in_runs, sequence_at
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.trellis import Trellis, format_log, trellis
 from markov_core.plots.hmm_trellis import trellis_figure
+from markov_core.views.host import remember
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.ranges import opening_on, sequence_control
 from pages.parts.stage.diagram import page_height
-from pages.parts.state.workspace import remember
 from pages.parts.widgets.controls import view_switch
 from pages.parts.widgets.display import answer, chart, note, problem, working
 

@@ -10,13 +10,13 @@ from markov_core.chain.draft import Draft
 from markov_core.errors import counted
 from markov_core.hmm.draft import ModelDraft
 from markov_core.plots.hmm_model import fits_one_diagram, model_diagram, table_heatmap
+from markov_core.views.host import remember
 from pages.parts.hidden.bench import bench
 from pages.parts.hidden.toolbar import attempt
 from pages.parts.stage.diagram import page_height, show_diagram
 from pages.parts.stage.grid import table_editor
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import opened
-from pages.parts.widgets.display import answer, chart, heading, note, notice
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import answer, chart, heading, note, notice, opened
 
 _TABLES = {
     "initial": ("Initial: where it starts", " "),

@@ -13,8 +13,8 @@ from markov_core.hmm.draft import seen_through_noise
 from pages.parts.hidden.bench import bench
 from pages.parts.state.history import undo_buttons
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.controls import opened
-from pages.parts.widgets.display import download, note, problem
+from pages.parts.widgets.display import note, opened, problem
+from pages.parts.widgets.download import download
 from pages.parts.widgets.upload import uploader
 
 MAX_MODEL_BYTES = 5_000_000
@@ -67,7 +67,7 @@ def _open(action: Callable[[], None]) -> None:
 
 
 def _load_chain() -> None:
-    work = workspace()
+    work = workspace().model
     model = seen_through_noise(work.chain, work.start)
     typed = ", ".join(model.simulate(8, work.seed).observed)
     bench().load(model, f"{work.title}, seen through noise", typed=typed, typed_states="")

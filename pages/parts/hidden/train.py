@@ -24,8 +24,9 @@ from pages.parts.hidden.ranges import opening_on
 from pages.parts.hidden.toolbar import attempt
 from pages.parts.stage.diagram import page_height
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.controls import opened, seed_control
-from pages.parts.widgets.display import answer, chart, download, note, notice
+from pages.parts.widgets.display import answer, chart, note, notice, opened
+from pages.parts.widgets.download import download
+from pages.parts.widgets.start import seed_control
 
 MAX_PAGE_ITERATIONS = 5_000
 MAX_PAGE_RESTARTS = 100
@@ -115,7 +116,7 @@ def _trained(
     model: HiddenMarkovModel, evidence: Evidence, method: str, options: dict[str, Any]
 ) -> tuple[Training, str] | None:
     """The result, and a phrase for the data that it came from."""
-    observed, hidden, seed = evidence.observed, evidence.hidden, workspace().seed
+    observed, hidden, seed = evidence.observed, evidence.hidden, workspace().model.seed
     n, iterations = len(model.states), options.get("iterations", 1)
     if method == _RANDOM:
         n, iterations = options["n_states"], most_iterations(options["restarts"], iterations)

@@ -12,8 +12,8 @@ from markov_core.files.reading.bins import MAX_BINS
 from markov_core.files.table.decoding import COMMON_ENCODINGS
 from markov_core.files.table.separators import SEPARATORS
 from markov_core.files.table.workbook import sheet_names
+from markov_core.views.host import remember
 from pages.parts.reading.dataset import Attempt, Dataset
-from pages.parts.state.workspace import remember
 
 _MENUS: dict[str, tuple[str, Mapping[Any, str]]] = {
     "layout": ("Layout", LAYOUTS),

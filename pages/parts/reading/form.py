@@ -12,12 +12,12 @@ from markov_core.estimation.relabelling import renamed
 from markov_core.estimation.sequences import Sequences
 from markov_core.examples.samples import SAMPLES, Sample
 from markov_core.files.source import Source
+from markov_core.views.host import progress, remember
 from pages.parts.reading.controls import Controls
 from pages.parts.reading.dataset import Attempt, Dataset, attempt
 from pages.parts.reading.panel import preview, reading_panel
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import opened
-from pages.parts.widgets.display import note, problem, progress, reporting
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import note, opened, problem, reporting
 from pages.parts.widgets.upload import uploader
 
 MAX_PASTED_CHARACTERS = 5_000_000

@@ -7,10 +7,12 @@ import streamlit as st
 
 from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.files.choices import Choices, listed_names
+from markov_core.views.blocks import MAX_TABLE_ROWS
 from pages.parts.reading.controls import Controls
 from pages.parts.reading.dataset import Attempt, Dataset
 from pages.parts.widgets.controls import view_switch
-from pages.parts.widgets.display import MAX_TABLE_ROWS, download, note, problem, say, table, working
+from pages.parts.widgets.display import note, problem, say, table, working
+from pages.parts.widgets.download import download
 
 _SEQUENCES_SHOWN = 3
 _STEPS_SHOWN = 10

@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from markov_core.chain.transitions import Transitions
+from markov_core.document.chain_model import ChainModel
 from markov_core.plots.diagram.digraph import (
     MAX_DRAWN_EDGES,
     MAX_DRAWN_STATES,
-    USUAL_EDGES,
     Digraph,
     EdgeLabels,
     chain_digraph,
@@ -20,13 +20,14 @@ from markov_core.plots.diagram.geometry import Scene, scene_of
 from markov_core.plots.diagram.layout import Places, lay_out
 from markov_core.plots.diagram.svg import scene_svg
 from markov_core.plots.heatmap import heatmap
-from pages.parts.state.workspace import remember, workspace
-from pages.parts.widgets.controls import MOST_LISTED_STATES
-from pages.parts.widgets.display import chart, download, note
+from markov_core.views.display import READABLE_EDGES, DiagramSettings
+from markov_core.views.host import remember
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import chart, note
+from pages.parts.widgets.download import download
+from pages.parts.widgets.form import MOST_LISTED_STATES, Form
 
 PRESENTING_SCALE = 1.15
-READABLE_EDGES = 64
-"""With more arrows than this, the diagram has controls to thin it out."""
 
 _EDGE_COUNTS = (15, 30, 60, 120, 240, MAX_DRAWN_EDGES)
 _CONTROLS_HEIGHT = 50
@@ -58,8 +59,7 @@ def show_diagram(
         _draw(key, scene_for(key, chain, places, **options), height)
         return
     with st.container(horizontal=True):
-        thinning = _thinning(key, chain)
-    st.session_state["diagram thinning"] = (chain.states, thinning)
+        thinning = _thinning(chain)
     scene = scene_for(key, chain, places, **options | thinning)
     height -= _CONTROLS_HEIGHT
     if not scene.graph.hidden:
@@ -75,7 +75,11 @@ def show_diagram(
 
 def scene_for(key: str, chain: Transitions, places: Places | None = None, **options: Any) -> Scene:
     """The chain's shapes, with its states where every page has them unless `places` is given."""
-    inputs = (chain, workspace().draft, {name: _plain(value) for name, value in options.items()})
+    inputs = (
+        chain,
+        workspace().model.draft,
+        {name: _plain(value) for name, value in options.items()},
+    )
     graph = remember(f"{key} graph", inputs, lambda: _digraph(chain, **options))
     found = dict(_places(key, chain, graph, places))
     return remember(f"{key} scene", (graph, found), lambda: scene_of(graph, found))
@@ -84,7 +88,7 @@ def scene_for(key: str, chain: Transitions, places: Places | None = None, **opti
 def keep_places(key: str, chain: Transitions, given: Places | None, moved: Places) -> None:
     """After a drag in the picture that `scene_for(key, chain, given)` made; none lays it out."""
     if _shares_places(chain, given):
-        workspace().places = dict(moved)
+        _move(moved)
     else:
         st.session_state[f"{key} dragged"] = dict(moved)
 
@@ -95,18 +99,21 @@ def page_height(height: int) -> int:
 
 def layout_button(key: str = "lay_out") -> None:
     """Forget where states were dragged, and lay them out to suit the present arrows."""
-
-    def forget() -> None:
-        workspace().places = {}
-
-    st.button("Lay out again", key=key, on_click=forget, icon=":material/hub:", type="tertiary")
+    st.button(
+        "Lay out again", key=key, on_click=_move, args=({},), icon=":material/hub:", type="tertiary"
+    )
 
 
-def diagram_exports(key: str = "export") -> None:
+def _move(places: Places) -> None:
+    work = workspace()
+    work.put(work.model.laid_out(dict(places)))
+
+
+def diagram_exports(model: ChainModel, key: str = "export") -> None:
     """SVG and PNG buttons. The picture goes to the browser, so call it in an open popover."""
-    chain = workspace().chain
-    states, thinning = st.session_state.get("diagram thinning", ((), {}))
-    scene = scene_for(key, chain, **thinning if states == chain.states else {})
+    scene = scene_for(
+        key, model.chain, model.places, **workspace()[DiagramSettings].of(model.chain)
+    )
     svg = scene_svg(scene)
     download("Diagram as SVG", "diagram.svg", lambda: svg)
     _PNG_BUTTON(data={"svg": svg}, key=f"{key}_png", width="content")
@@ -116,7 +123,7 @@ def diagram_exports(key: str = "export") -> None:
 
 def _digraph(chain: Transitions, edge_labels: EdgeLabels | None = None, **options: Any) -> Digraph:
     """Fractions typed on Build keep their form if all are short: 1/2 is not shown as 0.5."""
-    draft = workspace().draft
+    draft = workspace().model.draft
     typed = {}
     if chain is workspace().chain and draft and not draft.review().faults:
         typed = {
@@ -147,10 +154,7 @@ def _places(key: str, chain: Transitions, graph: Digraph, given: Places | None) 
             return dragged
         shape = (graph.names, graph.sources.tolist(), graph.targets.tolist(), given)
         return remember(f"{key} places", shape, lambda: lay_out(graph, given))
-    work = workspace()
-    if not all(state in work.places for state in chain.states):
-        work.places = lay_out(chain_digraph(work.chain), work.places)
-    return work.places
+    return workspace().model.places
 
 
 def _draw(key: str, scene: Scene, height: int) -> None:
@@ -167,21 +171,16 @@ def _heatmap(chain: Transitions) -> go.Figure:
     return heatmap(chain.matrix, chain.states, chain.states, height=230, compact=True)
 
 
-def _thinning(key: str, chain: Transitions) -> dict[str, Any]:
-    focus = st.selectbox(
+def _thinning(chain: Transitions) -> dict[str, Any]:
+    form = Form(DiagramSettings)
+    thinning = form.settings.of(chain)
+    form.select(
+        "focus",
         "Around one state",
         chain.states[:MOST_LISTED_STATES],
         index=None,
         placeholder="Choose a state" if len(chain) > MAX_DRAWN_STATES else "All states",
-        accept_new_options=len(chain) > MOST_LISTED_STATES,
-        key=f"{key}_focus",
-        persist_state="session",
     )
-    most = st.select_slider(
-        "Strongest arrows",
-        _EDGE_COUNTS,
-        value=USUAL_EDGES if len(chain) > 20 else 30,
-        key=f"{key}_edges",
-        persist_state="session",
-    )
-    return {"focus": focus if focus in chain.positions else None, "most_edges": most}
+    counts = sorted({*_EDGE_COUNTS, thinning["most_edges"]})
+    st.select_slider("Strongest arrows", counts, **form.bind("most_edges", thinning["most_edges"]))
+    return thinning

@@ -1,15 +1,26 @@
 // Keeps the visitor's work in this tab's storage, and hands it back to a new session.
-const STORAGE_KEY = "markov-lab";
-let greetedSession = null;
+const SLOTS = ["large", "small"];
+const read = (slot) => JSON.parse(sessionStorage.getItem(`markov-lab ${slot}`));
+let found = {};
 
 export default function ({ data, setStateValue }) {
-  const stored = JSON.parse(sessionStorage.getItem(STORAGE_KEY));
-  if (data.session !== greetedSession) {
-    greetedSession = data.session;
-    if (stored) setStateValue("kept", { session: data.session, slots: stored });
+  if (found.session !== data.session) {
+    const [large, small] = SLOTS.map(read);
+    const parts = { ...large?.parts, ...small?.parts };
+    found = { session: data.session, secret: small?.secret, parts };
   }
-  if (Object.keys(data.slots).length) {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ ...stored, ...data.slots }));
+  if (found.secret && !data.restored) {
+    // Until the server has it, what the tab holds outranks the opening example.
+    if (data.slot === "small") setStateValue("kept", found);
+    return;
+  }
+  const write = (parts) =>
+    sessionStorage.setItem(`markov-lab ${data.slot}`, JSON.stringify({ secret: data.secret, parts }));
+  try {
+    write(data.parts);
+  } catch {
+    // The tab is full. A blank part makes the server say so, should it ever be needed.
+    write(Object.fromEntries(Object.keys(data.parts).map((key) => [key, ""])));
   }
 
   // Once a link is open, a reload should bring the visitor's edits, not the link again.

@@ -1,112 +1,107 @@
-"""The visitor's work, which every page shares. It lives in the session, so no one else sees it."""
+"""One visitor's document, uploads and results. No one else's session sees them."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
-from typing import TypeVar, cast
+import secrets
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar, cast
 
 import streamlit as st
 
 from markov_core.chain.draft import Draft
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.document.snapshot import Places, Snapshot, Start, snapshot_of
-from pages.parts.state.history import History
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Document
+from markov_core.document.history import History
+from markov_core.document.settings import Settings
+from markov_core.document.uploads import Upload, uploads_in
+from markov_core.files.source import Source
+from markov_core.views.answer import Answer
+from markov_core.views.display import ScreenSettings
 
-MAX_UNDO_CELLS = 10_000_000
-"""Older steps are forgotten once the chains in the history hold this many matrix cells."""
+MAX_SPARE_UPLOAD_BYTES = 50_000_000
+"""Uploads that the document no longer names are kept for Undo, up to this size in all."""
 
-_Result = TypeVar("_Result")
+Part = TypeVar("Part", bound=Settings | ChainModel)
 
 
-@dataclass
-class Workspace(Snapshot):
-    pinned: MarkovChain | None = None
-    presenting: bool = False
-    history: History[Snapshot] = field(default_factory=History)
+class Shown(NamedTuple):
+    """The answer on the page, for Share."""
+
+    answer: Answer | None = None
+    with_chain: bool = False
+
+
+@dataclass(eq=False)
+class Workspace:
+    """Change it only in a control's callback, never while drawing."""
+
+    history: History
+    uploads: dict[Upload, Source] = field(default_factory=dict)
+    results: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    secret: str = field(default_factory=secrets.token_hex)
+    """By which the tab asks for this workspace again after a reload."""
+    problem: str = ""
+    """Why the last action was refused."""
+    destination: str = ""
+    """A page to switch to."""
+    shown: Shown = field(default_factory=Shown)
 
     @property
-    def line(self) -> str:
-        """What each starting state has in a matrix, as the visitor writes it."""
-        return "column" if self.by_columns else "row"
+    def document(self) -> Document:
+        return self.history.present
 
-    def load(
-        self,
-        chain: MarkovChain,
-        title: str,
-        start: Start | None = None,
-        places: Places | None = None,
-    ) -> None:
-        """Make this the chain on every page. The visitor can undo it."""
-        snapshot = snapshot_of(chain, title, start)
-        snapshot.places, snapshot.seed, snapshot.by_columns = (
-            dict(places or {}),
-            self.seed,
-            self.by_columns,
-        )
-        self.open(snapshot)
+    @property
+    def model(self) -> ChainModel:
+        return self.document.model
 
-    def open(self, snapshot: Snapshot) -> None:
-        self._record()
-        self.show(snapshot)
+    @property
+    def chain(self) -> MarkovChain:
+        return self.model.chain
 
-    def edit(self, draft: Draft) -> None:
+    @property
+    def presenting(self) -> bool:
+        return self[ScreenSettings].presenting
+
+    def __getitem__(self, kind: type[Part]) -> Part:
+        return cast("Part", self.document[kind] if issubclass(kind, Settings) else self.model)
+
+    def commit(self, document: Document, gesture: Hashable = None) -> None:
+        """One step of Undo. Changes with the same `gesture`, such as one drag, share a step."""
+        self.history.commit(document, gesture)
+        self.problem = ""
+        self._drop_spare_uploads()
+
+    def put(self, *parts: Settings | ChainModel, gesture: Hashable = None) -> None:
+        self.commit(self.document.put(*parts), gesture)
+
+    def change(self, kind: type[Part], /, gesture: Hashable = None, **values: Any) -> None:
+        self.put(replace(cast("Any", self[kind]), **values), gesture=gesture)
+
+    def edit(self, draft: Draft, gesture: Hashable = None) -> None:
         """Keep what was typed. The chain follows it whenever it is valid."""
-        if draft == self.draft:
-            return
-        self._record()
-        self.draft = draft
-        self.title = self.title.removesuffix(", edited") + ", edited"
-        if entries := draft.review(self.by_columns).entries:
-            self._follow(MarkovChain.from_entries(entries, draft.rows))
+        self.commit(self.document.edit(draft), gesture)
 
-    def travel(self, back: bool) -> None:
-        self.show(self.history.travel(self.snapshot(), back))
+    def load(self, model: ChainModel, *settings: Settings, page: str = "") -> None:
+        """Make this the chain on every page, and go to `page` if one is named."""
+        self.commit(self.document.load(model).put(*settings))
+        self.destination = page
 
-    def snapshot(self) -> Snapshot:
-        """A copy of what is on show."""
-        parts = {part.name: getattr(self, part.name) for part in fields(Snapshot)}
-        parts["places"] = dict(self.places)
-        return Snapshot(**parts)
+    def keep(self, source: Source) -> Upload:
+        """Hold an uploaded file in memory. Put what this returns into settings."""
+        upload = Upload.of(source.name, source.read())
+        self.uploads[upload] = self.uploads.pop(upload, source)
+        return upload
 
-    def show(self, snapshot: Snapshot) -> None:
-        vars(self).update(vars(snapshot))
-
-    def _record(self) -> None:
-        self.history.record(self.snapshot())
-        past = self.history.past
-        while len(past) > 1 and sum(old.chain.matrix.size for old in past) > MAX_UNDO_CELLS:
-            del past[0]
-
-    def _follow(self, chain: MarkovChain) -> None:
-        """Carry the places and the start over to the edited chain, through any renaming."""
-        old = self.chain.states
-        new = chain.states if len(chain) == len(old) else old
-        names = {was: now for was, now in zip(old, new, strict=True) if now in chain.positions}
-        self.chain = chain
-        self.places = {names[name]: place for name, place in self.places.items() if name in names}
-        if isinstance(self.start, str):
-            self.start = names.get(self.start, chain.states[0])
-        elif self.start.keys() <= names.keys():
-            self.start = {names[name]: share for name, share in self.start.items()}
-        else:
-            self.start = chain.states[0]
+    def _drop_spare_uploads(self) -> None:
+        named = set(uploads_in(self.document.settings)) if self.uploads else set()
+        spare = [upload for upload in self.uploads if upload not in named]
+        while sum(len(self.uploads[upload].read()) for upload in spare) > MAX_SPARE_UPLOAD_BYTES:
+            del self.uploads[spare.pop(0)]
 
 
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
         chain = MarkovChain([["0.95", "0.05"], ["0.03", "0.97"]], ["city", "suburbs"])
-        snapshot = snapshot_of(chain, "City and suburbs", {"city": "0.6", "suburbs": "0.4"})
-        st.session_state["workspace"] = Workspace(**vars(snapshot))
+        model = ChainModel.of(chain, "City and suburbs", {"city": "0.6", "suburbs": "0.4"})
+        st.session_state["workspace"] = Workspace(History(Document(model)))
     return cast("Workspace", st.session_state["workspace"])
-
-
-def remember(name: str, inputs: object, compute: Callable[[], _Result]) -> _Result:
-    """The visitor's latest result of this name, computed again when `inputs` compare unequal.
-
-    One result a name keeps memory bounded. Chains and models compare by identity.
-    """
-    results = st.session_state.setdefault("remembered", {})
-    kept = results.get(name)
-    if kept is None or kept[0] != inputs:
-        kept = results[name] = None  # Free the old result before making the new one.
-        kept = results[name] = (inputs, compute())
-    return cast("_Result", kept[1])

@@ -12,8 +12,9 @@ from markov_core.text.generation import Piece, Sentence
 from markov_core.text.model import NgramModel
 from pages.parts.state.workspace import workspace
 from pages.parts.text.state import about, kept, setting
-from pages.parts.widgets.controls import opened, seed_control
-from pages.parts.widgets.display import answer, download, note, notice
+from pages.parts.widgets.display import answer, note, notice, opened
+from pages.parts.widgets.download import download
+from pages.parts.widgets.start import seed_control
 
 MAX_SENTENCES = 20
 MAX_LENGTH = 300

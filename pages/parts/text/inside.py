@@ -3,6 +3,7 @@
 import plotly.graph_objects as go
 import streamlit as st
 
+from markov_core.document.chain_model import ChainModel
 from markov_core.errors import counted, quoted
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots.text import context_diagram, next_token_bars
@@ -15,7 +16,8 @@ from markov_core.text.reader import extended
 from pages.parts.stage.diagram import page_height
 from pages.parts.state.workspace import workspace
 from pages.parts.text.state import about, kept, setting
-from pages.parts.widgets.display import answer, chart, download, note, notice, table
+from pages.parts.widgets.display import answer, chart, note, notice, table
+from pages.parts.widgets.download import download
 
 MAX_DOWNLOADED_ROWS = 200_000
 _GRAMS = ("unigram", "bigram", "trigram", "4-gram", "5-gram", "6-gram")
@@ -128,7 +130,7 @@ def show_chain(model: NgramModel) -> None:
         why = f"Build takes up to {MAX_CHAIN_STATES:,} contexts. Lower n." if too_large else None
         if st.button("Send to Build", disabled=too_large, help=why):
             chain = model.chain
-            workspace().load(chain, f"{setting('sample')}, {_GRAMS[model.n - 1]}s", chain.states[0])
+            workspace().load(ChainModel.of(chain, f"{setting('sample')}, {_GRAMS[model.n - 1]}s"))
             st.switch_page("pages/build.py")
 
 

@@ -8,9 +8,10 @@ from markov_core.probabilities import format_log, format_number, format_percent
 from markov_core.text.held_out import Comparison
 from markov_core.text.model import NgramModel
 from markov_core.text.scoring import Score
+from markov_core.views.host import progress
 from pages.parts.stage.diagram import page_height
 from pages.parts.text.state import about, kept
-from pages.parts.widgets.display import answer, chart, note, notice, progress, say, working
+from pages.parts.widgets.display import answer, chart, note, notice, say, working
 
 _SHOWN_TOKENS = 40
 

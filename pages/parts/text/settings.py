@@ -14,9 +14,10 @@ from markov_core.text.model import MAX_N, NgramModel, count_ngrams, smoothed
 from markov_core.text.reader import read_corpus
 from markov_core.text.smoothing import MAX_PSEUDOCOUNT, Smoothing, checked_smoothing
 from markov_core.text.trie import Trie
-from pages.parts.state.workspace import remember, workspace
+from markov_core.views.host import progress, remember
+from pages.parts.state.workspace import workspace
 from pages.parts.text.state import about, kept, setting
-from pages.parts.widgets.display import note, progress
+from pages.parts.widgets.display import note
 
 _SPLITS = {
     "auto": "Found automatically",

@@ -11,8 +11,7 @@ from markov_core.files.table.decoding import COMMON_ENCODINGS, decode
 from markov_core.text.reader import MAX_CHARACTERS
 from pages.parts.state.workspace import workspace
 from pages.parts.text.state import OWN_TEXT, kept, open_sample, setting
-from pages.parts.widgets.controls import opened
-from pages.parts.widgets.display import note, problem
+from pages.parts.widgets.display import note, opened, problem
 from pages.parts.widgets.upload import uploader
 
 _MAX_MEGABYTES = MAX_CHARACTERS // 2**20

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from markov_core.examples.texts import TEXTS
-from pages.parts.state.workspace import remember
+from markov_core.views.host import remember
 
 STYLE = f"<style>{Path(__file__).with_name('text.css').read_text(encoding='utf-8')}</style>"
 OWN_TEXT = "Your own text"

@@ -3,74 +3,65 @@
 Streamlit reads Markdown in labels, captions, alerts, metrics, radios, pills and `st.table`, so
 those get our own words only. Select boxes and data frames are literal.
 
-The sentence functions take our own `template`, in which `**` marks bold and each `{}` is filled
-with one of `values`, escaped. Never build the template from users' text.
+The sentence functions take the templates of `markov_core.views.text`.
 """
 
-import html
-import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from markov_core.errors import MarkovError
 from markov_core.numerics import Progress
-
-MAX_TABLE_ROWS = 2_000
-MAX_TABLE_COLUMNS = 100
+from markov_core.views.blocks import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS
+from markov_core.views.text import Heading, Note, Notice, Problem, Sentence, Text, Working
+from pages.parts.stage.figure import live_figure
 
 _SECONDS_BETWEEN_REPORTS = 0.1
-_BOLD = re.compile(r"\*\*(.+?)\*\*")
 
 
-def spoken(state: object) -> str:
-    """A name for use beside numbers: "30% in 2" reads badly."""
-    return f"state {state}" if str(state)[0].isdigit() else str(state)
-
-
-def _paragraph(opening: str, template: str, values: tuple[object, ...]) -> None:
-    markup = _BOLD.sub(r"<b>\1</b>", html.escape(template))
-    text = markup.format(*(html.escape(str(value)) for value in values))
-    st.html(f"<{opening}>{text}</{opening.split()[0]}>")
+def literal(text: str) -> str:
+    """Users' text as a button's label: in a code span, which the style sheet makes plain."""
+    return "` " + " ".join(text.replace("`", "ˋ").split()) + " `"
 
 
 def answer(template: str, *values: object) -> None:
     """The page's answer: one plain sentence, its number in bold."""
-    _paragraph("p class='answer'", template, values)
+    st.html(Sentence(template, *values).element)
 
 
 def say(template: str, *values: object) -> None:
     """Running text."""
-    _paragraph("p class='plain'", template, values)
+    st.html(Text(template, *values).element)
 
 
 def note(template: str, *values: object) -> None:
     """Small print under a figure or table."""
-    _paragraph("p class='note'", template, values)
+    st.html(Note(template, *values).element)
 
 
 def heading(template: str, *values: object) -> None:
-    _paragraph("h2 class='heading'", template, values)
+    st.html(Heading(template, *values).element)
 
 
 def working(template: str, *values: object) -> None:
     """Arithmetic written out; line breaks are kept."""
-    _paragraph("p class='working'", template, values)
+    st.html(Working(template, *values).element)
 
 
 def notice(template: str, *values: object) -> None:
     """Something the visitor should know before trusting the result."""
-    _paragraph("p class='notice' role='status'", template, values)
+    st.html(Notice(template, *values).element)
 
 
 def problem(message: object) -> None:
     """Bad input: a `MarkovError` or a sentence like one."""
-    _paragraph("p class='problem' role='alert'", "{}", (message,))
+    st.html(Problem("{}", message).element)
 
 
 @contextmanager
@@ -83,7 +74,7 @@ def reporting() -> Iterator[None]:
 
 
 @contextmanager
-def progress(label: str) -> Iterator[Progress]:
+def progress_bar(label: str) -> Iterator[Progress]:
     """A bar for a long job. Reporting to it also ends the job if the visitor has moved on."""
     slot, due = st.empty(), time.monotonic() + _SECONDS_BETWEEN_REPORTS
 
@@ -101,7 +92,7 @@ def progress(label: str) -> Iterator[Progress]:
 
 def chart(figure: go.Figure, key: str, alt: str) -> None:
     """A figure from `markov_core.plots`; `alt` says what it shows, for a screen reader."""
-    st.plotly_chart(figure, key=key, alt=alt, config={"displayModeBar": False})
+    live_figure(figure, key, alt)
 
 
 def table(frame: pd.DataFrame, alt: str, index: bool = True, **options: Any) -> None:
@@ -121,6 +112,7 @@ def table(frame: pd.DataFrame, alt: str, index: bool = True, **options: Any) -> 
         note("The first {} rows and {} columns of {} by {}.", *sizes)
 
 
-def download(label: str, file_name: str, make: Callable[[], bytes | str]) -> None:
-    """A download button. `make` runs on the click, on a thread with no session state."""
-    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
+def opened(label: str, key: str, **options: Any) -> DeltaGenerator | None:
+    """A popover, returned only while it is open, so that a closed one costs nothing."""
+    menu = st.popover(label, key=key, on_change="rerun", **options)
+    return menu if menu.open else None

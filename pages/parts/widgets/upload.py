@@ -1,6 +1,6 @@
 """An uploader that hands its files over, since a page switch would make it forget them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import cast
 
 import streamlit as st
@@ -8,11 +8,20 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from markov_core.document.uploads import Upload
+from markov_core.errors import listing
 from markov_core.files.source import Source
+from pages.parts.state.binder import action
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import notice
 
 
 def uploader(
-    label: str, key: str, take: Callable[[list[Source]], None], megabytes: int | None = None
+    label: str,
+    key: str,
+    take: Callable[[list[Source]], None],
+    megabytes: int | None = None,
+    labelled: bool = False,
 ) -> None:
     """Call `take` with the files of each upload, and start empty again."""
     uploads = st.session_state.get(f"{key} uploads", 0)
@@ -24,18 +33,31 @@ def uploader(
         if not files:
             return
         st.session_state[f"{key} uploads"] = uploads + 1
-        take([Source(file.name, file.getvalue()) for file in files])
+        sources = [Source(file.name, file.getvalue()) for file in files]
         # Streamlit would otherwise hold every upload until the visitor leaves.
         if context := get_script_run_ctx():
             store = cast("MemoryUploadedFileManager", context.uploaded_file_mgr)
             for file in files:
                 store.remove_file(context.session_id, file.file_id)
+        take(sources)
 
     st.file_uploader(
         label,
         accept_multiple_files=True,
         key=widget,
-        on_change=hand_over,
+        on_change=action(hand_over),
         max_upload_size=megabytes,
-        label_visibility="collapsed",
+        label_visibility="visible" if labelled else "collapsed",
     )
+
+
+def sources_of(uploads: Sequence[Upload]) -> list[Source] | None:
+    """The files that some settings name. If the server no longer has them, the page says so."""
+    held = workspace().uploads
+    if missing := [upload.name for upload in uploads if upload not in held]:
+        notice(
+            "Upload {} again to go on. Your choices are kept, but a file's rows never are.",
+            listing(missing),
+        )
+        return None
+    return [held[upload] for upload in uploads]

@@ -1,0 +1,88 @@
+"""One document under every page: the chain, and the settings of every view."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self, TypeVar, cast
+
+from markov_core.chain.draft import Draft
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.settings import Renaming, Settings
+
+EVERY_PAGE = "display"
+"""Settings whose key begins so go into the links of every page."""
+THIS_SCREEN = "screen"
+"""Settings whose key begins so stay in the visitor's tab."""
+
+_Kind = TypeVar("_Kind", bound=Settings)
+
+
+class Excerpt(NamedTuple):
+    """What a file or a link holds: a whole document, or the part that one page shows."""
+
+    model: ChainModel | None
+    settings: Mapping[str, Settings] = {}
+    page: str | None = None
+    """None for a whole document."""
+
+    def covers(self, key: str) -> bool:
+        """Whether it decides these settings, if only by leaving them at their defaults."""
+        owner = key.partition(".")[0]
+        if self.page is None:
+            return owner != THIS_SCREEN
+        return owner in (self.page, EVERY_PAGE) or (owner == "chain" and self.model is not None)
+
+
+@dataclass(frozen=True)
+class Document:
+    """Immutable: each change gives a new one, which shares the rest with the old."""
+
+    model: ChainModel
+    settings: Mapping[str, Settings] = field(default_factory=dict)
+    """By key. Those still at their defaults are absent."""
+
+    def __getitem__(self, kind: type[_Kind]) -> _Kind:
+        return cast("_Kind", self.settings.get(kind.key)) or kind()
+
+    def put(self, *parts: Settings | ChainModel) -> Self:
+        """With these settings, or with a model whose states are unchanged."""
+        model, settings = self.model, dict(self.settings)
+        for part in parts:
+            if isinstance(part, ChainModel):
+                model = part
+            elif part == type(part)():
+                settings.pop(part.key, None)
+            else:
+                settings[part.key] = part
+        return replace(self, model=model, settings=settings)
+
+    def follow(self, model: ChainModel, renaming: Renaming | None) -> Self:
+        """With a changed chain. Every setting that names a state follows the renaming, if any."""
+        if renaming is None:
+            return self.put(model)
+        return self.put(model, *(part.followed(renaming) for part in self.settings.values()))
+
+    def edit(self, draft: Draft) -> Self:
+        return self if draft == self.model.draft else self.follow(*self.model.edited(draft))
+
+    def load(self, model: ChainModel) -> Self:
+        """With an unrelated chain, which inherits only the seed and the way of writing."""
+        return self.follow(
+            replace(model, seed=self.model.seed, by_columns=self.model.by_columns), {}
+        )
+
+    def excerpt(self, page: str | None = None, with_chain: bool = True) -> Excerpt:
+        """The whole document, or only what this page shows."""
+        scope = Excerpt(self.model if with_chain else None, page=page)
+        covered = {key: part for key, part in self.settings.items() if scope.covers(key)}
+        return scope._replace(settings=covered)
+
+    def open(self, excerpt: Excerpt) -> Self:
+        """With what the excerpt holds. Work on other pages stays."""
+        opened = self.follow(excerpt.model, {}) if excerpt.model else self
+        others = {key: part for key, part in opened.settings.items() if not excerpt.covers(key)}
+        return replace(opened, settings=others).put(*excerpt.settings.values())
+
+    def looking_as(self, other: Self) -> Self:
+        """This work, seen through the views and steps at which the other stands."""
+        kinds = {type(part) for part in (*self.settings.values(), *other.settings.values())}
+        return self.put(*(self[kind].looking_as(other[kind]) for kind in kinds if kind.viewing))

@@ -1,0 +1,50 @@
+"""Build: one sentence on where the chain settles, so that each edit has a visible consequence."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.settings import Settings, State
+from markov_core.errors import counted
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Diagram
+from markov_core.views.display import DiagramSettings
+from markov_core.views.phrases import shares_in, spoken
+from markov_core.views.text import Sentence
+
+_MOST_STATES_SOLVED = 200
+
+
+class BuildSettings(Settings, key="build", viewing=("renamed", "slider_row", "slider_columns")):
+    renamed: Annotated[int, Meta(ge=0)] = 0
+    """The position of the state that "Rename or remove" shows."""
+    slider_row: State | None = None
+    slider_columns: tuple[State, ...] = ()
+
+
+def answer(model: ChainModel, settings: DiagramSettings) -> Answer:
+    options = "".join(f", {name}={value!r}" for name, value in settings.of(model.chain).items())
+    unfinished = "This is the **last valid chain**. It will follow once the matrix is mended."
+    return Answer(
+        Sentence(unfinished) if model.is_unfinished else _long_run(model.chain),
+        picture=[Diagram(model.chain)],
+        python=[f"mc.diagram(chain, places{options}).show()"],
+    )
+
+
+def _long_run(chain: MarkovChain) -> Sentence:
+    if len(chain) > _MOST_STATES_SOLVED:
+        size = counted(len(chain), "state"), counted(chain.sparse.nnz, "arrow")
+        return Sentence("**{}** joined by {}.", *size)
+    closed = [found for found in chain.classes() if found.recurrent]
+    if len(closed) > 1:
+        return Sentence(
+            "The chain ends up in one of **{} closed classes**, and never leaves it.", len(closed)
+        )
+    if len(closed[0].states) == 1:
+        end = spoken(closed[0].states[0])
+        return Sentence("From any start, the chain ends up in **{}** and stays there.", end)
+    shares = shares_in(chain.states, chain.stationary().to_numpy())
+    return Sentence("In the long run the chain's time is spent {}.", shares)

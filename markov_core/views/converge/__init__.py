@@ -1,0 +1,1 @@
+"""Converge: a distribution on its way to the limit."""

@@ -1,0 +1,52 @@
+"""Where each lesson's example opens."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Document
+from markov_core.document.settings import Settings
+from markov_core.examples.gallery import GALLERY
+from markov_core.examples.lessons.chains import GAMBLE, RING
+from markov_core.views.converge.settings import ConvergeSettings
+from markov_core.views.learn import LearnSettings
+from markov_core.views.metropolis.common import MetropolisSettings
+
+
+class Destination(NamedTuple):
+    page: str
+    open: Callable[[Document], Document]
+
+
+def _gallery(name: str, *settings: Settings, **values: object) -> Callable[[Document], Document]:
+    def open_it(document: Document) -> Document:
+        example, title = GALLERY[name].build(**values), GALLERY[name].title(**values)
+        model = ChainModel.of(example.chain, title, example.start, example.places)
+        return document.load(model).put(*settings)
+
+    return open_it
+
+
+def _city(settings: ConvergeSettings) -> Callable[[Document], Document]:
+    """From the start at which the lesson's slider stands."""
+
+    def open_it(document: Document) -> Document:
+        learning = document[LearnSettings]
+        city = round(learning.lesson.control.values[learning.position], 6)
+        opened = _gallery("City and suburbs", settings)(document)
+        shares = {"city": str(city), "suburbs": str(round(1 - city, 6))}
+        return replace(opened, model=opened.model.started(shares))
+
+    return open_it
+
+
+DESTINATIONS = {
+    "One step": Destination("converge", _city(ConvergeSettings())),
+    "Steady state": Destination("converge", _city(ConvergeSettings("history", step=80))),
+    "Never settling": Destination("converge", _gallery("Ehrenfest's urn", ConvergeSettings())),
+    "Absorption": Destination("analyse", _gallery("Gambler's ruin", **GAMBLE)),
+    "Reversibility": Destination(
+        "metropolis", _gallery("Walk on a cycle", MetropolisSettings("reversal"), **RING)
+    ),
+}

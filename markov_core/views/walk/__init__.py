@@ -1,0 +1,1 @@
+"""Walk: a simulated walk beside the exact answers."""

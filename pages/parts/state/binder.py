@@ -1,0 +1,37 @@
+"""The one way in which a control is tied to the document."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from markov_core.errors import MarkovError
+from markov_core.views.host import Host, hosted_by
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import progress_bar
+
+
+def host() -> Host:
+    return Host(workspace().results, progress_bar)
+
+
+def action(do: Callable[..., object]) -> Callable[..., None]:
+    """A callback. If it raises a `MarkovError`, the page shows that until the next change."""
+
+    def callback(*arguments: object) -> None:
+        try:
+            with hosted_by(host()):
+                do(*arguments)
+        except MarkovError as error:
+            workspace().problem = str(error)
+
+    return callback
+
+
+def bind(key: str, value: object, store: Callable[[Any], object]) -> dict[str, Any]:
+    """Options for any Streamlit widget: it shows `value`, and hands what is entered to `store`.
+
+    The widget keeps no state of its own, so it follows Undo, a link and a reload.
+    """
+    st.session_state[key] = value
+    return {"key": key, "on_change": action(lambda: store(st.session_state[key]))}
