@@ -7,6 +7,7 @@ from .estimation.fitting import fit as fit
 from .estimation.relabelling import renamed as renamed
 from .estimation.sequences import Sequences as Sequences
 from .examples.gallery import example as example
+from .family.chain_family import ChainFamily as ChainFamily
 from .files.hmm_file import hmm_to_json as hmm_to_json
 from .files.hmm_file import read_hmm as read_hmm
 from .files.matrix.reading import read_matrix as read_matrix

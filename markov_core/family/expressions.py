@@ -5,6 +5,8 @@ Python's parser settles precedence. It sees only signs and placeholders, never t
 
 import ast
 import math
+import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -104,6 +106,13 @@ def _parsed(text: str, letters: frozenset[str]) -> Expression:
         with suppress(MarkovError):
             return Expression(text, read_typed(text).value)
     return Expression(text, tree_of(syntax(text, False, letters)))
+
+
+def single_letters(texts: Iterable[object]) -> frozenset[str]:
+    """The names of one character that stand by themselves anywhere in these texts."""
+    joined = re.sub("[⁰¹²³⁴-⁹]", " ", " ".join(text for text in texts if isinstance(text, str)))
+    joined = unicodedata.normalize("NFKC", joined)
+    return frozenset(re.findall(r"(?<![^\W\d])(?![eE][-+]?\d)[^\W\d_](?!\w)", joined))
 
 
 @contextmanager

@@ -1,0 +1,105 @@
+"""Formulas for reading: factored SymPy expressions, their LaTeX and their plain text."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import sympy
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.str import StrPrinter
+
+from markov_core.family.rational_functions import Field, Polynomial, RationalFunction
+
+
+class _RisingPowers:
+    """Prints 1 - p + q, where SymPy would print -p + q + 1."""
+
+    def _as_ordered_terms(self, total: Any, order: Any = None) -> list[Any]:
+        terms = sorted(total.args, key=_rank)
+        opening = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
+        return [opening, *(term for term in terms if term is not opening)]
+
+
+def _rank(term: Any) -> tuple[float, list[tuple[str, float]]]:
+    powers = [
+        (base.name, -float(count)) if base.is_Symbol and count.is_Number else ("~", -1e3)
+        for base, count in term.as_powers_dict().items()
+        if (base**count).free_symbols
+    ]
+    return -sum(count for _, count in powers), sorted(powers)
+
+
+class _Latex(_RisingPowers, LatexPrinter):  # type: ignore[misc]
+    pass
+
+
+class _Text(_RisingPowers, StrPrinter):  # type: ignore[misc]
+    pass
+
+
+def to_sympy(value: Any) -> Any:
+    """A formula or an exact number as a factored expression; a table of them, entry by entry."""
+    if isinstance(value, pd.Series | pd.DataFrame):
+        return value.astype(object).map(to_sympy)
+    if isinstance(value, float):
+        return sympy.oo if math.isinf(value) else sympy.Float(value)
+    if not isinstance(value, RationalFunction):
+        return sympy.Rational(value.numerator, value.denominator)
+    (top, above), (bottom, below) = (factored(value.field, p) for p in (value.top, value.bottom))
+    powers = [base**count for base, count in above] + [base**-count for base, count in below]
+    number, rest = sympy.Rational(top, bottom), sympy.Mul(*powers)
+    # SymPy would multiply a lone sum out.
+    return sympy.Mul(number, rest, evaluate=False) if rest.is_Add and number != 1 else number * rest
+
+
+def factored(field: Field, polynomial: Polynomial) -> tuple[int, list[tuple[Any, int]]]:
+    """A whole number and powers of expressions, each of which opens with a positive term."""
+    field.check(polynomial)
+    symbols = [sympy.Symbol(letter) for letter in field.letters]
+    content, factors = polynomial.factor()
+    number, powers = int(content), []
+    for factor, count in factors:
+        terms = list(factor.terms())
+        sign = 1 if min(terms, key=lambda term: (sum(term[0]), term[0][::-1]))[1] > 0 else -1
+        number *= sign ** int(count)
+        powers.append(
+            (sympy.Add(*(_term(sign * int(c), p, symbols) for p, c in terms)), int(count))
+        )
+    return number, powers
+
+
+def _term(coefficient: int, powers: Sequence[int], symbols: Sequence[Any]) -> Any:
+    parts = (symbol ** int(power) for symbol, power in zip(symbols, powers, strict=False) if power)
+    return sympy.Mul(coefficient, *parts)
+
+
+def as_latex(formula: Any) -> str:
+    r"""Its LaTeX.
+
+    >>> rate, service = sympy.symbols("λ service")
+    >>> print(as_latex(1 - rate / service))
+    1 - \frac{\lambda}{\mathit{service}}
+    """
+    names = {symbol: letter_latex(symbol.name) for symbol in formula.free_symbols}
+    return str(_Latex({"symbol_names": names}).doprint(formula))
+
+
+def letter_latex(name: str) -> str:
+    stem = name.rstrip("0123456789")
+    head, _, foot = stem.partition("_") if "_" in stem else (stem, "", "")
+    foot = (foot + name[len(stem) :]).replace("_", r"\_")
+    described = unicodedata.name(head[0], "").split()
+    if len(head) == 1 and described[:1] == ["GREEK"]:
+        greek = described[-1].replace("LAMDA", "LAMBDA")
+        head = greek.lower() if "SMALL" in described else greek.capitalize()
+    spelled = str(sympy.latex(sympy.Symbol(head)))
+    if not (spelled[0] == "\\" and spelled[1:] == head) and (len(head) > 1 or not head.isascii()):
+        spelled = rf"\mathit{{{head}}}"
+    return f"{spelled}_{{{foot}}}" if foot else spelled
+
+
+def as_text(formula: Any) -> str:
+    """As one would type it."""
+    return str(_Text().doprint(formula)).replace("**", "^")
