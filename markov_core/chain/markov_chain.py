@@ -8,7 +8,7 @@ import pandas as pd
 
 from markov_core.chain import conversion, derived, units
 from markov_core.chain.analysis import (
-    first_passage,
+    hitting_law,
     mixing,
     patterns,
     probability,
@@ -152,8 +152,8 @@ class MarkovChain(FiniteChain):
 
     # Will it get there, and when?
 
-    hitting_distribution = first_passage.hitting_distribution
-    hitting_quantiles = first_passage.hitting_quantiles
+    hitting_distribution = hitting_law.hitting_distribution
+    hitting_quantiles = hitting_law.hitting_quantiles
 
     # How likely is this run?
 

@@ -1,6 +1,7 @@
 """A small job for each compiled kernel, so that it is compiled or loaded before it is needed."""
 
 import numpy as np
+from scipy import sparse
 
 import markov_core as mc
 from markov_core.estimation.contexts import count_windows
@@ -33,6 +34,7 @@ def rehearse() -> None:
     trellis(hmm, seen, False)
     mc.MarkovChain([[1.0, 1e-305], [0.0, 1.0]]).hitting_times(1)
     mc.ContinuousChain(np.eye(300, k=1)).distribution(0, 1)
+    mc.MarkovChain(sparse.eye_array(5_001)).limit(0)
     for lesson in LESSONS.values():
         lesson()
 

@@ -4,7 +4,6 @@ On a slow chain a small residual can hide a large error, so each method here est
 itself, and gives None where it cannot.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -29,36 +28,31 @@ _SMALLEST = 1e-280
 _ROUNDING = 4 * np.finfo(float).eps
 
 
-def power_iteration(matrix: Any, groups: Ints, patient: bool = False) -> Floats | None:
-    """Stationary weights by stepping two unrelated starts until they agree in every entry.
+def iterated_stationary(matrix: Any, of_state: Ints, patient: bool = False) -> Floats | None:
+    """Stationary weights, by sweeping two unrelated starts until they agree in every entry.
 
-    Each cyclic subclass in `groups` starts with the same mass, so a period does no harm. Parts
-    that are barely joined keep their different starting masses, and so are never passed. Unless
-    `patient`, it gives up as soon as the two stop closing in quickly.
+    Each closed class in `of_state` starts with the same mass. Parts that are barely joined keep
+    their different starting masses, and so are never passed. Unless `patient`, it gives up as soon
+    as the two stop closing in quickly; if it is, it holds mass back, so that a period does no harm.
     """
-    starts = np.random.default_rng(0).random((2, len(groups))) + 0.5
-    one, other = (normalised_by_group(start, groups) for start in starts)
-    backward, pace = matrix.T, _Halving()
-    with ThreadPoolExecutor(1) as pool:  # SciPy's products release the GIL.
-        for _ in range(int(_MOST_WORK / (2 * _STEPS_PER_LOOK * (matrix.nnz + 2 * len(groups))))):
-            beside = pool.submit(_stepped, backward, other)
-            last, one = _stepped(backward, one)
-            other = beside.result()[1]
-            gaps, allowed = np.abs(other - one), _AGREEMENT * one
-            if one.min() < _SMALLEST:
-                break
-            if (gaps <= allowed).all() and (np.abs(one - last) <= allowed).all():
-                return one
-            if not pace.is_quick(gaps.sum(), _AGREEMENT) and not patient:
-                break
+    from markov_core.linalg.gauss_seidel import sweep  # Small chains never wait for Numba.
+
+    starts = np.random.default_rng(0).random((2, len(of_state))) + 0.5
+    one, other = (normalised_by_group(start, of_state) for start in starts)
+    held, pace = one + 1j * other, _Halving()
+    for _ in range(int(_MOST_WORK / (_STEPS_PER_LOOK * (matrix.nnz + 2 * len(of_state))))):
+        *_, last, now = (
+            sweep(matrix.indptr, matrix.indices, matrix.data, held, patient / 4)
+            for _ in range(_STEPS_PER_LOOK)
+        )
+        gaps, allowed = np.abs(now.imag - now.real), _AGREEMENT * now.real
+        if allowed.min() < _AGREEMENT * _SMALLEST:
+            break
+        if (gaps <= allowed).all() and (np.abs(now.real - last.real) <= allowed).all():
+            return np.array(now.real)
+        if not pace.is_quick(gaps.sum(), _AGREEMENT) and not patient:
+            break
     return None
-
-
-def _stepped(backward: Any, weights: Floats) -> tuple[Floats, Floats]:
-    """The last two of a few more steps. Their difference is the residual."""
-    for _ in range(_STEPS_PER_LOOK - 1):
-        weights = backward @ weights
-    return weights, backward @ weights
 
 
 def _neumann_series(jumps: Any, term: Floats) -> Floats | None:
@@ -117,7 +111,16 @@ def _by_krylov(system: "_System", wanted: Floats) -> Floats | None:
     answer: Floats = found[:-1] + found[-1]
     errors = bound[:-1] + bound[-1] + _ROUNDING * abs(found[-1])
     proven = system.times(bound) - system.rounding(bound) >= slack
-    return answer if (proven & (errors < ITERATIVE_ERROR * answer)).all() else None
+    if not proven.all():
+        return None
+    if (small := ~(errors < ITERATIVE_ERROR * answer)).any():
+        # Entries far below the rest, such as those beside a rare target, follow from the others.
+        fed = (wanted + system.jumps @ np.where(small, 0, answer))[small]
+        rest = _neumann_series(submatrix(system.jumps, np.flatnonzero(small)), fed)
+        if rest is None:
+            return None
+        answer[small] = rest
+    return answer
 
 
 class _System:

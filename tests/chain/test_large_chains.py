@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from markov_core import MarkovChain, MarkovError
+from markov_core import MarkovChain, MarkovError, fit
 from markov_core.linalg import fundamental_matrix, iterative
 from tests.chain.oracle import assert_close, drifting_line, grid, normalised, random_links
 
@@ -136,3 +136,31 @@ def test_a_distant_step():
 def test_costly_questions_are_refused(question):
     with pytest.raises(MarkovError, match="the limit is"):
         getattr(MarkovChain(drifting_line(20_000, 0.5)), question)()
+
+
+def test_a_period_that_runs_against_the_order_of_the_states():
+    third = random_links(3_000)
+    ring = sparse.block_array([[None, None, third], [third, None, None], [None, third, None]])
+    shares = iterative.iterated_stationary(ring.tocsr(), np.zeros(9_000, int), patient=True)
+    assert_close(shares, np.tile(MarkovChain(third).stationary(), 3) * shares.sum() / 3, 1e-9)
+
+
+def test_a_fit_of_high_order_needs_no_elimination(monkeypatch):
+    """Its states that lead straight to the target have a variance of exactly 0."""
+    monkeypatch.setattr(fundamental_matrix, "MAX_FILL", 0)
+    chain = fit(list(np.random.default_rng(0).choice(list("ACGT"), 50_000)), order=7).chain
+    target = chain.states[-1]
+    means, variances = chain.hitting_times(target), chain.hitting_variances(target)
+    assert (variances[:-1] == 0).any()
+    squares = (variances + means**2).to_numpy()
+    assert_close(squares[:-1], (1 + chain.matrix @ (2 * means.to_numpy() + squares))[:-1], 1e-7)
+
+
+def test_the_geometric_tail_of_a_long_wait_agrees_with_single_steps():
+    matrix = random_links(600).tolil()
+    matrix[[0, 1]] = sparse.eye_array(2, 600)
+    chain = MarkovChain(matrix)
+    arrived = chain.history(5, 4_000)["0"].to_numpy()
+    assert_close(chain.hitting_distribution(0, 5, 4_000, 40).cumsum(), arrived[::40], 1e-7)
+    levels = arrived[-1] * np.array([0.01, 0.5, 0.99])
+    assert chain.hitting_quantiles(0, 5, levels).tolist() == arrived.searchsorted(levels).tolist()

@@ -109,8 +109,12 @@ def hitting_moments(
     variances = to_floats(extended(times) * times * spread.clip(min=0))
     # In continuous time the share is at least 1 over the number of states (Aldous and Shepp).
     if not continuous and (narrow := spread < 1e-2).any():
-        # That subtraction has cancelled, so add up what each step contributes to the variance.
-        variances[narrow] = to_floats(visits.solve(_step_variances(matrix, means)[waiting]))[narrow]
+        # That subtraction has cancelled, so add up what each step contributes to the variance,
+        # until the chain comes to a state whose variance is sound.
+        inside, sound = scattered(narrow, waiting, waiting.copy()), np.zeros(len(targets))
+        sound[waiting] = np.where(narrow, 0, variances.clip(max=TOO_LARGE / 4))
+        gained = (_step_variances(matrix, means) + matrix @ sound)[inside]
+        variances[narrow] = to_floats(FundamentalMatrix.within(matrix, inside).solve(gained))
     return means, _timed(variances, waiting, targets, matrix)
 
 

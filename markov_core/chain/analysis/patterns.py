@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain.analysis import hitting
-from markov_core.chain.analysis.first_passage import first_arrivals, with_absorbing
+from markov_core.chain.analysis.first_passage import with_absorbing
+from markov_core.chain.analysis.hitting_law import first_arrivals
 from markov_core.chain.analysis.stationary import limit, stationary
 from markov_core.chain.analysis.transient import MAX_STEPS, advance
 from markov_core.chain.by_state import start_distribution

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.special import entr
 
 from markov_core.caching import cached
@@ -15,7 +14,7 @@ from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
 from markov_core.linalg.extended_float import normalised_by_group, scattered, to_floats
 from markov_core.linalg.fundamental_matrix import ALWAYS_ELIMINATED_STATES, FundamentalMatrix
-from markov_core.linalg.iterative import power_iteration
+from markov_core.linalg.iterative import iterated_stationary
 from markov_core.linalg.matrices import (
     Matrix,
     Numbers,
@@ -27,6 +26,7 @@ from markov_core.linalg.matrices import (
     is_exact,
     mass_into,
     submatrix,
+    to_csr,
     without_rows,
 )
 from markov_core.linalg.uniformisation import Uniformised
@@ -58,19 +58,18 @@ def stationary_by_class(chain: Transitions, exact: bool) -> Any:
     if is_dense(matrix) or len(members) <= ALWAYS_ELIMINATED_STATES:
         answer = stationary_by_elimination(matrix, of_state)
     else:
-        if chain.is_continuous:  # Slower than need be, so that it cannot be periodic.
-            matrix = (Uniformised(matrix).moves + sparse.eye_array(len(members))) / 2
-        answer = _large_stationary(matrix, of_state, classes.cycles(chain).groups[members])
+        moves = Uniformised(matrix).moves if chain.is_continuous else matrix
+        answer = _large_stationary(to_csr(moves), of_state)
     return scattered(answer, members, full(len(chain), 0, matrix))
 
 
-def _large_stationary(matrix: Matrix, of_state: Ints, groups: Ints) -> Any:
-    """Stepping is the quickest way for a chain that mixes fast, and the last resort for others."""
-    if (weights := power_iteration(matrix, groups)) is None:
+def _large_stationary(matrix: Matrix, of_state: Ints) -> Any:
+    """Iteration is the quickest way for a chain that mixes fast, and the last resort for others."""
+    if (weights := iterated_stationary(matrix, of_state)) is None:
         try:
             return stationary_by_elimination(matrix, of_state)
         except MarkovError:
-            if (weights := power_iteration(matrix, groups, patient=True)) is None:
+            if (weights := iterated_stationary(matrix, of_state, patient=True)) is None:
                 raise
     return normalised_by_group(weights, of_state)
 
