@@ -10,19 +10,15 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
 from markov_core.probabilities import parse_number
 
-_LATEX_TEXT = str.maketrans(
-    {special: "\\" + special for special in "#$%&_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "\n": " ",
-        "\r": " ",
-    }
-)
+LATEX_ESCAPES = {special: "\\" + special for special in "#$%&_{}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+_LATEX_TEXT = str.maketrans(LATEX_ESCAPES | {"\n": " ", "\r": " "})
 
 
 def latex_matrix(model: ChainModel) -> str:
@@ -43,7 +39,8 @@ def latex_matrix(model: ChainModel) -> str:
         for name, cells in zip(names, draft.cells, strict=True)
     ]
     opening = rf"\begin{{array}}{{r|{'c' * len(names)}}}"
-    header = " & ".join(["", *names]) + r" \\ \hline"
+    ways = ("to", "from") if model.by_columns else ("from", "to")
+    header = " & ".join([r" \backslash ".join(map(latex_text, ways)), *names]) + r" \\ \hline"
     return "\n".join([opening, header, " \\\\\n".join(rows), r"\end{array}"])
 
 

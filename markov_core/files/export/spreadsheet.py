@@ -1,8 +1,11 @@
 """CSV for spreadsheets, in which users' text stays text."""
 
 import re
+from typing import Any, BinaryIO
 
+import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 # A spreadsheet would run a cell that opens like a formula; a signed number is harmless.
 _FORMULA = re.compile(r"'*(?![-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?\Z)[=+\-@\t\r]")
@@ -20,6 +23,20 @@ def guarded(text: str) -> str:
 def unguarded(text: str) -> str:
     """Undo `guarded`. Readers apply it to every label."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def csv_cell(text: str) -> str:
+    """Guarded, and in quotes unless plain, so that no separator or comment is read into it."""
+    cell = guarded(text)
+    return cell if re.fullmatch(r"[\w.-]+", cell) else '"{}"'.format(cell.replace('"', '""'))
+
+
+def write_lines(file: BinaryIO, *columns: Any) -> None:
+    """Write Arrow arrays of finished cells side by side."""
+    ended = pc.binary_join_element_wise(columns[-1], "\n", "")
+    lines = pc.binary_join_element_wise(*columns[:-1], ended, ",")
+    _, offsets, text = lines.buffers()
+    file.write(text[: np.frombuffer(offsets, np.int32)[len(lines)]])
 
 
 def to_csv(frame: pd.DataFrame, index: bool = False) -> bytes:

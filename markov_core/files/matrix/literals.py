@@ -4,11 +4,11 @@ import math
 import re
 
 from markov_core.errors import MarkovError, counted
+from markov_core.files.export.code import LATEX_ESCAPES
+from markov_core.files.table.printed import ASSIGNMENT
 
 Grid = list[list[str]]
 
-ASSIGNMENT = r"\s*(?:[\w.]{1,40}\s*(?:=|<-)\s*)?"
-"""The `name =` or `name <-` that may open pasted code."""
 
 # Names in quotes are matched first, so that nothing inside them is taken for code.
 _STRING = r""""[^"\n]*"|'[^'\n]*'"""
@@ -20,7 +20,10 @@ _BRACKETED = re.compile(
 _R_CALL = re.compile(r"\b(matrix|rbind|cbind)\s*\(\s*(?:\w{1,40}\s*=\s*){0,1}(?:c\s*\(|[\d.])")
 _R_VECTOR = re.compile(r"(?:(\w{1,40})\s*=\s*)?\bc\s*\(([^()]*)\)")
 _R_PLACE = re.compile(r"\[,?(\d+),?\]")
-_LATEX = re.compile(r"\\begin\{(\w?matrix|array)\}(?:\{[lcr|]*\})?")
+_LATEX = re.compile(r"\\begin\{(\w{0,6}matrix\*?|array|tabular)\}(?:\[\w\]|\{[lcr| ]*\})?")
+_LATEX_NAME = re.compile(r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|mbox)\{((?:\\\w+\{\}|\\.|[^{}\\])*+)\}")
+_LINK = re.compile(r"\s*(.+?)\s*(?:-{1,2}>|→)\s*(.+?)(?:[\s:,=]+([\d.][\d.,/%]*))?;?\s*")
+_UNESCAPED = {escape: sign for sign, escape in LATEX_ESCAPES.items()}
 _CELL = re.compile(rf"{_STRING}|[^\s,]+")
 
 
@@ -31,7 +34,12 @@ def literal_grid(text: str) -> Grid | None:
     [['.9', '.1'], ['1/2', '1/2']]
     """
     if latex := _LATEX.search(text):
-        return _latex_grid(text[latex.end() :].partition(r"\end")[0])
+        return _latex_grid(text[latex.end() :].partition(r"\end{")[0])
+    lines = [line for line in text.splitlines() if line.strip() and line[0] != "#"]
+    if lines and all(len(line) < 200 and _LINK.fullmatch(line) for line in lines):
+        links = [[c for c in found.groups() if c] for found in map(_LINK.fullmatch, lines) if found]
+        if not any(re.search("->|→", cell) for link in links for cell in link):
+            return [["from", "to", "value"][: max(map(len, links))], *links]
     code = _FRACTION.sub(r"\1/\2", _COMMENT.sub(lambda found: found[1] or " ", text)).strip()
     if call := _R_CALL.search(code):
         return _r_grid(call[1], code, call.start())
@@ -109,7 +117,19 @@ def _r_grid(function: str, code: str, start: int) -> Grid:
 
 
 def _latex_grid(body: str) -> Grid:
-    body = re.sub(r"\\[td]?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", body.replace(r"\hline", ""))
-    body = re.sub(r"\s?\\times 10\^\{(-?\d+)\}", r"e\1", body.replace(r"\%", "%"))
-    body = re.sub(r"\\text\{([^{}]*)\}", r"\1", body)
-    return [[cell.strip() for cell in row.split("&")] for row in body.split(r"\\") if row.strip()]
+    names: list[str] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        names.append(re.sub(r"\\\w+\{\}|\\.", lambda m: _UNESCAPED.get(m[0], m[0][1:]), found[1]))
+        return f"\0{len(names) - 1}\0"
+
+    body = _LATEX_NAME.sub(set_aside, body.replace("\0", ""))
+    body = re.sub(r"\\[td]?frac\s*(\{[^{}]*\}|\d)\s*(\{[^{}]*\}|\d)", r"\1/\2", body)
+    body = re.sub(r"\s?\\(?:times|cdot) ?10\^\{?(-?\d+)\}?", r"e\1", body)
+    rows = re.split(r"\\\\(?:\[[\d. ]+\w\w\])?|\\cr\b", body.replace(r"\backslash", "\\"))
+    rows = [re.sub(r"\\(?:hline|\w+rule|[,;!])|[{}$~]|\\(?=%)", "", row) for row in rows]
+    return [
+        [re.sub("\0(\\d+)\0", lambda m: names[int(m[1])], cell.strip()) for cell in row.split("&")]
+        for row in rows
+        if row.strip()
+    ]

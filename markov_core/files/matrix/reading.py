@@ -1,187 +1,137 @@
-"""Reading a transition matrix from a file or from pasted text, and writing one as CSV."""
+"""Reading a chain from a matrix in a file or in pasted text."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-import pandas as pd
-
-from markov_core.chain.draft import MAX_EDITED_STATES, Draft
-from markov_core.chain.entries import entries_of
+from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.review import Review, review, transposed_rows
-from markov_core.chain.transitions import Transitions
-from markov_core.document.chain_model import ChainModel
-from markov_core.document.saved import saved_model
-from markov_core.errors import MarkovError, listing, quoted
-from markov_core.files.export.spreadsheet import to_csv
-from markov_core.files.matrix.layout import (
-    OUR_LIST_HEADER,
-    ROWS_ARE_FROM,
-    TypedMatrix,
-    typed_matrix,
-)
+from markov_core.errors import MarkovError, listing
+from markov_core.files.matrix.exported import exported_csv, exported_square
+from markov_core.files.matrix.lists import list_columns, listed_matrix
 from markov_core.files.matrix.literals import literal_grid
+from markov_core.files.matrix.squares import square_matrix, without_empty_columns
+from markov_core.files.matrix.typed import Line, TypedMatrix, is_value
+from markov_core.files.matrix.values import chain_of
 from markov_core.files.source import Source
 from markov_core.files.table.decoding import decode
-from markov_core.files.table.grid import read_grid
-from markov_core.files.table.workbook import is_workbook
-from markov_core.probabilities import exact_sum, format_cell, parse_probability
+from markov_core.files.table.formats import is_prose
+from markov_core.files.table.margins import filled, table_lines
+from markov_core.files.table.separators import find_separator, split_rows
+from markov_core.files.table.unpacking import unpacked
+from markov_core.files.table.workbook import is_workbook, read_sheet
+from markov_core.probabilities import parse_number
 
-VALUE_KINDS = ("probabilities", "percent", "counts")
-MAX_EXACT_CELLS = 50_000
-"""With more non-zero cells than this, plain decimals are read as floats."""
-MAX_INTERPRETED_CELLS = 1_000_000
-
-_THOUSANDS = re.compile(r"^([1-9]\d{0,2})[,.](\d{3})$")
-
-
-class MatrixReading(NamedTuple):
-    """A matrix as probabilities by rows. Rows that are off remain, for the editor to mend."""
-
-    states: tuple[str, ...]
-    cells: list[dict[int, str]]
-    review: Review
-    notes: tuple[str, ...]
-
-    def chain(self) -> MarkovChain:
-        if self.review.entries is None:
-            raise MarkovError(self.review.faults[0].message)
-        return MarkovChain.from_entries(
-            self.review.entries, self.states, self.notes + self.review.notes
-        )
-
-    def draft(self) -> Draft | None:
-        if len(self.states) > MAX_EDITED_STATES:
-            return None
-        places = range(len(self.states))
-        cells = tuple(tuple(row.get(at, "0") for at in places) for row in self.cells)
-        return Draft(self.states, self.states, cells)
+MAX_LINES = 1_000_000
+_OPENING = 1 << 16
+_LONGEST_CODE = 1 << 24
+_FOR_FIT = (
+    "This looks like observations, such as a log or a panel, rather than a matrix. "
+    "Open it on the Fit page, or with read_sequences."
+)
 
 
 def read_matrix(
     file: object, values: str | None = None, sheet: str | None = None, by_columns: bool = False
-) -> MarkovChain:
-    """The chain in a CSV, text, workbook or saved JSON file. `chain.notes` says what was changed.
+) -> MarkovChain | ContinuousChain:
+    r"""The chain whose matrix is in a file. `chain.notes` lists whatever was changed or assumed.
 
-    `values` is one of `VALUE_KINDS`; by default it is worked out.
+    Rates give a `ContinuousChain`. They are known by a negative diagonal or a "rate" heading.
+    Other values are probabilities if they sum to 1, percent if they sum to 100, and otherwise
+    counts if all are whole. If only half or more of the rows sum to 100, `Undecided` asks.
+
+    Args:
+        file: A path, bytes, an open file or a DataFrame. It may hold a square, a from,to,value
+            list, a list of links, code in Python, R, MATLAB or LaTeX, or a saved chain.
+        values: "probabilities", "percent", "counts" or "rates".
+        sheet: A workbook's sheet; by default the first that holds more than notes.
+        by_columns: Take the columns as "from", where neither headings nor sums say which is.
+
+    >>> read_matrix(b"to/from,sun,rain\nsun,9,1\nrain,1,3").matrix
+    array([[0.9 , 0.1 ],
+           [0.25, 0.75]])
     """
     found = open_matrix(Source.of(file), values, sheet, by_columns)
-    return found.chain if isinstance(found, ChainModel) else found.chain()
+    if isinstance(found, str):
+        from markov_core.document.saved import saved_model  # It lays out a diagram, which is slow.
+
+        return saved_model(found).chain
+    return found
 
 
 def open_matrix(
     source: Source, values: str | None = None, sheet: str | None = None, by_columns: bool = False
-) -> MatrixReading | ChainModel:
-    """A saved chain whole, or the reading of any other matrix."""
+) -> MarkovChain | ContinuousChain | str:
+    """As `read_matrix`, but a saved chain is returned as its text, which holds more than a matrix."""
+    if source.frame is not None:
+        source = Source.pasted(source.frame.to_csv(index="from" not in source.frame))
+    if (source := unpacked(source)).read(4) == b"PAR1":
+        raise MarkovError(_FOR_FIT)
     if is_workbook(source):
-        grid = read_grid(source, sheet)
-    else:
-        text, _ = decode(source.read(), source.encoding)
-        if re.match(r'\s*\{\s*"', text):
-            return saved_model(text)
-        grid = literal_grid(text) or read_grid(Source.pasted(text))
-    matrix = typed_matrix(grid)
-    if by_columns and not matrix.says_by_rows and not matrix.rowless:
-        matrix = matrix._replace(cells=transposed_rows(matrix.cells))
-    size = sum(map(len, matrix.cells))
-    if size > MAX_EXACT_CELLS and (chain := _in_floats(matrix)):
-        return ChainModel.of(chain, source.name)
-    if size > MAX_INTERPRETED_CELLS:
-        raise MarkovError(
-            f"A matrix of more than {MAX_INTERPRETED_CELLS:,} non-zero cells must be plain "
-            "decimals whose rows sum to 1. Save it so, with every digit."
-        )
-    reading = _interpret(matrix, values)
-    return reading._replace(notes=matrix.notes + reading.notes)
+        rows, _, notes = read_sheet(source, sheet)
+        matrix = _typed(rows)
+        return chain_of(matrix._replace(notes=(*notes, *matrix.notes)), values, by_columns)
+    text, _ = decode(source.read(), source.encoding)
+    if re.match(r'\s*\{\s*"', text):
+        return text
+    found = exported_csv(text) or _of_text(text)
+    return chain_of(found, values, by_columns) if isinstance(found, TypedMatrix) else found
 
 
-def _in_floats(matrix: TypedMatrix) -> MarkovChain | None:
-    """The chain, if the cells are plain decimals that need no interpreting."""
-    try:
-        rows = [dict(zip(row, map(float, row.values()), strict=True)) for row in matrix.cells]
-        return MarkovChain.from_entries(rows, matrix.states)
-    except ValueError:
-        return None
+def _of_text(text: str) -> TypedMatrix:
+    if len(text) < _LONGEST_CODE and (rows := literal_grid(text)):
+        return (rows[1:] and exported_square(rows)) or _typed(rows)
+    if is_prose(text):
+        raise MarkovError("This looks like prose rather than a matrix. Open it on the Text page.")
+    end = re.compile(r"[\r\n]|\Z").search(text, _OPENING)
+    opening = text[: end.start()] if end else text
+    separator = find_separator(opening)
+    if len(opening) < len(text):
+        height = max(text.count("\n"), text.count("\r"))
+        lines = _lines(split_rows(opening + '"' * (opening.count('"') % 2), separator))
+        if height > MAX_LINES or (not list_columns(lines) and _is_observations(lines, height)):
+            raise MarkovError(_FOR_FIT)
+    rows = split_rows(text, separator)
+    if not separator:  # Identical rows can pass for one repeated label.
+        rows = [r[0].split() if r and is_value(r[0].rpartition(" ")[2]) else r for r in rows]
+    return _typed(rows)
 
 
-def _interpret(matrix: TypedMatrix, values: str | None) -> MatrixReading:
-    """Work out whether the numbers are probabilities, percent or counts, by rows or by columns."""
-    if values not in (None, *VALUE_KINDS):
-        raise MarkovError(
-            f"values must be {listing(VALUE_KINDS, joiner='or')}, not {quoted(values)}."
-        )
-    states, cells = matrix.states, matrix.cells
-    typed = _reading(states, cells, matrix.rowless)
-    if bad_cells := [fault for fault in typed.review.faults if fault.row is None]:
-        raise MarkovError(bad_cells[0].message)
-    if not any(typed.review.sums):
-        raise MarkovError("Every value in the matrix is 0. Give each row its probabilities.")
-    if values == "probabilities" or (values is None and not typed.review.faults):
-        return typed
-    counts = _whole_counts(cells)
-    signed = any("%" in text for row in cells for text in row.values())
-    if values != "counts" and not signed:
-        signs = [{at: f"{text}%" for at, text in row.items()} for row in cells]
-        percent = _reading(states, signs, matrix.rowless, "Read the values as percent.")
-        near = all(total and 0.5 < total < 1.5 for total in percent.review.sums)
-        if values == "percent" or not percent.review.faults or (near and not counts):
-            return percent
-    if values == "counts" or (values is None and counts and not signed):
-        return _counts(states, counts or cells)
-    return typed
+def _lines(rows: Sequence[list[str]]) -> list[Line]:
+    if not (places := table_lines(rows, numeric=True)):
+        raise MarkovError("The matrix is empty. Give a row of numbers for each state.")
+    return without_empty_columns([Line(at + 1, rows[at]) for at in places])
 
 
-def _whole_counts(cells: list[dict[int, str]]) -> list[dict[int, str]] | None:
-    """The cells if all are whole numbers, where 1,200 or 1.200 beside 35 means twelve hundred."""
-    texts = [text for row in cells for text in row.values()]
-    if any(text.isdecimal() and int(text) > 1 for text in texts):
-        cells = [{at: _THOUSANDS.sub(r"\1\2", text) for at, text in row.items()} for row in cells]
-    whole = all(parse_probability(text).denominator == 1 for row in cells for text in row.values())
-    return cells if whole else None
+def _typed(rows: Sequence[list[str]]) -> TypedMatrix:
+    lines = _lines(rows)
+    if columns := list_columns(lines):
+        return listed_matrix(lines, columns)
+    if _is_observations(lines, len(lines)):
+        raise MarkovError(_FOR_FIT)
+    return _without_unused(square_matrix(lines, rows[: lines[0].number - 1]))
 
 
-def _reading(
-    states: tuple[str, ...], cells: list[dict[int, str]], rowless: Sequence[int], *notes: str
-) -> MatrixReading:
-    if rowless:
-        stay = set(rowless)
-        cells = [{at: "1"} if at in stay else row for at, row in enumerate(cells)]
-        names = listing([states[at] for at in rowless])
-        notes += (f"Nothing leaves {names} in the file, so the chain stays there.",)
-    found = review(cells, states, states)
-    if found.columns_sum_to_one and not rowless:
-        cells = transposed_rows(cells)
-        found = review(cells, states, states)
-        notes += ("Transposed, because the columns sum to 1 and the rows do not.",)
-    return MatrixReading(states, cells, found, notes)
+def _is_observations(lines: Sequence[Line], height: int) -> bool:
+    """It has words or dates where the numbers belong, or far more rows than a square."""
+    rows = [filled(cells[:50]) for _, cells in lines[2:30]]
+    worded = sum(sum(not is_value(cell) for cell in row) > 1 for row in rows)
+    return 2 * worded > max(len(rows), 3) or height > 3 * max(len(c) for _, c in lines) + 5
 
 
-def _counts(states: tuple[str, ...], cells: list[dict[int, str]]) -> MatrixReading:
-    shares = []
-    for row in cells:
-        counts = {at: count for at, text in row.items() if (count := parse_probability(text))}
-        total = exact_sum(counts.values())
-        shares.append({at: format_cell(count / total) for at, count in counts.items()})
-    empty = [at for at, row in enumerate(shares) if not row]
-    return _reading(
-        states, shares, empty, "Read the values as counts: each row is divided by its total."
-    )
-
-
-def matrix_to_csv(chain: Transitions) -> bytes:
-    """A labelled square, or a from,to,probability list where that would be mostly zeros."""
-    rows, states = entries_of(chain), chain.states
-    if len(chain) > MAX_EDITED_STATES and chain.sparse.nnz < len(chain) ** 2 / 4:
-        steps = [
-            (state, states[at], format_cell(value))
-            for state, row in zip(states, rows, strict=True)
-            for at, value in row.items()
-        ]
-        return to_csv(pd.DataFrame(steps, columns=OUR_LIST_HEADER))
-    cells = [
-        [format_cell(row[at]) if at in row else "0" for at in range(len(chain))] for row in rows
-    ]
-    return to_csv(
-        pd.DataFrame(cells, pd.Index(states, name=ROWS_ARE_FROM), list(states)), index=True
+def _without_unused(matrix: TypedMatrix) -> TypedMatrix:
+    """A scale's grade that nobody held has a row and a column of zeros."""
+    used: set[int] = set()
+    for at, row in enumerate(matrix.cells):
+        for column, text in row.items():
+            if not (at in used and column in used) and (not is_value(text) or parse_number(text)):
+                used |= {at, column}
+    if len(used) in (0, len(matrix.states)):
+        return matrix
+    places = {old: new for new, old in enumerate(sorted(used))}
+    unused = listing([name for at, name in enumerate(matrix.states) if at not in used], 30)
+    return matrix._replace(
+        states=tuple(matrix.states[at] for at in places),
+        cells=[{places[to]: c for to, c in matrix.cells[at].items() if to in used} for at in places],
+        rowless=tuple(places[at] for at in matrix.rowless if at in used),
+        notes=(*matrix.notes, f"Left out {unused}: nothing enters or leaves."),
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 
-from markov_core.files.table.cells import Missing
+from markov_core.files.table.cells import Missing, is_number
 from markov_core.files.table.columns import (
     NUMERIC,
     Column,
@@ -72,16 +72,32 @@ def table_lines(rows: Sequence[Row], numeric: bool = False) -> list[int]:
     usual = [firsts[at] for at in (full if regular else judged[len(judged) // 3 : -2])[:50]]
     most_words = max((len(first.split()) for first in usual), default=1) + (not full)
 
-    def is_note(at: int) -> bool:
+    def numbers(at: int) -> int:
+        return sum(is_number(cell.split("/")[0].strip()) for cell in rows[at][:_COLUMNS_JUDGED])
+
+    width = len(rows[max(judged, key=numbers)]) if numeric and judged else 0
+
+    def is_note(at: int, inner: int) -> bool:
         cell = firsts[at]
-        if filled(rows[at])[1:] or seen[cell] > 1 or cell_kind(cell) != "text":
+        if at not in sizes:
             return False
-        if regular and (numeric or _shape(cell) not in map(_shape, usual)):
+        if numeric and sizes[at] > 1:  # The separator may have split a sentence.
+            cells = filled(rows[at][:_COLUMNS_JUDGED])
+            worded = 2 * numbers(at) <= len(cells) and any(map(numbers, judged))
+            new = all(seen[c] == 1 or is_number(c) for c in cells) and not is_number(cell)
+            odd = abs(len(rows[at]) - width) > (at < inner) or not numbers(max(at, inner))
+            return worded and new and odd
+        if sizes[at] > 1 or seen[cell] > 1 or cell_kind(cell) != "text" or numbers(at):
+            return False
+        if regular and (numeric or (rows[at][0] and _shape(cell) not in map(_shape, usual))):
             return True
         return len(cell.split()) > most_words and not re.search(ARROW, cell) and len(lines) > 2
 
-    above = len([*takewhile(is_note, lines[:-1])])
-    return lines[above : len(lines) - len([*takewhile(is_note, lines[:above:-1])])]
+    while len(lines) > 1 and is_note(lines[0], lines[1]):
+        del lines[0]
+    while len(lines) > 1 and is_note(lines[-1], lines[-2]):
+        del lines[-1]
+    return lines
 
 
 def _is_comment(first: str, row: Row, tags: bool) -> bool:

@@ -3,7 +3,9 @@
 import re
 
 from markov_core.errors import MarkovError
-from markov_core.files.matrix.literals import ASSIGNMENT
+
+ASSIGNMENT = r"\s*(?:[\w.]{1,40}\s*(?:=|<-)\s*)?"
+"""The `name =` or `name <-` that may open pasted code."""
 
 _ARRAY = re.compile(ASSIGNMENT + r"(?:\w+\.)?array\((\[.*\])(?:,\s*\w+=[^\[\]]*)?\)\s*", re.DOTALL)
 _LIST = re.compile(ASSIGNMENT + r"(?:\[|c\()(.*)[\])]\s*", re.DOTALL)
