@@ -202,14 +202,14 @@ def format_percent(value: float | Fraction, digits: int = 3) -> str:
 
 
 def format_log(log: float, digits: int = 4) -> str:
-    """The number that has this natural logarithm, however small.
+    """The number that has this natural logarithm, however small or large.
 
     >>> format_log(math.log(0.25)), format_log(-1000), format_log(-math.inf)
     ('0.25', '5.076e-435', '0')
     >>> format_log(-435 * math.log(10) - 1e-9)
     '1e-435'
     """
-    if not -math.inf < log < -700:
+    if not 700 < abs(log) < math.inf:
         return format_number(math.exp(log), digits)
     exponent, rest = divmod(log / math.log(10), 1)
     mantissa, _, carry = f"{10**rest:.{digits - 1}e}".partition("e")

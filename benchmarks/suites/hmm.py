@@ -1,11 +1,11 @@
-"""Hidden Markov models with 20 symbols, beside hmmlearn's faster "scaling" implementation."""
+"""Hidden Markov models with 20 symbols or normal emissions, beside hmmlearn's faster "scaling"."""
 
 import math
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from hmmlearn.hmm import CategoricalHMM
+from hmmlearn.hmm import CategoricalHMM, GaussianHMM
 
 import markov_core as mc
 from benchmarks.cases import Trial, case
@@ -23,6 +23,11 @@ def dense(n):
     return mc.HiddenMarkovModel(transition, emission)
 
 
+def normal(n):
+    emissions = mc.NormalEmissions(np.linspace(0, 6, n), np.linspace(1, 2, n))
+    return mc.HiddenMarkovModel(dense(n).transition, emissions)
+
+
 def left_to_right(n):
     """States that were passed long ago are faint, which is our slow case."""
     transition = np.eye(n) * 0.9999 + np.eye(n, k=1) * 0.0001
@@ -31,35 +36,36 @@ def left_to_right(n):
 
 
 def peer_of(model):
-    peer = CategoricalHMM(
-        len(model.states),
-        init_params="",
-        implementation="scaling",
-        n_iter=ITERATIONS,
-        tol=-math.inf,
-    )
+    n = len(model.states)
+    options = {"init_params": "", "implementation": "scaling", "n_iter": ITERATIONS, "tol": -np.inf}
+    if model.symbols:
+        peer = CategoricalHMM(n, **options)
+        peer.emissionprob_ = model.emission
+    else:
+        peer = GaussianHMM(n, covars_prior=0, **options)
+        peer.means_, peer.covars_ = model.emission[:, :1], model.emission[:, 1:] ** 2
     peer.startprob_, peer.transmat_ = model.initial, model.transition
-    peer.emissionprob_ = model.emission
     return peer
 
 
-def symbols_of(model, length):
-    return model.simulate(length, seed=1).observed.codes.astype(np.int64)
+def observations_of(model, length):
+    observed = model.simulate(length, seed=1).observed
+    return observed.codes.astype(np.int64) if model.symbols else observed
 
 
-# For each job: ours, the peer's, and whether their answers agree.
+# For each job: our method, the peer's, and whether their answers agree.
 JOBS = {
-    "likelihood": (mc.HiddenMarkovModel.log_likelihood, CategoricalHMM.score, math.isclose),
+    "likelihood": (mc.HiddenMarkovModel.log_likelihood, "score", math.isclose),
     "Viterbi": (
         mc.HiddenMarkovModel.viterbi,
-        CategoricalHMM.decode,
+        "decode",
         lambda ours, peer: math.isclose(ours.log_probability, peer[0]),
     ),
-    "smoothing": (mc.HiddenMarkovModel.smooth, CategoricalHMM.predict_proba, np.allclose),
+    "smoothing": (mc.HiddenMarkovModel.smooth, "predict_proba", np.allclose),
     "Baum-Welch": (
         partial(mc.HiddenMarkovModel.train, iterations=ITERATIONS, tolerance=0),
-        CategoricalHMM.fit,
-        lambda ours, peer: np.allclose(ours.model.emission, peer.emissionprob_),
+        "fit",
+        lambda ours, peer: np.allclose(ours.model.transition, peer.transmat_),
     ),
 }
 
@@ -67,13 +73,13 @@ JOBS = {
 def race(job, n, length, make=dense, form=np.asarray, sequences=1, target=None, grows=False):
     ours, peer, agree = JOBS[job]
     model = make(n)
-    codes = symbols_of(model, length)
+    codes = observations_of(model, length)
     observed = form(codes) if sequences == 1 else codes.reshape(sequences, -1)
     lengths = [length // sequences] * sequences
     arrays = 0 if job == "likelihood" else 2
     return Trial(
         lambda: ours(model, observed),
-        lambda: peer(peer_of(model), codes[:, np.newaxis], lengths),
+        lambda: getattr(peer_of(model), peer)(codes[:, np.newaxis], lengths),
         "hmmlearn",
         agree,
         target,
@@ -83,14 +89,16 @@ def race(job, n, length, make=dense, form=np.asarray, sequences=1, target=None, 
 
 
 def add(job, n, length, detail="", **options):
-    name = f"library: HMM {job}, {n} states, {length:,} symbols{detail}"
+    noun = "normal values" if options.get("make") is normal else "symbols"
+    name = f"library: HMM {job}, {n} states, {length:,} {noun}{detail}"
     case(name)(partial(race, job, n, length, **options))
 
 
 for job in JOBS:
-    add(job, 2, 1_000_000, target=2, grows=True)
-    add(job, 8, 1_000_000, target=3)
-    add(job, 32, 100_000, target=3)
+    for make in (dense, normal):
+        add(job, 2, 1_000_000, make=make, target=2, grows=True)
+        add(job, 8, 1_000_000, make=make, target=3)
+        add(job, 32, 100_000, make=make, target=3)
     add(job, 2, 100)
 add("smoothing", 2, 1_000_000, " in a Categorical", form=pd.Categorical, target=2)
 add("likelihood", 8, 1_000_000, " in a list of strings", form=lambda c: list(map(str, c)))
@@ -101,7 +109,7 @@ add("smoothing", 8, 200_000, ", left to right", make=left_to_right)
 @case("library: HMM filtering, 8 states, 1,000,000 symbols")
 def filtering():
     model = dense(8)
-    codes = symbols_of(model, 1_000_000)
+    codes = observations_of(model, 1_000_000)
     last = peer_of(model).predict_proba(codes[-1_000:, np.newaxis])[-1]
     return Trial(lambda: model.filter(codes), agree=lambda ours: np.allclose(ours.iloc[-1], last))
 
@@ -130,7 +138,7 @@ def counting():
 
 @case("library: HMM fit with 9 restarts, 2 states, 5,000 symbols")
 def restarts():
-    codes = symbols_of(hidden_samples()["Dishonest casino"].model, 5_000)[:, np.newaxis]
+    codes = observations_of(hidden_samples()["Dishonest casino"].model, 5_000)[:, np.newaxis]
 
     def peer():
         options = {"n_iter": 500, "tol": 1e-6, "implementation": "scaling"}
@@ -147,7 +155,7 @@ def restarts():
 
 @case("library: HMM number of states, up to 4, 5,000 symbols")
 def state_counts():
-    codes = symbols_of(hidden_samples()["Dishonest casino"].model, 5_000)
+    codes = observations_of(hidden_samples()["Dishonest casino"].model, 5_000)
     return Trial(
         lambda: compare_state_counts(codes, 4, seed=1), agree=lambda ours: ours["BIC"].idxmin() == 2
     )

@@ -33,7 +33,7 @@ def as_sequences(data: Any) -> Sequences:
     """
     if isinstance(data, Sequences):
         return data
-    values, lengths = _end_to_end(_listed(data))
+    values, lengths = end_to_end(data)
     codes, distinct = _numbered(values)
     if len(distinct) > MAX_STATES:
         raise MarkovError(
@@ -115,8 +115,9 @@ def _letters(text: str | PathLike[str]) -> Any:
     return pd.Categorical.from_codes(codes, pd.Index(map(chr, points)), validate=False)
 
 
-def _end_to_end(items: Any) -> tuple[Any, Any]:
+def end_to_end(data: Any) -> tuple[Any, Any]:
     """All the values in one array, and the length of each sequence."""
+    items = _listed(data)
     if getattr(items, "ndim", 1) > 2:
         raise _too_deep()
     if getattr(items, "ndim", 1) == 2:

@@ -32,6 +32,9 @@ def rehearse() -> None:
     for decode in (hmm.filter, hmm.smooth, hmm.viterbi):
         decode(seen)
     trellis(hmm, seen, False)
+    hmm.train(seen, 1)
+    levels = [0.5, 1.0, 3.0]
+    mc.fit_hmm(levels, 3, emission="normal", restarts=1, iterations=1).model.viterbi(levels)
     mc.MarkovChain([[1.0, 1e-305], [0.0, 1.0]]).hitting_times(1)
     mc.ContinuousChain(np.eye(300, k=1)).distribution(0, 1)
     mc.MarkovChain(sparse.eye_array(5_001)).limit(0)

@@ -1,54 +1,48 @@
-"""A hidden Markov model as JSON, and decoded observations as a table."""
+"""A hidden Markov model as JSON."""
 
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from markov_core.document import envelope
-from markov_core.estimation.sequences import Sequences
+from markov_core.errors import MarkovError, quoted
 from markov_core.files.source import Source
+from markov_core.hmm.definition import NamedTable
+from markov_core.hmm.emissions.kinds import emission_kind
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.observations import observe
-from markov_core.hmm.parameters import NamedTable
 from markov_core.probabilities import format_cell
 
 _KIND = "hidden Markov model"
 
 
 def hmm_to_json(model: HiddenMarkovModel) -> str:
-    """Exact entries are saved as text, and floats as numbers."""
+    """The model as versioned JSON. Exact entries are saved as text, and floats as numbers.
+
+    A row of `emission` has a state's chance of each symbol, or its mean (and deviation).
+    """
     initial, transition, emission = map(_cells, model.tables.values())
-    names = {"states": model.states, "symbols": model.symbols}
+    names = {"emits": model.emissions.kind, "states": model.states, "symbols": model.symbols}
     tables = {"initial": initial[0], "transition": transition, "emission": emission}
     return envelope.dump(_KIND, names | tables)
 
 
 def read_hmm(file: object) -> HiddenMarkovModel:
-    """The model in a saved file: a path, bytes or an open file."""
-    fields = envelope.load(Source.of(file).read(), _KIND)
+    """The model in a file from `hmm_to_json`: a path, bytes or an open file."""
+    source = Source.of(file)
+    content = source.read()
+    if b"{" not in content[:100]:
+        raise MarkovError(
+            f"{quoted(source.name)} is not a saved model, which is a JSON file. If it holds "
+            "observations, read it as those: From a file on the page, or read_sequences in Python."
+        )
+    fields = envelope.load(content, _KIND)
     with envelope.reading(_KIND):
         if not all(isinstance(name, str) for name in fields["states"] + fields["symbols"]):
             raise TypeError("A name is not text.")
         parts = ("transition", "emission", "initial", "states", "symbols")
-        return HiddenMarkovModel(*(list(fields[part]) for part in parts))
-
-
-def decoded_table(
-    model: HiddenMarkovModel, observed: Any, hidden: Sequences | None = None
-) -> pd.DataFrame:
-    """A row an observation, with every answer about it. Sequences and positions count from 1."""
-    data = observe(observed, model.symbols)
-    places = data.index().to_frame(index=False) + 1
-    columns: dict[Any, Any] = dict(places.items())
-    columns["symbol"] = pd.Categorical.from_codes(data.lookup[data.values], pd.Index(model.symbols))
-    if hidden is not None:
-        columns["true state"] = pd.Categorical.from_codes(hidden.codes, pd.Index(hidden.states))
-    columns["most likely path"] = model.viterbi(observed).path
-    for given, table in (("the past", model.filter(observed)), ("all", model.smooth(observed))):
-        for state, shares in zip(model.states, np.asarray(table).T, strict=True):
-            columns[f"P({state} given {given})"] = shares
-    return pd.DataFrame(columns, copy=False)
+        transition, emission, initial, states, symbols = (list(fields[part]) for part in parts)
+        kind = emission_kind(fields.get("emits", "categorical"))  # Version 1 knew only symbols.
+        if kind.kind == "categorical":
+            return HiddenMarkovModel(transition, emission, initial, states, symbols)
+        return HiddenMarkovModel(transition, kind.of(emission, ()), initial, states)
 
 
 def _cells(table: NamedTable) -> list[list[Any]]:

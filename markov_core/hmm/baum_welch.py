@@ -1,16 +1,16 @@
-"""Baum-Welch on bare arrays: count what the model expects, then divide each row by its total."""
+"""Baum-Welch on bare parameters: count what the model expects, and fit the model to the counts."""
 
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from markov_core.errors import MarkovError, listing, quoted, whole_number
 from markov_core.hmm import inference
+from markov_core.hmm.emissions.base import log_product, row_shares
 from markov_core.hmm.observations import Observations
-from markov_core.hmm.weights import lay_out
+from markov_core.hmm.parameters import TABLES, HmmParameters
 from markov_core.labels import labels
 from markov_core.numerics import Bools, Floats, Progress
 from markov_core.probabilities import parse_probability
@@ -21,16 +21,8 @@ MAX_PSEUDOCOUNT = 1e12
 _KEPT_NUMBERS = 500_000
 
 
-class Trio(NamedTuple):
-    """A model's three tables, or counts in their shapes. `initial` has one row."""
-
-    initial: Floats
-    transition: Floats
-    emission: Floats
-
-
 @dataclass(frozen=True)
-class Rules:
+class EmOptions:
     """How training goes. Make one with `checked`."""
 
     iterations: int
@@ -40,11 +32,15 @@ class Rules:
 
     @classmethod
     def checked(
-        cls, iterations: int, tolerance: float, pseudocount: float, fixed: str | Collection[str]
-    ) -> "Rules":
+        cls,
+        iterations: int,
+        tolerance: float,
+        pseudocount: float,
+        fixed: str | Collection[str] = (),
+    ) -> "EmOptions":
         held = frozenset(labels(() if fixed is None else fixed))
-        for name in held - set(Trio._fields):
-            choices = listing(Trio._fields, joiner="or")
+        for name in held - set(TABLES):
+            choices = listing(TABLES, joiner="or")
             raise MarkovError(f"There is no table {quoted(name)} to fix. Choose {choices}.")
         return cls(
             whole_number(iterations, "The number of iterations", most=MAX_ITERATIONS),
@@ -61,19 +57,8 @@ def checked_pseudocount(pseudocount: float) -> float:
     return float(number)
 
 
-def reestimated(table: Floats, counts: Floats, pseudocount: float) -> tuple[Floats, Bools]:
-    """Each row's share of its counts, and which rows had none and so keep their values.
-
-    A zero in `table` is a rule, so it gets no pseudocount.
-    """
-    unseen = np.asarray(counts.sum(axis=1) < np.finfo(np.float64).tiny)
-    weights = counts + pseudocount * (table > 0) if pseudocount else counts
-    totals = weights.sum(axis=1, keepdims=True)
-    return np.divide(weights, totals, out=table.copy(), where=~unseen[:, np.newaxis]), unseen
-
-
-def left_to_right(start: Trio, fixed: Collection[str] = ()) -> Trio:
-    """The tables without moves to earlier states, and starting in the first."""
+def left_to_right(start: HmmParameters, fixed: Collection[str] = ()) -> HmmParameters:
+    """The parameters without moves to earlier states, and starting in the first."""
     forwards = np.triu(start.transition)
     if "transition" in fixed and (forwards != start.transition).any():
         raise MarkovError(
@@ -81,66 +66,80 @@ def left_to_right(start: Trio, fixed: Collection[str] = ()) -> Trio:
             "Set them to 0, or drop one of the two constraints."
         )
     stay = np.eye(len(forwards))
-    return Trio(
-        start.initial if "initial" in fixed else stay[:1],
-        start.transition if "transition" in fixed else reestimated(stay, forwards, 0)[0],
-        start.emission,
+    return HmmParameters(
+        start.initial if "initial" in fixed else stay[0],
+        start.transition if "transition" in fixed else row_shares(stay, forwards, 0)[0],
+        start.emissions,
     )
 
 
-class Climb:
-    """Baum-Welch from one start. It can be stopped, compared with others, and carried on."""
+class EmRun:
+    """Expectation-maximisation from one start. It can be stopped, compared, and carried on."""
 
-    def __init__(self, start: Trio, data: Observations, rules: Rules, rows: Floats) -> None:
-        """`rows` is working space, which climbs may share."""
-        self.tables, self.converged = start, False
-        self.logs: list[float] = []
-        """The log-likelihood after each number of iterations, from 0."""
-        self.kept = {0: start}
-        """The tables by iteration: all of them, or as many as memory allows, evenly spaced."""
+    def __init__(
+        self, start: HmmParameters, data: Observations, options: EmOptions, rows: Floats
+    ) -> None:
+        """`rows` is working space from `inference.new_rows`, which runs may share."""
+        self.parameters, self.converged = start, False
+        self.log_likelihoods: list[float] = []
+        """After each number of iterations, from 0."""
+        self.snapshots = {0: start}
+        """The parameters by iteration: all of them, or as many as memory allows, evenly spaced."""
         self.unseen: dict[str, Bools] = {}
-        self._data, self._rules, self._rows = data, rules, rows
+        """For each table, the rows that the last iteration had no evidence for."""
+        self._data, self._options, self._rows = data, options, rows
         self._stride, self._objective = 1, -math.inf
 
     def run(self, until: int, progress: Progress | None = None) -> None:
         """Go on to iteration `until`, or until an iteration gains less than the tolerance."""
-        begun = done = max(len(self.logs) - 1, 0)
+        begun = done = max(len(self.log_likelihoods) - 1, 0)
         while not self.converged:
-            laid_out = lay_out(self.tables.initial[0], *self.tables[1:])
-            swept = inference.possible(laid_out, self._data, self._rows if done < until else None)
-            if len(self.logs) == done:
-                self._record(inference.total(swept.logs, self._data))
+            result = inference.forward_or_refuse(self.parameters, self._data, self._rows)
+            if len(self.log_likelihoods) == done:
+                self._record(result.log_probability)
             if self.converged or done >= until:
                 break
-            n = len(self.tables.transition)
-            starts, moves, emits = inference.backward(laid_out, self._data, self._rows)
-            self._update(Trio(starts[np.newaxis, :n], moves[:, :n], emits[:-1, :n].T))
+            self._maximise()
             done += 1
             self._keep(done)
             if progress:
                 progress((done - begun) / (until - begun))
-        self.kept[done] = self.tables
+        self.snapshots[done] = self.parameters
 
     def _record(self, log_likelihood: float) -> None:
-        self.logs.append(log_likelihood)
+        self.log_likelihoods.append(log_likelihood)
         objective = log_likelihood
-        if self._rules.pseudocount:  # Then it is the posterior that rises at each iteration.
-            prior = sum(np.log(table[table > 0]).sum() for table in self.tables)
-            objective += self._rules.pseudocount * prior
-        self.converged = abs(objective - self._objective) < self._rules.tolerance
+        if self._options.pseudocount:  # Then it is the posterior that rises at each iteration.
+            initial, transition, emissions = self.parameters
+            prior = log_product(initial) + log_product(transition) + emissions.log_prior()
+            objective += self._options.pseudocount * prior
+        self.converged = abs(objective - self._objective) < self._options.tolerance
         self._objective = objective
 
-    def _update(self, counts: Trio) -> None:
-        tables = self.tables._asdict()
-        for name, expected in counts._asdict().items():
-            if name not in self._rules.fixed:
-                estimate = reestimated(tables[name], expected, self._rules.pseudocount)
-                tables[name], self.unseen[name] = estimate
-        self.tables = Trio(**tables)
+    def _maximise(self) -> None:
+        data, weights, extra = self._data, self._rows[1:], self._options.pseudocount
+        initial, transition, emissions = self.parameters
+        moves = inference.backward(self.parameters, data, self._rows, data.weights)
+        lengths = np.diff(data.offsets)
+        if (data.weights != 1).any():
+            weights *= np.repeat(data.weights, lengths)[:, np.newaxis]
+        if "initial" not in self._options.fixed:
+            starts = weights[data.offsets[:-1][lengths > 0]].sum(axis=0, keepdims=True)
+            initial = row_shares(initial[np.newaxis], starts, extra)[0][0]
+        if "transition" not in self._options.fixed:
+            transition, self.unseen["transition"] = row_shares(transition, moves, extra)
+        if "emission" not in self._options.fixed:
+            totals = emissions.no_statistics()
+            for values, base, *_ in data.blocks(1):
+                emissions.add_statistics(totals, values, weights[base : base + len(values)])
+            emissions, self.unseen["emission"] = emissions.reestimated(totals, data, extra)
+        self.parameters = HmmParameters(initial, transition, emissions)
 
     def _keep(self, iteration: int) -> None:
         if iteration % self._stride == 0:
-            self.kept[iteration] = self.tables
-            if (len(self.kept) - 2) * sum(table.size for table in self.tables) > _KEPT_NUMBERS:
+            self.snapshots[iteration] = self.parameters
+            size = sum(table.size for table in self.parameters.matrices)
+            if (len(self.snapshots) - 2) * size > _KEPT_NUMBERS:
                 self._stride *= 2
-                self.kept = {at: self.kept[at] for at in self.kept if at % self._stride == 0}
+                kept = self.snapshots.items()
+                self.snapshots = {at: found for at, found in kept if at % self._stride == 0}

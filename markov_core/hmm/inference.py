@@ -1,46 +1,31 @@
-"""What observations say about a model and its hidden states."""
+"""What observations say about a model's hidden states: the passes, driven block by block."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from markov_core.errors import MarkovError, counted, whole_number
-from markov_core.hmm import passes
-from markov_core.hmm.lanes import WIDTH, padded
-from markov_core.hmm.observations import Observations
-from markov_core.hmm.parameters import Parameters
-from markov_core.hmm.weights import Tables, to_probabilities
+from markov_core.errors import MarkovError, counted
+from markov_core.hmm import forward_backward
+from markov_core.hmm.observations import Observations, block_length
+from markov_core.hmm.padding import group_for, padded
+from markov_core.hmm.parameters import HmmParameters
+from markov_core.hmm.viterbi import viterbi
 from markov_core.numerics import Floats, Ints
 
 MAX_CELLS = 500_000_000
 """The most observations times states, for all but the likelihood and forecasts."""
-MAX_FORECAST_STEPS = 10_000
 
 
-class Swept(NamedTuple):
+class PassResult(NamedTuple):
     """Where a pass from first to last ended."""
 
-    logs: Floats
-    """For each sequence, the logarithm of its probability, or of that of its best path."""
+    log_probability: float
+    """Of the observations, or of them and their best path; each sequence counts by its weight."""
     last: Floats
     """The final row."""
     impossible: int | None = None
     """The first observation that the ones before it rule out."""
-
-
-class Decoded(NamedTuple):
-    path: pd.Categorical
-    log_probability: float
-    """Of the path and the symbols together."""
-
-
-class Forecast(NamedTuple):
-    """A row for each number of steps after the last observation."""
-
-    states: pd.DataFrame
-    symbols: pd.DataFrame
 
 
 def check_size(observations: int, states: int) -> None:
@@ -52,102 +37,98 @@ def check_size(observations: int, states: int) -> None:
 
 
 def new_rows(data: Observations, n_states: int) -> Floats:
-    """A row an observation, and a few more."""
+    """A spare row, then a row for each observation."""
     check_size(len(data), n_states)
-    return np.empty((len(data) + WIDTH, n_states))
+    return np.zeros((len(data) + 1, n_states))
 
 
-def forward(tables: Tables, data: Observations, rows: Floats | None = None) -> Swept:
-    n = len(tables.moves)
-    rows = np.empty((0, n)) if rows is None else rows
-    spare, logs, impossible = padded(passes.SPARE_ROWS, n), np.zeros(len(data.weights)), None
-    for codes, base, offsets, sequences in data.chunks():
-        at = passes.forward(tables, codes, base, offsets, spare, logs[sequences], rows)
-        impossible = at if impossible is None and at >= 0 else impossible
-    return Swept(logs, spare[(len(data) - 1) % 2, :n], impossible)
-
-
-def possible(tables: Tables, data: Observations, rows: Floats | None = None) -> Swept:
-    """`forward`, for questions that have no answer if the observations cannot happen."""
-    swept = forward(tables, data, rows)
-    if swept.impossible is not None:
-        raise MarkovError(
-            f"{data.describe(swept.impossible)} is impossible: no state that can be reached there "
-            "emits it, so the log-likelihood is -∞ and there is no path. Change it, or give a zero "
-            "in the tables some probability."
+def forward(model: HmmParameters, data: Observations, rows: Floats | None = None) -> PassResult:
+    """The forward pass. It fills `rows`, from `new_rows`, if they are given."""
+    n, totals, impossible = len(model.initial), np.zeros(len(data.weights)), None
+    transition = padded(model.transition)
+    moves = group_for(n), model.initial.copy(), transition, _log(transition)
+    spare = np.zeros((1 + min(len(data), block_length(n)) * (rows is None), n))
+    for values, base, offsets, sequences in data.blocks(n):
+        table, places = model.emissions.log_likelihoods(values)
+        part = spare if rows is None else rows[base:]
+        at = forward_backward.forward(
+            *moves, places, *table.scaled, offsets, totals[sequences], part
         )
-    return swept
+        spare[0] = part[len(values)]
+        if impossible is None and at >= 0:
+            impossible = base + at
+    return PassResult(_total(totals, data), spare[0].copy(), impossible)
 
 
-def backward(
-    tables: Tables, data: Observations, rows: Floats, out: Floats | None = None
-) -> passes.Counts:
-    """From forward rows to expected counts; or, given `out`, to smoothed rows instead."""
-    n = len(tables.moves)
-    copies = data.weights if out is None else np.zeros(len(data.weights))
-    out = np.empty((0, n)) if out is None else out
-    spare = padded(passes.SPARE_ROWS, n)
-    counts = passes.Counts(padded(1, n)[0], padded(n, n), padded(len(tables.emits), n))
-    for codes, base, offsets, sequences in data.chunks(backwards=True):
-        passes.backward(tables, codes, base, offsets, spare, copies[sequences], rows, counts, out)
-    return counts
+def forward_or_refuse(
+    model: HmmParameters, data: Observations, rows: Floats | None = None
+) -> PassResult:
+    """`forward`, for questions that have no answer if the observations cannot happen."""
+    result = forward(model, data, rows)
+    if result.impossible is not None:
+        raise impossible_at(result.impossible, data)
+    return result
 
 
-def best_paths(tables: Tables, data: Observations) -> tuple[Ints, Swept]:
-    n = len(tables.moves)
+def impossible_at(at: int, data: Observations) -> MarkovError:
+    return MarkovError(
+        f"{data.describe(at)} is impossible: no state that can be reached there emits it, so the "
+        "log-likelihood is -∞ and there is no path. Change it, or give a zero in the tables some "
+        "probability."
+    )
+
+
+def backward(model: HmmParameters, data: Observations, rows: Floats, copies: Floats) -> Floats:
+    """Smooth the forward `rows` in place. Returns the expected moves, by each sequence's copies."""
+    ahead, back = padded(model.transition), padded(model.transition.T)
+    moves = group_for(len(model.initial)), ahead, back, _log(ahead)
+    return forward_backward.backward(*moves, data.offsets, copies, rows[1:])
+
+
+def filtered(model: HmmParameters, data: Observations) -> Floats:
+    rows = new_rows(data, len(model.initial))
+    forward_or_refuse(model, data, rows)
+    forward_backward.to_probabilities(rows[1:])
+    return rows[1:]
+
+
+def smoothed(model: HmmParameters, data: Observations) -> Floats:
+    rows = new_rows(data, len(model.initial))
+    forward_or_refuse(model, data, rows)
+    backward(model, data, rows, np.zeros(len(data.weights)))
+    return rows[1:]
+
+
+def best_paths(model: HmmParameters, data: Observations) -> tuple[Ints, PassResult]:
+    """Viterbi's path through each sequence. It means nothing if the result is `impossible`."""
+    n = len(model.initial)
     check_size(len(data), n)
-    spare, logs = padded(passes.SPARE_ROWS, n), np.zeros(len(data.weights))
+    moves = group_for(n), _log(model.initial), _log(padded(model.transition))
+    totals, scores = np.zeros(len(data.weights)), np.zeros(len(moves[-1]))
     sources, path = np.zeros((len(data), n), np.uint16), np.empty(len(data), np.int16)
-    for codes, base, offsets, sequences in data.chunks():
-        passes.viterbi(tables, codes, base, offsets, spare, logs[sequences], sources, path)
-    return path, Swept(logs, spare[(len(data) - 1) % 2, :n])
+    for values, base, offsets, sequences in data.blocks(n):
+        table, places = model.emissions.log_likelihoods(values)
+        viterbi(*moves, places, table.logs, base, offsets, totals[sequences], scores, sources, path)
+    impossible = forward(model, data).impossible if -math.inf in totals else None
+    return path, PassResult(_total(totals, data), scores[:n], impossible)
 
 
-def total(logs: Floats, data: Observations) -> float:
-    """The sum over sequences, each as often as it was seen."""
-    return float((np.where(data.weights > 0, logs, 0) * data.weights).sum())
-
-
-def log_likelihood(model: Parameters, data: Observations) -> float:
-    return total(forward(model.laid_out, data).logs, data)
-
-
-def filtered(model: Parameters, data: Observations) -> pd.DataFrame:
-    rows = new_rows(data, len(model.states))[: len(data)]
-    possible(model.laid_out, data, rows)
-    to_probabilities(rows)
-    return pd.DataFrame(rows, data.index(), model.chain.index, copy=False)
-
-
-def smoothed(model: Parameters, data: Observations) -> pd.DataFrame:
-    rows = new_rows(data, len(model.states))
-    possible(model.laid_out, data, rows)
-    # Written over the forward rows, but a vector's length behind: a load that spans a recent
-    # store makes the processor wait.
-    backward(model.laid_out, data, rows, out=rows[WIDTH:])
-    return pd.DataFrame(rows[WIDTH:], data.index(), model.chain.index, copy=False)
-
-
-def viterbi(model: Parameters, data: Observations) -> Decoded:
-    path, swept = best_paths(model.laid_out, data)
-    if -math.inf in swept.logs:
-        possible(model.laid_out, data)
-    names = pd.CategoricalDtype(model.chain.index)
-    states = pd.Categorical.from_codes(path, dtype=names, validate=False)
-    return Decoded(states, total(swept.logs, data))
-
-
-def forecast(model: Parameters, data: Observations, steps: int) -> Forecast:
-    steps = whole_number(steps, "The number of steps", 1, MAX_FORECAST_STEPS)
+def predicted_states(model: HmmParameters, data: Observations, steps: int) -> Floats:
+    """The probability of each state at each of the steps after one sequence."""
     if len(data.weights) > 1:
         raise MarkovError("A forecast continues one sequence. Give that one alone.")
-    last = possible(model.laid_out, data).last[np.newaxis].copy()
-    to_probabilities(last)
+    last = forward_or_refuse(model, data).last[np.newaxis]
+    forward_backward.to_probabilities(last)
     ahead = [last[0] @ model.transition if len(data) else model.initial]
     while len(ahead) < steps:
         ahead.append(ahead[-1] @ model.transition)
-    index = pd.RangeIndex(1, steps + 1, name="steps ahead")
-    return Forecast(
-        pd.DataFrame(np.array(ahead), index, model.chain.index),
-        pd.DataFrame(ahead @ model.emission, index, pd.Index(model.symbols)),
-    )
+    return np.array(ahead)
+
+
+def _total(logs: Floats, data: Observations) -> float:
+    return float((np.where(data.weights > 0, logs, 0) * data.weights).sum())
+
+
+def _log(table: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(table)

@@ -1,22 +1,57 @@
-"""`HiddenMarkovModel`: each method is a line that calls the module which owns the question."""
+"""`HiddenMarkovModel`: each method is a few lines that call the module which owns the question."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
-from markov_core.hmm import inference, simulation, training
-from markov_core.hmm.baum_welch import Rules
-from markov_core.hmm.observations import observe
-from markov_core.hmm.parameters import Parameters
-from markov_core.numerics import Progress
+from markov_core.chain.simulation.sampler import generator, sampler_of
+from markov_core.chain.walks import MAX_STEPS, walk_codes
+from markov_core.errors import whole_number
+from markov_core.hmm import inference, training
+from markov_core.hmm.baum_welch import EmOptions
+from markov_core.hmm.definition import HmmDefinition
+from markov_core.hmm.sequences import labelled_rows
+from markov_core.numerics import Ints, Progress, Seed
+
+MAX_FORECAST_STEPS = 10_000
 
 
-class HiddenMarkovModel(Parameters):
-    """A chain of hidden states, each of which emits one of a finite set of symbols.
+class Decoded(NamedTuple):
+    path: pd.Categorical
+    log_probability: float
+    """Of the path and the observations together."""
 
-    `observed` is one sequence of symbols or several, in which None is a missing symbol.
-    Logarithms are natural. Without `initial`, the states are equally likely at the start.
+
+class Forecast(NamedTuple):
+    """A row for each number of steps after the last observation."""
+
+    states: pd.DataFrame
+    symbols: pd.DataFrame
+    """The probability of each symbol; for a model of numbers, their mean and deviation."""
+
+
+class Simulated(NamedTuple):
+    hidden: pd.Categorical
+    observed: Any
+    """A Categorical of symbols, or an array of numbers."""
+
+
+class HiddenMarkovModel(HmmDefinition):
+    """A chain of hidden states, each of which emits a symbol or a number.
+
+    The methods solve the three problems of Rabiner, "A tutorial on hidden Markov models and
+    selected applications in speech recognition" (1989). In each, `observed` is one sequence or
+    several, in which None or NaN is a missing observation. Logarithms are natural. For normal
+    emissions, the "probability" of observations is a density.
+
+    Args:
+        transition: A table with rows "from" and columns "to", or a `MarkovChain`.
+        emission: A table with a row a state and a column a symbol; or `NormalEmissions` or
+            `PoissonEmissions`.
+        initial: A state, or a probability for each. Without it they are equally likely.
+        states: Names for the states.
+        symbols: Names for the symbols.
 
     >>> hmm = HiddenMarkovModel(
     ...     [["9/10", "1/10"], ["1/5", "4/5"]], [["3/4", "1/4"], ["1/4", "3/4"]],
@@ -28,27 +63,58 @@ class HiddenMarkovModel(Parameters):
 
     def log_likelihood(self, observed: Any) -> float:
         """The logarithm of the probability of the observations: -inf if they are impossible."""
-        return inference.log_likelihood(self, observe(observed, self.symbols))
+        return inference.forward(self.parameters, self.observe(observed)).log_probability
 
     def filter(self, observed: Any) -> pd.DataFrame:
-        """At each position, the probability of each state given the symbols up to there."""
-        return inference.filtered(self, observe(observed, self.symbols))
+        """At each position, the probability of each state given the observations up to there."""
+        data = self.observe(observed)
+        rows = inference.filtered(self.parameters, data)
+        return pd.DataFrame(rows, data.index(), self.chain.index, copy=False)
 
     def smooth(self, observed: Any) -> pd.DataFrame:
         """At each position, the probability of each state given the whole sequence."""
-        return inference.smoothed(self, observe(observed, self.symbols))
+        data = self.observe(observed)
+        rows = inference.smoothed(self.parameters, data)
+        return pd.DataFrame(rows, data.index(), self.chain.index, copy=False)
 
-    def viterbi(self, observed: Any) -> inference.Decoded:
-        """The most likely path, and the log-probability of it and the symbols together."""
-        return inference.viterbi(self, observe(observed, self.symbols))
+    def viterbi(self, observed: Any) -> Decoded:
+        """The most likely path, and the log-probability of it and the observations together."""
+        data = self.observe(observed)
+        path, result = inference.best_paths(self.parameters, data)
+        if result.impossible is not None:
+            raise inference.impossible_at(result.impossible, data)
+        return Decoded(self._named(path), result.log_probability)
 
-    def forecast(self, observed: Any, steps: int = 1) -> inference.Forecast:
-        """The probabilities of the `.states` and `.symbols` that come after the observations."""
-        return inference.forecast(self, observe(observed, self.symbols), steps)
+    def decode(self, observed: Any) -> pd.DataFrame:
+        """A row for each observation, with its path's state and its filtered and smoothed row.
 
-    def simulate(self, length: int, seed: int | None = None) -> simulation.Simulated:
-        """A random `.hidden` path and its `.observed` symbols."""
-        return simulation.simulate(self, length, seed)
+        The ids and dates of a file, or the index of a Series, come along, so that the table can
+        be joined back. Sequences and positions count from 1.
+        """
+        columns = labelled_rows(observed, self.observe(observed), self.emissions.noun)
+        columns["most likely path"] = self.viterbi(observed).path
+        for given, ask in (("the past", self.filter), ("all", self.smooth)):
+            for state, shares in zip(self.states, ask(observed).to_numpy().T, strict=True):
+                columns[f"P({state} given {given})"] = shares
+        return pd.DataFrame(columns, copy=False)
+
+    def forecast(self, observed: Any, steps: int = 1) -> Forecast:
+        """The `.states` and `.symbols` that come after the observations, for so many steps."""
+        steps = whole_number(steps, "The number of steps", 1, MAX_FORECAST_STEPS)
+        shares = inference.predicted_states(self.parameters, self.observe(observed), steps)
+        index = pd.RangeIndex(1, steps + 1, name="steps ahead")
+        states = pd.DataFrame(shares, index, self.chain.index)
+        return Forecast(states, self.emissions.predicted(shares).set_axis(index))
+
+    def simulate(self, length: int, seed: Seed = None) -> Simulated:
+        """A random `.hidden` path and what is `.observed` along it.
+
+        With the same seed, a longer run continues a shorter one.
+        """
+        length = whole_number(length, "The length", 1, MAX_STEPS)
+        moving, emitting = generator(seed).spawn(2)
+        path = walk_codes(sampler_of(self.transition), self.initial, length - 1, moving)
+        return Simulated(self._named(path), self.emissions.draw(path, emitting))
 
     def train(
         self,
@@ -60,10 +126,14 @@ class HiddenMarkovModel(Parameters):
         fixed: str | Collection[str] = (),
         left_to_right: bool = False,
         progress: Progress | None = None,
-    ) -> training.Training:
+    ) -> training.Training[Self]:
         """Baum-Welch from this model, until the log-likelihood gains less than `tolerance`.
 
         Zeros stay zero. `fixed` names tables to hold: "initial", "transition" or "emission".
+        The other options are those of `fit_hmm`.
         """
-        rules = Rules.checked(iterations, tolerance, pseudocount, fixed)
-        return training.train(self, observe(observed, self.symbols), rules, left_to_right, progress)
+        options = EmOptions.checked(iterations, tolerance, pseudocount, fixed)
+        return training.train(self, self.observe(observed), options, left_to_right, progress)
+
+    def _named(self, path: Ints) -> pd.Categorical:
+        return pd.Categorical.from_codes(path, self.chain.index, validate=False)

@@ -1,67 +1,87 @@
-"""Observed symbols, handed to the passes a chunk at a time so that nothing long is copied."""
+"""Observed symbols or numbers, handed to the passes in blocks so that nothing long is copied."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
+from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, listing, quoted
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.coercion import as_sequences, end_to_end
 from markov_core.estimation.sequences import GAP, Sequences
-from markov_core.labels import labels
-from markov_core.numerics import Floats, Ints
+from markov_core.labels import label, labels
+from markov_core.numerics import Bools, Floats, Ints
 
-_CHUNK = 1 << 15
+MISSING = "?"
+"""Stands for a missing observation, unless the model has a symbol of this name."""
+MAX_NUMBER = 1e100
+
+_BLOCK_CELLS = 1 << 15
 _UNKNOWN = GAP - 1
 
 
-class Chunk(NamedTuple):
+class Block(NamedTuple):
     """The observations from number `base` on, and the sequences that they belong to."""
 
-    codes: Ints
+    values: Any
     base: int
     offsets: Ints
+    """Counted from `base`."""
     sequences: slice
 
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    """Sequences end to end. `values` are places in `names`, or `GAP`."""
+    """Sequences of numbers, end to end. NaN is missing."""
 
-    values: Ints
-    names: Sequence[str]
+    values: Any
     offsets: Ints
     weights: Floats
-    symbols: tuple[str, ...]
-    """The model's symbols."""
-    lookup: Ints
-    """The place in `symbols` of each of `names`, then `GAP`."""
+    """How many times each sequence was seen."""
 
     def __len__(self) -> int:
         return len(self.values)
 
-    def chunks(self, backwards: bool = False) -> Iterator[Chunk]:
-        """An unknown symbol raises when its chunk is reached."""
-        for base in range(0, len(self), _CHUNK)[:: -1 if backwards else 1]:
-            codes = self.lookup.take(self.values[base : base + _CHUNK])
-            if codes.min() == _UNKNOWN:
-                raise self._unknown(base + int(codes.argmin()))
-            first, last = self.offsets.searchsorted([base, base + len(codes) - 1], "right") - 1
-            yield Chunk(codes, base, self.offsets[first : last + 2], slice(first, last + 1))
+    def read(self, first: int = 0, end: int | None = None) -> Any:
+        """A stretch of the observations, as emissions take them."""
+        return self.values[first:end]
 
-    def first(self, count: int) -> "Observations":
+    def is_seen(self) -> Bools:
+        return np.asarray(~np.isnan(self.values))
+
+    def without(self, hidden: Bools) -> Self:
+        """The same sequences, with these observations missing."""
+        return replace(self, values=np.where(hidden, np.nan, self.values))
+
+    def name(self, at: int) -> str:
+        return MISSING if np.isnan(self.values[at]) else label(self.values[at])
+
+    @cached_property
+    def seen(self) -> Any:
+        """The observations that are not missing."""
+        is_seen = self.is_seen()
+        return self.read() if is_seen.all() else self.read()[is_seen]
+
+    def blocks(self, n_states: int) -> Iterator[Block]:
+        size = block_length(n_states)
+        for base in range(0, len(self), size):
+            values = self.read(base, base + size)
+            first, last = self.offsets.searchsorted(
+                (base, base + len(values) - 1), "right"
+            ).tolist()
+            offsets = self.offsets[first - 1 : last + 1] - base
+            yield Block(values, base, offsets, slice(first - 1, last))
+
+    def first(self, count: int) -> Self:
         """The opening of the first sequence."""
         offsets = np.array([0, min(count, self.offsets[1])], np.int64)
         return replace(self, values=self.values[: offsets[1]], offsets=offsets, weights=np.ones(1))
 
     def describe(self, at: int) -> str:
         """An observation and its place, counted from 1."""
-        sequence = int(self.offsets.searchsorted(at, "right")) - 1
-        within = f" of sequence {sequence + 1:,}" if len(self.weights) > 1 else ""
-        place = f"position {at - self.offsets[sequence] + 1:,}{within}"
-        return f"{quoted(self.names[self.values[at]])} at {place}"
+        return f"{quoted(self.name(at))} at {_place(at, self.offsets)}"
 
     def index(self) -> pd.Index:
         """Positions, counted from 0; for several sequences, the sequence and the position."""
@@ -75,27 +95,116 @@ class Observations:
         names = ["sequence", "position"]
         return pd.MultiIndex(levels, codes, names=names, verify_integrity=False)
 
-    def _unknown(self, at: int) -> MarkovError:
-        return MarkovError(
-            f"{self.describe(at)} is not a symbol of the model. "
-            f"Use {listing(self.symbols, joiner='or')}, or add it to the emission table."
+
+@dataclass(frozen=True, eq=False)
+class SymbolObservations(Observations):
+    """`values` are places in `names`, or `GAP`. They are read as places in `symbols`."""
+
+    names: Sequence[str]
+    symbols: tuple[str, ...]
+    lookup: Ints
+    """The place in `symbols` of each of `names`, then `GAP`."""
+
+    def read(self, first: int = 0, end: int | None = None) -> Ints:
+        """An unknown symbol raises when it is reached."""
+        codes: Ints = self.lookup.take(self.values[first:end])
+        if codes.min(initial=GAP) == _UNKNOWN:
+            raise MarkovError(
+                f"{self.describe(first + int(codes.argmin()))} is not a symbol of the model. "
+                f"Use {listing(self.symbols, joiner='or')}, or add it to the emission table."
+            )
+        return codes
+
+    def is_seen(self) -> Bools:
+        return np.asarray((self.lookup != GAP)[self.values])
+
+    def without(self, hidden: Bools) -> Self:
+        return replace(self, values=np.where(hidden, GAP, self.values))
+
+    def name(self, at: int) -> str:
+        return MISSING if self.values[at] == GAP else self.names[self.values[at]]
+
+    def among(self, symbols: tuple[str, ...]) -> Self:
+        """The same observations, for a model that has these symbols."""
+        return replace(self, symbols=symbols, lookup=_lookup(self.names, symbols))
+
+
+def block_length(n_states: int) -> int:
+    return _BLOCK_CELLS // n_states
+
+
+def observe_symbols(data: Any, symbols: tuple[str, ...] | None) -> SymbolObservations:
+    """Labels, for a model that has these symbols; or, given None, those that occur.
+
+    For a model, a bare string is one label. Otherwise it is a run of letters.
+    """
+    if isinstance(data, Sequences) and holds_raw_numbers(data):
+        raise MarkovError(
+            "These observations were read as numbers, and the model emits symbols. "
+            "Choose normal or Poisson emissions, or read them as symbols."
         )
-
-
-def observe(data: Any, symbols: tuple[str, ...]) -> Observations:
-    """One sequence of labels or several, as `fit` takes them; but a bare string is one label."""
-    if isinstance(data, str):
+    if symbols is None:
+        data = as_sequences(data)
+        symbols = tuple(name for name in data.states if name != MISSING)
+    elif isinstance(data, str):
         if data not in symbols and set(data) <= set(symbols):
             raise MarkovError(f"{quoted(data)} is not one symbol. For letters, give list(text).")
         data = [data]
     coded = _already_coded(data) or as_sequences(data)
-    places = {symbol: at for at, symbol in enumerate(symbols)}
-    lookup = [places.get(name, _UNKNOWN if name.strip() else GAP) for name in coded.states]
-    weights = np.ones(len(coded)) if coded.weights is None else coded.weights.astype(np.float64)
-    offsets = coded.offsets.astype(np.int64)
-    return Observations(
-        coded.codes, coded.states, offsets, weights, symbols, np.array([*lookup, GAP], np.int32)
-    )
+    offsets, lookup = coded.offsets.astype(np.int64), _lookup(coded.states, symbols)
+    return SymbolObservations(coded.codes, offsets, _weights(coded), coded.states, symbols, lookup)
+
+
+def observe_numbers(data: Any) -> Observations:
+    """One sequence of numbers or several. None and NaN are missing."""
+    if not isinstance(data, Sequences):
+        values, lengths = end_to_end(data)
+        offsets, weights = np.cumsum([0, *lengths], dtype=np.int64), np.ones(len(lengths))
+    else:
+        offsets, weights, values = data.offsets.astype(np.int64), _weights(data), data.values
+        if values is None:
+            values = pd.Categorical.from_codes(data.codes, pd.Index(data.states))
+    numbers = Observations(_floats(values, offsets), offsets, weights)
+    if len(numbers):
+        low, high = np.fmin.reduce(numbers.values), np.fmax.reduce(numbers.values)
+        if max(-low, high) > MAX_NUMBER:
+            at = int((np.abs(numbers.values) > MAX_NUMBER).argmax())
+            raise MarkovError(f"{numbers.describe(at)} is beyond 1e100. Mark it as missing.")
+    return numbers
+
+
+def holds_raw_numbers(data: Sequences) -> bool:
+    """Whether a file's numbers were read as they are, and not put in bins."""
+    return data.values is not None and len(data.states) <= 1
+
+
+def _lookup(names: Sequence[str], symbols: tuple[str, ...]) -> Ints:
+    places = {MISSING: GAP} | {symbol: at for at, symbol in enumerate(symbols)}
+    known = [places.get(name, _UNKNOWN if name.strip() else GAP) for name in names]
+    return np.array([*known, GAP], np.int32)
+
+
+def _floats(values: Any, offsets: Ints) -> Floats:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
+        return np.ascontiguousarray(values, np.float64)
+    cells = pd.Series(np.asarray(values, object), dtype=object)
+    numbers = pd.to_numeric(cells, errors="coerce").astype(np.float64)
+    for at in np.flatnonzero(numbers.isna() & cells.notna() & ~cells.isin(["", MISSING]))[:1]:
+        raise MarkovError(
+            f"{quoted(cells[at])} at {_place(at, offsets)} is not a number, and this model emits "
+            "numbers. Change it, or choose a model that emits symbols."
+        )
+    return np.array(numbers, np.float64)
+
+
+def _place(at: int, offsets: Ints) -> str:
+    sequence = int(offsets.searchsorted(at, "right")) - 1
+    within = f" of sequence {sequence + 1:,}" if len(offsets) > 2 else ""
+    return f"position {at - offsets[sequence] + 1:,}{within}"
+
+
+def _weights(data: Sequences) -> Floats:
+    return np.ones(len(data)) if data.weights is None else data.weights.astype(np.float64)
 
 
 def _already_coded(data: Any) -> Sequences | None:
@@ -108,7 +217,7 @@ def _already_coded(data: Any) -> Sequences | None:
         codes = data[:, 0] if data.shape[1:] == (1,) else data
         # Read without its sign, a negative number is huge, so one scan checks both ends.
         most = int(codes.view(codes.dtype.str.replace("i", "u")).max())
-        if codes.ndim != 1 or most >= min(_CHUNK, 2 ** (8 * codes.itemsize - 1)):
+        if codes.ndim != 1 or most >= min(_BLOCK_CELLS, 2 ** (8 * codes.itemsize - 1)):
             return None
         codes, names = codes.view(codes.dtype.str.replace("u", "i")), labels(range(most + 1))
     else:

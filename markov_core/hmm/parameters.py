@@ -1,163 +1,25 @@
-"""What a hidden Markov model is: named states and symbols, and three checked tables."""
+"""A model's numbers, bare: all that inference and training need."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
 
-from markov_core.caching import cached_property
-from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.validation import (
-    START,
-    ExactRows,
-    as_table,
-    is_unnamed,
-    start_row,
-    stochastic_rows,
-)
-from markov_core.errors import MarkovError, counted, quoted
-from markov_core.hmm.weights import Tables, lay_out
-from markov_core.labels import distinct_labels, label
-from markov_core.numerics import Floats
+from markov_core.hmm.emissions.base import Emissions
+from markov_core.numerics import Floats, Ints
 
-MAX_HIDDEN_STATES = 2_000
-MAX_EMISSIONS = 10_000_000
-"""The most states times symbols."""
+TABLES = ("initial", "transition", "emission")
 
 
-class NamedTable(NamedTuple):
-    """One of a model's tables. Each row is a distribution."""
-
-    matrix: Floats
-    rows: tuple[str, ...]
-    columns: tuple[str, ...]
-    exact: ExactRows | None
-
-    def cells(self) -> list[list[Any]]:
-        """The entries by row: fractions where they are known exactly, else floats."""
-        if self.exact is None:
-            return list(self.matrix.tolist())
-        return [[row.get(at, Fraction(0)) for at in range(len(self.columns))] for row in self.exact]
-
-
-class Parameters:
-    """The immutable data of a model. The modules that answer questions take one of these."""
-
-    states: tuple[str, ...]
-    symbols: tuple[str, ...]
+class HmmParameters(NamedTuple):
     initial: Floats
     transition: Floats
-    emission: Floats
-    """A row a state and a column a symbol."""
-    chain: MarkovChain
-    """The hidden states as an ordinary chain."""
-    tables: dict[str, NamedTable]
-    """The initial, transition and emission tables by name, with any exact entries."""
+    emissions: Emissions
 
-    def __init__(
-        self,
-        transition: Any,
-        emission: Any,
-        initial: Any = None,
-        states: Iterable[object] | None = None,
-        symbols: Iterable[object] | None = None,
-    ) -> None:
-        with _naming("Transition"):
-            chain = _hidden_chain(transition, states)
-        with _naming("Emission"):
-            emits = _emission_table(emission, chain.states, symbols)
-        with _naming("Initial"):
-            starts = _initial_table(initial, chain)
-        moves = NamedTable(chain.matrix, chain.states, chain.states, chain.exact)
-        vars(self).update(
-            states=chain.states,
-            symbols=emits.columns,
-            initial=starts.matrix[0],
-            transition=moves.matrix,
-            emission=emits.matrix,
-            chain=chain,
-            tables={"initial": starts, "transition": moves, "emission": emits},
-        )
+    @property
+    def matrices(self) -> tuple[Floats, Floats, Floats]:
+        """The three `TABLES`. The first has one row."""
+        return self.initial[np.newaxis], self.transition, self.emissions.matrix
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A copy is built afresh, so that its tables are read-only too."""
-        initial, _, emission = (t.cells() if t.exact else t.matrix for t in self.tables.values())
-        return type(self), (self.chain, emission, initial[0], None, self.symbols)
-
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError("A model is immutable; make a new one.")
-
-    def __repr__(self) -> str:
-        sizes = f"{counted(len(self.states), 'state')} and {counted(len(self.symbols), 'symbol')}"
-        return f"<{type(self).__name__} with {sizes}>"
-
-    @cached_property
-    def laid_out(self) -> Tables:
-        return lay_out(self.initial, self.transition, self.emission)
-
-
-def check_model_size(states: int, symbols: int) -> None:
-    if states > MAX_HIDDEN_STATES:
-        raise MarkovError(
-            f"There are {states:,} states, and the limit is {MAX_HIDDEN_STATES:,}. Use fewer."
-        )
-    if states * symbols > MAX_EMISSIONS:
-        raise MarkovError(
-            f"{counted(states, 'state')} times {counted(symbols, 'symbol')} is past the limit "
-            f"of {MAX_EMISSIONS:,}. Use fewer states, or merge the rare symbols."
-        )
-
-
-@contextmanager
-def _naming(table: str) -> Iterator[None]:
-    try:
-        yield
-    except MarkovError as error:
-        raise MarkovError(f"{table} table: {error}") from None
-
-
-def _hidden_chain(transition: Any, states: Iterable[object] | None) -> MarkovChain:
-    if not isinstance(transition, MarkovChain):
-        chain = MarkovChain(transition, states)
-    elif states is None or distinct_labels(states) == transition.states:
-        chain = transition
-    else:
-        raise MarkovError("The chain already names its states. Leave out `states`.")
-    check_model_size(len(chain), 1)
-    return chain
-
-
-def _emission_table(
-    emission: Any, states: tuple[str, ...], symbols: Iterable[object] | None
-) -> NamedTable:
-    names = None if symbols is None else distinct_labels(symbols, "symbol")
-    if isinstance(emission, pd.DataFrame):
-        names = names or distinct_labels(emission.columns, "symbol")
-        emission = emission.iloc[_order(emission.index, states), _order(emission.columns, names)]
-    if hasattr(emission, "toarray"):
-        check_model_size(emission.shape[0], emission.shape[-1])
-        emission = emission.toarray()
-    table = as_table(emission)
-    names = tuple(map(str, range(table.shape[1]))) if names is None else names
-    matrix, exact = stochastic_rows(table, states, names)
-    return NamedTable(matrix, states, names, exact)
-
-
-def _order(index: pd.Index, names: tuple[str, ...]) -> list[int]:
-    """The places of these names along one side of a frame, which may instead be unnamed."""
-    places = {label(name): at for at, name in enumerate(index)}
-    if len(index) == len(names) and places.keys() == set(names):
-        return [places[name] for name in names]
-    if is_unnamed(index) or places.keys() == set(names):
-        return list(range(len(index)))
-    odd = quoted(min(places.keys() ^ set(names)))
-    raise MarkovError(f"{odd} is in only one of the table and the model. Use the same names.")
-
-
-def _initial_table(initial: Any, chain: MarkovChain) -> NamedTable:
-    if initial is None:
-        initial = [f"1/{len(chain)}"] * len(chain)
-    matrix, exact = start_row(initial, chain.positions)
-    return NamedTable(matrix, (START,), chain.states, exact)
+    def reordered(self, order: Ints) -> "HmmParameters":
+        emissions = self.emissions.of(self.emissions.matrix[order], self.emissions.columns)
+        return HmmParameters(self.initial[order], self.transition[np.ix_(order, order)], emissions)

@@ -7,30 +7,32 @@ import numpy as np
 
 from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, counted, whole_number
-from markov_core.estimation.coercion import as_sequences
 from markov_core.hmm import baum_welch
-from markov_core.hmm.baum_welch import Climb, Rules, Trio
+from markov_core.hmm.baum_welch import EmOptions, EmRun
+from markov_core.hmm.definition import check_model_size
+from markov_core.hmm.emissions.base import Emissions
+from markov_core.hmm.emissions.kinds import emission_kind
 from markov_core.hmm.inference import new_rows
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.observations import Observations, observe
-from markov_core.hmm.parameters import check_model_size
-from markov_core.hmm.training import ITERATIONS, TOLERANCE, Training, evidence, unseen_rows
+from markov_core.hmm.observations import Observations, SymbolObservations
+from markov_core.hmm.parameters import HmmParameters
+from markov_core.hmm.training import ITERATIONS, TOLERANCE, Training, unseen_rows, usable
 from markov_core.labels import distinct_labels
-from markov_core.numerics import Floats, Ints, Progress
+from markov_core.numerics import Floats, Progress, Seed, progress_between
 
 RESTARTS = 9
 MAX_RESTARTS = 1_000
 
-_HEAT_ITERATIONS = 30
+_TRIAL_ITERATIONS = 30
 _FINALISTS = 3
-_STRETCH = 20
 
 
 def fit_hmm(
     observed: Any,
     n_states: int = 2,
-    seed: int | None = None,
+    seed: Seed = None,
     *,
+    emission: str = "categorical",
     restarts: int = RESTARTS,
     iterations: int = ITERATIONS,
     tolerance: float = TOLERANCE,
@@ -39,127 +41,118 @@ def fit_hmm(
     states: Iterable[object] | None = None,
     symbols: Iterable[object] | None = None,
     progress: Progress | None = None,
-) -> Training:
-    """The best of several runs of Baum-Welch: each start gets a few iterations, then three go on.
+) -> Training[HiddenMarkovModel]:
+    """The likeliest model that Baum-Welch (Baum and others, 1970) finds from random starts.
 
-    States are in the order of the mean place of the symbols that they emit, or else left to right.
+    Each start gets 30 iterations, and the best three go on. The states are then sorted by what
+    they emit, so runs that reach the same peak give the same order.
+
+    Args:
+        observed: One sequence or several. None and NaN are missing.
+        n_states: The number of hidden states.
+        seed: A whole number, or a NumPy Generator.
+        emission: "categorical" for symbols, "normal" for numbers or "poisson" for counts.
+        restarts: The number of random starts.
+        iterations: The most iterations from one start.
+        tolerance: A run stops when an iteration gains less log-likelihood than this.
+        pseudocount: Added to each expected count of a start, a move or a symbol.
+        left_to_right: Start in the first state, and never move to an earlier one.
+        states: Names for the states.
+        symbols: All the symbols, if some may not have been seen.
+        progress: Called with the share done. It may raise to end the job.
 
     >>> round(abs(fit_hmm(["x", "y"] * 10, n_states=2, seed=1).log_likelihood), 6)
     0.0
+    >>> counts = [1, 0, 2, 1, 19, 21, 20, 20]
+    >>> fit_hmm(counts, emission="poisson", seed=1).model.means.round(2).tolist()
+    [1.0, 20.0]
     """
-    rules = Rules.checked(iterations, tolerance, pseudocount, ())
+    options = EmOptions.checked(iterations, tolerance, pseudocount)
     names = None if states is None else distinct_labels(states)
     if names is not None and len(names) != n_states:
         raise MarkovError(
             f"There are {counted(len(names), 'name')} for n_states={n_states}. Give one a state."
         )
-    data = training_data(observed, symbols)
-    best, rivals = race(data, n_states, rules, restarts, left_to_right, seed, progress)
-    emits = best.tables.emission
-    order = np.arange(len(emits)) if left_to_right else _stable_order(emits)
-    kept = {iteration: _reordered(tables, order) for iteration, tables in best.kept.items()}
-    initial, transition, emission = kept[len(best.logs) - 1]
-    model = HiddenMarkovModel(transition, emission, initial[0], names, data.symbols)
-    unseen = {name: rows[order] for name, rows in best.unseen.items() if name != "initial"}
+    kind = emission_kind(emission)
+    data = training_data(observed, kind, symbols)
+    best, rivals = best_of_restarts(
+        data, kind, n_states, options, restarts, seed, progress, left_to_right
+    )
+    order = np.arange(int(n_states)) if left_to_right else best.parameters.emissions.order()
+    model = HiddenMarkovModel.of(best.parameters.reordered(order), names)
     return Training(
-        model, np.array(best.logs), best.converged, unseen_rows(unseen, model.states), kept, rivals
+        model,
+        np.array(best.log_likelihoods),
+        best.converged,
+        unseen_rows({name: rows[order] for name, rows in best.unseen.items()}, model.states),
+        {iteration: found.reordered(order) for iteration, found in best.snapshots.items()},
+        rivals,
     )
 
 
-def training_data(observed: Any, symbols: Iterable[object] | None = None) -> Observations:
+def training_data(
+    observed: Any, kind: type[Emissions], symbols: Iterable[object] | None = None
+) -> Observations:
     """Observations for a model that has these symbols, or else those that occur."""
-    sequences = as_sequences(observed)
-    names = sequences.states if symbols is None else distinct_labels(symbols, "symbol")
-    return evidence(observe(sequences, names))
+    data = kind.observe(observed)
+    if symbols is None:
+        return usable(data)
+    if not isinstance(data, SymbolObservations):
+        raise MarkovError("A model that emits numbers has no symbols. Leave them out.")
+    return usable(data.among(distinct_labels(symbols, "symbol")))
 
 
-def race(
+def check_fit_size(data: Observations, n_states: int) -> None:
+    check_model_size(n_states, len(data.symbols) if isinstance(data, SymbolObservations) else 1)
+
+
+def best_of_restarts(
     data: Observations,
+    kind: type[Emissions],
     n_states: int,
-    rules: Rules,
+    options: EmOptions,
     restarts: int,
-    left_to_right: bool,
-    seed: int | None,
+    seed: Seed,
     progress: Progress | None,
-) -> tuple[Climb, tuple[Floats, ...]]:
-    """The best climb from several random starts, and the log-likelihoods of the others."""
+    left_to_right: bool = False,
+) -> tuple[EmRun, tuple[Floats, ...]]:
+    """The best run from several random starts, and the log-likelihoods of the others."""
     n_states = whole_number(n_states, "The number of states", least=1)
     restarts = whole_number(restarts, "The number of restarts", 1, MAX_RESTARTS)
-    check_model_size(n_states, len(data.symbols))
-    random, rows, overall = generator(seed), new_rows(data, n_states), frequencies(data)
-    leaders: list[Climb] = []
+    check_fit_size(data, n_states)
+    random, rows = generator(seed), new_rows(data, n_states)
+    leaders: list[EmRun] = []
     beaten: list[Floats] = []
     for number in range(restarts):
-        climb = Climb(
-            _start(number, data, overall, n_states, left_to_right, random), data, rules, rows
-        )
-        climb.run(min(_HEAT_ITERATIONS, rules.iterations), part_of(progress, number, 2 * restarts))
-        leaders = _ranked([*leaders, climb])
+        start = _random_start(data, kind, n_states, number % 3, random)
+        start = baum_welch.left_to_right(start) if left_to_right else start
+        run = EmRun(start, data, options, rows)
+        part = progress_between(progress, number / (2 * restarts), (number + 1) / (2 * restarts))
+        run.run(min(_TRIAL_ITERATIONS, options.iterations), part)
+        leaders = _ranked([*leaders, run])
         if len(leaders) > _FINALISTS:
-            beaten.append(np.array(leaders.pop().logs))
-    for number, climb in enumerate(leaders, len(leaders)):
-        climb.run(rules.iterations, part_of(progress, number, 2 * len(leaders)))
+            beaten.append(np.array(leaders.pop().log_likelihoods))
+    marks = np.linspace(0.5, 1, len(leaders) + 1).tolist()
+    for number, run in enumerate(leaders):
+        run.run(options.iterations, progress_between(progress, marks[number], marks[number + 1]))
     best, *others = _ranked(leaders)
-    return best, (*(np.array(other.logs) for other in others), *beaten)
-
-
-def _ranked(climbs: list[Climb]) -> list[Climb]:
-    return sorted(climbs, key=lambda climb: -climb.logs[-1])
+    return best, (*(np.array(other.log_likelihoods) for other in others), *beaten)
 
 
 def most_iterations(restarts: int, iterations: int) -> int:
-    """How many iterations a race can take in all."""
-    heat = min(_HEAT_ITERATIONS, iterations)
-    return restarts * heat + min(restarts, _FINALISTS) * (iterations - heat)
+    """How many iterations all the restarts can take together."""
+    trial = min(_TRIAL_ITERATIONS, iterations)
+    return restarts * trial + min(restarts, _FINALISTS) * (iterations - trial)
 
 
-def part_of(progress: Progress | None, number: int, parts: int) -> Progress | None:
-    """The progress of one of several equal parts of a job, counted from 0."""
-    return None if progress is None else lambda share: progress((number + share) / parts)
+def _ranked(runs: list[EmRun]) -> list[EmRun]:
+    return sorted(runs, key=lambda run: -run.log_likelihoods[-1])
 
 
-def frequencies(data: Observations) -> Floats:
-    """Each symbol's share of the observations."""
-    counts = sum(_tally(chunk.codes, len(data.symbols)) for chunk in data.chunks())
-    return np.asarray(counts / np.sum(counts))
-
-
-def _tally(codes: Ints, n_symbols: int) -> Ints:
-    return np.bincount(codes[codes >= 0], minlength=n_symbols)
-
-
-def _start(
-    number: int,
-    data: Observations,
-    overall: Floats,
-    n: int,
-    left_to_right: bool,
-    random: np.random.Generator,
-) -> Trio:
-    """Three kinds of guess take turns, since each finds structure that the others miss."""
-    m = len(overall)
-    transition = random.dirichlet(np.ones(n), n)
-    emission = overall * random.exponential(size=(n, m))
-    if number % 3 == 0:  # Lasting states, each like one stretch of the data.
-        transition = 0.9 * np.eye(n) + 0.1 * transition
-        for row, first in zip(emission, np.sort(random.integers(len(data), size=n)), strict=True):
-            row += _tally(data.lookup[data.values[first : first + _STRETCH]], m) / _STRETCH
-    elif number % 3 == 1:  # States with symbols of their own, in any order.
-        transition = 1 / n + 0.2 * transition
-        dealt = np.arange(max(n, m))
-        emission[random.permutation(dealt) % n, dealt % m] += 20 * overall[dealt % m]
-    emission += 0.1 * overall
-    tables = (np.ones((1, n)), transition, emission)
-    start = Trio(*(table / table.sum(axis=1, keepdims=True) for table in tables))
-    return baum_welch.left_to_right(start) if left_to_right else start
-
-
-def _stable_order(emission: Floats) -> Ints:
-    """Rounded, so that runs which end near the same peak agree."""
-    places = np.arange(emission.shape[1])
-    return np.lexsort([np.round(emission @ places**power, 3) for power in (2, 1)])
-
-
-def _reordered(tables: Trio, order: Ints) -> Trio:
-    initial, transition, emission = tables
-    return Trio(initial[:, order], transition[np.ix_(order, order)], emission[order])
+def _random_start(
+    data: Observations, kind: type[Emissions], n: int, style: int, random: np.random.Generator
+) -> HmmParameters:
+    """Three styles take turns, since each finds structure that the others miss."""
+    moves = random.dirichlet(np.ones(n), n)
+    transition = (0.9 * np.eye(n) + 0.1 * moves, (1 / n + 0.2 * moves) / 1.2, moves)[style]
+    return HmmParameters(np.full(n, 1 / n), transition, kind.guess(data, n, style, random))

@@ -8,19 +8,18 @@ import pandas as pd
 
 from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, whole_number
-from markov_core.estimation.sequences import GAP
 from markov_core.hmm import inference
-from markov_core.hmm.baum_welch import Rules
+from markov_core.hmm.baum_welch import EmOptions
+from markov_core.hmm.definition import MAX_HIDDEN_STATES, check_model_size
+from markov_core.hmm.emissions.kinds import emission_kind
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.observations import Observations
-from markov_core.hmm.parameters import MAX_HIDDEN_STATES, check_model_size
-from markov_core.hmm.restarts import RESTARTS, part_of, race, training_data
-from markov_core.hmm.training import ITERATIONS, without
-from markov_core.hmm.weights import lay_out
-from markov_core.numerics import Bools, Progress
+from markov_core.hmm.observations import Observations, observe_symbols
+from markov_core.hmm.restarts import RESTARTS, best_of_restarts, check_fit_size, training_data
+from markov_core.hmm.training import ITERATIONS
+from markov_core.numerics import Bools, Progress, Seed, progress_between
 
 HELD_OUT_SHARE = 0.2
-FEWEST_SYMBOLS = 10
+FEWEST_OBSERVATIONS = 10
 MEMORISED_LENGTH = 6
 
 _FEWEST_SEQUENCES_TO_SPLIT = 10
@@ -31,51 +30,60 @@ _TOLERANCE = 1e-3
 def compare_state_counts(
     observed: Any,
     most: int = 5,
-    seed: int | None = None,
+    seed: Seed = None,
     *,
+    emission: str = "categorical",
     restarts: int = RESTARTS,
     iterations: int = ITERATIONS,
     progress: Progress | None = None,
 ) -> pd.DataFrame:
     """Fit 1 to `most` states. A lower BIC is better, and so is a higher held-out score.
 
-    That score is the log-likelihood per symbol of a fifth of the data, under a model fitted to the
-    rest with a pseudocount of 0.1, without which one unseen symbol would make it -inf.
+    BIC (Schwarz, 1978) is parameters × ln(observations) − 2 × log-likelihood. The held-out score
+    is the log-likelihood per observation of a fifth of the data, under a model fitted to the rest
+    with a pseudocount of 0.1, without which one unseen symbol would make it -inf. With ten
+    sequences or more that fifth is whole sequences; otherwise it is the end of each, given its
+    start. The options are those of `fit_hmm`.
+
+    >>> int(compare_state_counts("xy" * 20, most=3, seed=1)["BIC"].idxmin())
+    2
     """
     most = whole_number(most, "The largest number of states", 1, MAX_HIDDEN_STATES)
-    data = training_data(observed)
-    check_model_size(most, len(data.symbols))
+    kind = emission_kind(emission)
+    data = training_data(observed, kind)
+    check_fit_size(data, most)
     inference.check_size(len(data), most)
-    rest = without(data, _held_out(data, seed))
-    symbols, learnt = _symbol_count(data), _symbol_count(rest)
-    if symbols < FEWEST_SYMBOLS or not 0 < learnt < symbols:
+    rest = data.without(_held_out(data, seed))
+    seen, learnt = _count(data), _count(rest)
+    if seen < FEWEST_OBSERVATIONS or not 0 < learnt < seen:
         raise MarkovError(
-            f"There are too few symbols to hold some out. Give at least {FEWEST_SYMBOLS}, in "
-            "sequences longer than one symbol."
+            f"There are too few {kind.noun}s to hold some out. Give at least "
+            f"{FEWEST_OBSERVATIONS}, in sequences longer than one."
         )
     plain, smoothed = (
-        Rules.checked(iterations, _TOLERANCE, extra, ()) for extra in (0, _HELD_OUT_PSEUDOCOUNT)
+        EmOptions.checked(iterations, _TOLERANCE, extra) for extra in (0, _HELD_OUT_PSEUDOCOUNT)
     )
     rows = []
     for n in range(1, most + 1):
-        report = part_of(progress, n - 1, most)
-        full = race(data, n, plain, restarts, False, seed, part_of(report, 0, 2))[0]
-        part = race(rest, n, smoothed, restarts, False, seed, part_of(report, 1, 2))[0]
-        tables = lay_out(part.tables.initial[0], *part.tables[1:])
-        unseen = inference.total(inference.forward(tables, data).logs, data) - part.logs[-1]
-        free = n - 1 + n * (n - 1) + n * (len(data.symbols) - 1)
-        bic = free * math.log(symbols) - 2 * full.logs[-1]
-        rows.append((free, full.logs[-1], bic, unseen / (symbols - learnt)))
+        first, second = (
+            progress_between(progress, at / most, (at + 0.5) / most) for at in (n - 1, n - 0.5)
+        )
+        full = best_of_restarts(data, kind, n, plain, restarts, seed, first)[0]
+        part = best_of_restarts(rest, kind, n, smoothed, restarts, seed, second)[0]
+        unseen = inference.forward(part.parameters, data).log_probability - part.log_likelihoods[-1]
+        free = n - 1 + n * (n - 1) + full.parameters.emissions.free_parameters()
+        best = full.log_likelihoods[-1]
+        rows.append((free, best, free * math.log(seen) - 2 * best, unseen / (seen - learnt)))
     columns = ["parameters", "log-likelihood", "BIC", "held-out"]
     return pd.DataFrame(rows, pd.RangeIndex(1, most + 1, name="states"), columns)
 
 
-def _symbol_count(data: Observations) -> float:
-    seen = np.concatenate([[0], np.cumsum(data.lookup[data.values] != GAP)])
+def _count(data: Observations) -> float:
+    seen = np.concatenate([[0], np.cumsum(data.is_seen())])
     return float(np.diff(seen[data.offsets]) @ data.weights)
 
 
-def _held_out(data: Observations, seed: int | None) -> Bools:
+def _held_out(data: Observations, seed: Seed) -> Bools:
     """Whole sequences at random if there are many; else the end of each."""
     lengths = np.diff(data.offsets)
     if len(lengths) >= _FEWEST_SEQUENCES_TO_SPLIT:
@@ -96,10 +104,10 @@ class Memorised(NamedTuple):
 
 def memorising(observed: Any) -> Memorised:
     """A model with a state for each of the first few symbols, tried on those and on others."""
-    data = training_data(observed)
+    data = observe_symbols(observed, None)
     if len(data.symbols) < 2:
-        raise MarkovError("Only one symbol occurs, so there is no other string. Add another.")
-    codes = data.lookup[data.values[data.values != GAP][:MEMORISED_LENGTH]]
+        raise MarkovError("It takes two different symbols to make another string. Add one.")
+    codes = data.seen[:MEMORISED_LENGTH]
     own = [data.symbols[code] for code in codes]
     other = [*own[:-1], data.symbols[codes[-1] - 1]]
     n, m = len(own), len(data.symbols)

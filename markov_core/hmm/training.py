@@ -1,39 +1,39 @@
 """Training a given model, and what any kind of training returns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from markov_core.chain.validation import START
 from markov_core.errors import MarkovError, listing, whole_number
-from markov_core.estimation.sequences import GAP
 from markov_core.hmm import baum_welch
-from markov_core.hmm.baum_welch import Climb, Rules, Trio
+from markov_core.hmm.baum_welch import EmOptions, EmRun
+from markov_core.hmm.definition import HmmDefinition
 from markov_core.hmm.inference import new_rows
 from markov_core.hmm.observations import Observations
+from markov_core.hmm.parameters import HmmParameters
 from markov_core.numerics import Bools, Floats, Progress
-
-if TYPE_CHECKING:
-    from markov_core.hmm.model import HiddenMarkovModel
 
 ITERATIONS = 500
 TOLERANCE = 1e-6
 
+Model = TypeVar("Model", bound=HmmDefinition)
+
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Training(Generic[Model]):
     """A trained model, and how it was reached."""
 
-    model: "HiddenMarkovModel"
-    log_likelihoods: Floats
+    model: Model
+    log_likelihoods: Floats = field(repr=False)
     """After each number of iterations, from 0. The last is that of `model`."""
     converged: bool
     no_evidence: tuple[tuple[str, str], ...]
     """The table and row of each row that the data say nothing about. It kept its values."""
-    snapshots: Mapping[int, Trio] = field(repr=False)
-    """The tables by iteration; for a large model, at evenly spaced ones."""
+    snapshots: Mapping[int, HmmParameters] = field(repr=False)
+    """The parameters by iteration; for a large model, at evenly spaced ones."""
     rivals: tuple[Floats, ...] = field(default=(), repr=False)
     """The `log_likelihoods` of the restarts that lost."""
 
@@ -57,26 +57,21 @@ class Training:
             for table, names in rows.items()
         )
 
-    def model_at(self, iteration: int) -> "HiddenMarkovModel":
+    def model_at(self, iteration: int) -> Model:
         """The model after this many iterations."""
         if whole_number(iteration, "The iteration") not in self.snapshots:
             kept = listing(self.snapshots, joiner="or")
             raise MarkovError(f"Iteration {iteration} was not kept. Choose from {kept}.")
-        return _with_tables(self.model, self.snapshots[iteration])
+        return self.model.with_parameters(self.snapshots[iteration])
 
 
-def evidence(data: Observations) -> Observations:
-    """The observations that training can use. A sequence seen no times becomes gaps."""
+def usable(data: Observations) -> Observations:
+    """The observations that training can use. A sequence seen no times becomes missing."""
     if not data.weights.all():
-        data = without(data, np.repeat(data.weights == 0, np.diff(data.offsets)))
-    if not any(chunk.codes.max() > GAP for chunk in data.chunks()):
-        raise MarkovError("There are no observations to train on. Give at least one symbol.")
+        data = data.without(np.repeat(data.weights == 0, np.diff(data.offsets)))
+    if not data.is_seen().any():
+        raise MarkovError("There are no observations to train on. Give at least one.")
     return data
-
-
-def without(data: Observations, hidden: Bools) -> Observations:
-    """The same sequences, with gaps at these places."""
-    return replace(data, values=np.where(hidden, GAP, data.values))
 
 
 def unseen_rows(unseen: Mapping[str, Bools], states: Sequence[str]) -> tuple[tuple[str, str], ...]:
@@ -88,31 +83,21 @@ def unseen_rows(unseen: Mapping[str, Bools], states: Sequence[str]) -> tuple[tup
 
 
 def train(
-    model: "HiddenMarkovModel",
+    model: Model,
     data: Observations,
-    rules: Rules,
+    options: EmOptions,
     left_to_right: bool,
     progress: Progress | None,
-) -> Training:
-    data = evidence(data)
-    start = Trio(model.initial[np.newaxis], model.transition, model.emission)
+) -> Training[Model]:
+    data, start = usable(data), model.parameters
     if left_to_right:
-        start = baum_welch.left_to_right(start, rules.fixed)
-    climb = Climb(start, data, rules, new_rows(data, len(model.states)))
-    climb.run(rules.iterations, progress)
+        start = baum_welch.left_to_right(start, options.fixed)
+    run = EmRun(start, data, options, new_rows(data, len(model.states)))
+    run.run(options.iterations, progress)
     return Training(
-        _with_tables(model, climb.tables),
-        np.array(climb.logs),
-        climb.converged,
-        unseen_rows(climb.unseen, model.states),
-        climb.kept,
+        model.with_parameters(run.parameters),
+        np.array(run.log_likelihoods),
+        run.converged,
+        unseen_rows(run.unseen, model.states),
+        run.snapshots,
     )
-
-
-def _with_tables(model: "HiddenMarkovModel", tables: Trio) -> "HiddenMarkovModel":
-    """A model with the same names. A table that has not changed keeps its exact entries."""
-    initial, transition, emission = (
-        old.cells() if old.exact and np.array_equal(old.matrix, new) else new
-        for old, new in zip(model.tables.values(), tables, strict=True)
-    )
-    return type(model)(transition, emission, initial[0], model.states, model.symbols)

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.hmm.parameters import Parameters
+from markov_core.hmm.definition import HmmDefinition
 from markov_core.plots.diagram.digraph import digraph
 from markov_core.plots.diagram.figure import scene_figure
 from markov_core.plots.diagram.geometry import scene_of
@@ -19,11 +19,11 @@ SYMBOL_COLOUR = "#d9dce1"
 _LONGEST_LABEL = 5
 
 
-def fits_one_diagram(model: Parameters) -> bool:
+def fits_one_diagram(model: HmmDefinition) -> bool:
     return model.emission.size <= MAX_DRAWN_EMISSIONS
 
 
-def model_diagram(model: Parameters, height: int) -> go.Figure:
+def model_diagram(model: HmmDefinition, height: int) -> go.Figure:
     """The states in colour, with arrows to the symbols in grey."""
     n, m = model.emission.shape
     mark = "\N{ZERO WIDTH SPACE}"  # A symbol may share a state's name, and nodes may not.
@@ -52,7 +52,7 @@ def _places(names: list[str], n: int, m: int) -> Places:
     return dict(zip(names, points, strict=True))
 
 
-def table_heatmap(model: Parameters, table: str, height: int) -> go.Figure:
+def table_heatmap(model: HmmDefinition, table: str, height: int) -> go.Figure:
     matrix, rows, columns, _ = model.tables[table]
     down, across = ("State", "Emits") if table == "emission" else ("From", "To")
     # Training leaves entries like 1e-99, which would crowd out those that matter.

@@ -32,7 +32,7 @@ def trellis_figure(grid: Trellis, upto: int, height: int) -> go.Figure:
         _cells(grid, upto, set() if path is None else set(enumerate(path.tolist()))),
     ]
     axis = {"fixedrange": True, "showgrid": False, "zeroline": False, "tickfont": {"size": 14}}
-    symbols = [f"t = {at + 1}<br><b>{literal(grid.symbol(at)[:12])}</b>" for at in range(length)]
+    symbols = [f"t = {at + 1}<br><b>{literal(grid.observed[at][:12])}</b>" for at in range(length)]
     return figure(
         traces,
         height,

@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 import numpy as np
-from hmmlearn.hmm import CategoricalHMM
+from hmmlearn.hmm import CategoricalHMM, GaussianHMM, PoissonHMM
 
-from markov_core import HiddenMarkovModel
+from markov_core import HiddenMarkovModel, NormalEmissions, PoissonEmissions
 
 H = HiddenMarkovModel(
     [["9/10", "1/10"], ["1/5", "4/5"]],
@@ -33,11 +33,25 @@ def random_model(random, n, m, rough=False):
     return HiddenMarkovModel(rows(n, n), rows(n, m), rows(1, n)[0])
 
 
+def random_numeric(random, n, kind):
+    means, deviations = random.uniform(1, 12, n), random.uniform(0.5, 3, n)
+    emissions = NormalEmissions(means, deviations) if kind == "normal" else PoissonEmissions(means)
+    chain = random_model(random, n, 1)
+    return HiddenMarkovModel(chain.transition, emissions, chain.initial)
+
+
 def peer_of(model, **options):
     n, m = model.emission.shape
-    peer = CategoricalHMM(n, n_features=m, init_params="", **options)
+    if model.emissions.kind == "normal":
+        peer = GaussianHMM(n, init_params="", covars_prior=0, **options)
+        peer.means_, peer.covars_ = model.emission[:, :1].copy(), model.emission[:, 1:] ** 2
+    elif model.emissions.kind == "poisson":
+        peer = PoissonHMM(n, init_params="", **options)
+        peer.lambdas_ = model.emission.copy()
+    else:
+        peer = CategoricalHMM(n, n_features=m, init_params="", **options)
+        peer.emissionprob_ = model.emission.copy()
     peer.startprob_, peer.transmat_ = model.initial.copy(), model.transition.copy()
-    peer.emissionprob_ = model.emission.copy()
     return peer
 
 

@@ -146,7 +146,7 @@ def test_counting_known_states():
     assert_allclose(training.model.emission, [[2 / 3, 1 / 3], [0, 1], [0, 1]])
     assert training.no_evidence == (("transition", "B"), ("transition", "C"))
     assert_allclose(count_hmm("xxy", "AAB", pseudocount=1).model.emission[0], [3 / 4, 1 / 4])
-    with pytest.raises(MarkovError, match="3 symbols and 2 hidden states"):
+    with pytest.raises(MarkovError, match="3 observations and 2 hidden states"):
         count_hmm("xxy", "AB")
 
 
@@ -170,3 +170,25 @@ def test_a_state_for_each_position_memorises():
     found = memorising("abcab")
     assert (found.own, found.other) == (list("abcab"), list("abcaa"))
     assert (found.log_own, found.log_other) == (0, -math.inf)
+
+
+def test_a_pseudocount_reaches_a_symbol_that_was_not_seen():
+    options = {"symbols": list("abc"), "pseudocount": 1}
+    expected = [[4 / 7, 2 / 7, 1 / 7]]
+    assert_allclose(fit_hmm("aaab", 1, seed=1, **options).model.emission, expected)
+    assert_allclose(count_hmm("aaab", "SSSS", **options).model.emission, expected)
+    assert fit_hmm("aaab" * 5, 2, seed=1, **options).model.emission.min() > 0
+    assert fit_hmm("aaab", 1, seed=1, symbols=list("abc")).model.emission[0, 2] == 0
+
+
+def test_a_question_mark_is_missing_unless_it_is_named_as_a_symbol():
+    assert H.log_likelihood(list("x?y")) == pytest.approx(math.log(317 / 1600))
+    assert fit_hmm("xx?y", 1).model.symbols == ("x", "y")
+    assert_allclose(fit_hmm("xx?y", 1, symbols=list("xy?")).model.emission, [[0.5, 0.25, 0.25]])
+
+
+def test_a_generator_is_a_seed():
+    observed = CASINO.simulate(300, np.random.default_rng(4)).observed
+    assert list(observed) == list(CASINO.simulate(300, 4).observed)
+    ours, same = (fit_hmm(observed, seed=seed) for seed in (np.random.default_rng(5), 5))
+    assert (ours.log_likelihoods == same.log_likelihoods).all()

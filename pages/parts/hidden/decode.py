@@ -8,9 +8,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from markov_core.files.export.spreadsheet import to_csv
-from markov_core.files.hmm_file import decoded_table
-from markov_core.hmm.decoding import agreement, in_runs, sequence_at
 from markov_core.hmm.model import HiddenMarkovModel
+from markov_core.hmm.sequences import agreement, sequence_at
 from markov_core.plots.hmm_strip import pooled_by, state_strip, strip_chart, symbol_strip
 from markov_core.plots.style import state_colour
 from markov_core.probabilities import format_log, format_number, format_percent
@@ -78,7 +77,7 @@ def _answer(found: Decoding, evidence: Evidence) -> None:
         values.append(format_percent(found.right))
     elif len(path) <= 8 and len(evidence.observed) == 1:
         ending = "The most likely path is **{}**, with probability {} given the symbols."
-        values += [in_runs(path), format_log(found.log_best - log)]
+        values += [", ".join(path), format_log(found.log_best - log)]
     else:
         ending = "Given them, the most likely path has probability {}."
         values.append(format_log(found.log_best - log))
@@ -130,8 +129,7 @@ def _numbers(
     model: HiddenMarkovModel, evidence: Evidence, number: int, window: tuple[int, int]
 ) -> None:
     def rows() -> pd.DataFrame:
-        hidden = evidence.hidden and sequence_at(evidence.hidden, number)
-        whole = decoded_table(model, sequence_at(evidence.observed, number), hidden)
+        whole = model.decode(sequence_at(evidence.observed, number))
         return whole.iloc[window[0] - 1 : window[1]].head(MAX_TABLE_ROWS).copy()
 
     shown = remember("hidden numbers", (model, evidence, number, window), rows)
@@ -165,5 +163,5 @@ def _download(model: HiddenMarkovModel, evidence: Evidence) -> None:
     if len(evidence) * len(model.states) > MAX_DOWNLOADED_CELLS:
         note("For a results file this large, use the Python library.")
         return
-    observed, hidden = evidence.observed, evidence.hidden
-    download("Results", "decoded.csv", lambda: to_csv(decoded_table(model, observed, hidden)))
+    observed = evidence.observed
+    download("Results", "decoded.csv", lambda: to_csv(model.decode(observed)))

@@ -7,13 +7,12 @@ from markov_core.errors import counted
 from markov_core.hmm.draft import check_editable
 from markov_core.hmm.restarts import most_iterations
 from markov_core.hmm.selection import compare_state_counts, memorising
-from markov_core.hmm.trellis import format_log
 from markov_core.plots.hmm_training import score_curve
-from markov_core.views.host import remember
+from markov_core.probabilities import format_log
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.jobs import job_result, steps_of
 from pages.parts.stage.diagram import page_height, show_diagram
-from pages.parts.state.workspace import workspace
+from pages.parts.state.workspace import remember, workspace
 from pages.parts.widgets.controls import view_switch
 from pages.parts.widgets.display import answer, chart, note, say, table
 
@@ -39,7 +38,7 @@ def sizes_view(evidence: Evidence) -> None:
 def _compare(evidence: Evidence, most: int) -> None:
     check_editable(most, len(evidence.observed.states))
     evidence.check_size(most)
-    seed = workspace().model.seed
+    seed = workspace().seed
     steps = steps_of(len(evidence), most, 2 * most * most_iterations(_RESTARTS, _ITERATIONS))
     with st.container():
         scores = job_result(

@@ -4,14 +4,15 @@ import numpy as np
 import streamlit as st
 
 from markov_core.errors import counted
-from markov_core.hmm.decoding import in_runs, sequence_at
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.trellis import Trellis, format_log, trellis
+from markov_core.hmm.sequences import sequence_at
+from markov_core.hmm.trellis import Trellis, trellis
 from markov_core.plots.hmm_trellis import trellis_figure
-from markov_core.views.host import remember
+from markov_core.probabilities import format_log
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.ranges import opening_on, sequence_control
 from pages.parts.stage.diagram import page_height
+from pages.parts.state.workspace import remember
 from pages.parts.widgets.controls import view_switch
 from pages.parts.widgets.display import answer, chart, note, problem, working
 
@@ -34,7 +35,7 @@ def trellis_view(model: HiddenMarkovModel, evidence: Evidence) -> None:
         chart(trellis_figure(grid, at, height), "hidden_trellis", "Trellis of states by position")
     rule = "initial" if not at else "largest of" if best else "sum of"
     rule += " (cell before × transition)" if at else ""
-    working("Position {}, symbol {}: **{} × emission**", at + 1, grid.symbol(at), rule)
+    working("Position {}, symbol {}: **{} × emission**", at + 1, grid.observed[at], rule)
     cells = [(state, grid.arithmetic(at, row)) for row, state in enumerate(model.states)]
     working("\n".join(["**{}**:  {}"] * len(cells)), *(part for cell in cells for part in cell))
     if len(observed.codes) > len(grid.logs):
@@ -70,7 +71,7 @@ def _answer(grid: Trellis, at: int) -> None:
             f"No path gets past position {first}: every cell there is 0, so this is impossible."
         )
     elif grid.best:
-        states = in_runs(grid.model.states[state] for state in path)
+        states = ", ".join(grid.model.states[state] for state in path)
         best = format_log(grid.logs[at].max())
         answer(
             "After {}, the best path is **{}**, with joint probability **{}**.", seen, states, best

@@ -1,0 +1,1 @@
+"""What hidden states emit: symbols, normal numbers or Poisson counts, one small class each."""
