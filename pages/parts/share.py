@@ -11,7 +11,7 @@ from markov_core.document.links import link_to
 from markov_core.document.uploads import uploads_in
 from markov_core.errors import listing
 from markov_core.files.export.code import latex_matrix, python_snippet
-from markov_core.files.matrix.reading import matrix_to_csv
+from markov_core.files.export.matrix_file import matrix_to_csv
 from markov_core.files.source import Source
 from markov_core.views.catalogue import kind_of
 from markov_core.views.display import ScreenSettings

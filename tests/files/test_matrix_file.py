@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import markov_core as mc
 from markov_core.document.chain_model import ChainModel
 from markov_core.files.export.code import latex_matrix
-from markov_core.files.matrix.reading import matrix_to_csv
+from markov_core.files.export.matrix_file import matrix_to_csv
 from tests.chains import AWKWARD_NAMES, cycle
 
 EXPECTED = ({0: F(9, 10), 1: F(1, 10)}, {0: F(1, 4), 1: F(3, 4)})

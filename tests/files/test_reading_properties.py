@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from markov_core.errors import MarkovError
 from markov_core.files.choices import DATE_ORDERS, LAYOUTS
+from markov_core.files.matrix.reading import read_matrix
 from markov_core.files.source import Source
-from markov_core.files.table.grid import read_grid
 from tests.files.reading_helpers import listed, read
 
 CELLS = st.sampled_from(
@@ -108,7 +108,7 @@ def test_any_table_with_any_choices(rows, separator, choices, automatic):
 def test_any_bytes(content, signature):
     check_sound(signature + content)
     with suppress(MarkovError):
-        assert isinstance(read_grid(Source("file", signature + content)), list)
+        assert read_matrix(Source("file", signature + content)).states
 
 
 NAMES = st.sampled_from(["sun", "light rain", "01", "1", "None", "é", 'a "b"', "x;y", "p,q", "<b>"])

@@ -1,15 +1,11 @@
 """A fit as CSV. `read_matrix` loads the probabilities and the counts back."""
 
-from typing import Any
 
-import pandas as pd
-from scipy import sparse
 
-from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.estimation.estimate import whole
 from markov_core.estimation.fitting import Fit
-from markov_core.files.export.spreadsheet import to_csv
 from markov_core.files.export.matrix_file import by_state_csv, matrix_to_csv
+from markov_core.files.export.spreadsheet import to_csv
 
 
 def probabilities_csv(fit: Fit, exact: bool = False) -> bytes:

@@ -32,7 +32,9 @@ def matrix_to_csv(chain: Transitions, exact: bool = False) -> bytes:
     <BLANKLINE>
     """
     if exact and chain.exact and not chain.is_continuous:
-        cells = [(at, to, format_cell(p)) for at, row in enumerate(chain.exact) for to, p in row.items()]
+        cells = [
+            (at, to, format_cell(p)) for at, row in enumerate(chain.exact) for to, p in row.items()
+        ]
         rows, columns, texts = zip(*cells, strict=True)
         places = sparse.csr_array((np.arange(len(texts)) + 1, (rows, columns)), chain.sparse.shape)
         return by_state_csv(chain.states, places, "probability", pa.array(["0", *texts]).take)
@@ -48,7 +50,12 @@ def _decimals(numbers: Any) -> Any:
     return coded.dictionary.cast(pa.string()).take(coded.indices)
 
 
-def by_state_csv(states: Sequence[str], values: "sparse.csr_array[Any]", noun: str, spell: Callable[[Any], Any] = _decimals) -> bytes:
+def by_state_csv(
+    states: Sequence[str],
+    values: "sparse.csr_array[Any]",
+    noun: str,
+    spell: Callable[[Any], Any] = _decimals,
+) -> bytes:
     """A labelled square, or a from,to,value list where a large square would be mostly zeros."""
     size, names, file = len(states), pa.array(map(csv_cell, states), pa.string()), io.BytesIO()
     listed = size > MAX_EDITED_STATES and values.nnz < size**2 / 4
@@ -68,5 +75,3 @@ def by_state_csv(states: Sequence[str], values: "sparse.csr_array[Any]", noun: s
             numbers = pa.ListArray.from_arrays(ends, spell(part.toarray().ravel()))
             write_lines(file, names[first : first + height], pc.binary_join(numbers, ","))
     return file.getvalue()
-
-

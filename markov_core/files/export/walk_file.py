@@ -5,7 +5,6 @@ import io
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError
 from markov_core.files.export.spreadsheet import csv_cell, write_lines

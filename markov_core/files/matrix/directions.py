@@ -21,7 +21,9 @@ def without_headings(
     `above` are the titles. A heading there is the columns', unless two stand side by side.
     """
     seen = Counter(cell for _, cells in lines for cell in cells)
-    while len(lines) > 2 and all(_HEADING.fullmatch(c) and seen[c] == 1 for c in lines[0].cells if c):
+    while len(lines) > 2 and all(
+        _HEADING.fullmatch(c) and seen[c] == 1 for c in lines[0].cells if c
+    ):
         above, lines = [*above, lines[0].cells], lines[1:]
     votes: list[bool] = []  # The later a heading stands, the surer that it is the rows'.
     for row in above:

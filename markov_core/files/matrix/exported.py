@@ -44,14 +44,18 @@ def exported_square(rows: list[list[str]]) -> TypedMatrix | None:
     header, *body = rows
     if [row[0] for row in body] != header[1:] or {len(row) for row in body} != {len(header)}:
         return None
-    if header[0] not in (ROWS_ARE_FROM, "to \\ from") or ends_in_totals([Line(0, row) for row in rows]):
+    if header[0] not in (ROWS_ARE_FROM, "to \\ from") or ends_in_totals(
+        [Line(0, row) for row in rows]
+    ):
         return None
     cells = [{at: c for at, c in enumerate(row[1:]) if c.strip() not in ZERO} for row in body]
     cells = cells if header[0] == ROWS_ARE_FROM else transposed_rows(cells)
     return TypedMatrix(distinct_labels(map(unguarded, header[1:])), cells, directed=True)
 
 
-def _large_square(names: list[str], rows: Iterable[list[str]]) -> MarkovChain | ContinuousChain | None:
+def _large_square(
+    names: list[str], rows: Iterable[list[str]]
+) -> MarkovChain | ContinuousChain | None:
     try:
         read = [(row[0], np.array(row[1:], float)) for row in rows]
         matrix = np.array([numbers for _, numbers in read])
@@ -70,7 +74,9 @@ def _with_fractions(matrix: TypedMatrix) -> TypedMatrix:
     if sum(map(len, matrix.cells)) <= MAX_EXACT_CELLS:
         for row in matrix.cells:
             if all(re.fullmatch(r"-?\d{1,9}(\.\d{1,25})?(e-\d\d)?", c) for c in row.values()):
-                near = {at: Fraction(c).limit_denominator(_LARGEST_DENOMINATOR) for at, c in row.items()}
+                near = {
+                    at: Fraction(c).limit_denominator(_LARGEST_DENOMINATOR) for at, c in row.items()
+                }
                 same = all(float(near[at]) == float(c) for at, c in row.items())
                 if same and (sum(near.values()) in (0, 1) or matrix.kind == "rates"):
                     row |= {at: str(near[at]) for at, c in row.items() if len(c) > 15}

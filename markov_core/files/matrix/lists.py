@@ -16,8 +16,12 @@ from markov_core.probabilities import parse_probability
 Columns = tuple[int, int, int | None, bool]
 """The from, to and value columns, and whether there is a header."""
 
-_FROM = re.compile(r"(from|source|src|origin|current)([ _.-]?(state|node|page|id))?|state[ _.]?from")
-_TO = re.compile(r"(to|target|dst|dest|destination|next)([ _.-]?(state|node|page|id))?|state[ _.]?to")
+_FROM = re.compile(
+    r"(from|source|src|origin|current)([ _.-]?(state|node|page|id))?|state[ _.]?from"
+)
+_TO = re.compile(
+    r"(to|target|dst|dest|destination|next)([ _.-]?(state|node|page|id))?|state[ _.]?to"
+)
 _VALUE_HEADINGS = {
     r"prob.*|p|values?|percent.*": None,
     r"(transition[ _.]?)?(rates?|intensit(y|ies)|hazard)([ _(/].*)?|q|lambda": "rates",

@@ -21,7 +21,9 @@ _R_CALL = re.compile(r"\b(matrix|rbind|cbind)\s*\(\s*(?:\w{1,40}\s*=\s*){0,1}(?:
 _R_VECTOR = re.compile(r"(?:(\w{1,40})\s*=\s*)?\bc\s*\(([^()]*)\)")
 _R_PLACE = re.compile(r"\[,?(\d+),?\]")
 _LATEX = re.compile(r"\\begin\{(\w{0,6}matrix\*?|array|tabular)\}(?:\[\w\]|\{[lcr| ]*\})?")
-_LATEX_NAME = re.compile(r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|mbox)\{((?:\\\w+\{\}|\\.|[^{}\\])*+)\}")
+_LATEX_NAME = re.compile(
+    r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|mbox)\{((?:\\\w+\{\}|\\.|[^{}\\])*+)\}"
+)
 _LINK = re.compile(r"\s*(.+?)\s*(?:-{1,2}>|→)\s*(.+?)(?:[\s:,=]+([\d.][\d.,/%]*))?;?\s*")
 _UNESCAPED = {escape: sign for sign, escape in LATEX_ESCAPES.items()}
 _CELL = re.compile(rf"{_STRING}|[^\s,]+")

@@ -131,7 +131,9 @@ def _without_unused(matrix: TypedMatrix) -> TypedMatrix:
     unused = listing([name for at, name in enumerate(matrix.states) if at not in used], 30)
     return matrix._replace(
         states=tuple(matrix.states[at] for at in places),
-        cells=[{places[to]: c for to, c in matrix.cells[at].items() if to in used} for at in places],
+        cells=[
+            {places[to]: c for to, c in matrix.cells[at].items() if to in used} for at in places
+        ],
         rowless=tuple(places[at] for at in matrix.rowless if at in used),
         notes=(*matrix.notes, f"Left out {unused}: nothing enters or leaves."),
     )

@@ -9,7 +9,13 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.review import Review, review, transposed_rows
 from markov_core.errors import MarkovError, Undecided, listing, quoted
 from markov_core.files.matrix.typed import TypedMatrix, is_value
-from markov_core.probabilities import decimal_marks, exact_sum, format_cell, parse_number, read_typed
+from markov_core.probabilities import (
+    decimal_marks,
+    exact_sum,
+    format_cell,
+    parse_number,
+    read_typed,
+)
 
 VALUE_KINDS = ("probabilities", "percent", "counts", "rates")
 MAX_EXACT_CELLS = 50_000
@@ -23,6 +29,7 @@ class Unfinished(MarkovError):
     """Some rows do not sum to 1. `draft` lets the editor mend them, unless it is too large."""
 
     draft: Draft | None = None
+    by_columns: bool = False
 
 
 class _Reading(NamedTuple):
@@ -32,17 +39,26 @@ class _Reading(NamedTuple):
     notes: tuple[str, ...]
 
 
-def chain_of(matrix: TypedMatrix, values: str | None, by_columns: bool) -> MarkovChain | ContinuousChain:
+def chain_of(
+    matrix: TypedMatrix, values: str | None, by_columns: bool
+) -> MarkovChain | ContinuousChain:
     """`values` and `by_columns` are as for `read_matrix`."""
     if values not in (None, *VALUE_KINDS):
-        raise MarkovError(f"values must be {listing(VALUE_KINDS, joiner='or')}, not {quoted(values)}.")
+        raise MarkovError(
+            f"values must be {listing(VALUE_KINDS, joiner='or')}, not {quoted(values)}."
+        )
     if not any(matrix.cells):
         raise MarkovError("Every value in the matrix is 0. Give each row its probabilities.")
-    values, by_columns = values or matrix.kind, by_columns and not (matrix.directed or matrix.rowless)
+    values, by_columns = (
+        values or matrix.kind,
+        by_columns and not (matrix.directed or matrix.rowless),
+    )
     if by_columns:
         matrix = matrix._replace(cells=transposed_rows(matrix.cells))
     diagonal = (row.get(at, "0") for at, row in enumerate(matrix.cells))
-    if values == "rates" or (not values and any(is_value(c) and parse_number(c) < 0 for c in diagonal)):
+    if values == "rates" or (
+        not values and any(is_value(c) and parse_number(c) < 0 for c in diagonal)
+    ):
         return _rates(matrix)
     if (size := sum(map(len, matrix.cells))) > MAX_EXACT_CELLS:
         with suppress(ValueError):
@@ -61,6 +77,7 @@ def chain_of(matrix: TypedMatrix, values: str | None, by_columns: bool) -> Marko
     if len(places := range(len(matrix.states))) <= MAX_EDITED_STATES:
         cells = tuple(tuple(row.get(at, "0") for at in places) for row in found.cells)
         error.draft = Draft(matrix.states, matrix.states, cells)
+        error.by_columns = found.by_columns
     raise error
 
 
@@ -71,7 +88,11 @@ def _interpreted(matrix: TypedMatrix, values: str | None, by_columns: bool) -> _
     if not any(typed.review.sums):
         raise MarkovError("Every value in the matrix is 0. Give each row its probabilities.")
     signed = any("%" in text for row in matrix.cells for text in row.values())
-    if values == "probabilities" or (values != "counts" and signed) or not (values or typed.review.faults):
+    if (
+        values == "probabilities"
+        or (values != "counts" and signed)
+        or not (values or typed.review.faults)
+    ):
         return typed
     counts, whole = _as_counts(matrix, by_columns)
     if values == "counts":
@@ -83,7 +104,10 @@ def _interpreted(matrix: TypedMatrix, values: str | None, by_columns: bool) -> _
     if values or not off or (not whole and (near or not any(off))):
         return percent
     if whole and near and 2 * len(off) <= len(matrix.states):
-        way, name = "column" if percent.by_columns else "row", matrix.states[percent.review.faults[0].row or 0]
+        way, name = (
+            "column" if percent.by_columns else "row",
+            matrix.states[percent.review.faults[0].row or 0],
+        )
         raise Undecided(
             f"Are these percent by {way}s, with {way} {quoted(name)} off (it sums to "
             f"{format_cell(100 * off[0])}, not 100), or are they counts?",
@@ -107,7 +131,11 @@ def _best_way(matrix: TypedMatrix, cells: Cells, by_columns: bool, *notes: str) 
     turned = transposed_rows(cells)
     other = review(turned, states, states, not by_columns)
     way, across = ("columns", "rows") if by_columns else ("rows", "columns")
-    if found.columns_sum_to_one or 2 * len(other.faults) <= len(states) and len(other.faults) < len(found.faults):
+    if (
+        found.columns_sum_to_one
+        or (2 * len(other.faults) <= len(states)
+        and len(other.faults) < len(found.faults))
+    ):
         notes += (f"Transposed, because the {across} sum to 1 and the {way} do not.",)
         return _Reading(turned, other, not by_columns, notes)
     if found.entries and other.entries and found.entries != other.entries:
@@ -146,5 +174,7 @@ def _rates(matrix: TypedMatrix) -> ContinuousChain:
         if not matrix.directed:
             with suppress(MarkovError):
                 turned = ContinuousChain([*map(list, zip(*table, strict=True))], states)
-                return turned.with_notes((*notes, "Transposed, because it sums to 0 the other way."))
+                return turned.with_notes(
+                    (*notes, "Transposed, because it sums to 0 the other way.")
+                )
         raise

@@ -1,68 +1,92 @@
 """Pasting or uploading a whole matrix."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
-from markov_core.document.chain_model import ChainModel
-from markov_core.errors import MarkovError
-from markov_core.files.matrix.reading import VALUE_KINDS, open_matrix
+from markov_core.errors import MarkovError, Undecided
+from markov_core.files.matrix.values import VALUE_KINDS
 from markov_core.files.source import Source
-from markov_core.files.table.grid import sheet_names
+from markov_core.files.table.workbook import sheet_names
+from markov_core.views.host import remember
+from markov_core.views.importing import ImportSettings, imported
+from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import problem
+from pages.parts.widgets.form import Form
+from pages.parts.widgets.render import question
+from pages.parts.widgets.upload import sources_of, uploader
 
-_WORKED_OUT = "work it out"
+_LONGEST_KEPT_TEXT = 1_000  # Once loaded, more would only burden the page's link.
+form = Form(ImportSettings)
 
 
 def import_form() -> None:
-    st.text_area(
-        "Paste a matrix",
-        key="import text",
-        placeholder="Spreadsheet cells, or Python, MATLAB or R:\n[[0.9, 0.1], [0.5, 0.5]]",
-        persist_state="session",
-    )
+    settings = form.settings
+    hint = "Spreadsheet cells, a list of links, or code:\n[[0.9, 0.1], [0.5, 0.5]]"
+    form.text("text", "Paste a matrix", height=110, placeholder=hint)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox("The values are", [_WORKED_OUT, *VALUE_KINDS], key="import values")
-        st.button("Load pasted matrix", type="primary", on_click=_load_text)
-    upload = st.file_uploader(
-        "Or upload a CSV file, a workbook or a saved chain", key="import file", on_change=_load_file
-    )
-    if sheets := upload and st.session_state.get("import sheets"):
-        st.selectbox("Sheet", sheets, index=None, key="import sheet", on_change=_load_sheet)
-    if message := st.session_state.pop("import problem", None):
-        problem(message)
+        form.select("values", "The values are", {"": "work it out"} | {k: k for k in VALUE_KINDS})
+        st.button("Load pasted matrix", type="primary", on_click=action(_take), args=([],))
+    outcome = st.container()
+    label = "Or upload a CSV file, a workbook or a saved chain"
+    uploader(label, "import file", _take, labelled=True)
+    if not (source := _source()):
+        return
+    sheets, error = remember("import", settings, lambda: _examine(source))
+    if len(sheets) > 1:
+        shown = settings.sheet if settings.sheet in sheets else None
+        st.selectbox("Sheet", sheets, None, **bind("import sheet", shown, _choose_sheet))
+    with outcome:
+        if isinstance(error, Undecided):
+            question(error, _load, "import")
+        elif error:
+            problem(str(error))
 
 
-def _load_text() -> None:
-    _load(Source.pasted(st.session_state["import text"], "Pasted matrix"))
+def _source() -> Source | None:
+    if upload := form.settings.upload:
+        return next(iter(sources_of([upload]) or ()), None)
+    return Source.pasted(form.settings.text, "Pasted matrix")
 
 
-def _load_file() -> None:
-    if upload := st.session_state["import file"]:
-        _load(Source(upload.name, upload.getvalue()))
-
-
-def _load_sheet() -> None:
-    upload = st.session_state["import file"]
-    _load(Source(upload.name, upload.getvalue()), st.session_state["import sheet"])
-
-
-def _load(source: Source, sheet: str | None = None) -> None:
-    work, values = workspace(), st.session_state["import values"]
+def _examine(source: Source) -> tuple[list[str], MarkovError | None]:
+    sheets: list[str] = []
     try:
         sheets = sheet_names(source)
-        st.session_state["import sheets"] = sheets if len(sheets) > 1 else None
-        found = open_matrix(
-            source, None if values == _WORKED_OUT else values, sheet, work.model.by_columns
-        )
-        if isinstance(found, ChainModel):
-            work.commit(work.document.follow(found, {}))
-        elif found.review.faults and (draft := found.draft()):
-            work.change(ChainModel, draft=replace(draft, origins=(None,)))
-        else:
-            work.load(ChainModel.of(found.chain(), source.name))
+        if form.settings.failed:
+            imported(workspace().document, source)
     except MarkovError as error:
-        st.session_state["import problem"] = str(error)
-    else:
-        st.session_state["import"] = len(sheets) > 1  # The form stays open to offer other sheets.
+        return sheets, error
+    return sheets, None
+
+
+def _take(sources: list[Source]) -> None:
+    if len(sources) > 1:
+        raise MarkovError("A chain has one matrix. Upload one file at a time.")
+    upload = workspace().keep(sources[0]) if sources else None
+    workspace().change(ImportSettings, upload=upload, sheet=None)
+    _load({})
+
+
+def _choose_sheet(sheet: str) -> None:
+    workspace().change(ImportSettings, sheet=sheet)
+    _load({})
+
+
+def _load(option: dict[str, Any]) -> None:
+    work, settings = workspace(), form.settings
+    source = work.uploads.get(settings.upload) if settings.upload else _source()
+    if source is None:
+        return
+    try:
+        document = imported(work.document, source, **option)
+    except MarkovError:
+        work.change(ImportSettings, failed=True)
+        return
+    several = len(sheet_names(source)) > 1
+    text = settings.text if len(settings.text) <= _LONGEST_KEPT_TEXT else ""
+    rest = replace(settings, text=text, failed=False)
+    work.commit(document.put(rest if several else replace(rest, upload=None, sheet=None)))
+    st.session_state["import"] = several  # The form stays open to offer the other sheets.
