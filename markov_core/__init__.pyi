@@ -4,6 +4,8 @@ from .errors import MarkovError as MarkovError
 from .errors import Undecided as Undecided
 from .estimation.fitting import Fit as Fit
 from .estimation.fitting import fit as fit
+from .estimation.rates.fitting import fit_rates as fit_rates
+from .estimation.rates.rate_fit import RateFit as RateFit
 from .estimation.relabelling import renamed as renamed
 from .estimation.sequences import Sequences as Sequences
 from .examples.gallery import example as example

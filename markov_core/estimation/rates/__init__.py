@@ -1,0 +1,1 @@
+"""Rates from timed observations: logs of changes, and visits at uneven times."""

@@ -1,0 +1,86 @@
+"""`fit_rates`: from timed sequences to a `RateFit`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from markov_core.errors import MarkovError, Undecided, quoted
+from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.rates import moves
+from markov_core.estimation.rates.rate_fit import Model, RateFit
+from markov_core.estimation.rates.spans import spans_of
+from markov_core.labels import labels, position
+from markov_core.linalg.matrices import check_states
+from markov_core.numerics import Progress
+
+OBSERVED = {
+    "changes": "Each row is a change, at the time that it happened",
+    "visits": "Each row is a visit, and anything may have happened in between",
+}
+MAX_STATES = {"changes": 1_000, "visits": 25}
+MAX_VISIT_RATES = 100
+
+
+def fit_rates(
+    data: Any,
+    observed: str | None = None,
+    allowed: Iterable[object] | None = None,
+    exact_entry: object = (),
+    *,
+    to_end: bool = False,
+    unit: str | None = None,
+    progress: Progress | None = None,
+) -> RateFit:
+    """Estimate the rates of a chain in continuous time.
+
+    From changes, each rate is its count over the time at risk, with Garwood's exact interval.
+    From visits, the rates maximise the product of P(t) over the spans between visits (Kalbfleisch
+    and Lawless, JASA, 1985).
+
+    Args:
+        data: sequences with times, from `read_sequences`.
+        observed: "changes" if every change is a row, at the time that it happened; "visits" if the
+            rows only say where a subject was found. The data cannot tell, so it must be given.
+        allowed: the direct moves, as pairs of states. By default, for visits, those seen from one
+            visit to the next; for changes, all moves out of a state that was watched.
+        exact_entry: for visits, the states such as death whose every entry is a row, at its time.
+        to_end: for changes, each subject's last state holds to the end of the data. Otherwise
+            watching stops at its last row, or at the end of its last spell.
+        unit: the unit of time of the answers. Times in a known unit are converted to it; dates are
+            by default given one that suits the gaps between them.
+        progress: told the share done.
+
+    >>> from markov_core import read_sequences
+    >>> log = read_sequences(b"hour,pump\\n0,up\\n7,down\\n8,up\\n21,down\\n24,up", time="hour")
+    >>> fit_rates(log, observed="changes").rate("up", "down")
+    0.1
+    """
+    if observed is None:
+        options = [{"observed": name} for name in OBSERVED]
+        raise Undecided("Are the rows the changes, or visits?", options, OBSERVED.values())
+    if observed not in OBSERVED:
+        raise MarkovError(f'observed must be "changes" or "visits", not {quoted(observed)}.')
+    data, changes = as_sequences(data), observed == "changes"
+    if to_end and not changes:
+        raise MarkovError("Nothing is known after a last visit, so to_end is for changes alone.")
+    size, positions = len(data.states), {state: at for at, state in enumerate(data.states)}
+    check_states(size, MAX_STATES[observed], f"Fitting rates to {observed}")
+    spans, unit = spans_of(data, changes, to_end, unit)
+    exact = np.full(size, changes)
+    exact[[position(state, positions) for state in labels(exact_entry)]] = True
+    if allowed is not None:
+        table = moves.allowed_table(data.states, allowed)
+    elif changes:
+        table = np.isin(np.arange(size), spans.sources)[:, None] & ~np.eye(size, dtype=bool)
+    else:
+        table = spans.counts(size) > 0
+    if not changes:
+        moves.check_untied(data, spans)
+        if table.sum() > MAX_VISIT_RATES:
+            raise MarkovError(
+                f"Visits can be fitted with up to {MAX_VISIT_RATES} rates, and {table.sum()} moves "
+                "are allowed. Allow only the direct moves, or merge some states."
+            )
+    moves.check_explained(data, spans, table, exact)
+    return RateFit(data, spans, Model(observed, table, exact, unit, to_end), progress)
