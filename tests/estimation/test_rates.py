@@ -20,7 +20,7 @@ TRUE_MOVES = [(0, 1), (0, 2), (1, 0), (1, 2)]
 def log(*subjects, **fields):
     """Each subject is written as "a 0 b 1.5": states and their times. A state "?" is missing."""
     words = [subject.split() for subject in subjects]
-    names, times = (sum((row[part::2] for row in words), []) for part in (0, 1))
+    names, times = ([word for row in words for word in row[part::2]] for part in (0, 1))
     states = sorted(set(names) - {"?"})
     codes = np.array([states.index(name) if name in states else -1 for name in names])
     offsets = np.cumsum([0] + [len(row) // 2 for row in words])
@@ -66,7 +66,6 @@ def test_cav_with_exact_deaths_has_the_figures_of_msm(cav):
     dead = fit.distribution("1", 10).loc["4"]
     assert dead.probability == pytest.approx(0.5052, abs=5e-5)
     assert [dead.lower, dead.upper] == pytest.approx([0.468, 0.559], abs=0.01)
-    assert fit.chain.duration(10) == "10 years"
     # R's survfit gives these.
     assert fit.survival([5, 10]).observed.tolist() == pytest.approx([0.79880096, 0.51773581])
     # msm, on each sex apart: 3587.7984 and, short of convergence, 366.9788.

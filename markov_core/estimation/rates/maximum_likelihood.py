@@ -124,8 +124,10 @@ class MaximumLikelihoodRates:
 
     def _is_pinned(self, at: int) -> bool:
         """Not if the data would put up with any larger rate, or with a whole range equally."""
-        upper = self._profile_end(at, LEVEL, True)
-        return upper < math.inf and any(self._drop(at, upper / part) > _FLAT for part in (2, 4))
+        root = self.roots[at]
+        aside = (self._profile_end(at, LEVEL, True) - root) / 5
+        tried = [other for other in (root + aside, root - aside) if other > 0]
+        return bool(aside < math.inf and all(self._drop(at, other) > _FLAT for other in tried))
 
     def bounds(self, level: float) -> Floats:
         with np.errstate(all="ignore"):
