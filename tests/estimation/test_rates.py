@@ -187,7 +187,8 @@ def test_a_rate_that_the_data_cannot_pin_down_is_not_estimated(subjects, allowed
     fit = mc.fit_rates(log(*subjects), "visits", allowed and map(tuple, allowed))
     assert fit.undetermined == list(map(tuple, loose))
     assert math.isnan(fit.rate(*loose[-1]))
-    assert fit.interval(*loose[-1])[1] == math.inf
+    # In the last case a whole range of rates fits equally, but it has an end.
+    assert (fit.interval(*loose[-1])[1] == math.inf) == (allowed is None)
     with pytest.raises(mc.MarkovError, match="cannot pin down the rate from “a” to “b”"):
         _ = fit.chain
 
