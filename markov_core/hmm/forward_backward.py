@@ -106,7 +106,7 @@ def below_peaks(logs: Floats) -> tuple[Floats, Floats]:
     return relative, peaks
 
 
-@kernel(fastmath={"reassoc", "contract"})
+@kernel(inline="always")
 def _product(group: Group, vector: Floats, table: Floats, out: Floats) -> None:
     """`out = vector @ table`, for a padded table."""
     height, width = (2, 2) if len(group) == 2 else table.shape
