@@ -29,6 +29,8 @@ class Answer:
     """
     model: ChainModel | None = None
     """The chain that it shows, if that is not the present one. Share exports it."""
+    provenance: Blocks = ()
+    """For a report: what it was made from, such as how a file was read."""
     files: Sequence[File] = ()
     """More for Share to offer."""
 

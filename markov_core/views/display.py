@@ -23,6 +23,10 @@ class ScreenSettings(Settings, key="screen", viewing=("presenting", "sharing")):
     sharing: Literal["link", "files", "latex", "python"] = "link"
 
 
+class ReportSettings(Settings, key="report"):
+    title: str = "Report"
+
+
 class DiagramSettings(Settings, key="chain.diagram"):
     """How a crowded diagram is thinned out."""
 

@@ -28,7 +28,7 @@ MAX_DOCUMENT_MEGABYTES = 50
 
 def share_menu(page: str) -> None:
     work = workspace()
-    answer, with_chain = work.shown
+    answer, with_chain = work.shown.answer, work.shown.with_chain
     model = (answer and answer.model) or (work.model if with_chain else None)
     excerpt = work.document.excerpt(page, with_chain)
     forms = {"link": "Link", "files": "Files"}

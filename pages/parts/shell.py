@@ -10,6 +10,7 @@ from markov_core.errors import counted
 from markov_core.views.display import ScreenSettings
 from markov_core.views.host import hosted_by
 from pages.parts.gallery import gallery_picker
+from pages.parts.report import report_menu
 from pages.parts.share import save_menu, share_menu
 from pages.parts.state import keeper
 from pages.parts.state.binder import bind, host
@@ -45,7 +46,7 @@ def show(page: str, run: Callable[[], object]) -> None:
     destination, work.destination = work.destination, ""
     if destination in PAGES and destination != page:
         st.switch_page(f"pages/{destination}.py")
-    work.shown = Shown(with_chain=page in _PAGES_OF_THE_CHAIN)
+    work.shown = Shown(with_chain=page in _PAGES_OF_THE_CHAIN, views=[PAGES[page]])
     st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if work.presenting else ''}</style>")
     with hosted_by(host()):
         with st.container(gap="xsmall"):
@@ -80,6 +81,8 @@ def _header(page: str) -> st.delta_generator.DeltaGenerator | None:
         _undo_buttons()
         if page in _PAGES_OF_THE_CHAIN:
             _menu("Gallery", "collections_bookmark", gallery_picker, 560)
+        if sections := len(workspace().report):
+            _menu(f"Report ({sections})", "description", report_menu, 420)
         _menu("Save", "save", save_menu, 380)
         sharing = opened("Share", "share", icon=":material/share:")
         Form(ScreenSettings).toggle("presenting", "Present")
@@ -87,7 +90,7 @@ def _header(page: str) -> st.delta_generator.DeltaGenerator | None:
 
 
 def _menu(label: str, icon: str, fill: Callable[[], None], width: int) -> None:
-    if menu := opened(label, label.lower(), icon=f":material/{icon}:"):
+    if menu := opened(label, label.split()[0].lower(), icon=f":material/{icon}:"):
         with menu, st.container(width=width), reporting():
             fill()
 

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import streamlit as st
 
@@ -18,17 +18,23 @@ from markov_core.files.source import Source
 from markov_core.views.answer import Answer
 from markov_core.views.display import ScreenSettings
 
+if TYPE_CHECKING:
+    from markov_core.views.report import Section
+
 MAX_SPARE_UPLOAD_BYTES = 50_000_000
 """Uploads that the document no longer names are kept for Undo, up to this size in all."""
 
 Part = TypeVar("Part", bound=Settings | ChainModel)
 
 
-class Shown(NamedTuple):
-    """The answer on the page, for Share."""
+@dataclass
+class Shown:
+    """What this run has put on the page, for Share and the report."""
 
     answer: Answer | None = None
     with_chain: bool = False
+    views: list[str] = field(default_factory=list)
+    """The page's title, and the label of each view that is chosen."""
 
 
 @dataclass(eq=False)
@@ -44,6 +50,7 @@ class Workspace:
     """Why the last action was refused."""
     destination: str = ""
     """A page to switch to."""
+    report: list["Section"] = field(default_factory=list)
     shown: Shown = field(default_factory=Shown)
 
     @property

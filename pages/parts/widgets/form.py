@@ -55,14 +55,15 @@ class Form(Generic[Part]):
         self, labels: Mapping[Any, str], name: str = "view", label: str = "View", **options: Any
     ) -> None:
         """A row of our own names, by value, for what the page can show."""
-        value = self._value(name)
+        value = self._value(name) if self._value(name) in labels else next(iter(labels))
+        workspace().shown.views.append(labels[value])
         st.segmented_control(
             label,
             list(labels),
             format_func=labels.__getitem__,
             required=True,
             label_visibility="collapsed",
-            **self.bind(name, value if value in labels else next(iter(labels))),
+            **self.bind(name, value),
             **options,
         )
 

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from markov_core.document.document import Document
+from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, Undecided
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, File, Formula, Later, Table
@@ -17,12 +18,14 @@ from markov_core.views.text import Text
 from pages.parts.stage.diagram import page_height, show_diagram
 from pages.parts.stage.player import show_player
 from pages.parts.state.binder import action
-from pages.parts.state.workspace import Shown, workspace
+from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import chart, literal, note, notice, problem, reporting
 from pages.parts.widgets.download import download
 from pages.parts.widgets.form import Form
 
 Controls = Callable[[], object]
+
+MAX_REPORT_SECTIONS = 40
 
 _MOST_ROWS_IN_VIEW = 10
 _ROW = 29
@@ -55,7 +58,7 @@ def show(
             else:
                 problem(error)
             answer = None
-        work.shown = Shown(answer, with_chain)
+        work.shown.answer, work.shown.with_chain = answer, with_chain
         shown = _covered(answer, with_chain) if answer and work[DisplaySettings].hidden else answer
         if shown and shown is answer:
             draw_blocks([shown.sentence, *shown.remarks], key)
@@ -90,7 +93,7 @@ def _covered(answer: Answer, with_chain: bool) -> Answer:
 
 
 def _tools(answer: Answer, more: Callable[[Answer], object] | None, key: str) -> None:
-    display = Form(DisplaySettings)
+    work, display = workspace(), Form(DisplaySettings)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium", key="tools"):
         if more:
             more(answer)
@@ -102,9 +105,24 @@ def _tools(answer: Answer, more: Callable[[Answer], object] | None, key: str) ->
             icon=":material/visibility_off:",
             on_click=display.setter(hidden=True),
         )
+        if not work.presenting:
+            model = answer.model or (work.model if work.shown.with_chain else None)
+            entry = (": ".join(work.shown.views[-2:]), answer, model)
+            icon = ":material/note_add:"
+            st.button("Add to report", on_click=_report, args=entry, type="tertiary", icon=icon)
     if answer.working and display.settings.working:
         working = answer.working
         draw_blocks([remember("working", answer, lambda: Later(working))], f"{key}_working")
+
+
+@action
+def _report(heading: str, answer: Answer, model: ChainModel | None) -> None:
+    from markov_core.views.report import section  # Jinja is loaded only for a report.
+
+    sections = workspace().report
+    if len(sections) >= MAX_REPORT_SECTIONS:
+        raise MarkovError(f"A report holds {MAX_REPORT_SECTIONS} answers. Remove one under Report.")
+    sections.append(section(heading, answer, model))
 
 
 def send_button(answer: Answer, what: str = "this chain") -> None:
