@@ -1,14 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# One worker a core, so the linear algebra should not spread over the cores as well.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --dist worksteal
 
-.PHONY: run test lint bench
+.PHONY: run test quick lint bench
 
 run: $(VENV)/.run
 	$(BIN)/markov-lab $(ARGS)
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+quick: $(VENV)/.test
+	$(PYTEST) -m "not slow" --ignore tests/browser $(ARGS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

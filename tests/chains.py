@@ -2,6 +2,9 @@
 
 from fractions import Fraction
 
+import numpy as np
+from scipy import sparse
+
 import markov_core as mc
 
 AWKWARD_NAMES = [
@@ -23,3 +26,10 @@ def cycle(size, names=None):
         row[at] += Fraction(1, 3)
         row[(at + 1) % size] += Fraction(2, 3)
     return mc.MarkovChain(rows, names)
+
+
+def scattered(size):
+    """A sparse chain with four random moves from each state."""
+    targets = np.random.default_rng(0).integers(0, size, 4 * size)
+    moves = (np.ones(4 * size), (np.arange(4 * size) // 4, targets))
+    return mc.MarkovChain.from_counts(sparse.csr_array(moves))

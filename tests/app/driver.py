@@ -12,16 +12,21 @@ from tests.app.stage import figures
 from tests.harness import ROOT
 
 
-def open_page(name, chain=None, *settings):
-    """Run one page, on the opening example or on a chain or `ChainModel`, with these settings."""
-    app = AppTest.from_function(_script, args=(name, str(ROOT / "pages" / f"{name}.py")))
+def open_page(name, chain=None, *settings, link=None, menus=False):
+    """Run one page, on the opening example or on a chain or `ChainModel`, with these settings.
+
+    `menus` holds open every menu that is not in the header.
+    """
+    app = AppTest.from_function(_script, args=(name, str(ROOT / "pages" / f"{name}.py"), menus))
+    if link:
+        app.query_params["chain"] = link
     app.default_timeout = 120
     model = ChainModel.of(chain, "Test") if isinstance(chain, Transitions) else chain
     app.session_state["under test"] = (model, settings)
     return checked(app.run())
 
 
-def _script(name, path):
+def _script(name, path, menus):
     import runpy
     from unittest.mock import patch
 
@@ -30,12 +35,23 @@ def _script(name, path):
     from pages.parts import shell
     from pages.parts.state.workspace import workspace
 
+    st.set_option("client.showErrorDetails", "full")
     model, settings = st.session_state.pop("under test", (None, ()))
     if model:
         workspace().load(model)
     workspace().put(*settings)
+
+    def open_popover(*arguments, popover=st.popover, **options):
+        if menus and "key" in options:
+            st.session_state[options["key"]] = True
+        return popover(*arguments, **options)
+
+    def run():
+        with patch("streamlit.popover", open_popover):
+            runpy.run_path(path)
+
     with patch("streamlit.switch_page", lambda page: st.session_state.update(switched_to=page)):
-        shell.show(name, lambda: runpy.run_path(path))
+        shell.show(name, run)
 
 
 def work(app):

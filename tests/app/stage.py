@@ -23,11 +23,15 @@ def figures(app):
 
 def send(app, key, **edit):
     """Run the page after an edit, as a component's script would send it."""
-    (element,) = (each for each in app.get("bidi_component") if _key(each) == key)
     number = next(_NUMBERS)
     post = {"sender": "test", "edits": [{"gesture": str(number), **edit, "number": number}]}
+    return set_state(app, key, json.dumps({"post": post}))
+
+
+def set_state(app, key, text):
+    (element,) = (each for each in app.get("bidi_component") if _key(each) == key)
     states = app._tree.get_widget_states()
-    states.widgets.add(id=element.proto.id, json_value=json.dumps({"post": post}))
+    states.widgets.add(id=element.proto.id, json_value=text)
     return app._run(states)
 
 
@@ -42,3 +46,15 @@ def type_in(app, key, row, column, text):
 
 def _key(element):
     return element.proto.id.split("-", 2)[2]
+
+
+def enter(app, control, label):
+    """Choose an option of any of Streamlit's own lists by its label, as a browser sends it."""
+    states = app._tree.get_widget_states()
+    state = next(each for each in states.widgets if each.id == control.id)
+    if control.type in ("selectbox", "radio"):
+        state.string_value = label
+    else:
+        kept = list(state.string_array_value.data) if control.type == "multiselect" else []
+        state.string_array_value.data[:] = [*kept, label]
+    return app._run(states)

@@ -4,7 +4,7 @@ import numpy as np
 
 from markov_core.chain.markov_chain import MarkovChain
 from tests.app.driver import checked, open_page, sentences
-from tests.app.test_converge import scattered
+from tests.chains import scattered
 
 
 def traces(app):

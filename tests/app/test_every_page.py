@@ -9,8 +9,8 @@ import pytest
 
 import markov_core as mc
 from markov_core.files.export.code import python_snippet
-from pages.parts.share import DIAGRAM_CODE
-from tests.app.driver import checked, open_page, sentences
+from tests.app.driver import open_page, sentences, work
+from tests.app.touring import views
 from tests.chains import AWKWARD_NAMES, cycle
 
 PAGES = ["build", "converge", "analyse", "walk", "metropolis"]
@@ -32,36 +32,32 @@ CHAINS = {
 }
 
 
-def views(app):
-    """The app on each of its views in turn."""
-    switches = app.get("button_group")
-    if not switches:
-        yield app
-    for option in switches[0].options if switches else ():
-        yield checked(app.get("button_group")[0].set_value(option).run())
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize("chain", CHAINS)
 @pytest.mark.parametrize("page", PAGES)
-def test_each_view_says_something_and_sends_what_a_browser_can_draw(page, chain):
+def test_each_view_answers_and_sends_what_a_browser_can_draw(page, chain):
     for app in views(open_page(page, CHAINS[chain]())):
-        text = sentences(app)
-        assert text
-        assert "nan" not in text.lower().split()
+        assert sentences(app, "answer"), work(app).shown.views
+        assert not sentences(app, "problem"), work(app).shown.views
+        assert "nan" not in sentences(app).lower().split()
+        assert not any("<img" in element.proto.body for element in app.get("html"))
         protos = [element.proto for element in app.main if getattr(element, "proto", None)]
         assert sum(proto.ByteSize() for proto in protos) < MOST_BYTES
 
 
-@pytest.mark.parametrize("page", ["build", "converge", "analyse", "walk"])
+@pytest.mark.slow
+@pytest.mark.parametrize("page", PAGES)
 def test_the_python_snippet_of_each_view_runs(page, monkeypatch):
     shown = []
     monkeypatch.setattr(go.Figure, "show", lambda figure: shown.append(figure))
     chain = cycle(len(AWKWARD_NAMES), AWKWARD_NAMES)
     for app in views(open_page(page, chain)):
-        key = f"{page} code"
-        view = app.session_state[key] if page != "build" else DIAGRAM_CODE
+        answer = work(app).shown.answer
+        model = answer.model or work(app).model
+        if not answer.python:
+            continue
         names, printed = {}, io.StringIO()
         with contextlib.redirect_stdout(printed):
-            exec(python_snippet(app.session_state["workspace"], view), names)
-        assert (names["chain"].states, names["chain"].exact) == (chain.states, chain.exact)
+            exec(python_snippet(model, answer.python), names)
+        assert names["chain"].to_frame().equals(model.chain.to_frame())
         assert printed.getvalue() or shown.pop()

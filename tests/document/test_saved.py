@@ -9,9 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import markov_core as mc
-from markov_core.document.chain_model import snapshot_from_json, snapshot_of, snapshot_to_json
-from markov_core.document.links import link_to, pack, snapshot_of_link
+from markov_core.document import saved
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Document
+from markov_core.document.links import excerpt_of_link, link_to
+from markov_core.views.catalogue import kind_of
+from markov_core.views.converge.settings import ConvergeSettings
+from markov_core.views.metropolis.gibbs import GibbsSettings
+from markov_core.views.walk.simulated import WalkSettings
 from tests.chains import AWKWARD_NAMES, cycle
+from tests.harness import link_to_model
 
 # Stored by format version 1. Every later release must open both as they stand.
 VERSION_1_FILE = """{"format":"markov-lab","version":1,"kind":"chain","title":"Weather",
@@ -25,8 +32,12 @@ VERSION_1_LINK = (
 )
 
 
+def model_of_link(link):
+    return excerpt_of_link(link.split("?chain=")[-1], kind_of).model
+
+
 @pytest.mark.parametrize(
-    ("opener", "stored"), [(snapshot_from_json, VERSION_1_FILE), (snapshot_of_link, VERSION_1_LINK)]
+    ("opener", "stored"), [(saved.saved_model, VERSION_1_FILE), (model_of_link, VERSION_1_LINK)]
 )
 def test_format_version_1_opens_whole(opener, stored):
     found = opener(stored)
@@ -48,17 +59,19 @@ def test_format_version_1_opens_whole(opener, stored):
     ],
 )
 def test_links_and_files_keep_the_chain(chain):
-    snapshot = snapshot_of(chain)
-    from_file = mc.read_matrix(snapshot_to_json(snapshot).encode())
-    for again in (snapshot_of_link(pack(snapshot)).chain, from_file):
+    model = ChainModel.of(chain)
+    from_file = mc.read_matrix(saved.to_json(Document(model).excerpt()).encode())
+    for again in (model_of_link(link_to_model(model, "")).chain, from_file):
         assert (again.states, again.exact) == (chain.states, chain.exact)
         assert (again.matrix == chain.matrix).all()
 
 
 def test_a_chain_too_large_for_a_link_gets_none():
     dense = mc.MarkovChain(np.random.default_rng(1).dirichlet(np.ones(40), 40))
-    assert link_to(snapshot_of(dense), "http://localhost") is None
-    assert link_to(snapshot_of(cycle(50)), "http://localhost").startswith("http://localhost?chain=")
+    assert link_to_model(ChainModel.of(dense), "http://localhost") is None
+    assert link_to_model(ChainModel.of(cycle(50)), "http://localhost").startswith(
+        "http://localhost?chain="
+    )
 
 
 def packed(text):
@@ -71,8 +84,8 @@ def packed(text):
         (VERSION_1_LINK[:-9], "damaged or cut short"),
         ("é?", "damaged or cut short"),
         ("A" * 9000, "longer than 8,000"),
-        (packed(VERSION_1_FILE.replace('"version":1', '"version":2')), "Upgrade Markov Lab"),
-        (packed(VERSION_1_FILE.replace('"chain"', '"model"')), "not a chain"),
+        (packed(VERSION_1_FILE.replace('"version":1', '"version":3')), "Upgrade Markov Lab"),
+        (packed(VERSION_1_FILE.replace('"chain"', '"model"')), "not a document"),
         (packed("[" * 100_000), "damaged"),
         (packed(VERSION_1_FILE.replace('"Weather"', r'"\ud800"')), "damaged"),
     ],
@@ -80,7 +93,7 @@ def packed(text):
 )
 def test_bad_links_say_why(link, message):
     with pytest.raises(mc.MarkovError, match=message):
-        snapshot_of_link(link)
+        model_of_link(link)
 
 
 JSON = st.recursive(
@@ -96,9 +109,28 @@ JSON = st.recursive(
 @given(value=JSON)
 def test_any_value_in_any_field_opens_soundly_or_is_refused(field, value):
     try:
-        found = snapshot_of_link(packed(json.dumps(json.loads(VERSION_1_FILE) | {field: value})))
+        found = model_of_link(packed(json.dumps(json.loads(VERSION_1_FILE) | {field: value})))
     except mc.MarkovError:
         return
     assert found.chain.matrix.sum(axis=1) == pytest.approx(1)
     assert found.chain.start_vector(found.start).sum() == pytest.approx(1)
     assert np.isfinite(list(found.places.values())).all()
+
+
+def test_a_link_holds_its_own_page_and_leaves_other_work_alone():
+    mine = Document(ChainModel.of(cycle(3))).put(ConvergeSettings(step=80), GibbsSettings("7 7"))
+    theirs = Document(ChainModel.of(cycle(4))).put(
+        ConvergeSettings(horizon=9), WalkSettings(steps=5)
+    )
+    excerpt = excerpt_of_link(link_to(mine.excerpt("converge"), "").split("=")[1], kind_of)
+    opened = theirs.open(excerpt)
+    assert len(opened.model.chain) == 3
+    assert opened.settings == {"converge": ConvergeSettings(step=80), "walk": WalkSettings(steps=5)}
+    assert theirs.open(mine.excerpt("metropolis", with_chain=False)).model is theirs.model
+
+
+@pytest.mark.parametrize("settings", [{"walk": {"steps": 10**9}}, {"walk": 3}, {"nonsense": {}}])
+def test_settings_past_their_limits_are_refused(settings):
+    fields = json.loads(saved.to_json(Document(ChainModel.of(cycle(3))).excerpt()))
+    with pytest.raises(mc.MarkovError, match="damaged"):
+        saved.from_json(json.dumps(fields | {"settings": settings}), kind_of)

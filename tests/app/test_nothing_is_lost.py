@@ -1,0 +1,49 @@
+"""Every view, with every setting changed, is the same after a link, a restart and a saved file."""
+
+import json
+
+import pytest
+
+from markov_core.document import saved
+from markov_core.document.links import link_to
+from pages.parts.shell import PAGES
+from tests.app import stage
+from tests.app.driver import checked, open_page, work
+from tests.app.touring import change_every_setting, on_show, views
+
+
+def by_link(page, app):
+    excerpt = work(app).document.excerpt(page, work(app).shown.with_chain)
+    return open_page(page, link=link_to(excerpt, "").removeprefix("?chain="), menus=True)
+
+
+def after_a_restart(page, app):
+    """The tab hands back what it was given, and the server has forgotten the workspace."""
+    stored = stage.parts(app, "keeper")
+    parts = stored["keeper_large"]["parts"] | stored["keeper_small"]["parts"]
+    fresh = open_page(page, menus=True)
+    session = stage.parts(fresh, "keeper")["keeper_small"]["session"]
+    kept = {"session": session, "secret": "forgotten", "parts": parts}
+    return checked(stage.set_state(fresh, "keeper_small", json.dumps({"kept": kept})))
+
+
+def from_a_file(page, app):
+    content = saved.to_json(work(app).document.excerpt()).encode()
+    fresh = open_page(page, menus=True)
+    fresh.session_state["save"] = True
+    uploader = next(each for each in fresh.run().file_uploader if each.key.startswith("document"))
+    return checked(uploader.set_value([("markov-lab.json", content, "application/json")]).run())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", PAGES)
+def test_every_view_comes_back_the_same(page):
+    changes = 0
+    for app in views(open_page(page, menus=True)):
+        before, view = work(app).document, work(app).shown.views
+        changes += change_every_setting(app)
+        for again in (by_link, after_a_restart, from_a_file):
+            assert on_show(again(page, app)) == on_show(app), (view, again.__name__)
+        work(app).commit(before)
+        app.run()
+    assert changes

@@ -1,0 +1,74 @@
+"""Going through every view of a page, and working every control on it."""
+
+from tests.app import stage
+from tests.app.driver import checked, sentences, work
+
+_NOT_SETTINGS = ("screen.", "display.")
+_KINDS = ("selectbox", "multiselect", "radio", "toggle", "checkbox", "number_input", "slider")
+_KINDS += ("select_slider", "text_input", "text_area", "button_group")
+
+
+def _controls(app, *kinds):
+    found = (control for kind in kinds for control in app.get(kind))
+    return {each.key: each for each in found if each.key and not each.key.startswith(_NOT_SETTINGS)}
+
+
+def views(app, depth=0):
+    """The app on each of its views in turn, through rows of views within views."""
+    switches = list(_controls(app, "button_group").values())
+    if depth >= len(switches):
+        yield app
+        return
+    key = switches[depth].key
+    for label in switches[depth].options:
+        yield from views(stage.enter(app, _controls(app, "button_group")[key], label), depth + 1)
+
+
+def change_every_setting(app):
+    """Give each control another value, and count them. A value that is refused is taken back."""
+    kept = 0
+    kinds = [kind for kind in _KINDS if kind != "button_group"]
+    for key in [*_controls(app, *kinds), *stage.parts(app, "slider")]:
+        before = work(app).document
+        if control := _controls(app, *kinds).get(key):
+            _change(app, control)
+        elif slider := stage.parts(app, "slider").get(key):
+            up = slider["value"] + slider["step"] <= slider["most"]
+            stage.slide(app, key, slider["value"] + slider["step"] * (1 if up else -1))
+        if sentences(checked(app), "problem") or not sentences(app, "answer"):
+            work(app).commit(before)
+            app.run()
+        kept += work(app).document != before
+    return kept
+
+
+def _change(app, control):
+    kind, value = control.type, control.value
+    if control.disabled:
+        return
+    if kind in ("toggle", "checkbox"):
+        control.set_value(not value).run()
+    elif kind in ("number_input", "slider"):
+        number = (control.min if value is None else value) + control.step
+        control.set_value(number if number <= control.max else value - control.step).run()
+    elif kind in ("text_input", "text_area"):
+        control.set_value(f"{value or ''}1").run()
+    elif others := [label for label in control.options if label not in _shown(control)]:
+        stage.enter(app, control, others[-1])
+
+
+def _shown(control):
+    values = control.value if isinstance(control.value, list) else [control.value]
+    return [control.format_func(value) for value in values if value is not None]
+
+
+def on_show(app):
+    """All that a visitor can see: words, formulas, figures, tables, and what the controls hold."""
+    return {
+        "words": sentences(app),
+        "formulas": [each.value for each in app.get("latex")],
+        "figures": stage.figures(app),
+        "tables": [table.value.to_dict() for table in app.dataframe],
+        "controls": {key: each.value for key, each in _controls(app, *_KINDS).items()},
+        "sliders": {key: each["value"] for key, each in stage.parts(app, "slider").items()},
+    }
