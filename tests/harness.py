@@ -31,10 +31,11 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serve(command=(*COMMAND, "--no-browser", "--port"), folder=ROOT, warm=False):
+def serve(command=(*COMMAND, "--no-browser", "--port"), folder=ROOT, warm=False, port=0):
     """Run a server whose command ends by asking for the port; `warm` waits out its warm-up."""
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, bool(port))
+        probe.bind(("127.0.0.1", port))
         port = probe.getsockname()[1]
     process = psutil.Popen([*command, str(port)], cwd=folder, stdout=2)
     try:

@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
+from markov_core.files.export.code import names_set_aside
 from markov_core.plots import web
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.figure import scene_figure
@@ -25,7 +26,6 @@ MAX_REPORTED_ROWS = 60
 """A longer table is cut short. Its CSV holds up to `MAX_CSV_CELLS`."""
 MAX_CSV_CELLS = 200_000
 
-_TEXT = re.compile(r"\\text\{((?:\\[a-z]+\{\}|\\.|[^{}\\])*+)\}")
 _FIXED_SPACE = "\N{NO-BREAK SPACE}"
 
 
@@ -86,13 +86,7 @@ def _text(block: Text, model: ChainModel | None) -> Markup:
 @_element.register
 def _formula(block: Formula, model: ChainModel | None) -> Markup:
     """As MathML, which browsers typeset. The converter mangles names, so they go round it."""
-    names: list[str] = []
-
-    def set_aside(text: re.Match[str]) -> str:
-        names.append(text_of_latex(text[1]))
-        return rf"\text{{{len(names) - 1}}}"
-
-    latex = _TEXT.sub(set_aside, block.latex)
+    latex, names = names_set_aside(block.latex, r"\text{{{}}}")
     latex = latex.replace(r"\begin{aligned}", r"\begin{array}{rl}").replace("{aligned}", "{array}")
 
     def put_back(text: re.Match[str]) -> str:

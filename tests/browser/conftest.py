@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests import harness
 
 expect.set_options(timeout=30_000)
+os.environ.setdefault("MARKOV_LAB_WARM_UP", "0")
 
 
 @pytest.fixture(scope="session")

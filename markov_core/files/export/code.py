@@ -10,7 +10,7 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
 from markov_core.probabilities import parse_number
 
-LATEX_ESCAPES = {special: "\\" + special for special in "#$%&_{}"} | {
+_LATEX_ESCAPES = {special: "\\" + special for special in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -18,7 +18,11 @@ LATEX_ESCAPES = {special: "\\" + special for special in "#$%&_{}"} | {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
 }
-_LATEX_TEXT = str.maketrans(LATEX_ESCAPES | {"\n": " ", "\r": " "})
+_LATEX_TEXT = str.maketrans(_LATEX_ESCAPES | {"\n": " ", "\r": " "})
+_UNESCAPED = {escape: sign for sign, escape in _LATEX_ESCAPES.items()}
+_LATEX_NAME = re.compile(
+    r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|mbox)\{((?:\\\w+\{\}|\\.|[^{}\\])*+)\}"
+)
 
 
 def latex_matrix(model: ChainModel) -> str:
@@ -47,6 +51,17 @@ def latex_matrix(model: ChainModel) -> str:
 def latex_text(name: str) -> str:
     """Users' text for maths mode, where it stays text."""
     return rf"\text{{{name.translate(_LATEX_TEXT)}}}"
+
+
+def names_set_aside(latex: str, mark: str) -> tuple[str, list[str]]:
+    """The LaTeX with a numbered `mark` in the place of each name, and the names as plain text."""
+    names: list[str] = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        names.append(re.sub(r"\\\w+\{\}|\\.", lambda m: _UNESCAPED.get(m[0], m[0][1:]), found[1]))
+        return mark.format(len(names) - 1)
+
+    return _LATEX_NAME.sub(set_aside, latex), names
 
 
 def latex_number(cell: str) -> str:

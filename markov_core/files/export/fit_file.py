@@ -1,7 +1,5 @@
 """A fit as CSV. `read_matrix` loads the probabilities and the counts back."""
 
-
-
 from markov_core.estimation.estimate import whole
 from markov_core.estimation.fitting import Fit
 from markov_core.files.export.matrix_file import by_state_csv, matrix_to_csv

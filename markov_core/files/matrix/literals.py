@@ -4,7 +4,7 @@ import math
 import re
 
 from markov_core.errors import MarkovError, counted
-from markov_core.files.export.code import LATEX_ESCAPES
+from markov_core.files.export.code import names_set_aside
 from markov_core.files.table.printed import ASSIGNMENT
 
 Grid = list[list[str]]
@@ -21,11 +21,7 @@ _R_CALL = re.compile(r"\b(matrix|rbind|cbind)\s*\(\s*(?:\w{1,40}\s*=\s*){0,1}(?:
 _R_VECTOR = re.compile(r"(?:(\w{1,40})\s*=\s*)?\bc\s*\(([^()]*)\)")
 _R_PLACE = re.compile(r"\[,?(\d+),?\]")
 _LATEX = re.compile(r"\\begin\{(\w{0,6}matrix\*?|array|tabular)\}(?:\[\w\]|\{[lcr| ]*\})?")
-_LATEX_NAME = re.compile(
-    r"\\(?:text(?:rm|bf|it)?|math(?:rm|bf|it)|mbox)\{((?:\\\w+\{\}|\\.|[^{}\\])*+)\}"
-)
 _LINK = re.compile(r"\s*(.+?)\s*(?:-{1,2}>|→)\s*(.+?)(?:[\s:,=]+([\d.][\d.,/%]*))?;?\s*")
-_UNESCAPED = {escape: sign for sign, escape in LATEX_ESCAPES.items()}
 _CELL = re.compile(rf"{_STRING}|[^\s,]+")
 
 
@@ -119,13 +115,7 @@ def _r_grid(function: str, code: str, start: int) -> Grid:
 
 
 def _latex_grid(body: str) -> Grid:
-    names: list[str] = []
-
-    def set_aside(found: re.Match[str]) -> str:
-        names.append(re.sub(r"\\\w+\{\}|\\.", lambda m: _UNESCAPED.get(m[0], m[0][1:]), found[1]))
-        return f"\0{len(names) - 1}\0"
-
-    body = _LATEX_NAME.sub(set_aside, body.replace("\0", ""))
+    body, names = names_set_aside(body.replace("\0", ""), "\0{}\0")
     body = re.sub(r"\\[td]?frac\s*(\{[^{}]*\}|\d)\s*(\{[^{}]*\}|\d)", r"\1/\2", body)
     body = re.sub(r"\s?\\(?:times|cdot) ?10\^\{?(-?\d+)\}?", r"e\1", body)
     rows = re.split(r"\\\\(?:\[[\d. ]+\w\w\])?|\\cr\b", body.replace(r"\backslash", "\\"))

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from markov_core.document.document import Document
 from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Document
 from markov_core.errors import MarkovError, Undecided
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, File, Formula, Later, Table

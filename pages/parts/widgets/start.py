@@ -52,7 +52,7 @@ def _mixture_editor(model: ChainModel) -> None:
         note("A mixture of more than {} states cannot be edited here.", MAX_EDITED_STATES)
         return
     alt = "The share that starts in each state"
-    table_editor(model.start_draft(states), "start", _store, alt, corner=" ")
+    table_editor(model.start_draft(states), "start_shares_grid", _store, alt, corner=" ")
 
 
 def _store(row: Draft) -> None:
