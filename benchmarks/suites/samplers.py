@@ -99,7 +99,7 @@ def sweep():
 def gallery():
     def build_all():
         return [
-            entry.build(**{each.name: each.most for each in entry.parameters}).chain
+            entry.chain(**{each.name: each.most for each in entry.parameters})
             for entry in GALLERY.values()
         ]
 

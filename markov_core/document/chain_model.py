@@ -5,10 +5,25 @@ from typing import Annotated, Self
 
 from msgspec import Meta
 
+from markov_core.caching import cached_property
+from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.draft import Draft
 from markov_core.chain.entries import draft_of
 from markov_core.chain.markov_chain import MarkovChain
+from markov_core.document.lettered_draft import Worked, family_of, letters_in, worked_out
+from markov_core.document.letters import (
+    CHANCE,
+    MAX_LETTERS,
+    RATE,
+    Letter,
+    Letters,
+    values_of,
+    with_new_letters,
+)
+from markov_core.document.rule_table import RuleTable, nearest_state, same_states
 from markov_core.document.settings import Renaming, Seed
+from markov_core.errors import MarkovError
+from markov_core.family.chain_family import ChainFamily
 from markov_core.plots.diagram.digraph import MAX_DRAWN_STATES, chain_digraph
 from markov_core.plots.diagram.layout import lay_out
 from markov_core.probabilities import format_cell, parse_probability
@@ -41,6 +56,14 @@ class ChainModel:
     """Start shares that do not yet sum to 1."""
     titled: bool = False
     """The visitor chose the title, so an edit leaves it alone."""
+    letters: Annotated[dict[str, Letter], Meta(max_length=MAX_LETTERS)] = field(
+        default_factory=dict
+    )
+    """Those of the draft or of the rules."""
+    rules: RuleTable | None = None
+    """In place of a draft."""
+    fault: str = ""
+    """Why the rules, or so many letters, give no chain."""
 
     @classmethod
     def of(
@@ -53,6 +76,21 @@ class ChainModel:
         start = start or chain.states[0]
         return cls(chain, title[:LONGEST_TITLE], start, draft_of(chain)).laid_out(places)
 
+    @classmethod
+    def written(
+        cls, typed: Draft | RuleTable, letters: Letters, title: str, rates: bool = False
+    ) -> Self:
+        """From a matrix or rules that are valid at these letters."""
+        blank = ContinuousChain([[0]]) if rates else MarkovChain([[1]])
+        model = cls(blank, title, "0", letters=dict(letters))  # type: ignore[arg-type]
+        model = (
+            replace(model, draft=typed) if isinstance(typed, Draft) else replace(model, rules=typed)
+        )
+        model = model.with_letters(letters)[0]
+        if model.faults:
+            raise MarkovError(model.faults[0])
+        return replace(model, start=model.chain.states[0]).laid_out()
+
     @property
     def line(self) -> str:
         """What each starting state has in a matrix, as the visitor writes it."""
@@ -60,25 +98,105 @@ class ChainModel:
 
     @property
     def is_unfinished(self) -> bool:
-        return bool(self.draft and self.draft.review(self.by_columns).faults)
+        return bool(self.faults)
+
+    @property
+    def faults(self) -> list[str]:
+        """Why what is typed, at the letters' values, is not the chain on show."""
+        if self.fault:
+            return [self.fault]
+        return [fault.message for fault in self.worked.review.faults] if self.worked else []
+
+    @cached_property
+    def worked(self) -> Worked | None:
+        """The draft with its expressions worked out, and its review."""
+        return self.draft and worked_out(self.draft, self.letters, self.by_columns)
+
+    @cached_property
+    def family(self) -> ChainFamily | None:
+        """What the chain is a member of, if it has letters or rules and is finished."""
+        if self.is_unfinished:
+            return None
+        if self.draft and self.worked and self.letters:
+            return family_of(self.draft, self.worked.review, self.chain.is_continuous)
+        return self.rules and self.rules.family
 
     def laid_out(self, known: Places | None = None) -> Self:
         """With a place for every state. Those `known` keep theirs."""
         states = self.chain.states if len(self.chain) <= MAX_DRAWN_STATES else ()
         places = {name: known[name] for name in states if name in known} if known else {}
-        if len(places) < len(states):
+        if len(places) < len(states) and self.rules:
+            places = self.rules.places(self.chain) | places
+        elif len(places) < len(states):
             places = lay_out(chain_digraph(self.chain), places)
         return replace(self, places=places)
 
     def edited(self, draft: Draft) -> tuple[Self, Renaming | None]:
         """Keep what was typed. The chain follows once it is valid, with this renaming."""
+        usual = dict.fromkeys(letters_in(draft), RATE if self.chain.is_continuous else CHANCE)
+        typed = replace(self._touched(), draft=draft, rules=None, fault="")
+
+        def faults(letters: Letters) -> int:
+            return len(worked_out(draft, letters, False).review.faults)
+
+        try:
+            letters = with_new_letters(self.letters, usual, self._replaced_numbers(draft), faults)
+        except MarkovError as error:
+            return replace(typed, fault=str(error)), None
+        return typed.with_letters(letters)
+
+    def _touched(self) -> Self:
         title = self.title if self.titled else self.title.removesuffix(_EDITED) + _EDITED
-        typed = replace(self, draft=draft, title=title)
-        entries = draft.review(self.by_columns).entries
-        if not entries:
+        return replace(self, title=title)
+
+    def _replaced_numbers(self, draft: Draft) -> dict[str, str]:
+        """A letter typed over a number starts at that number."""
+        if not self.worked or self.worked.numbers.rows != draft.rows or self.is_unfinished:
+            return {}
+        cells = zip(sum(draft.cells, ()), sum(self.worked.numbers.cells, ()), strict=True)
+        return {text.strip(): number for text, number in cells}
+
+    def with_rules(self, rules: RuleTable) -> tuple[Self, Renaming | None]:
+        """Keep the rules as typed. The chain follows once they are valid."""
+        typed = replace(self._touched(), draft=None, rules=rules)
+
+        def faults(letters: Letters) -> int:
+            return len(typed.with_letters(letters)[0].faults)
+
+        try:
+            letters = with_new_letters(self.letters, rules.usual_letters(), {}, faults)
+        except MarkovError as error:
+            return replace(typed, fault=str(error)), None
+        model, renaming = typed.with_letters(letters)
+        if renaming is not None and self.rules and self.rules.shape != rules.shape:
+            model = model.laid_out()
+        return model, renaming
+
+    def with_letters(self, letters: Letters) -> tuple[Self, Renaming | None]:
+        """At these values. Where they give no chain, the last valid one stays."""
+        typed = replace(self, letters=dict(letters))
+        if self.rules:
+            return typed._following_rules(self.rules)
+        if not (self.draft and typed.worked and (entries := typed.worked.review.entries)):
             return typed, None
-        chain, renaming = MarkovChain.from_entries(entries, draft.rows), draft.renaming()
-        return replace(typed, draft=draft.settled()).following(chain, renaming), renaming
+        chain = type(self.chain).from_entries(entries, self.draft.rows, unit=self.chain.unit)
+        renaming = self.draft.renaming()
+        return replace(typed, draft=self.draft.settled()).following(chain, renaming), renaming
+
+    def _following_rules(self, rules: RuleTable) -> tuple[Self, Renaming | None]:
+        try:
+            chain = rules.family.at(**values_of(self.letters))
+        except MarkovError as error:
+            return replace(self, fault=str(error)), None
+        if chain.is_continuous == self.chain.is_continuous:
+            chain = chain.with_unit(self.chain.unit)
+        renaming, model = same_states(self.chain, chain), replace(self, fault="")
+        if chain.states != self.chain.states:
+            model = replace(model, places={})
+        model = model.following(chain, renaming)
+        if isinstance(self.start, str) and self.start not in renaming:
+            model = replace(model, start=nearest_state(self.start, chain))
+        return model, renaming
 
     def following(self, chain: MarkovChain, renaming: Renaming) -> Self:
         """With a changed chain, whose states take their start shares and places along."""

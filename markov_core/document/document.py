@@ -6,6 +6,8 @@ from typing import NamedTuple, Self, TypeVar, cast
 
 from markov_core.chain.draft import Draft
 from markov_core.document.chain_model import ChainModel
+from markov_core.document.letters import Letters
+from markov_core.document.rule_table import RuleTable
 from markov_core.document.settings import Renaming, Settings
 
 EVERY_PAGE = "display"
@@ -63,6 +65,14 @@ class Document:
 
     def edit(self, draft: Draft) -> Self:
         return self if draft == self.model.draft else self.follow(*self.model.edited(draft))
+
+    def edit_rules(self, rules: RuleTable) -> Self:
+        return self if rules == self.model.rules else self.follow(*self.model.with_rules(rules))
+
+    def set_letters(self, changed: Letters) -> Self:
+        """With other values or ranges for some letters."""
+        letters = {name: changed.get(name, old) for name, old in self.model.letters.items()}
+        return self.follow(*self.model.with_letters(letters))
 
     def load(self, model: ChainModel) -> Self:
         """With an unrelated chain, which inherits only the seed and the way of writing."""

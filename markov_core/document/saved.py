@@ -14,7 +14,9 @@ from markov_core.document import envelope
 from markov_core.document.chain_json import chain_fields, chain_of_fields
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Excerpt
+from markov_core.document.letters import values_of
 from markov_core.document.migrations import document_of_chain
+from markov_core.document.rule_table import RuleTable, same_states
 from markov_core.document.settings import Settings
 from markov_core.errors import MarkovError
 
@@ -24,7 +26,7 @@ _DOCUMENT = "document"
 
 
 def to_json(excerpt: Excerpt) -> str:
-    return envelope.dump(_DOCUMENT, plain(excerpt._asdict()))
+    return envelope.dump(_DOCUMENT, plain(excerpt._asdict() | {"model": plain(excerpt.model)}))
 
 
 def from_json(data: bytes | str, kind_of: KindOfKey) -> Excerpt:
@@ -52,6 +54,9 @@ def from_fields(fields: dict[str, Any], kind_of: KindOfKey) -> Excerpt:
 
 def plain(value: object) -> Any:
     """A model or settings as JSON values."""
+    if isinstance(value, ChainModel) and value.rules and not value.fault:
+        # The rules are far shorter than the chain, and give it again.
+        value = replace(value, chain=None)  # type: ignore[arg-type]
     return msgspec.to_builtins(value, enc_hook=_plain)
 
 
@@ -74,9 +79,16 @@ def _fields(data: bytes | str) -> dict[str, Any]:
 
 
 def _model(fields: dict[str, Any]) -> ChainModel:
-    model: ChainModel = _typed(fields, ChainModel)
+    given_by_rules = fields["chain"] is None
+    stand_in = {"chain": chain_fields(MarkovChain([[1]]))} if given_by_rules else {}
+    model: ChainModel = _typed(fields | stand_in, ChainModel)
+    if given_by_rules:
+        rules = _typed(fields["rules"], RuleTable)
+        model = replace(model, chain=rules.family.at(**values_of(model.letters)))
     model.chain.start_vector(model.start)
-    draft = model.draft or draft_of(model.chain)
+    if model.rules:
+        same_states(model.chain, MarkovChain([[1]]))  # It raises unless the states are numbers.
+    draft = None if model.rules else model.draft or draft_of(model.chain)
     if draft and not (draft.is_square and 0 < len(draft.rows) <= MAX_EDITED_STATES):
         raise ValueError("The typed matrix is not square.")
     return replace(model, draft=draft).laid_out(model.places)

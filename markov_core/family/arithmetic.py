@@ -8,9 +8,10 @@ value, such as 1/0, is NaN: a rule may hold one at a state to which it does not 
 import math
 import operator
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -25,7 +26,8 @@ _WHOLE_FLOATS = 2.0**53
 _LARGEST_EXACT_COMB = 1_000
 
 
-class Operation(NamedTuple):
+@dataclass(frozen=True)
+class Operation:
     exact: Callable[..., Any]
     floats: Callable[..., Any]
     arguments: int = 2

@@ -7,7 +7,7 @@ from typing import Any, Self
 from markov_core.chain.validation import FLOAT_ERROR, Names, cell_place, square_table
 from markov_core.errors import MarkovError, quoted
 from markov_core.family import arithmetic as do
-from markov_core.family.expressions import Expression, parse_expression, single_letters
+from markov_core.family.expressions import Expression, parse_expression, reading, single_letters
 from markov_core.family.moves import Moves, fault_of, is_formula, shown
 
 REST = ("rest", "*")
@@ -16,6 +16,14 @@ REST = ("rest", "*")
 
 def is_rest(cell: object) -> bool:
     return isinstance(cell, str) and cell.strip().lower() in REST
+
+
+def read_cell(cell: object, place: str, letters: frozenset[str]) -> Expression:
+    read = parse_expression(cell, place, letters)
+    if "rest" in map(str.lower, read.letters):
+        with reading(read.text, place):
+            raise MarkovError("“rest” must stand alone in its cell.")
+    return read
 
 
 @dataclass(frozen=True)
@@ -85,9 +93,7 @@ def _row(
                 where = "on the diagonal" if rates else "once in a row"
                 raise MarkovError(f"{place}: the rest of the row can stand only {where}.")
             row[to] = None
-        elif cell is not None and (read := parse_expression(cell, place, letters)).tree != 0:
-            if "rest" in map(str.lower, read.letters):
-                raise MarkovError(f"{place}: “rest” must stand alone in its cell.")
+        elif cell is not None and (read := read_cell(cell, place, letters)).tree != 0:
             row[to] = read
     return row
 

@@ -30,7 +30,7 @@ class Moves(NamedTuple):
         for floats, row in zip(matrix, rows, strict=True):
             floats[list(row)] = [float(value) for value in row.values()]
             exact = exact and not any(isinstance(value, float) for value in row.values())
-            exact = exact and floats[list(row)].all() and (rates or sum(row.values()) == 1)
+            exact = exact and all(floats[list(row)]) and (rates or sum(row.values()) == 1)
         return kind.from_checked(matrix, self.names, rows if exact else None)
 
 

@@ -53,7 +53,7 @@ class Field:
         top, bottom = int(value.numerator), int(value.denominator)
         return RationalFunction(self, self.ring.constant(top), self.ring.constant(bottom))
 
-    def ratio(self, top: Polynomial, bottom: Polynomial) -> "RationalFunction":
+    def ratio(self, top: Polynomial, bottom: Polynomial) -> Any:
         return RationalFunction(self, top, self.one) / RationalFunction(self, bottom, self.one)
 
     def check(self, *polynomials: Polynomial) -> None:
@@ -139,7 +139,7 @@ class RationalFunction:
             result *= base
         return result
 
-    def derivative(self, letter: str) -> "RationalFunction":
+    def derivative(self, letter: str) -> Any:
         at, times = self.field.letters.index(letter), self.field.product
         top = times(self.top.derivative(at), self.bottom) - times(
             self.top, self.bottom.derivative(at)

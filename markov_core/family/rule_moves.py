@@ -107,7 +107,7 @@ def _axis(span: Span, letters: _Values) -> range:
 
 def _along(values: Sequence[Any], axis: int, count: int, kind: type) -> Any:
     if isinstance(values, range):
-        array = np.arange(values.start, values.stop).astype(kind)
+        array: Any = np.arange(values.start, values.stop).astype(kind)
     else:
         array = np.array(values if kind is object else list(map(do.as_floats, values)), kind)
     return array.reshape([-1 if at == axis else 1 for at in range(count)])
@@ -214,8 +214,10 @@ class _Grid:
 
     def joined(self, parts: list[_Columns]) -> Moves:
         """All the rules' moves, with what they leave over staying put."""
-        totals = sum((part.chances.sum(axis=1) for part in parts), np.zeros(self.size, self.kind))
-        stay = np.zeros(self.size, self.kind)
+        totals: Any = sum(
+            (part.chances.sum(axis=1) for part in parts), np.zeros(self.size, self.kind)
+        )
+        stay: Any = np.zeros(self.size, self.kind)
         if self.rules.weights and not self.rules.rates:
             stay[totals == 0] = 1
             divisors = (totals + stay)[:, None]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.document.settings import Settings
 from markov_core.examples.gallery import GALLERY
@@ -21,9 +20,7 @@ class Destination(NamedTuple):
 
 def _gallery(name: str, *settings: Settings, **values: object) -> Callable[[Document], Document]:
     def open_it(document: Document) -> Document:
-        example, title = GALLERY[name].build(**values), GALLERY[name].title(**values)
-        model = ChainModel.of(example.chain, title, example.start, example.places)
-        return document.load(model).put(*settings)
+        return document.load(GALLERY[name].build(**values)).put(*settings)
 
     return open_it
 

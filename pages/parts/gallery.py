@@ -22,7 +22,7 @@ def gallery_picker() -> None:
         st.pills(shelf, [each.name for each in entries], key=key, on_change=_choose, args=(key,))
     say("**{}.** {}", entry.name, entry.shows)
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
-        values = {parameter.name: _slider(entry, parameter) for parameter in entry.parameters}
+        values = {each.name: _slider(entry, each) for each in entry.parameters if not each.letter}
     with st.container(horizontal=True):
         st.button("Load this chain", type="primary", on_click=_load, args=(entry, list(values)))
         st.button("Start a blank chain", on_click=_load_blank)
@@ -34,10 +34,7 @@ def _load_blank() -> None:
 
 
 def load_example(entry: Entry, **values: object) -> None:
-    example = entry.build(**values)
-    workspace().load(
-        ChainModel.of(example.chain, entry.title(**values), example.start, example.places)
-    )
+    workspace().load(entry.build(**values))
 
 
 def _choose(key: str) -> None:
@@ -55,5 +52,5 @@ def _key(entry: Entry, name: str) -> str:
 
 
 def _slider(entry: Entry, parameter: Parameter) -> float:
-    name, label, default, least, most = parameter
+    name, label, default, least, most, _ = parameter
     return st.slider(label, least, most, default, key=_key(entry, name), persist_state="session")

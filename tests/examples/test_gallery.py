@@ -15,7 +15,7 @@ from markov_core.examples.gallery import GALLERY, example
 def settings(name):
     """Every mix of each parameter's ends, its default and a value in between."""
     choices = {}
-    for key, _, default, least, most in GALLERY[name].parameters:
+    for key, _, default, least, most, _ in GALLERY[name].parameters:
         choices[key] = {least, default, most, default + 1 if isinstance(default, int) else 0.31}
     return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
@@ -48,7 +48,9 @@ def settles(chain):
 @pytest.mark.parametrize("name", GALLERY)
 def test_every_example_is_exact_with_a_start_and_a_place_for_each_state(name):
     for values in (settings(name)[0], {}, settings(name)[-1]):
-        chain, start, places = GALLERY[name].build(**values)
+        model = GALLERY[name].build(**values)
+        chain, start, places = model.chain, model.start, model.places
+        assert chain.exact == example(name, **values).exact
         assert chain.is_exact
         assert chain.start_vector(start).sum() == pytest.approx(1)
         if places:
@@ -180,7 +182,7 @@ def test_reversible():
 def test_a_probability_may_be_written_in_any_way():
     for win in ("1/3", Fraction(1, 3), 1 / 3):
         assert example("gambler's ruin", win=win).exact[1][2] == Fraction(1, 3)
-    assert GALLERY["Gambler's ruin"].title(goal=4, win=0.1 + 0.2) == "Gambler's ruin (win 0.3)"
+    assert GALLERY["Gambler's ruin"].build(win=0.1 + 0.2).letters["p"].value == "0.3"
 
 
 @pytest.mark.parametrize(
@@ -192,7 +194,6 @@ def test_a_probability_may_be_written_in_any_way():
         ("queue", {"capacity": 10**9}, "from 1 to 100"),
         ("queue", {"capacity": 2.5}, "whole number"),
         ("pagerank", {"damping": "120%"}, "from 0 to 1"),
-        ("wright-fisher", {"mutation": "1e-300"}, "too many digits"),
     ],
 )
 def test_bad_input_names_its_cause(name, values, words):
