@@ -11,6 +11,7 @@ from scipy import sparse
 
 import markov_core as mc
 from markov_core.document.links import excerpt_of_link
+from tests.packed_files import ods, parquet, swollen_gzip, swollen_zip
 
 MOST_BYTES = 2 * 2**30
 MOST_CPU_SECONDS = 20
@@ -30,14 +31,13 @@ def workbook(last_cell="A2"):
     return stream
 
 
-def swollen_workbook():
-    stream = workbook()
-    with (
-        zipfile.ZipFile(stream, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-        archive.open("xl/padding.xml", "w") as part,
-    ):
-        for _ in range(401):
-            part.write(bytes(10**6))
+def filled_down(text, rows):
+    """Excel stores a text once, however many cells show it."""
+    cells = "".join(f'<c r="A{row + 1}" t="s"><v>0</v></c>' for row in range(rows))
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/workbook.xml", "")
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{text}</t></si></sst>")
+        archive.writestr("xl/worksheets/sheet1.xml", cells)
     return stream.getvalue()
 
 
@@ -48,12 +48,19 @@ def column(values):
 JOBS = {
     "digits": (lambda: mc.MarkovChain([["0." + "3" * 10**6]]), "1,000"),
     "exponent": (lambda: mc.MarkovChain([["1e-999999999"]]), "out of range"),
-    "unpacked workbook": (lambda: mc.read_sequences(swollen_workbook()), "400 MB"),
-    "sheet cells": (lambda: mc.read_sequences(workbook("Z1000000").getvalue()), "20,000,000"),
-    "last cell of a sheet": (
-        lambda: mc.read_matrix(workbook("XFD1048576").getvalue()),
-        "20,000,000",
-    ),
+    "unpacked workbook": (lambda: mc.read_sequences(swollen_zip(workbook(), "xl/a")), "400 MB"),
+    "sheet cells": (lambda: mc.read_sequences(workbook("Z1000000").getvalue()), "10,000,000"),
+    "a stray cell": (lambda: mc.read_sequences(workbook("CL1048576").getvalue()), "row 1,048,576"),
+    "last cell of a sheet": (lambda: mc.read_matrix(workbook("XFD1048576").getvalue()), "16,384"),
+    "a long text filled down": (lambda: mc.read_matrix(filled_down("a" * 32_000, 10**5)), "400"),
+    "ods of 90 columns": (lambda: mc.read_sequences(ods([["word"]], 2**20, 90)), "5,000,000"),
+    "ods of 10 columns": (lambda: mc.read_matrix(ods([["word"]], 2**20, 10)), "5,000,000"),
+    "ods of a long text": (lambda: mc.read_sequences(ods([["a" * 9_000]], 2**20)), "400 MB"),
+    "Parquet rows": (lambda: mc.read_sequences(parquet("a", 21)), "20,000,000 rows"),
+    "Parquet text": (lambda: mc.read_sequences(parquet("a" * 10**5, 1)), "too large"),
+    "gzip": (lambda: mc.read_sequences(swollen_gzip()), "400 MB"),
+    "zip": (lambda: mc.read_matrix(swollen_zip()), "400 MB"),
+    "a log as a matrix": (lambda: mc.read_matrix(b"u1,2024-01-05,home\n" * 5 * 10**6), "Fit"),
     "link": (lambda: excerpt_of_link("A" * 8_001, None), "8,000"),
     "states in a file": (
         lambda: mc.read_sequences(column(f"id{n}" for n in range(10**6))),

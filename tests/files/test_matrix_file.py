@@ -1,8 +1,11 @@
+import gzip
 import io
+from dataclasses import replace
 from fractions import Fraction as F
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,6 +53,9 @@ def read(text, **options):
         "rbind(c(.9, .1), c(.25, .75))",
         "     [,1] [,2]\n[1,] 0.90 0.10\n[2,] 0.25 0.75",
         r"\begin{pmatrix} 0.9 & 0.1 \\ \frac{1}{4} & 0.75 \end{pmatrix}",
+        r"\begin{bmatrix} 0{,}9 & 10\% \\[2pt] \frac14 & \dfrac{3}{4} \\ \end{bmatrix}",
+        "Table 1. Moves between the two states\n.9 .1\n.25 .75\nSource: census of 2020",
+        "Moves, 2020, by year\n\n.9,.1\n.25,.75\nSource: a survey, and a guess",
         "0,1\n0.9,0.1\n0.25,0.75",
         ",0,1\n0,0.9,0.1\n1,0.25,0.75",
         "1,0.9,0.1\n2,0.25,0.75",
@@ -225,3 +231,156 @@ def test_any_text_gives_a_chain_or_a_markov_error(text):
     except mc.MarkovError:
         return
     assert chain.matrix.sum(axis=1) == pytest.approx(1)
+
+
+TURNED = [[0.1, 0.7, 0.2], [0.2, 0.1, 0.7], [0.7, 0.2, 0.1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "to \\ from,A,B,C\nA,.1,.2,.7\nB,.7,.1,.2\nC,.2,.7,.1",
+        "To/From;A;B;C\nA;.1;.2;.7\nB;.7;.1;.2\nC;.2;.7;.1",
+        "to \\ from A B C\nA .1 .2 .7\nB .7 .1 .2\nC .2 .7 .1",
+        ",From A,From B,From C\nTo A,.1,.2,.7\nTo B,.7,.1,.2\nTo C,.2,.7,.1",
+        "state,to_A,to_B,to_C\nA,.1,.7,.2\nB,.2,.1,.7\nC,.7,.2,.1",
+        "From:\nA B C To:\n.1 .2 .7 A\n.7 .1 .2 B\n.2 .7 .1 C",
+        ",,From,,\n,,A,B,C\nTo,A,.1,.2,.7\n,B,.7,.1,.2\n,C,.2,.7,.1",
+        "Moves\n,,,To,\n,,A,B,C\n,A,.1,.7,.2\nFrom,B,.2,.1,.7\n,C,.7,.2,.1",
+        "     Current state\n\tA\tB\tC\nA\t.1\t.2\t.7\nB\t.7\t.1\t.2\nC\t.2\t.7\t.1",
+        "to A B C\nfrom\nA 1 7 2\nB 2 1 7\nC 7 2 1",
+        "  from\nto A B C\nA 1 2 7\nB 7 1 2\nC 2 7 1",
+        "   A B C\n A .1 .7 .2\nFrom B .2 .1 .7\n C .7 .2 .1",
+    ],
+)
+@pytest.mark.parametrize("by_columns", [False, True])
+def test_headings_decide_the_direction(text, by_columns):
+    chain = read(text, by_columns=by_columns)
+    assert (chain.states, chain.matrix.tolist()) == (("A", "B", "C"), TURNED)
+
+
+def test_headings_outweigh_sums():
+    with pytest.raises(mc.MarkovError, match="columns sum to 1"):
+        read("from/to,a,b\na,.9,.3\nb,.1,.7")
+
+
+def test_a_matrix_that_sums_to_one_both_ways_says_how_it_was_read():
+    assert "rows were taken as “from”" in read(".1 .2 .7\n.7 .1 .2\n.2 .7 .1").notes[0]
+    assert read(".9 .1\n.1 .9").notes == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,1,2,3\n1,12,6,2\n2,1,2,1",
+        "    to\nfrom  1 2 3\n   1 12 6 2\n   2  1 2 1",
+        "   1 2 3\n1 12 6 2\n2  1 2 1",
+    ],
+)
+def test_counts_with_no_row_for_the_last_state(text):
+    chain = read(text)
+    assert chain.states == ("1", "2", "3")
+    assert chain.matrix.tolist() == [[0.6, 0.3, 0.1], [0.25, 0.5, 0.25], [0, 0, 1]]
+
+
+@pytest.mark.parametrize("name", ["counts-no-last-row.csv", "counts-r-table.txt"])
+def test_shared_counts(shared, name):
+    chain = mc.read_matrix(shared / "cases" / "files" / name)
+    assert (chain.exact[0][1], chain.absorbing_states()) == (F(15, 140), ["3"])
+
+
+@pytest.mark.parametrize("rows", [("0.9,0,0.1", "0.25,0,0.75"), ("90,0,10", "25,0.00,75")])
+def test_unused_grades_are_dropped_and_named(rows):
+    chain = read(",AAA,AA,A\nAAA,{}\nAA,0,0.00,0\nA,{}".format(*rows))
+    assert (chain.states, chain.exact) == (("AAA", "A"), EXPECTED)
+    assert "“AA”" in chain.notes[0]
+
+
+def test_percent_with_one_column_off_is_a_question():
+    text = "80 10 30\n15 70 30\n5 10 40"
+    with pytest.raises(mc.Undecided, match=r"percent by columns.*second column.*90") as asked:
+        read(text)
+    percent, counts = asked.value.options
+    assert read(text, **counts).exact[0][0] == F(80, 120)
+    with pytest.raises(mc.MarkovError, match=r"Column “1” sums to 0\.9"):
+        read(text, **percent)
+
+
+def test_the_one_column_that_is_off_is_blamed():
+    with pytest.raises(mc.MarkovError, match=r"Column “1” sums to 1\.1.*second column"):
+        read(".7 .1 .3\n.2 .8 .3\n.1 .2 .4")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-3 3 0\n4 -7 3\n0 4 -4",
+        "-3 4 0\n3 -7 4\n0 3 -4",
+        "Q = [-3 3 0; 4 -7 3; 0 4 -4]",
+        ",a,b,c\na,−3,3,\nb,4,−7,3\nc,,4,−4",
+        "from,to,rate\na,b,3\nb,a,4\nb,c,3\nc,b,4",
+        "From;To;Rate (per hour)\na;a;-3\na;b;3\nb;a;4\nb;c;3,0\nc;b;4",
+    ],
+)
+def test_rates_are_never_counts(text):
+    chain = read(text)
+    assert isinstance(chain, mc.ContinuousChain)
+    assert chain.stationary(exact=True).tolist() == [F(16, 37), F(12, 37), F(9, 37)]
+
+
+@pytest.mark.parametrize(
+    "text", ["1 2\n1 3\n2 3", "from,to\n1,2\n1,3\n2,3", "1 -> 2\n1 -> 3\n2 -> 3", "a,b\na,c\nb,c"]
+)
+def test_links(text):
+    assert read(text).matrix.tolist() == [[0, 0.5, 0.5], [0, 0, 1], [0, 0, 1]]
+
+
+NAMES = ["# other", "1 000", "Home", "home", "a > b", "a & b_", " x ", "\\{", "From", "total"]
+
+
+@pytest.mark.parametrize("size", [len(NAMES), 60, 230])
+@pytest.mark.parametrize("density", [0, 1])
+@pytest.mark.parametrize("make", [mc.MarkovChain.from_counts, mc.ContinuousChain])
+def test_any_export_loads_back(size, density, make):
+    counts = np.random.default_rng(1).integers(0, 4, (size, size)) * density + np.eye(size, k=1)
+    counts[-1] = 0
+    counts[-1, -1] = make is not mc.ContinuousChain
+    if make is mc.ContinuousChain:
+        np.fill_diagonal(counts, 0)
+    chain = make(counts.astype(int), [*map(str, range(size - len(NAMES))), *NAMES])
+    text = matrix_to_csv(chain)
+    again = mc.read_matrix(text)
+    assert b"/" not in text
+    assert (type(again), again.states) == (type(chain), chain.states)
+    assert (again.sparse != chain.sparse).nnz == 0
+    assert size > 60 or not chain.exact or again.exact == chain.exact
+
+
+@pytest.mark.parametrize("by_columns", [False, True])
+def test_our_latex_keeps_names_and_direction(by_columns):
+    chain = cycle(len(NAMES), NAMES)
+    again = read(latex_matrix(replace(ChainModel.of(chain), by_columns=by_columns)))
+    assert (again.states, again.exact) == (chain.states, chain.exact)
+
+
+def test_a_data_frame_and_a_packed_file():
+    frame = pd.DataFrame([[9, 1], [1, 3]], ["sun", "rain"], ["sun", "rain"])
+    assert mc.read_matrix(frame).exact == EXPECTED
+    assert mc.read_matrix(gzip.compress(frame.to_csv().encode())).exact == EXPECTED
+
+
+@pytest.mark.parametrize("rows", [12, 20_000])
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("user,time,page", "u{0},2024-01-0{1},home"),
+        ("id,wave,state", "{0},{1},{1}"),
+        ("id,2020,2021,2022,2023", "f{0},A,B,B,A"),
+        ("", "u{0},home,{1}"),
+    ],
+)
+def test_observations_are_sent_to_fit_from_their_first_lines(header, row, rows):
+    lines = [header, *(row.format(at // 3, at % 3 + 1) for at in range(2 * rows))]
+    unreadable_end = '\n"' * (rows > 100)
+    with pytest.raises(mc.MarkovError, match="Fit page"):
+        read("\n".join(lines) + unreadable_end)

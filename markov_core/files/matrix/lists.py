@@ -32,7 +32,7 @@ _VALUE_HEADINGS = {
 def list_columns(lines: Sequence[Line]) -> Columns | None:
     """None unless the lines are a list."""
     header, below = [cell.casefold() for cell in lines[0].cells], [c for _, c in lines[1:]]
-    if below and {cells[0].casefold() for cells in below} == set(header[1:]) != {header[-1]}:
+    if below and {cells[0].casefold() for cells in below} <= set(header[1:]):
         return None  # The header names the rows' states, so this is a square.
     origin, target = (
         next((at for at, name in enumerate(header) if way.fullmatch(name)), None)

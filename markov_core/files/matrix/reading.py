@@ -61,7 +61,7 @@ def read_matrix(
 def open_matrix(
     source: Source, values: str | None = None, sheet: str | None = None, by_columns: bool = False
 ) -> MarkovChain | ContinuousChain | str:
-    """As `read_matrix`, but a saved chain is returned as its text, which holds more than a matrix."""
+    """As `read_matrix`, but a saved chain, which holds more than a matrix, is left as text."""
     if source.frame is not None:
         source = Source.pasted(source.frame.to_csv(index="from" not in source.frame))
     if (source := unpacked(source)).read(4) == b"PAR1":

@@ -9,6 +9,7 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.review import Review, review, transposed_rows
 from markov_core.errors import MarkovError, Undecided, listing, quoted
 from markov_core.files.matrix.typed import TypedMatrix, is_value
+from markov_core.files.times.names import ORDINALS
 from markov_core.probabilities import (
     decimal_marks,
     exact_sum,
@@ -73,12 +74,20 @@ def chain_of(
     if found.review.entries is not None:
         notes = matrix.notes + found.notes + found.review.notes
         return MarkovChain.from_entries(found.review.entries, matrix.states, notes)
-    error = Unfinished(found.review.faults[0].message)
+    fault, *others = found.review.faults
+    alone = _placed("column" if found.by_columns else "row", matrix.states, fault.row or 0)
+    error = Unfinished(fault.message + f" Only {alone} is off." * (not others))
     if len(places := range(len(matrix.states))) <= MAX_EDITED_STATES:
         cells = tuple(tuple(row.get(at, "0") for at in places) for row in found.cells)
         error.draft = Draft(matrix.states, matrix.states, cells)
         error.by_columns = found.by_columns
     raise error
+
+
+def _placed(way: str, states: tuple[str, ...], at: int) -> str:
+    """Unnamed states count from 0, so their place is clearer than their name."""
+    ordinal = states[at] == str(at) and at < len(ORDINALS)
+    return f"the {ORDINALS[at]} {way}" if ordinal else f"{way} {quoted(states[at])}"
 
 
 def _interpreted(matrix: TypedMatrix, values: str | None, by_columns: bool) -> _Reading:
@@ -104,12 +113,9 @@ def _interpreted(matrix: TypedMatrix, values: str | None, by_columns: bool) -> _
     if values or not off or (not whole and (near or not any(off))):
         return percent
     if whole and near and 2 * len(off) <= len(matrix.states):
-        way, name = (
-            "column" if percent.by_columns else "row",
-            matrix.states[percent.review.faults[0].row or 0],
-        )
+        way, at = "column" if percent.by_columns else "row", percent.review.faults[0].row or 0
         raise Undecided(
-            f"Are these percent by {way}s, with {way} {quoted(name)} off (it sums to "
+            f"Are these percent by {way}s, with {_placed(way, matrix.states, at)} off (it sums to "
             f"{format_cell(100 * off[0])}, not 100), or are they counts?",
             [{"values": "percent", "by_columns": percent.by_columns}, {"values": "counts"}],
             [f"Percent by {way}s", "Counts"],
@@ -155,7 +161,8 @@ def _as_counts(matrix: TypedMatrix, by_columns: bool) -> tuple[_Reading, bool]:
         total = exact_sum(counts[text] for text in row.values())
         shares.append({at: format_cell(counts[c] / total) for at, c in row.items() if counts[c]})
     empty = tuple(at for at, row in enumerate(shares) if not row)
-    note = f"Read the values as counts: each {'column' if by_columns else 'row'} is divided by its total."
+    way = "column" if by_columns else "row"
+    note = f"Read the values as counts: each {way} is divided by its total."
     reading = _best_way(matrix._replace(rowless=empty, directed=True), shares, by_columns, note)
     return reading, all(count.denominator == 1 for count in counts.values())
 

@@ -46,8 +46,8 @@ def period_stem(header: str) -> str | None:
     named = words(header)
     if named and (named <= WEEKDAYS or named <= MONTHS.keys()):
         return ""
-    if named & ORDINALS:
-        return "".join(sorted(named - ORDINALS))
+    if named.intersection(ORDINALS):
+        return "".join(sorted(named.difference(ORDINALS)))
     if not any(map(str.isdigit, header)) or header.startswith("Unnamed"):
         return None
     if time_kind(header):

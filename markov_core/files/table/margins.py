@@ -85,7 +85,7 @@ def table_lines(rows: Sequence[Row], numeric: bool = False) -> list[int]:
             cells = filled(rows[at][:_COLUMNS_JUDGED])
             worded = 2 * numbers(at) <= len(cells) and any(map(numbers, judged))
             new = all(seen[c] == 1 or is_number(c) for c in cells) and not is_number(cell)
-            odd = abs(len(rows[at]) - width) > (at < inner) or not numbers(max(at, inner))
+            odd = not 0 <= width - len(rows[at]) <= (at < inner) or not numbers(max(at, inner))
             return worded and new and odd
         if sizes[at] > 1 or seen[cell] > 1 or cell_kind(cell) != "text" or numbers(at):
             return False
@@ -280,7 +280,9 @@ class _Body:
             return False
         if not row[0] and self.columns[0].kind == "text":
             return all(_is_total(cell, column) for cell, column in cells)
-        states = any(c.kind == "text" and self.seen[cell] > 1 for cell, c in cells[1:])
+        states = any(
+            c.kind == "text" and self.seen[cell] > row.count(cell) for cell, c in cells[1:]
+        )
         if self.seen[first] > 1 or (states and cells[0][1].kind == "text"):
             return False
         if first.isalpha() and first.islower() and self.columns[0].kind == "text":

@@ -91,11 +91,9 @@ def json_frame(text: str) -> pd.DataFrame:
         records = [part for part in lists if all(isinstance(each, dict) for each in part)]
         if records:
             return pd.json_normalize(max(records, key=len))
-        return (
-            pd.DataFrame(**found)
-            if "columns" in found
-            else pd.DataFrame(found).reset_index(drop=True)
-        )
+        if {"columns", "data"} <= set(found):
+            return pd.DataFrame(found["data"], columns=found["columns"])
+        return pd.DataFrame(found).reset_index(drop=True)
     except json.JSONDecodeError as error:
         raise MarkovError(f"Line {error.lineno:,} is not valid JSON: {error.msg}.") from None
     except MarkovError:

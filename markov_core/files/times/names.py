@@ -21,7 +21,7 @@ WEEKDAYS = word_set(
     "mon tue tues wed thu thur thurs fri sat sun "
     "monday tuesday wednesday thursday friday saturday sunday"
 )
-ORDINALS = word_set("first second third fourth fifth sixth seventh eighth ninth tenth")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 UNIT_NAMES = {
     "year": word_set("year yr yyyy fy jahr annee an ano anno jaar"),
     "quarter": word_set("quarter qtr quartal trimestre"),
