@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import pytest
 from scipy import sparse
 
+from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
 from markov_core.plots.diagram.digraph import chain_digraph
@@ -21,7 +22,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def dense(n, names=None):
-    return Transitions.from_counts(np.random.default_rng(n).integers(1, 10**6, (n, n)), names)
+    return MarkovChain.from_counts(np.random.default_rng(n).integers(1, 10**6, (n, n)), names)
 
 
 def long_cycle(n):

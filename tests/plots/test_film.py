@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
+from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.transitions import Transitions
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.film import picture, walk_cast, walk_film, walk_frames
 from markov_core.plots.diagram.geometry import scene_of
 
-THREE = Transitions.from_counts(np.ones((3, 3)), list("abc"))
+THREE = MarkovChain.from_counts(np.ones((3, 3)), list("abc"))
 
 
 def test_routes_are_the_diagrams_arrows():

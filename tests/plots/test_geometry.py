@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
 from markov_core.plots.diagram.digraph import chain_digraph, digraph
@@ -21,14 +22,14 @@ def random_chain(n, density, seed, names=None):
     random = np.random.default_rng(seed)
     weights = random.integers(1, 30, (n, n)) * (random.random((n, n)) < density)
     weights[np.arange(n), random.integers(0, n, n)] += 1
-    return Transitions.from_counts(weights, names)
+    return MarkovChain.from_counts(weights, names)
 
 
 def chain_on(links, n):
     weights = np.eye(n)
     for a, b in links:
         weights[a, b] = 1
-    return Transitions.from_counts(weights)
+    return MarkovChain.from_counts(weights)
 
 
 def scene(chain, places=None):
@@ -127,7 +128,7 @@ def test_a_cycle_is_drawn_as_a_ring(order):
 def test_nodes_and_frame_stay_put_when_numbers_change(n, seed):
     before = random_chain(n, 0.5, seed)
     places = lay_out(chain_digraph(before))
-    reweighted = Transitions.from_counts((before.matrix > 0) * np.arange(1, n + 1) ** 2)
+    reweighted = MarkovChain.from_counts((before.matrix > 0) * np.arange(1, n + 1) ** 2)
     assert lay_out(chain_digraph(reweighted)) == places
     rewired = scene(random_chain(n, 0.8, seed + 1), places)
     assert rewired.centres.tolist() == scene(before, places).centres.tolist()
@@ -149,7 +150,7 @@ def test_a_new_state_leaves_the_others_where_they_were():
 def test_a_dragged_node_lands_where_it_was_dropped():
     chain = random_chain(4, 1, 0, NAMES[:4])
     before = scene(chain)
-    after = scene(chain, before.moved(2, 400 - 30j))
+    after = scene(chain, before.places | {NAMES[2]: before.place_at(400, 30)})
     assert after.centres == pytest.approx(
         [*before.centres[:2], 400 - 30j, before.centres[3]], abs=0.2
     )

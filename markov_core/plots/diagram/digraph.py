@@ -10,20 +10,26 @@ import numpy as np
 from scipy import sparse
 
 from markov_core.chain.transitions import Transitions
-from markov_core.errors import counted, quoted, whole_number
+from markov_core.errors import MarkovError, counted, quoted, whole_number
 from markov_core.labels import position
 from markov_core.numerics import Floats, Ints, top_k
+from markov_core.plots.diagram.thinning import (
+    MAX_DRAWN_EDGES,
+    READABLE_EDGES,
+    busiest,
+    departures,
+    readable_count,
+)
 from markov_core.plots.style import state_colour
 from markov_core.probabilities import format_exact, format_number
 
 MAX_DRAWN_STATES = 120
 """A larger graph is drawn a neighbourhood at a time."""
 NEIGHBOURHOOD_STATES = 20
-MAX_DRAWN_EDGES = 400
 USUAL_EDGES = 120
-MAX_LABELLED_EDGES = 64
 
 _SHORT_DENOMINATOR = 20
+_LABELLED_WHEN_THINNED = 24
 
 EdgeLabels = Mapping[tuple[str, str], str]
 
@@ -45,6 +51,8 @@ class Digraph:
     """One an edge; none where there are too many edges to read them."""
     hidden: str
     """A sentence on what is left out, or nothing."""
+    carried: float
+    """The share of the flow that these edges carry."""
 
 
 def digraph(
@@ -55,7 +63,9 @@ def digraph(
     edge_labels: EdgeLabels | None = None,
     focus: str | None = None,
     among: Ints | None = None,
-    most_edges: int = USUAL_EDGES,
+    most_edges: int | None = None,
+    flow: float | None = None,
+    traffic: Floats | None = None,
     heaviest: float | None = None,
 ) -> Digraph:
     """The drawable part of a square table of weights, dense or sparse, whose names are distinct.
@@ -63,8 +73,13 @@ def digraph(
     `edge_labels` replaces the labels of some (from, to) pairs. `focus` keeps the edges of one node,
     or in a large graph the nodes near it; `among` keeps the nodes at these positions. An edge of
     weight `heaviest`, by default the largest, gets the full width.
+
+    The flow on an edge is its weight, times the `traffic` of its source if that is given. The
+    busiest edges are kept: up to `most_edges`, or enough to carry the share `flow` of all the flow.
+    With neither, a crowded graph keeps a readable number.
     """
-    most_edges = whole_number(most_edges, "The number of arrows", 1, MAX_DRAWN_EDGES)
+    if flow is not None and not 0 <= flow <= 1:
+        raise MarkovError(f"The share of the flow is {quoted(flow)}. Give a number from 0 to 1.")
     table = weights if isinstance(weights, sparse.csr_array) else sparse.csr_array(weights)
     centre = 0 if focus is None else position(focus, {name: at for at, name in enumerate(names)})
     nearby = among is None and len(names) > MAX_DRAWN_STATES
@@ -76,16 +91,24 @@ def digraph(
     if focus is not None and among is None:
         wanted &= (sources == centre) | (targets == centre)
     edges = np.flatnonzero(wanted)
-    edges = edges[_strongest(sources[edges], part.data[edges], most_edges)]
+    if most_edges is None:
+        most_edges = readable_count(len(kept), len(edges)) if flow is None else MAX_DRAWN_EDGES
+    else:
+        most_edges = whole_number(most_edges, "The number of arrows", 1, MAX_DRAWN_EDGES)
+    flows = part.data * (1.0 if traffic is None else np.asarray(traffic)[kept][sources])
+    chosen = busiest(sources[edges], targets[edges], flows[edges], most_edges, flow)
+    thinned, edges = len(chosen) < len(edges), edges[chosen]
+    carried = float(flows[edges].sum() / flows.sum()) if flows.any() else 1.0
     sources, targets, values = sources[edges], targets[edges], part.data[edges].astype(np.float64)
     shown = tuple(names[at] for at in kept.tolist())
     given = edge_labels or {}
     labels = tuple(
         given.get((shown[source], shown[target]), format_number(value, 2))
         for source, target, value in zip(sources, targets, values, strict=True)
-        if len(edges) <= MAX_LABELLED_EDGES
+        if len(edges) <= (_LABELLED_WHEN_THINNED if thinned else READABLE_EDGES)
     )
     about = quoted(names[centre]) if nearby or focus is not None else None
+    all_edges = int(np.count_nonzero(table.data))
     return Digraph(
         shown,
         tuple(state_colour(at) if colours is None else colours[at] for at in kept.tolist()),
@@ -95,7 +118,8 @@ def digraph(
         values,
         values / (heaviest or values.max(initial=0) or 1),
         labels,
-        _hidden(len(shown), len(names), len(edges), int(np.count_nonzero(table.data)), about),
+        _hidden(len(shown), len(names), len(edges), all_edges, about, carried),
+        carried,
     )
 
 
@@ -104,6 +128,8 @@ def chain_digraph(
 ) -> Digraph:
     """`digraph` for a chain: widths are probabilities, and short exact entries are kept."""
     labels = {**_exact_labels(chain), **(edge_labels or {})}
+    if chain.sparse.nnz > READABLE_EDGES and options.get("traffic") is None:
+        options["traffic"] = departures(chain.sparse)
     return digraph(chain.states, chain.sparse, edge_labels=labels, heaviest=1, **options)
 
 
@@ -131,17 +157,6 @@ def _is_short_decimal(entry: Fraction) -> bool:
     return 1000 % entry.denominator == 0
 
 
-def _strongest(sources: Ints, weights: Floats, most: int) -> Ints:
-    """Up to `most` edges: each node's strongest first, so that none looks like a dead end."""
-    if len(weights) <= most:
-        return np.arange(len(weights))
-    # Ties go to each node's first edges, or the first nodes would take them all.
-    order = np.lexsort([np.arange(len(sources)) - np.searchsorted(sources, sources), -weights])
-    later = np.ones(len(order), dtype=bool)
-    later[np.unique(sources[order], return_index=True)[1]] = False
-    return np.sort(order[np.argsort(later, kind="stable")[:most]])
-
-
 def _neighbourhood(table: sparse.csr_array, centre: int) -> Ints:
     """The nodes fewest edges from `centre`, in either direction; of those, the best connected."""
     into = table[:, [centre]].tocoo()
@@ -161,12 +176,15 @@ def _neighbourhood(table: sparse.csr_array, centre: int) -> Ints:
     return np.array(sorted(found))
 
 
-def _hidden(nodes: int, all_nodes: int, edges: int, all_edges: int, about: str | None) -> str:
+def _hidden(
+    nodes: int, all_nodes: int, edges: int, all_edges: int, about: str | None, carried: float
+) -> str:
     if nodes == all_nodes and edges == all_edges:
         return ""
     arrows = f"{edges:,} of the {counted(all_edges, 'arrow')}"
     if nodes < all_nodes:
         where = f", around {about}," if about else ""
         return f"Showing {nodes:,} of the {all_nodes:,} states{where} and {arrows}."
-    which = f"those to and from {about}" if about else "the strongest"
-    return f"Showing {arrows}: {which}."
+    if about:
+        return f"Showing {arrows}: those to and from {about}."
+    return f"Showing {arrows}: the busiest, which carry {min(carried, 0.99):.0%} of the flow."

@@ -4,6 +4,7 @@ Plotly sizes markers and type in pixels, which would not follow the arrows when 
 resized. Bars are in data units and shrink their text to fit, so nodes and labels are bars.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ import plotly.graph_objects as go
 
 from markov_core.chain.transitions import Transitions
 from markov_core.plots.diagram.digraph import chain_digraph, digraph
-from markov_core.plots.diagram.geometry import MOST_ZOOM, Scene, ink_on, scene_of
+from markov_core.plots.diagram.geometry import MOST_ZOOM, Scene, scene_of
 from markov_core.plots.diagram.layout import Places
 from markov_core.plots.diagram.lettering import LINE_HEIGHT, text_width
 from markov_core.plots.style import NEUTRAL, TRANSPARENT, Trace, figure, literal
@@ -31,7 +32,8 @@ def diagram(
     """A chain's diagram.
 
     `places` gives states an (x, y). The options are those of `digraph`: `colours` (one a state),
-    `edge_labels` (text by pair of states), `focus` (a state) and `most_edges`.
+    `edge_labels` (text by pair of states), `focus` (a state), `flow` (the share of all moves
+    to draw) and `most_edges`.
     """
     return scene_figure(scene_of(chain_digraph(chain, **options), places), height)
 
@@ -49,12 +51,15 @@ def graph_diagram(
 
 
 def scene_figure(scene: Scene, height: int = HEIGHT) -> go.Figure:
-    middle = (scene.low + scene.high).imag / 2
-    half = max((scene.high - scene.low).imag, min(height, HEIGHT) / MOST_ZOOM) / 2
+    """The figure is taller than `height` if its names would otherwise be too small to read."""
+    middle, size = (scene.low + scene.high).imag / 2, scene.high - scene.low
+    half = max(size.imag, min(height, HEIGHT) / MOST_ZOOM) / 2
+    least_width = math.ceil((size.real + 2 * _SLACK) * scene.least_zoom)
     axis = {"visible": False, "fixedrange": True, "constrain": "domain", "automargin": False}
     return figure(
         [_nodes(scene), _lettering(scene), _arrows(scene), _hovers(scene)],
-        height,
+        max(height, math.ceil(size.imag * scene.least_zoom)),
+        meta={"least_width": least_width, "diagram": scene.outline()},
         xaxis=axis | {"range": [scene.low.real - _SLACK, scene.high.real + _SLACK]},
         yaxis=axis | {"range": [middle - half, middle + half], "scaleanchor": "x"},
         margin=dict.fromkeys("lrtb", 0),
@@ -82,7 +87,7 @@ def _nodes(scene: Scene) -> Trace:
 def _lettering(scene: Scene) -> Trace:
     """Each text fills the height of an invisible bar; blank lines dwarf the bar's fixed padding."""
     texts = [*scene.names, *scene.labels.values()]
-    inks = [*map(ink_on, scene.graph.colours), *["currentColor"] * len(scene.labels)]
+    inks = [*scene.inks, *["currentColor"] * len(scene.labels)]
     heights = [(len(text.lines) + 2) * LINE_HEIGHT * text.size + _BAR_PADDING for text in texts]
     widths = [max(map(text_width, text.lines)) * text.size + 2 * _SLACK for text in texts]
     lines = ["<br>".join([_BLANK, *map(literal, text.lines), _BLANK]) for text in texts]

@@ -8,8 +8,8 @@ from markov_core.chain.simulation.standard_errors import running_visits
 from markov_core.chain.transitions import Transitions
 from markov_core.numerics import Floats, Ints, top_k
 from markov_core.plots.diagram.digraph import MAX_DRAWN_STATES
-from markov_core.plots.diagram.geometry import MOST_ZOOM, Scene
-from markov_core.plots.diagram.svg import scene_svg, screen_points
+from markov_core.plots.diagram.geometry import Scene
+from markov_core.plots.diagram.svg import scene_svg
 
 HOPS = 300
 """A walk is shown step by step this far, and then in ever longer leaps to its end."""
@@ -21,22 +21,9 @@ _MOST_SHARES = 40_000
 Film = dict[str, Any]
 
 
-def picture(scene: Scene, zoom: float = 1) -> dict[str, Any]:
+def picture(scene: Scene) -> dict[str, Any]:
     """The diagram's SVG, with the routes that things move along."""
-    graph, size = scene.graph, scene.high - scene.low
-    routes = screen_points(scene.arcs.at(scene.arcs.length * np.linspace(0, 1, 17)))
-    nodes = zip(graph.names, graph.colours, screen_points(scene.centres), strict=True)
-    edges = zip(
-        graph.sources.tolist(), graph.targets.tolist(), graph.weights.tolist(), routes, strict=True
-    )
-    return {
-        "markup": scene_svg(scene, paper=False),
-        "radius": scene.radius,
-        "aspect": size.imag / size.real,
-        "mostWidth": size.real * MOST_ZOOM * zoom,
-        "nodes": [{"name": name[:200], "colour": fill, "centre": at} for name, fill, at in nodes],
-        "edges": [{"from": a, "to": b, "weight": p, "route": route} for a, b, p, route in edges],
-    }
+    return {"markup": scene_svg(scene, paper=False), **scene.outline()}
 
 
 def walk_cast(chain: Transitions, codes: Ints) -> Ints | None:

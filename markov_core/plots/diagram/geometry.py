@@ -5,12 +5,14 @@ as a whole and what is apart here is apart in a container of any size.
 """
 
 from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 
 from markov_core.numerics import Floats, Ints
 from markov_core.plots.diagram.arcs import Arcs, loop_reach, route
-from markov_core.plots.diagram.digraph import MAX_LABELLED_EDGES, Digraph
+from markov_core.plots.diagram.digraph import Digraph
 from markov_core.plots.diagram.layout import (
     Places,
     Points,
@@ -20,7 +22,18 @@ from markov_core.plots.diagram.layout import (
     lay_out,
     spread,
 )
-from markov_core.plots.diagram.lettering import Obstacles, Text, fit_names, half_boxes, place_labels
+from markov_core.plots.diagram.lettering import (
+    DOT_RADIUS,
+    SMALLEST_NAME,
+    Obstacles,
+    Text,
+    fit_names,
+    place_labels,
+    place_names,
+    spacing,
+)
+from markov_core.plots.diagram.thinning import READABLE_EDGES
+from markov_core.probabilities import format_number
 
 MOST_ZOOM = 1.55
 """A small picture is not enlarged beyond this in a box 480 pixels high."""
@@ -47,40 +60,85 @@ class Scene:
     high: complex
     """The corners of the frame."""
 
-    def moved(self, node: int, centre: complex) -> dict[str, tuple[float, float]]:
-        """The places after dragging one node to this point of the picture."""
-        centres = self.centres.copy()
-        centres[node] = centre
-        return as_places(self.graph.names, centres / _spacing(self.radius))
+    @property
+    def inks(self) -> list[str]:
+        """The colour of each name."""
+        beside = self.radius == DOT_RADIUS
+        return ["currentColor" if beside else _ink_on(colour) for colour in self.graph.colours]
+
+    @property
+    def least_zoom(self) -> float:
+        """Any smaller, and a name could not be read."""
+        return SMALLEST_NAME / min(name.size for name in self.names)
+
+    @property
+    def places(self) -> dict[str, tuple[float, float]]:
+        return as_places(self.graph.names, self.centres / spacing(self.radius))
+
+    def place_at(self, x: float, y: float) -> tuple[float, float]:
+        """The place of a point of the picture, whose y runs downwards as on a screen."""
+        return round(x / spacing(self.radius), 3), round(-y / spacing(self.radius), 3)
+
+    def outline(self) -> dict[str, Any]:
+        """Where things are, as plain data, for a browser to point at and move things along.
+
+        Names are percent-encoded, so that nothing that reads a figure can take one for markup.
+        """
+        graph, size = self.graph, self.high - self.low
+        names = [quote(name, errors="replace") for name in graph.names]
+        nodes = zip(names, graph.colours, _on_screen(self.centres), strict=True)
+        routes = _on_screen(self.arcs.at(self.arcs.length * np.linspace(0, 1, 13)))
+        ends = zip(graph.sources.tolist(), graph.targets.tolist(), strict=True)
+        edges = [
+            {"from": a, "to": b, "weight": p, "text": format_number(p, 2), "route": route}
+            for (a, b), p, route in zip(ends, graph.weights.tolist(), routes, strict=True)
+        ]
+        for edge, label in self.labels.items():
+            edges[edge]["label"] = _on_screen(np.array([label.centre, label.half.conjugate()]))
+        return {
+            "frame": [self.low.real, -self.high.imag, size.real, size.imag],
+            "leastZoom": self.least_zoom,
+            "mostZoom": MOST_ZOOM,
+            "radius": self.radius,
+            "nodes": [{"name": name, "colour": fill, "centre": at} for name, fill, at in nodes],
+            "edges": edges,
+        }
 
 
 def scene_of(graph: Digraph, places: Places | None = None) -> Scene:
     """Work out every shape. Nodes without a place are laid out."""
     radius, names = fit_names(graph.names)
-    centres = spread(as_points(lay_out(graph, places)) * _spacing(radius), 2 * radius + 26)
+    centres = spread(as_points(lay_out(graph, places)) * spacing(radius), 2 * radius + 26)
     arcs = route(centres, radius, graph.sources, graph.targets)
     widths = 1.2 + 3.8 * np.minimum(graph.strengths, 1)[:, None]
     necks = arcs.length - (7.5 + 1.5 * widths)
     heads = _heads(arcs, necks, widths)
+    names = [name._replace(centre=at) for name, at in zip(names, centres.tolist(), strict=True)]
     labels: dict[int, Text] = {}
-    if any(graph.labels):
+    beside: list[Text] = []
+    if any(graph.labels) or radius == DOT_RADIUS:
         lines = arcs.at(arcs.length * np.linspace(0, 1, 96)).ravel()
         tangled = crossings(centres, graph) > 0
-        obstacles = Obstacles(centres, radius, heads.mean(axis=1), lines, tangled)
-        labels = place_labels(graph.labels, arcs, widths, obstacles)
-    spots = np.array([label.centre for label in labels.values()], dtype=np.complex128)
-    halves = np.array([half_boxes(label.lines, label.size)[0] for label in labels.values()])
+        obstacles = Obstacles(centres, radius, heads.mean(axis=1), lines, tangled, ())
+        if radius == DOT_RADIUS:
+            names = beside = place_names(names, obstacles)
+        labels = place_labels(graph.labels, arcs, widths, obstacles._replace(names=beside))
+    texts = [*labels.values(), *beside]
+    spots = np.array([text.centre for text in texts], dtype=np.complex128)
+    halves = np.array([text.half for text in texts])
     owners, first, last = _pieces(arcs, necks + 1, widths, spots, halves)
     shafts = _shafts(arcs.rows(owners), first, last, widths[owners])
     # The frame has room for a labelled loop on any node, so that it stays put as numbers change.
-    margin = loop_reach(radius) * (1 + 1j) + _LABEL_MARGIN
+    margin = loop_reach(radius) * (1 + 1j) + (
+        _LABEL_MARGIN if labels or not len(graph.sources) else 0
+    )
     extent = [centres - margin, centres + margin, shafts.ravel(), spots - halves, spots + halves]
     points = np.concatenate(extent)
     return Scene(
         graph,
         centres,
         radius,
-        [Text(centre, *name) for centre, name in zip(centres.tolist(), names, strict=True)],
+        names,
         arcs,
         shafts,
         owners,
@@ -91,7 +149,7 @@ def scene_of(graph: Digraph, places: Places | None = None) -> Scene:
     )
 
 
-def ink_on(colour: str) -> str:
+def _ink_on(colour: str) -> str:
     """Black or white, whichever reads better on a `#rrggbb` colour."""
     if len(colour) != 7 or colour[0] != "#":
         return "#000000"
@@ -99,8 +157,9 @@ def ink_on(colour: str) -> str:
     return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"
 
 
-def _spacing(radius: float) -> float:
-    return 2 * radius + 76
+def _on_screen(points: Points) -> Any:
+    """Nested lists that end in [x, y], with y downwards."""
+    return np.stack([points.real, -points.imag], axis=-1).round(1).tolist()
 
 
 def _heads(arcs: Arcs, necks: Floats, widths: Floats) -> Points:
@@ -112,7 +171,7 @@ def _heads(arcs: Arcs, necks: Floats, widths: Floats) -> Points:
 def _pieces(
     arcs: Arcs, ends: Floats, widths: Floats, spots: Points, halves: Points
 ) -> tuple[Ints, Floats, Floats]:
-    """The stretches of shaft that pass under no label: each one's edge, start and end."""
+    """The stretches of shaft that pass under no text: each one's edge, start and end."""
     if not len(spots):
         return np.arange(len(ends)), np.zeros(ends.shape), ends
     steps = 96
@@ -136,7 +195,7 @@ def _pieces(
 
 
 def _shafts(arcs: Arcs, first: Floats, last: Floats, widths: Floats) -> Points:
-    corners = 24 if len(first) <= MAX_LABELLED_EDGES else 12
+    corners = 24 if len(first) <= READABLE_EDGES else 12
     along = first + (last - first) * np.linspace(0, 1, corners)
     middle, side = arcs.at(along), 0.5j * widths * arcs.direction(along)
     return np.hstack([middle + side, (middle - side)[:, ::-1]])

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from markov_core.errors import MarkovError, quoted
 from markov_core.labels import label
 from markov_core.plots.diagram.digraph import Digraph
+from markov_core.plots.diagram.flow_layout import ends_of, layered, turned_to
 
 Places = Mapping[str, tuple[float, float]]
 Points = NDArray[np.complex128]
@@ -96,20 +97,25 @@ def _checked(name: str, place: Any) -> tuple[float, float]:
 
 def _fresh(graph: Digraph) -> Points:
     count = len(graph.names)
-    links: nx.Graph[int] = nx.empty_graph(count)
+    moves: nx.DiGraph[int] = nx.empty_graph(count, create_using=nx.DiGraph)
     pairs = zip(graph.sources.tolist(), graph.targets.tolist(), strict=True)
-    links.add_edges_from((a, b) for a, b in pairs if a != b)
+    moves.add_edges_from((a, b) for a, b in pairs if a != b)
+    links, ends = moves.to_undirected(), ends_of(moves)
     degrees = [len(links[node]) for node in links]
     if max(degrees) <= 2 and nx.is_connected(links):
-        first = degrees.index(min(degrees))
+        tips = [node for node in links if degrees[node] == min(degrees)]
+        first = max(tips, key=lambda node: node not in ends)
         order = np.argsort(list(nx.dfs_preorder_nodes(links, first)))
         side = 1.6 if count == 3 else 1.1  # A triangle needs room inside for three labels.
         return (_ring(count, side) if min(degrees) == 2 else _line(count))[order]
+    if ends:
+        columns = layered(moves, ends)
+        return _springs(links, ends) if columns is None else columns
     density = nx.density(links)
     ring = _ring(count, 1 + density * (0.9 if count == 4 else 0.6))
     if not links.number_of_edges() or (density > 0.7 and count <= 2 * _LARGEST_PLAIN_RING):
         return ring
-    springs = _springs(links)
+    springs = _springs(links, ends)
     if count > _LARGEST_PLAIN_RING:
         return springs
     toured = ring[np.argsort(list(nx.dfs_preorder_nodes(links)))]
@@ -134,8 +140,8 @@ def _ring(count: int, side: float) -> Points:
     return ring
 
 
-def _springs(links: "nx.Graph[int]") -> Points:
-    """Kamada and Kawai's layout, its longest way across, the first node at the top left."""
+def _springs(links: "nx.Graph[int]", ends: list[int]) -> Points:
+    """Kamada and Kawai's layout, its longest way across, any ends on the right."""
     hops = nx.floyd_warshall_numpy(links)
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() / 2 + 1
     found = nx.kamada_kawai_layout(links, dist=dict(enumerate(dict(enumerate(h)) for h in hops)))
@@ -143,6 +149,7 @@ def _springs(links: "nx.Graph[int]") -> Points:
     points -= points.mean()
     points *= np.exp(-0.5j * np.angle((points**2).sum()))
     points = -points if points[0].real > 0 else points
+    points = turned_to(points, ends) if ends else points
     points = points.conj() if points[0].imag < 0 else points
     points = (
         points.real * max(_ASPECT * np.ptp(points.imag) / np.ptp(points.real), 1) + 1j * points.imag

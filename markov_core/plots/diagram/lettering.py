@@ -1,4 +1,4 @@
-"""Fitting names inside nodes, and finding free spots for the labels of edges."""
+"""Fitting names inside nodes or beside them, and finding free spots for the labels of edges."""
 
 import math
 import textwrap
@@ -13,13 +13,22 @@ from markov_core.plots.diagram.arcs import Arcs
 from markov_core.plots.diagram.layout import Points
 
 LINE_HEIGHT = 1.3
+SMALLEST_NAME = 11.6
+"""In pixels. A picture is never shown so small that a name would be under 11."""
+DOT_RADIUS = 13
+"""Of a node whose name stands beside it."""
 
 _SMALLEST_RADIUS, _LARGEST_RADIUS = 23, 56
 _NAME_SIZES = (21, 18, 16, 15)
+_SIZE_BESIDE = 15
+_ROOM = 170_000
+"""The area, in pixels, that nodes and the gaps between them can fill on half a page."""
+_AROUND = np.array([-1j, 1j, 1, -1, 0.7 - 0.7j, -0.7 - 0.7j, 0.7 + 0.7j, -0.7 + 0.7j])
 _MOST_LINES, _LONGEST_LINE = 4, 14
 _NARROW, _WIDE = frozenset(" !'(),./:;I[]fijlrt|-"), frozenset("%@MWmw")
 _ALONG = 0.5 + 0.04 * np.array([0, *(side * step for step in range(1, 10) for side in (-1, 1))])
 _CLASH = 1e4
+_KEEP_TABS = {"expand_tabs": False, "replace_whitespace": False}
 _ELBOW_ROOM = 7
 _STYLES = ((20, False), (16, False), (16, True), (14, True), (12, True))
 """Type size, and whether labels sit in their arrows, in order of preference."""
@@ -34,6 +43,12 @@ class Text(NamedTuple):
     lines: tuple[str, ...]
     size: float
 
+    @property
+    def half(self) -> complex:
+        """From the centre to the top right corner."""
+        height = 0.42 + LINE_HEIGHT * (len(self.lines) - 1) / 2
+        return self.size * complex(max(map(text_width, self.lines)) / 2, height)
+
 
 class Obstacles(NamedTuple):
     """What a label must keep off."""
@@ -46,6 +61,8 @@ class Obstacles(NamedTuple):
     """Points along all arrows, a few units apart."""
     tangled: bool
     """Arrows cross, so a label beside one could be taken for another's."""
+    names: Sequence[Text]
+    """Those that stand beside their nodes."""
 
 
 def text_width(text: str) -> float:
@@ -61,13 +78,42 @@ def _letter_width(letter: str) -> float:
     return 0.7 if letter.isupper() else 0.55
 
 
-def fit_names(names: Sequence[str]) -> tuple[float, list[tuple[tuple[str, ...], float]]]:
-    """One radius for all nodes, and each name's lines and type size."""
+def spacing(radius: float) -> float:
+    """The distance between neighbouring nodes of this radius."""
+    return 122 if radius == DOT_RADIUS else 2 * radius + 76
+
+
+def fit_names(names: Sequence[str]) -> tuple[float, list[Text]]:
+    """One radius for all nodes, and each name's lines and type size.
+
+    If nodes large enough for the names would crowd the page, the radius is `DOT_RADIUS`.
+    """
     wrapped = [_wrapped(name[:200]) for name in names]
     widest = max(reach for _, reach in wrapped)
     size = next((size for size in _NAME_SIZES if size * widest <= 26), _NAME_SIZES[-1])
     radius = float(np.clip(size * widest + 5, _SMALLEST_RADIUS, _LARGEST_RADIUS))
-    return radius, [(lines, min(size, (radius - 5) / reach)) for lines, reach in wrapped]
+    inside = [Text(0, lines, min(size, (radius - 5) / reach)) for lines, reach in wrapped]
+    smallest = min(text.size for text in inside)
+    area = len(names) * (spacing(radius) * SMALLEST_NAME / smallest) ** 2
+    if smallest >= _NAME_SIZES[0] or (smallest >= 13 and area <= _ROOM):
+        return radius, inside
+    short = [
+        ("".join(lines),) if len(name) <= 11 and " " not in name else lines
+        for name, (lines, _) in zip(names, wrapped, strict=True)
+    ]
+    return DOT_RADIUS, [Text(0, lines, _SIZE_BESIDE) for lines in short]
+
+
+def place_names(names: Sequence[Text], obstacles: Obstacles) -> list[Text]:
+    """Each name on the side of its node where it covers least."""
+    halves = np.array([name.half for name in names])[:, None]
+    widths = np.full(halves.shape, 2 * obstacles.radius - 4)
+    spots = obstacles.centres[:, None] + _aside(_AROUND / np.abs(_AROUND), halves, widths)
+    costs = np.arange(len(_AROUND)) + _CLASH / 10 * _covers(spots, halves, obstacles)
+    if len(obstacles.lines):
+        costs += _Ink(obstacles.lines).under(spots, halves)
+    chosen, _ = _choose(spots, costs, halves[:, 0] + (3 + 2j))
+    return [name._replace(centre=spot) for name, spot in zip(names, chosen.tolist(), strict=True)]
 
 
 def _wrapped(name: str) -> tuple[tuple[str, ...], float]:
@@ -75,11 +121,15 @@ def _wrapped(name: str) -> tuple[tuple[str, ...], float]:
     plain = " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
     if len(plain) <= 5:
         return (plain,), _reach([plain])
+    plain = plain.replace("_", "_\t")  # A line may end after an underscore.
     longest = min(max(map(len, plain.replace("-", "- ").split())), _LONGEST_LINE)
     widths = range(longest if text_width(plain) < 0.9 * len(plain) else 3, _LONGEST_LINE + 1)
-    options = [textwrap.wrap(plain, width) for width in widths]
+    options = [
+        [line.replace("\t", "") for line in textwrap.wrap(plain, width, **_KEEP_TABS)]
+        for width in widths
+    ]
     # Both ends stay, since long names often differ only at one of them.
-    cut = [*options[-1][: _MOST_LINES - 1], f"…{plain[-8:]}"]
+    cut = [*options[-1][: _MOST_LINES - 1], f"…{plain[-8:]}".replace("\t", "")]
     lines = min((each for each in options if len(each) <= _MOST_LINES), key=_reach, default=cut)
     return tuple(lines), _reach(lines)
 
@@ -92,9 +142,9 @@ def _reach(lines: Sequence[str]) -> float:
     )
 
 
-def half_boxes(texts: Sequence[str], size: float) -> Points:
+def _half_boxes(texts: Sequence[str], size: float) -> Points:
     """From the centre of each one-line text to its top right corner."""
-    return np.array([size * complex(text_width(text) / 2, 0.42) for text in texts])
+    return np.array([Text(0, (text,), size).half for text in texts])
 
 
 def place_labels(
@@ -112,7 +162,7 @@ def place_labels(
     for size, inline in _STYLES[0 if np.ptp(obstacles.centres.real) > _WIDE_PICTURE else 1 :]:
         if obstacles.tangled and not inline:
             continue
-        halves = half_boxes(texts, size)[:, None]
+        halves = _half_boxes(texts, size)[:, None]
         spots, costs = (_inline if inline else _beside)(arcs, widths, halves, ink)
         costs += _CLASH * _covers(spots, halves, obstacles)
         if not inline and costs.min(axis=1).max() >= _CLASH:
@@ -184,7 +234,7 @@ def _aside(normal: Points, halves: Points, widths: Floats) -> Points:
 
 
 def _covers(spots: Points, halves: Points, obstacles: Obstacles) -> Bools:
-    """Whether each box touches a node or an arrowhead."""
+    """Whether each box touches a node, an arrowhead or a name."""
     points = np.concatenate([obstacles.centres, obstacles.heads]).astype(np.complex64)
     reach = np.full(len(points), 9, np.float32)
     reach[: len(obstacles.centres)] = obstacles.radius + 2
@@ -192,6 +242,9 @@ def _covers(spots: Points, halves: Points, obstacles: Obstacles) -> Bools:
     across = np.maximum(np.abs(away.real) - half.real[..., None], 0)
     up = np.maximum(np.abs(away.imag) - half.imag[..., None], 0)
     touches: Bools = (across * across + up * up < reach * reach).any(axis=-1)
+    for name in obstacles.names:
+        apart, needed = spots - name.centre, halves + name.half
+        touches |= (np.abs(apart.real) < needed.real) & (np.abs(apart.imag) < needed.imag)
     return touches
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from markov_core.chain.transitions import Transitions
 from markov_core.plots.diagram.digraph import chain_digraph
-from markov_core.plots.diagram.geometry import Scene, ink_on, scene_of
+from markov_core.plots.diagram.geometry import Scene, scene_of
 from markov_core.plots.diagram.layout import Places, Points
 from markov_core.plots.diagram.lettering import LINE_HEIGHT, Text
 from markov_core.plots.style import NEUTRAL
@@ -42,11 +42,6 @@ def scene_svg(scene: Scene, paper: bool = True) -> str:
     )
 
 
-def screen_points(points: Points) -> Any:
-    """Nested lists that end in [x, y], with y downwards."""
-    return np.stack([points.real, -points.imag], axis=-1).round(1).tolist()
-
-
 def _edges(scene: Scene) -> list[str]:
     graph, outlines = scene.graph, defaultdict(list)
     for edge, piece in zip(scene.owners.tolist(), _outlines(scene.shafts), strict=True):
@@ -71,10 +66,15 @@ def _outlines(polygons: Points) -> list[str]:
 def _nodes(scene: Scene) -> list[str]:
     return [
         f'<g class="node"><title>{_text(name)}</title>'
-        f'<circle cx="{text.centre.real:.1f}" cy="{-text.centre.imag:.1f}" '
-        f'r="{scene.radius:.1f}" fill="{escape(colour)}"/>{_lines(text, ink_on(colour))}</g>'
-        for name, text, colour in zip(
-            scene.graph.names, scene.names, scene.graph.colours, strict=True
+        f'<circle cx="{centre.real:.1f}" cy="{-centre.imag:.1f}" '
+        f'r="{scene.radius:.1f}" fill="{escape(colour)}"/>{_lines(text, ink)}</g>'
+        for name, text, centre, colour, ink in zip(
+            scene.graph.names,
+            scene.names,
+            scene.centres,
+            scene.graph.colours,
+            scene.inks,
+            strict=True,
         )
     ]
 

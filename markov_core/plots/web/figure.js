@@ -2,6 +2,7 @@
 // The page loads `Plotly` first.
 
 import { add, theme } from "./dom.js";
+import { Lights } from "./lights.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 const PRINTED = { ink: "#1c2026", paper: "#ffffff", font: "Helvetica, Arial, sans-serif" };
@@ -22,10 +23,12 @@ function dressed(layout, { ink, paper, font }) {
 export class Figure {
   constructor(root) {
     this.root = root;
+    this.config = CONFIG;
     root.classList.add("live-figure");
     this.window = add(root, "div", { className: "window" });
     this.sheet = add(this.window, "div", { className: "sheet" });
     this.plot = add(this.sheet, "div", { className: "plot", role: "img" });
+    this.lights = new Lights(this.sheet);
     const saving = add(root, "div", { className: "saving" });
     for (const format of ["png", "svg"]) {
       const name = format.toUpperCase();
@@ -43,12 +46,33 @@ export class Figure {
     if (text !== this.text) {
       this.text = text;
       this.figure = JSON.parse(text);
-      const { height = 340, meta } = this.figure.layout;
-      this.root.style.setProperty("--height", `${height}px`);
-      // A figure that cannot be read any narrower scrolls sideways.
-      this.sheet.style.minWidth = `${meta?.least_width ?? 0}px`;
+      const { meta = {}, ...layout } = this.figure.layout;
+      Object.assign(this, { meta, layout });
+      this.root.classList.toggle("large", (layout.height ?? 0) >= 300);
+      this.root.classList.toggle("diagram", Boolean(meta.diagram));
+      this.resize();
     }
     this.draw();
+  }
+
+  resize() {
+    const { meta, layout, root } = this;
+    root.style.setProperty("--height", `${layout.height ?? 340}px`);
+    // A figure that cannot be read any narrower scrolls sideways.
+    this.sheet.style.minWidth = `${meta.least_width ?? 0}px`;
+    if (!meta.diagram) return;
+    const [, , width, height] = meta.diagram.frame;
+    root.style.setProperty("--aspect", height / width);
+    root.style.setProperty("--least-height", `${height * meta.diagram.leastZoom}px`);
+  }
+
+  // The part of a diagram to show in this many pixels: left, top, width and height.
+  view(width, height) {
+    const { frame, leastZoom, mostZoom } = this.meta.diagram;
+    const most = (mostZoom * Math.max(height, 480)) / 480;
+    const zoom = Math.max(Math.min(width / (frame[2] + 12), height / frame[3], most), leastZoom);
+    const size = [width / zoom, height / zoom];
+    return [...size.map((length, axis) => frame[axis] + (frame[axis + 2] - length) / 2), ...size];
   }
 
   draw() {
@@ -59,8 +83,15 @@ export class Figure {
     this.drawn = wanted;
     this.window.tabIndex = width > this.window.clientWidth ? 0 : -1;
     // Plotly writes into the layout that it is given.
-    const layout = structuredClone({ ...dressed(this.figure.layout, look), width, height });
-    Plotly.react(this.plot, this.figure.data, layout, CONFIG);
+    const layout = structuredClone({ ...dressed(this.layout, look), width, height });
+    if (this.meta.diagram) {
+      const view = this.view(width, height);
+      const [left, top, across, down] = view;
+      layout.xaxis.range = [left, left + across];
+      Object.assign(layout.yaxis, { range: [-top - down, -top], scaleanchor: false });
+      this.lights.load(this.meta.diagram, view);
+    } else if (this.lights.outline) this.lights.load({ nodes: [], edges: [] }, [0, 0, 1, 1]);
+    Plotly.react(this.plot, this.figure.data, layout, this.config);
   }
 
   // Dark ink on white whatever the theme, since the file goes into a document.
@@ -75,6 +106,7 @@ export class Figure {
 
   close() {
     this.observer.disconnect();
+    this.lights.close();
     Plotly.purge(this.plot);
   }
 }

@@ -85,10 +85,12 @@ def scene_for(key: str, chain: Transitions, places: Places | None = None, **opti
     return remember(f"{key} scene", (graph, found), lambda: scene_of(graph, found))
 
 
-def keep_places(key: str, chain: Transitions, given: Places | None, moved: Places) -> None:
+def keep_places(
+    key: str, chain: Transitions, given: Places | None, moved: Places, gesture: str | None = None
+) -> None:
     """After a drag in the picture that `scene_for(key, chain, given)` made; none lays it out."""
     if _shares_places(chain, given):
-        _move(moved)
+        _move(moved, gesture)
     else:
         st.session_state[f"{key} dragged"] = dict(moved)
 
@@ -104,9 +106,9 @@ def layout_button(key: str = "lay_out") -> None:
     )
 
 
-def _move(places: Places) -> None:
+def _move(places: Places, gesture: str | None = None) -> None:
     work = workspace()
-    work.put(work.model.laid_out(dict(places)))
+    work.put(work.model.laid_out(dict(places)), gesture=gesture)
 
 
 def diagram_exports(model: ChainModel, key: str = "export") -> None:

@@ -1,0 +1,14 @@
+// Starts the figures and players of a self-contained page.
+
+import { Figure } from "./figure.js";
+import { Player } from "./player.js";
+
+for (const root of document.querySelectorAll("[data-figure]")) {
+  const { figure, alt } = JSON.parse(root.dataset.figure);
+  const live = new Figure(root);
+  live.show(figure, alt);
+  matchMedia("print").addEventListener("change", () => live.draw());
+}
+for (const root of document.querySelectorAll("[data-player]")) {
+  new Player(root).show(JSON.parse(root.dataset.player));
+}

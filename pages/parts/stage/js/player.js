@@ -1,0 +1,28 @@
+// The player on a page, which reports where it paused and where states are dragged.
+
+import { add } from "../web/dom.js";
+import { Player } from "../web/player.js";
+
+export default class extends Player {
+  constructor(root, link) {
+    let gesture;
+    super(root, {
+      onPause: (step) => link.send({ step }),
+      onDrag(node, spot, first) {
+        if (first) gesture = link.gesture();
+        link.stream({ node, spot, gesture });
+      },
+    });
+    add(this.find("transport"), "button", {
+      type: "button",
+      className: "quiet",
+      textContent: "Lay out again",
+      title: "Drag a state to move it on every page",
+      onclick: () => link.send({ lay_out: true }),
+    });
+  }
+
+  update(data) {
+    this.show(data);
+  }
+}
