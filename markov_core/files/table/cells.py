@@ -91,10 +91,10 @@ def read_numbers(cells: Texts, mark: str, missing: Missing) -> Floats:
         digits, pc.if_else(pc.equal(exponent, ""), "0", exponent), "e"
     )
     positive = flags(pc.is_in(sign, pa.array(["", "+"]))) & flags(pc.is_in(minus, pa.array([""])))
-    numbers = np.asarray(plain.cast(pa.float64())) * np.where(absent, np.nan, 2 * positive - 1)
+    numbers = np.where(absent, np.nan, 2 * positive - 1) * np.asarray(plain.cast(pa.float64()))
     if (wrong := ~np.isfinite(numbers) & ~absent).any():
         raise Unreadable(
             cells[wrong.argmax()].as_py(),
             "is not a number. Correct it, or add it to the missing values.",
         )
-    return numbers
+    return np.asarray(numbers)

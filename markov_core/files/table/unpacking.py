@@ -16,7 +16,7 @@ from markov_core.files.source import Source
 
 MAX_UNPACKED_BYTES = 400_000_000
 MAX_SHEET_CELLS = 10_000_000
-"""From A1 to the last entry. An ods cell takes more memory, and counts twice."""
+"""From A1 to the last entry. An ods cell takes more memory, and counts as four."""
 
 _WORKBOOK_PART = re.compile(r"xl/workbook\.(xml|bin)|content\.xml")
 _FILLED_CELL = re.compile(rb'c [^<>]*?\br="([A-Z]{1,3})(\d+)"[^<>]*(?<!/)><(?!/)')
@@ -132,7 +132,7 @@ class _OdsMeasure:
             self.column += self.across
             if any(key.startswith("office:") or key == "table:formula" for key in given):
                 self.rows, self.columns = self.row, max(self.columns, self.column)
-                _check_cells(self.rows, self.columns, MAX_SHEET_CELLS // 2 - self.earlier)
+                _check_cells(self.rows, self.columns, MAX_SHEET_CELLS // 4 - self.earlier)
 
     def _text(self, text: str) -> None:
         self.size += len(text.strip()) * self.down * self.across

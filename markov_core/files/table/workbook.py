@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -39,8 +40,8 @@ def read_sheet(source: Source, sheet: str | None = None) -> tuple[list[list[str]
         rows, chosen = list[list[str]](), ""
         for name in names:
             cells = book.get_sheet_by_name(name, load_merged_cells=False)
-            found = cells.to_python(skip_empty_area=False, preserve_errors=True)
-            typed = [list(map(_typed, found.pop())) for _ in range(len(found))][::-1]
+            indent, found = [""] * (cells.start or (0, 0))[1], cells.iter_rows(preserve_errors=True)
+            typed = [[*indent, *map(sys.intern, map(_typed, row))] for row in found]
             data = typed and not _is_cover(name, typed)
             rows, chosen = (typed, name) if data or not rows else (rows, chosen)
             if data:

@@ -45,7 +45,7 @@ _NO_YEAR = datetime.datetime(4, 1, 1)
 
 
 class _Languages(parser.parserinfo):
-    MONTHS = [tuple(names.split()) for names in MONTH_NAMES]  # noqa: RUF012
+    MONTHS = [tuple(names.split()) for names in MONTH_NAMES]  # type: ignore[misc]  # noqa: RUF012
     JUMP = [*parser.parserinfo.JUMP, "de", "er", "_"]  # noqa: RUF012
 
 
