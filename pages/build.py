@@ -2,12 +2,15 @@
 
 import streamlit as st
 
+from markov_core.document.lettered_draft import expressions_in
 from markov_core.views.build import answer
 from markov_core.views.display import DiagramSettings
 from pages.parts.build.importer import import_form
 from pages.parts.build.matrix import by_columns_switch, show_matrix
+from pages.parts.build.rules import rule_help, rule_tools, rules_button, rules_editor
 from pages.parts.build.sliders import slider_panel
 from pages.parts.build.states import add_button, state_form
+from pages.parts.letters import letter_sliders
 from pages.parts.stage.diagram import layout_button
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, opened
@@ -24,14 +27,26 @@ with editing:
             if menu := opened("Rename or remove", "states"):
                 with menu:
                     state_form(draft)
+        if work.model.rules and not work.presenting:
+            rule_tools(work.model.rules)
         if not work.presenting and (menu := opened("Import", "import", icon=":material/upload:")):
             with menu, st.container(width=460):
                 import_form()
-        by_columns_switch()
-    show_matrix("matrix")
-    if draft and not work.presenting:
-        note("Click a cell and type 0.25, 1/3, 25% or 0,25. To paste a whole matrix, use Import.")
-    if draft:
+        if not work.model.rules:
+            by_columns_switch()
+    if work.model.rules:
+        rules_editor(work.model.rules)
+    else:
+        show_matrix("matrix")
+    letter_sliders(beside_editor=True)
+    if work.model.rules:
+        rule_help()
+    elif not work.presenting:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if draft:
+                note("Click a cell and type 0.25, 1/3, 25%, a letter such as p, or “rest”.")
+            rules_button()
+    if draft and not expressions_in(draft):
         slider_panel(draft)
 
 with picture:

@@ -26,7 +26,7 @@ class BuildSettings(Settings, key="build", viewing=("renamed", "slider_row", "sl
 
 def answer(model: ChainModel, settings: DiagramSettings) -> Answer:
     options = "".join(f", {name}={value!r}" for name, value in settings.of(model.chain).items())
-    unfinished = "This is the **last valid chain**. It will follow once the matrix is mended."
+    unfinished = "This is the **last valid chain**. It will follow once the fault is mended."
     return Answer(
         Sentence(unfinished) if model.is_unfinished else _long_run(model.chain),
         picture=[Diagram(model.chain)],

@@ -32,6 +32,8 @@ class DiagramSettings(Settings, key="chain.diagram"):
 
     focus: State | None = None
     most_edges: Annotated[int, Meta(ge=1, le=MAX_DRAWN_EDGES)] | None = None
+    values: bool = False
+    """Arrows show their values, not their letters."""
 
     def of(self, chain: Transitions) -> dict[str, Any]:
         """The options of `mc.diagram` for this chain."""

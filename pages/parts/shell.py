@@ -10,6 +10,7 @@ from markov_core.errors import counted
 from markov_core.views.display import ScreenSettings
 from markov_core.views.host import hosted_by
 from pages.parts.gallery import gallery_picker
+from pages.parts.letters import letter_sliders
 from pages.parts.report import report_menu
 from pages.parts.share import save_menu, share_menu
 from pages.parts.state import keeper
@@ -53,6 +54,8 @@ def show(page: str, run: Callable[[], object]) -> None:
             with st.container(key="unseen"):
                 keeper.keep_in_tab()
             sharing = _header(page)
+            if page in _PAGES_OF_THE_CHAIN and page != "build":
+                letter_sliders()
             if work.problem:
                 problem(work.problem)
         with st.container(), reporting():
@@ -117,8 +120,10 @@ def _chain_title(page: str) -> None:
     model = workspace().model
     # Notices take the title's place: a line of their own would move a grid that is being typed in.
     with st.container(width="content", key="title"):
-        if page != "build" and model.is_unfinished:
+        if page != "build" and model.is_unfinished and not (model.letters or model.rules):
             notice("**Last valid chain**: the matrix on Build is unfinished.")
+        elif page != "build" and model.is_unfinished:
+            notice("**Last valid chain**: the letters or rules give none.")
         elif page != "build" and model.typed_start is not None:
             notice("**Last valid start**: the start shares do not sum to 1.")
         else:

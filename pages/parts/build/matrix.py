@@ -17,13 +17,22 @@ _PREVIEW_STATES = 60
 
 def show_matrix(key: str) -> None:
     work = workspace()
-    if work.model.draft:
-        alt = "The transition matrix"
+    model = work.model
+    if model.draft and model.worked:
+        numbers, review = model.worked
         table_editor(
-            work.model.draft, key, work.edit, alt, by_columns=work.model.by_columns, renamable=True
+            model.draft,
+            key,
+            work.edit,
+            "The transition matrix",
+            review=review,
+            numbers=numbers,
+            by_columns=model.by_columns,
+            renamable=True,
         )
     else:
         table(remember("matrix corner", (work.chain, work.model.by_columns), _corner), "The matrix")
+    if not model.draft and not model.rules:
         note(
             "Read-only: the editor holds {} states. This shows the first {}; Share has them all.",
             MAX_EDITED_STATES,
@@ -45,7 +54,11 @@ def _turn(by_columns: bool) -> None:
     work = workspace()
     document = work.document.put(replace(work.model, by_columns=by_columns))
     # Someone who typed it the other way round first means the grid to stay as it is.
-    if work.model.draft and work.model.draft.review().columns_sum_to_one:
+    if (
+        work.model.draft
+        and work.model.worked
+        and work.model.worked.numbers.review().columns_sum_to_one
+    ):
         document = document.edit(work.model.draft.transposed())
     work.commit(document)
 

@@ -22,6 +22,7 @@ from markov_core.plots.diagram.svg import scene_svg
 from markov_core.plots.heatmap import heatmap
 from markov_core.views.display import READABLE_EDGES, DiagramSettings
 from markov_core.views.host import remember
+from markov_core.views.letters.entries import arrow_labels
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import chart, note
 from pages.parts.widgets.download import download
@@ -78,6 +79,7 @@ def scene_for(key: str, chain: Transitions, places: Places | None = None, **opti
     inputs = (
         chain,
         workspace().model.draft,
+        workspace()[DiagramSettings].values,
         {name: _plain(value) for name, value in options.items()},
     )
     graph = remember(f"{key} graph", inputs, lambda: _digraph(chain, **options))
@@ -136,6 +138,8 @@ def _digraph(chain: Transitions, edge_labels: EdgeLabels | None = None, **option
         }
     if any(len(fraction) > _LONGEST_FRACTION for fraction in typed.values()):
         typed = {}
+    if chain is workspace().chain and not workspace()[DiagramSettings].values:
+        typed |= arrow_labels(workspace().model)
     return chain_digraph(chain, edge_labels={**typed, **(edge_labels or {})}, **options)
 
 

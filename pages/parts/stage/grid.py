@@ -67,13 +67,15 @@ def table_editor(
     renamable: bool = False,
     corner: str = "from ↓  to →",
     review: Review | None = None,
+    numbers: Draft | None = None,
     totals: tuple[str, Sequence[str]] | None = None,
 ) -> None:
     """Draw `draft`, and hand every edit to `on_change`, which must store it for the next run.
 
     If it is `renamable`, its names can be typed, and it grows to fit a pasted block: by states if
     it is square, else by columns. `review` replaces the draft's own, for cells that are not plain
-    probabilities, and `totals` replaces the sums with a heading and a text for each row.
+    probabilities, and `numbers` is then the draft with those cells worked out. `totals` replaces
+    the sums with a heading and a text for each row.
     """
     latest = draft
 
@@ -86,8 +88,10 @@ def table_editor(
 
     review = review or draft.review(by_columns)
     shown = draft.transposed() if by_columns else draft
-    sizes = {text: _size(text) for text in {text for row in draft.cells for text in row}}
-    faults = _faults_in_place(draft, review, sizes)
+    numbers = numbers or draft
+    sizes = {text: _size(text) for text in {text for row in numbers.cells for text in row}}
+    faults = _faults_in_place(numbers, review, sizes)
+    shaded = numbers.transposed() if by_columns else numbers
     heading, sums = totals or ("sum", _sums(review))
     _show(
         Sheet(shown.rows, shown.columns, shown.cells),
@@ -97,7 +101,7 @@ def table_editor(
         {(b, a): said for (a, b), said in faults.items()} if by_columns else faults,
         renamable=(["row"] if draft.is_square else ["row", "column"]) if renamable else [],
         corner="to ↓  from →" if by_columns else corner,
-        shades=[[sizes[text] or 0 for text in row] for row in shown.cells],
+        shades=[[sizes[text] or 0 for text in row] for row in shaded.cells],
         totals=sums,
         totalsName=heading,
         totalsBelow=by_columns,
@@ -107,7 +111,7 @@ def table_editor(
     with st.container(gap="xsmall"):
         for text in review.notes:
             notice("{}", text)
-        _faults(draft, review, key, on_change)
+        _faults(draft, numbers, review, key, on_change)
 
 
 def _show(
@@ -131,7 +135,9 @@ def _with_block(draft: Draft, top: int, left: int, block: Block, renamable: bool
     """A square block that names its states across and down replaces the table."""
     square = draft.is_square
     (corner, *across), down = block[0], [row[0] for row in block[1:]]
-    if renamable and square and down and across == down and (not corner or _size(corner) is None):
+    # In “1-p p; p 1-p” the corner comes again, so it is an entry and those are no names.
+    labelled = not corner or (_size(corner) is None and all(corner not in row for row in block[1:]))
+    if renamable and square and down and across == down and labelled:
         top, left = NAMES, NAMES
         while len(draft.rows) > len(down):
             draft = draft.without_state(len(down))
@@ -175,19 +181,27 @@ def _faults_in_place(draft: Draft, review: Review, sizes: Mapping[str, float | N
     return faults
 
 
-def _faults(draft: Draft, review: Review, key: str, on_change: Callable[[Draft], None]) -> None:
+def _faults(
+    draft: Draft, numbers: Draft, review: Review, key: str, on_change: Callable[[Draft], None]
+) -> None:
     shown = review.faults[: 1 if review.columns_sum_to_one else MOST_FAULTS_SHOWN]
     if not shown:
         return
     more = len(review.faults) - len(shown)
     problem(" ".join(fault.message for fault in shown) + (f" ({more} more.)" if more else ""))
     off = [fault.row for fault in review.faults if fault.row is not None]
-    scalable = [row for row in off if review.sums[row]]
-    fillable = [row for row in off if draft.is_square and draft.rest_for_diagonal(row) >= 0]
+    plain = [row for row in off if draft.cells[row] == numbers.cells[row]]
+    scalable = [row for row in plain if review.sums[row]]
+    fillable = [row for row in off if draft.is_square and numbers.rest_for_diagonal(row) >= 0]
+
+    def filled() -> Draft:
+        rests = {(row, row): "rest" for row in fillable if row not in plain}
+        return draft.with_rest_on_diagonal({*fillable} & {*plain}).with_cells(rests)
+
     remedies: list[tuple[str, object, Callable[[], Draft]]] = [
         ("Transpose", review.columns_sum_to_one, draft.transposed),
         ("Rescale to 1", scalable, lambda: draft.rescaled(scalable)),
-        ("Put the rest on the diagonal", fillable, lambda: draft.with_rest_on_diagonal(fillable)),
+        ("Put the rest on the diagonal", fillable, filled),
     ]
     with st.container(horizontal=True):
         for label, applies, remedy in remedies:

@@ -1,0 +1,65 @@
+"""The chain's entries in its letters: as a diagram's labels, and rules written out as a matrix."""
+
+import re
+from contextlib import suppress
+from fractions import Fraction
+
+from markov_core.chain.draft import Draft
+from markov_core.chain.entries import draft_of
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.lettered_draft import expressions_in
+from markov_core.errors import MarkovError
+from markov_core.family.members import formula_chain
+from markov_core.plots.diagram.digraph import MAX_LABELLED_EDGES
+from markov_core.views.host import remember
+
+LONGEST_LABEL = 16
+
+Arrows = dict[tuple[str, str], str]
+
+_NEEDLESS_STAR = re.compile(r"\*(?=\()|(?<=[\d)])\*")
+
+
+def structural_values(model: ChainModel) -> dict[str, Fraction]:
+    """Those of the letters that a formula cannot keep."""
+    names = model.family.structural_letters if model.family else ()
+    return {name: model.letters[name].number for name in names}
+
+
+def arrow_labels(model: ChainModel) -> Arrows:
+    """The expression of each arrow that has a letter, if all of them are short."""
+    if not model.letters or not model.family or model.chain.sparse.nnz > MAX_LABELLED_EDGES:
+        return {}
+    if draft := model.draft:
+        labels = {
+            (draft.rows[row], draft.columns[column]): draft.cells[row][column].strip()
+            for (row, column), cell in expressions_in(draft).items()
+            if cell is None or getattr(cell, "letters", ())
+        }
+    else:
+        inputs = model.rules, structural_values(model)
+        texts = remember("arrow labels", inputs, lambda: _formula_texts(model))
+        labels = {arrow: _NEEDLESS_STAR.sub("", text) for arrow, text in texts.items()}
+    return labels if all(len(text) <= LONGEST_LABEL for text in labels.values()) else {}
+
+
+def _formula_texts(model: ChainModel) -> Arrows:
+    """Of the entries that depend on a letter; none if they have no formulas."""
+    with suppress(MarkovError):
+        if model.family and set(model.letters) - set(model.family.structural_letters):
+            chain, field = formula_chain(model.family, structural_values(model))
+            return {
+                (source, chain.states[at]): str(entry).replace(" ", "")
+                for source, row in zip(chain.states, chain.exact or (), strict=True)
+                for at, entry in row.items()
+                if field.of(entry).constant is None
+            }
+    return {}
+
+
+def written_out(model: ChainModel) -> Draft | None:
+    """The matrix of a rule chain, in the letters that are not sizes. None if it is too large."""
+    if not (draft := draft_of(model.chain)):
+        return None
+    at, texts = model.chain.positions, _formula_texts(model).items()
+    return draft.with_cells({(at[source], at[target]): text for (source, target), text in texts})

@@ -1,0 +1,123 @@
+"""The table of rules, which takes the matrix's place."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.letters import CHANCE, SIZE
+from markov_core.document.rule_table import RuleTable
+from markov_core.views.letters.entries import written_out
+from pages.parts.build.matrix import show_matrix
+from pages.parts.stage.grid import text_grid
+from pages.parts.stage.sheet import Sheet
+from pages.parts.state.binder import action, bind
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import note, opened, problem, say
+
+_FIRST_RULES = RuleTable(
+    (("x", "0..N"),), (("x < N", "x + 1", "p", ""), ("x > 0", "x - 1", "1 - p", ""))
+)
+_SHAPES = {"grid": "On a line or a grid", "ring": "In a ring"}
+
+
+def rules_button() -> None:
+    def begin() -> None:
+        letters = {"N": SIZE, "p": CHANCE.at("0.4")}
+        workspace().load(ChainModel.written(_FIRST_RULES, letters, "New rules"))
+
+    st.button(
+        "Write rules instead",
+        type="tertiary",
+        help="Start a chain from rules, such as “from x go to x + 1 with chance p”.",
+        on_click=action(begin),
+    )
+
+
+def rule_tools(rules: RuleTable) -> None:
+    work = workspace()
+    st.button(
+        "Turn into a matrix",
+        disabled=work.model.is_unfinished or len(work.chain) > MAX_EDITED_STATES,
+        help=f"Edit its cells one by one, for up to {MAX_EDITED_STATES} states.",
+        on_click=action(_turn_into_matrix),
+    )
+    if menu := opened("Options", "rule options"):
+        with menu, st.container(width=380):
+            st.toggle(
+                "Weights, not chances",
+                help="Moves out of range are dropped, and the rest are scaled to sum to 1.",
+                **_bound(rules, "weights"),
+            )
+            st.text_input(
+                "Only the states where", placeholder="x + y ≤ N", **_bound(rules, "where")
+            )
+            st.selectbox(
+                "Draw them",
+                list(_SHAPES),
+                format_func=_SHAPES.__getitem__,
+                **_bound(rules, "shape"),
+            )
+
+
+def rules_editor(rules: RuleTable) -> None:
+    size = "Rate" if rules.rates else "Weight" if rules.weights else "Chance"
+    with st.container(gap="xsmall"):
+        text_grid(
+            Sheet(None, ("Variable", "Range"), rules.variables),
+            "variables",
+            lambda sheet: _edit(variables=sheet.cells),
+            "The variables and their ranges",
+            spare_row=len(rules.variables) < 3,
+            wordy=True,
+            placeholders=("another, such as y", "1..8"),
+        )
+        text_grid(
+            Sheet(None, ("When", "Go to", size, "For each"), rules.rules),
+            "rules",
+            lambda sheet: _edit(rules=sheet.cells),
+            "The rules",
+            spare_row=True,
+            wordy=True,
+            placeholders=("always", "", "", ""),
+        )
+        if fault := workspace().model.fault:
+            problem(fault)
+        elif rules.weights and not rules.rates:
+            note("Moves out of range are dropped, and the rest share the step by weight.")
+        elif not rules.rates:
+            note("Every rule that applies adds its move. What is left over stays put.")
+
+
+def rule_help() -> None:
+    if (panel := st.expander("The matrix", key="rule matrix", on_change="rerun")).open:
+        with panel:
+            show_matrix("matrix")
+    if not workspace().presenting:
+        with st.expander("How to write rules"):
+            say("**When**: 0 < x < N, x = 0 or y ≥ 2, x in {}. Blank means always.", "{1, 3}")
+            say("**Go to**: x + 1. With two variables, x + 1, y. Round a ring, (x + 1) % N.")
+            say("**Chance**: 1/6, p(1 - q), x/N, min(x, 2), comb(N, k), p if x < 3 else q.")
+            say(
+                "**For each** repeats a rule: d in 1..6 for a die, or a in -2..2, b in {}.",
+                "{-1, 1}",
+            )
+            say("Any other name becomes a letter with a slider.")
+
+
+def _bound(rules: RuleTable, name: str) -> dict[str, Any]:
+    return bind(f"rules.{name}", getattr(rules, name), lambda value: _edit(**{name: value}))
+
+
+def _edit(**changes: Any) -> None:
+    work = workspace()
+    if work.model.rules:
+        work.commit(work.document.edit_rules(replace(work.model.rules, **changes)))
+
+
+def _turn_into_matrix() -> None:
+    work = workspace()
+    if draft := written_out(work.model):
+        work.edit(draft)
