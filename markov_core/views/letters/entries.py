@@ -10,7 +10,7 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.errors import MarkovError
 from markov_core.family.members import formula_chain
-from markov_core.plots.diagram.digraph import MAX_LABELLED_EDGES
+from markov_core.views.display import READABLE_EDGES
 from markov_core.views.host import remember
 
 LONGEST_LABEL = 16
@@ -28,7 +28,7 @@ def structural_values(model: ChainModel) -> dict[str, Fraction]:
 
 def arrow_labels(model: ChainModel) -> Arrows:
     """The expression of each arrow that has a letter, if all of them are short."""
-    if not model.letters or not model.family or model.chain.sparse.nnz > MAX_LABELLED_EDGES:
+    if not model.letters or not model.family or model.chain.sparse.nnz > READABLE_EDGES:
         return {}
     if draft := model.draft:
         labels = {
