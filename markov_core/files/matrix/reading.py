@@ -9,7 +9,7 @@ from markov_core.errors import MarkovError, listing
 from markov_core.files.matrix.exported import exported_csv, exported_square
 from markov_core.files.matrix.lists import list_columns, listed_matrix
 from markov_core.files.matrix.literals import literal_grid
-from markov_core.files.matrix.squares import square_matrix, without_empty_columns
+from markov_core.files.matrix.squares import square_matrix, without_empty_columns, without_remarks
 from markov_core.files.matrix.typed import Line, TypedMatrix, is_value
 from markov_core.files.matrix.values import chain_of
 from markov_core.files.source import Source
@@ -71,7 +71,11 @@ def open_matrix(
         matrix = _typed(rows)
         return chain_of(matrix._replace(notes=(*notes, *matrix.notes)), values, by_columns)
     text, _ = decode(source.read(), source.encoding)
-    if re.match(r'\s*\{\s*"', text):
+    if text.startswith("```"):
+        text = re.sub(r"(?m)^```.*", "", text)
+    if re.match(r'\s*\[\s*\{\s*"', text):
+        raise MarkovError(_FOR_FIT)
+    if re.match(r'(?:\s*//.*\n)?\s*\{\s*"', text):
         return text
     found = exported_csv(text) or _of_text(text)
     return chain_of(found, values, by_columns) if isinstance(found, TypedMatrix) else found
@@ -106,7 +110,7 @@ def _typed(rows: Sequence[list[str]]) -> TypedMatrix:
     lines = _lines(rows)
     if columns := list_columns(lines):
         return listed_matrix(lines, columns)
-    if _is_observations(lines, len(lines)):
+    if _is_observations(lines := without_remarks(lines), len(lines)):
         raise MarkovError(_FOR_FIT)
     return _without_unused(square_matrix(lines, rows[: lines[0].number - 1]))
 

@@ -1,6 +1,7 @@
 """A matrix written as a square, with or without its states' names."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -66,6 +67,20 @@ def without_empty_columns(lines: list[Line]) -> list[Line]:
     return [Line(number, [cells[at] for at in used if at < len(cells)]) for number, cells in lines]
 
 
+def without_remarks(lines: list[Line]) -> list[Line]:
+    """Drop the columns of words that follow a square whose header names its rows."""
+    header, body = lines[0].cells, [cells for _, cells in lines[1:]]
+    names = {cells[0] for cells in body}
+    if not body or not names <= set(header[1:]) or any(len(c) > len(header) for c in body):
+        return lines
+    end = len(header)
+    while header[end - 1] not in names and not any(
+        cell and is_value(cell) for cells in body for cell in cells[end - 1 : end]
+    ):
+        end -= 1
+    return [Line(number, cells[:end]) for number, cells in lines]
+
+
 def _without_totals(lines: list[Line]) -> tuple[list[Line], tuple[str, ...]]:
     """Drop a last row or column that is named like a total, unless it is plainly a state."""
     header, last = lines[0].cells, lines[-1].cells
@@ -122,17 +137,18 @@ def _total(cells: Sequence[str]) -> Fraction:
     return exact_sum(parse_number(cell) for cell in cells if cell not in ZERO)
 
 
+def _folded(name: object) -> str:
+    return unicodedata.normalize("NFC", str(name)).casefold()
+
+
 def _matched(
     rows: list[str], columns: list[str], width: int
 ) -> tuple[tuple[str, ...], Sequence[int], Sequence[int]]:
     """The states, and which of them each row and each column stands for."""
     distinct_labels(rows), distinct_labels(columns)
     both = {*rows, *columns}
-    key = (
-        str
-        if len({name.casefold() for name in both}) < max(len(rows), len(columns))
-        else str.casefold
-    )
+    exact = len(set(map(_folded, both))) < max(len(rows), len(columns))
+    key = str if exact else _folded
     row_keys, column_keys = list(map(key, rows)), list(map(key, columns))
     if not set(row_keys) & set(column_keys) and (len(rows) == width or not rows):
         numbered = all(name.isdecimal() for name in rows) and not all(

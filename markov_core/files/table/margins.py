@@ -85,7 +85,9 @@ def table_lines(rows: Sequence[Row], numeric: bool = False) -> list[int]:
             cells = filled(rows[at][:_COLUMNS_JUDGED])
             worded = 2 * numbers(at) <= len(cells) and any(map(numbers, judged))
             new = all(seen[c] == 1 or is_number(c) for c in cells) and not is_number(cell)
-            odd = not 0 <= width - len(rows[at]) <= (at < inner) or not numbers(max(at, inner))
+            headed = at < inner and not numbers(inner) and seen[filled(rows[inner])[-1]] > 1
+            signed = not numbers(at) and at > inner and bool(_FOOTNOTE.match(cell))
+            odd = not 0 <= width - len(rows[at]) <= (at < inner) or headed or signed
             return worded and new and odd
         if sizes[at] > 1 or seen[cell] > 1 or cell_kind(cell) != "text" or numbers(at):
             return False
