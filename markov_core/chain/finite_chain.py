@@ -13,6 +13,7 @@ from markov_core.chain.analysis import (
     probability,
     questions,
     reversibility,
+    rewards,
 )
 from markov_core.chain.analysis import classes as structure
 from markov_core.chain.analysis import stationary as long_run
@@ -238,3 +239,8 @@ class FiniteChain(Transitions):
         return state_series(self, absorption.times(self, exact), self._clock)
 
     expected_visits = absorption.expected_visits
+
+    # What is it worth?
+
+    expected_rewards = rewards.expected_rewards
+    long_run_reward = rewards.long_run_reward

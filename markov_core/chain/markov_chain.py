@@ -12,7 +12,6 @@ from markov_core.chain.analysis import (
     mixing,
     patterns,
     probability,
-    rewards,
     stationary,
     transient,
 )
@@ -162,11 +161,6 @@ class MarkovChain(FiniteChain):
     pattern_within = patterns.pattern_within
     pattern_waiting_time = patterns.pattern_waiting_time
     pattern_race = patterns.pattern_race
-
-    # What is it worth?
-
-    expected_rewards = rewards.expected_rewards
-    long_run_reward = rewards.long_run_reward
 
 
 def seen_every(chain: FiniteChain, length: float, matrix: Any) -> MarkovChain:

@@ -72,3 +72,15 @@ def parse_time(value: object, name: str = "The time") -> float:
     if time < 0:
         raise MarkovError(f"{name} must be 0 or more, not {quoted(value)}.")
     return float(time)
+
+
+def round_time(time: float) -> float:
+    """The least of 1, 2 and 5 times a power of ten that is not below this.
+
+    >>> round_time(0.13), round_time(50), round_time(0)
+    (0.2, 50.0, 0.0)
+    """
+    if not time:
+        return 0.0
+    power = math.floor(math.log10(time))
+    return next(size for lead in (1, 2, 5, 10) if (size := float(f"{lead}e{power}")) >= time)

@@ -1,11 +1,12 @@
 """A distribution's way to its limit."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
 
+from markov_core.chain.units import plural
 from markov_core.numerics import Floats, top_k
 from markov_core.plots.style import (
     ACCENT,
@@ -25,13 +26,29 @@ _NOISE = 1e-14
 """Smaller distances are rounding error."""
 
 
+class TimeAxis(NamedTuple):
+    """For continuous time, where rows are `stride` units apart, in place of a step."""
+
+    unit: str
+    stride: float
+
+
+def time_title(unit: str) -> dict[str, Any]:
+    return {"text": literal(plural(unit).capitalize())}
+
+
 def leading_states(*rows: Floats) -> list[int]:
     """The positions of the states that stand highest in any of these rows, in the chain's order."""
     return list(top_k(np.max(rows, axis=0), MOST_LINES).tolist())
 
 
 def history_figure(
-    states: Sequence[str], history: Floats, limit: Floats | None, step: int, height: int
+    states: Sequence[str],
+    history: Floats,
+    limit: Floats | None,
+    step: float,
+    height: int,
+    times: TimeAxis | None = None,
 ) -> go.Figure:
     """A line a state through the rows of `history`, each with a dashed line at its limit."""
     last = len(history) - 1
@@ -39,13 +56,20 @@ def history_figure(
     for at in leading_states(history[last], history.mean(axis=0)):
         traces.append(_line(literal(states[at][:40]), history[:, at], state_colour(at)))
         if limit is not None:
-            traces.append(level(limit[at], [0, last], state_colour(at)))
+            traces.append(
+                level(limit[at], [0, last * (times.stride if times else 1)], state_colour(at))
+            )
     axis = {"title": {"text": "Probability"}, "rangemode": "tozero"}
-    return _by_step(traces, step, last, height, axis)
+    return _by_step(traces, step, last, height, axis, times)
 
 
 def distance_figure(
-    distances: Floats, rate: float | None, mixing_time: int | None, step: int, height: int
+    distances: Floats,
+    rate: float | None,
+    mixing_time: float | None,
+    step: float,
+    height: int,
+    times: TimeAxis | None = None,
 ) -> go.Figure:
     """Total variation by step, on a logarithmic axis where it shrinks like `rate` to the step."""
     last, visible = len(distances) - 1, np.where(distances > _NOISE, distances, np.nan)
@@ -64,7 +88,7 @@ def distance_figure(
     if logarithmic:
         axis |= {"type": "log", "exponentformat": "power", "dtick": _decades(distances[seen])}
     marks = [_upright(mixing_time, "mixing time", "right")] if mixing_time else []
-    return _by_step(traces, step, last, height, axis, [m for m in marks if m["x0"] <= last])
+    return _by_step(traces, step, last, height, axis, times, marks)
 
 
 def level(value: float, span: Sequence[float], colour: str) -> Trace:
@@ -95,26 +119,32 @@ def _line(name: str, values: Floats, colour: str) -> Trace:
     }
 
 
-def _upright(step: int, text: str, side: str) -> dict[str, Any]:
+def _upright(step: float, text: str, side: str) -> dict[str, Any]:
     anchor = "left" if side == "right" else "right"
     return upright(step, text, {"color": NEUTRAL, "dash": "dot"}, xanchor=anchor, yanchor="top")
 
 
 def _by_step(
     traces: list[Trace],
-    step: int,
+    step: float,
     last: int,
     height: int,
     yaxis: dict[str, Any],
+    times: TimeAxis | None,
     marks: Sequence[dict[str, Any]] = (),
 ) -> go.Figure:
     now = _upright(step, "", "left") | {"line": {"color": NEUTRAL, "width": 1}}
+    xaxis = {"title": {"text": "Step"}, "tickformat": ",d", "nticks": min(last + 1, 12)}
+    end = last * (times.stride if times else 1)
+    if times:
+        xaxis = {"title": time_title(times.unit)}
+        traces = [trace | {"dx": times.stride, "mode": "lines"} for trace in traces]
     return figure(
         traces,
         height,
-        xaxis={"title": {"text": "Step"}, "tickformat": ",d", "nticks": min(last + 1, 12)},
+        xaxis=xaxis,
         yaxis=yaxis,
-        shapes=[*marks, *[now] * (step <= last)],
+        shapes=[mark for mark in (*marks, now) if mark["x0"] <= end],
         hovermode="x unified",
         showlegend=True,
     )

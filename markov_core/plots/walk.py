@@ -81,8 +81,7 @@ def _ticks(draw: Draw) -> list[float]:
 
 def path_figure(states: Sequence[str], codes: Ints, first: int, height: int) -> go.Figure:
     """The state at each step of a stretch of the walk, which begins at step `first`."""
-    met, rows = np.unique(codes, return_inverse=True)
-    ticks = range(0, len(met), -(-len(met) // _MOST_TICKS))
+    rows, axis = state_rows(states, codes)
     trace = {
         "type": "scatter",
         "x0": first,
@@ -97,13 +96,20 @@ def path_figure(states: Sequence[str], codes: Ints, first: int, height: int) -> 
         [trace],
         height,
         xaxis={"title": {"text": "Step"}, "tickformat": ",d", "nticks": min(len(codes), 12)},
-        yaxis={
-            "tickvals": list(ticks),
-            "ticktext": [literal(states[met[row]][:24]) for row in ticks],
-            "range": [-0.5, len(met) - 0.5],
-            "zeroline": False,
-        },
+        yaxis=axis,
     )
+
+
+def state_rows(states: Sequence[str], codes: Ints) -> tuple[Ints, dict[str, Any]]:
+    """A row for each state that is met, and the axis that names the rows."""
+    met, rows = np.unique(codes, return_inverse=True)
+    ticks = range(0, len(met), -(-len(met) // _MOST_TICKS))
+    return rows, {
+        "tickvals": list(ticks),
+        "ticktext": [literal(states[met[row]][:24]) for row in ticks],
+        "range": [-0.5, len(met) - 0.5],
+        "zeroline": False,
+    }
 
 
 def running_shares_figure(
@@ -112,13 +118,26 @@ def running_shares_figure(
     """The share of visits so far to each state in `shown`, with a dashed line at the exact one."""
     ends = checkpoints(len(codes))
     shares = running_visits(codes, len(states), ends, np.array(shown)) / ends[:, None]
+    return running_figure(states, shown, shares, exact, ends, "Visits so far", height)
+
+
+def running_figure(
+    states: Sequence[str],
+    shown: Sequence[int],
+    shares: Floats,
+    exact: Floats | None,
+    ends: Ints,
+    title: str,
+    height: int,
+) -> go.Figure:
+    """`shares` has a row for each of `ends`, and a column for each state in `shown`."""
     lines = [
         _Line(
             states[at][:40], state_colour(at), column.copy(), None if exact is None else exact[at]
         )
         for at, column in zip(shown, shares.T, strict=True)
     ]
-    return _running(lines, ends, "Visits so far", height)
+    return _running(lines, ends, title, height)
 
 
 def running_pattern_figure(matches: PatternCounts, exact: float, height: int) -> go.Figure:

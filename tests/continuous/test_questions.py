@@ -140,3 +140,39 @@ def test_a_chain_that_never_moves():
         assert chain.distribution(0, 5)["0"] == chain.limit(0)["0"] == 1
         assert chain.occupation_times(0, 5)["0"] == pytest.approx(5)
         assert len(chain.walk(9, seed=1)) == 1
+
+
+def test_rewards_are_paid_at_a_rate():
+    assert QUEUE.long_run_reward([0, 1, 2], exact=True) == F(30, 37)
+    assert QUEUE.long_run_reward(moves={(1, 0): 5, (2, 1): 5}, exact=True) == F(5 * 4 * 21, 37)
+    assert ILLNESS.expected_rewards({"well": 3, "ill": -4}, exact=True)["well"] == F(1, 3)
+    decay = math.log(1.05)
+    assert ILLNESS.expected_rewards({"ill": 1}, discount="1/1.05")["ill"] == pytest.approx(
+        1 / (4 + decay)
+    )
+    # The first state is occupied with probability 4/5 + exp(-5t)/5.
+    spent = sum(
+        part * -math.expm1(-2.5 * rate) / rate for part, rate in [(0.8, decay), (0.2, 5 + decay)]
+    )
+    assert SWITCH.expected_rewards([7, 0], 2.5, 1 / 1.05)["0"] == pytest.approx(7 * spent, 1e-12)
+    assert SWITCH.expected_rewards([0, -7], 1e9)["0"] == pytest.approx(
+        -7 * (1e9 / 5 - 1 / 25), 1e-12
+    )
+
+
+def test_probabilities_at_given_times():
+    table = linalg.expm(0.5 * QUEUE.matrix)
+    found = QUEUE.probability({0.5: 1, 1: [0, 2]}, given={0: 0})
+    assert found == pytest.approx(table[0, 1] * (1 - table[1, 1]))
+    bridge = QUEUE.distribution(0, 0.5, given={1: 2})
+    np.testing.assert_allclose(bridge, table[0] * table[:, 2] / (table[0] @ table[:, 2]))
+
+
+def test_a_large_chain_pays_as_a_small_one_does():
+    def line(size):
+        return mc.ContinuousChain(
+            sparse.diags_array([2.0, 1.0], offsets=[-1, 1], shape=(size, size))
+        )
+
+    small, large = (line(size).expected_rewards({0: 1, 3: -2}, 4, 0.9)[:9] for size in (60, 3_000))
+    np.testing.assert_allclose(large, small, 1e-10)

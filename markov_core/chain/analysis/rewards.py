@@ -12,11 +12,13 @@ from markov_core.chain.analysis import classes, transient
 from markov_core.chain.analysis.stationary import limit
 from markov_core.chain.by_state import state_series
 from markov_core.chain.transitions import Transitions
+from markov_core.chain.units import parse_time
 from markov_core.chain.validation import by_state
 from markov_core.errors import MarkovError, quoted, whole_number
 from markov_core.linalg.extended_float import TOO_LARGE, to_floats
 from markov_core.linalg.fundamental_matrix import FundamentalMatrix
 from markov_core.linalg.matrices import Matrix, Numbers, full, is_exact
+from markov_core.linalg.uniformisation import integral
 from markov_core.probabilities import parse_number
 
 MAX_REWARD = 1e200
@@ -60,7 +62,7 @@ def step_rewards(
 ) -> Numbers:
     """From each state, the mean of all that the next step pays."""
     values = state_rewards(chain, rewards, exact)
-    if half_cycle:
+    if half_cycle and not chain.is_continuous:
         values = (values + chain.entries(exact) @ values) / 2
     return values + move_rewards(chain, moves, exact)
 
@@ -94,7 +96,7 @@ def long_run_reward(
 def expected_rewards(
     chain: Transitions,
     rewards: object = None,
-    horizon: int | None = None,
+    horizon: float | None = None,
     discount: object = 1,
     *,
     moves: Moves | None = None,
@@ -104,6 +106,8 @@ def expected_rewards(
     """From each start, the mean of Σ discountᵗ [r(Xₜ) + m(Xₜ, Xₜ₊₁)], for t below `horizon`.
 
     The first step pays at once, undiscounted (Puterman, *Markov Decision Processes*, chapter 6).
+    With rates the sum is an integral: a state pays its reward per unit of time, and the horizon
+    and the discount are in that unit.
 
     Args:
         rewards: r, one number a state, or a mapping in which absent states pay 0.
@@ -123,9 +127,11 @@ def expected_rewards(
     if not 0 <= factor <= 1:
         raise MarkovError(
             f"The discount factor must be from 0 to 1, not {quoted(discount)}. "
-            "For 5% interest a step, use 1/1.05."
+            "For 5% interest, use 1/1.05."
         )
-    if horizon is not None:
+    if chain.is_continuous and (horizon is not None or factor < 1):
+        values = _over_time(matrix, values, horizon, factor)
+    elif horizon is not None:
         steps = whole_number(horizon, "The horizon", most=transient.MAX_STEPS)
         values = _up_to(matrix, values, steps, factor)
     elif factor == 1:
@@ -137,12 +143,28 @@ def expected_rewards(
     return state_series(chain, values, "value")
 
 
+def _over_time(rates: Matrix, values: Numbers, horizon: float | None, factor: Fraction) -> Numbers:
+    """Discounting is the same as ending at the rate -ln(factor)."""
+    if is_exact(rates):
+        raise MarkovError(
+            "With rates, a horizon or a discount gives no fraction. Ask for decimals."
+        )
+    if not factor:
+        return 0 * values
+    decay = -float(np.log1p(float(factor - 1)) if factor > 0.5 else np.log(float(factor)))
+    if horizon is None:
+        return _signed_total(FundamentalMatrix(rates, np.full(len(values), decay)), values)
+    time = parse_time(horizon, "The horizon")
+    gains, losses = (integral(rates, part.clip(min=0), time, decay) for part in (values, -values))
+    return gains - losses
+
+
 def _until_absorbed(chain: Transitions, matrix: Matrix, values: Numbers) -> Numbers:
     recurrent = classes.components(chain).recurrent
     for at in np.flatnonzero(recurrent & (values != 0))[:1]:
         raise MarkovError(
             f"{quoted(chain.states[at])} can pay for ever, so the total has no end. "
-            "Give a horizon or a discount below 1, or ask for the long-run reward per step."
+            "Give a horizon or a discount below 1, or ask for the long-run reward."
         )
     visits = FundamentalMatrix.within(matrix, ~recurrent)
     values[~recurrent] = _signed_total(visits, values[~recurrent])

@@ -9,7 +9,7 @@ import pandas as pd
 
 from markov_core.chain.analysis.stationary import limit
 from markov_core.chain.transitions import Transitions
-from markov_core.chain.units import parse_time
+from markov_core.chain.units import parse_time, round_time
 from markov_core.errors import MarkovError, whole_number
 from markov_core.labels import is_list
 from markov_core.linalg import uniformisation
@@ -18,6 +18,7 @@ from markov_core.linalg.matrices import Matrix, check_table
 from markov_core.numerics import Floats
 
 _QUICK = 2e9
+_SETTLED = 0.01
 
 
 def distribution(chain: Transitions, start: object, time: object) -> Floats:
@@ -72,6 +73,17 @@ def occupation_times(chain: Transitions, start: object, time: object) -> Floats:
     """The integral of p P(s) from 0 to t."""
     shares = chain.start_vector(start)
     return uniformisation.integral(chain.entries(), shares, parse_time(time), left=True)
+
+
+def settling_time(chain: Transitions, start: object) -> float:
+    """A round time by which little more will change, or as far as it is quick to follow."""
+    rates, shares, settled = chain.entries(), chain.start_vector(start), limit(chain, start)
+    time = round_time(2 / uniformisation.Uniformised(rates).rate)
+    while time < 1e100 and uniformisation.work(rates, 3 * time) < _QUICK / 10:
+        if np.abs(uniformisation.propagator(rates, time)(shares) - settled).sum() / 2 < _SETTLED:
+            break
+        time = round_time(1.5 * time)
+    return time
 
 
 def crossing_time(excess: Callable[[float], float], guess: float) -> float:

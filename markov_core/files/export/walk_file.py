@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from markov_core.errors import MarkovError
 from markov_core.files.export.spreadsheet import csv_cell, write_lines
+from markov_core.numerics import Floats
 
 MAX_WALK_FILE_BYTES = 400_000_000
 WALK_MARK = "Markov Lab walk"
@@ -30,13 +31,14 @@ def check_walk_size(path: pd.Categorical) -> None:
         )
 
 
-def walk_csv(path: pd.Categorical) -> bytes:
-    """UTF-8 with the byte-order mark that Excel needs, a row for each step from 0."""
+def walk_csv(path: pd.Categorical, times: Floats | None = None) -> bytes:
+    """UTF-8 with the byte-order mark that Excel needs, a row for each step from 0 or time."""
     check_walk_size(path)
     file, cells = io.BytesIO(), pa.array(map(csv_cell, map(str, path.categories)), pa.string())
-    file.write(f"step,state,{WALK_MARK}\n".encode("utf-8-sig"))
+    file.write(f"{'step' if times is None else 'time'},state,{WALK_MARK}\n".encode("utf-8-sig"))
     for first in range(0, len(path), _ROWS_AT_ONCE):
         codes = path.codes[first : first + _ROWS_AT_ONCE]
-        steps = pa.array(np.arange(first, first + len(codes))).cast(pa.string())
+        rows = np.arange(first, first + len(codes))
+        steps = pa.array(rows if times is None else times[rows]).cast(pa.string())
         write_lines(file, steps, cells.take(codes), "")
     return file.getvalue()

@@ -166,7 +166,7 @@ def _powers(common: Answer, model: ChainModel, settings: ConvergeSettings, _: Tr
         limits = remember("limit matrix", chain, lambda: limit_matrix(chain))
         power = chain.power(step).to_numpy()
         return [
-            Columns([_matrix_picture(model, now, power), _matrix_picture(model, far, limits)]),
+            Columns([matrix_picture(model, now, power), matrix_picture(model, far, limits)]),
             Note(
                 "Each {} is the distribution from its state. {}", model.line, fate_of_powers(chain)
             ),
@@ -176,7 +176,7 @@ def _powers(common: Answer, model: ChainModel, settings: ConvergeSettings, _: Tr
     return replace(common, picture=[Later(pictures)], python=[code])
 
 
-def _matrix_picture(model: ChainModel, title: str, matrix: Floats) -> Blocks:
+def matrix_picture(model: ChainModel, title: str, matrix: Floats) -> Blocks:
     states = model.chain.states
     digits = 6 if len(states) <= 4 else 3 if len(states) <= 8 else 2
     cells, titles = (matrix.T, ("To", "From")) if model.by_columns else (matrix, ("From", "To"))

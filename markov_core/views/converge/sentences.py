@@ -2,7 +2,7 @@
 
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.convergence import Trajectory, total_variation
-from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.errors import counted
 from markov_core.numerics import Floats
 from markov_core.views.phrases import shares_in
@@ -11,7 +11,7 @@ from markov_core.views.text import Note, Sentence, Text
 _DIGITS = 4
 
 
-def what_happens(chain: MarkovChain, followed: Trajectory, shares: Floats, step: int) -> Sentence:
+def what_happens(chain: FiniteChain, followed: Trajectory, shares: Floats, step: float) -> Sentence:
     if followed.period > 1:
         cycle = f"{followed.period:,}"
         fate = Text("It **never settles**: it ends up repeating every **{} steps**.", cycle)
@@ -20,10 +20,10 @@ def what_happens(chain: MarkovChain, followed: Trajectory, shares: Floats, step:
     else:
         fate = Text("It settles at {}.", shares_in(chain.states, followed.limit, _DIGITS))
     now = shares_in(chain.states, shares, _DIGITS)
-    return Sentence("After {} the probability is {}. {}", counted(step, "step"), now, fate)
+    return Sentence("After {} the probability is {}. {}", chain.duration(step, 15), now, fate)
 
 
-def why(chain: MarkovChain, followed: Trajectory) -> list[Note]:
+def why(chain: FiniteChain, followed: Trajectory) -> list[Note]:
     found, notes = classes.components(chain), []
     closed, transient = int(found.closed.sum()), int((~found.recurrent).sum())
     if followed.period > 1:
@@ -40,7 +40,7 @@ def why(chain: MarkovChain, followed: Trajectory) -> list[Note]:
     return notes
 
 
-def fate_of_powers(chain: MarkovChain) -> str:
+def fate_of_powers(chain: FiniteChain) -> str:
     if chain.converges():
         return "They grow alike as the chain forgets its start."
     if chain.period() > 1:
