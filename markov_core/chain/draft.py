@@ -1,4 +1,4 @@
-"""A table of probabilities as it is being typed, and the edits one can make to it."""
+"""A table of probabilities or rates as it is being typed, and the edits one can make to it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from typing import Self
 
 from markov_core.caching import cached_property
-from markov_core.chain.review import Fault, Review, review
+from markov_core.chain.review import Fault, Review, review, review_rates
 from markov_core.chain.validation import ExactRows
 from markov_core.errors import MarkovError
 from markov_core.labels import distinct_labels
@@ -30,11 +30,16 @@ class Draft:
 
     Empty while no state has been added, removed or renamed.
     """
+    rates: bool = False
+    """The cells are rates. The diagonal fills itself, so whatever is put there is dropped."""
 
     def __post_init__(self) -> None:
         ragged = any(len(row) != len(self.columns) for row in self.cells)
         if ragged or len(self.cells) != len(self.rows):
             raise ValueError("The cells do not match the rows and columns.")
+        if self.rates:
+            cells = tuple((*row[:at], "0", *row[at + 1 :]) for at, row in enumerate(self.cells))
+            object.__setattr__(self, "cells", cells)
 
     @classmethod
     def of(
@@ -69,6 +74,8 @@ class Draft:
         try:
             distinct_labels(self.rows)
             distinct_labels(self.columns, "column")
+            if self.rates:
+                return review_rates(typed, self.rows, by_columns)
             return review(typed, self.rows, self.columns, by_columns)
         except MarkovError as error:
             return Review(len(self.columns), (None,) * len(self.rows), (Fault(str(error)),))
@@ -105,6 +112,8 @@ class Draft:
 
     def with_share(self, row: int, column: int, share: Fraction) -> Self:
         """Set one probability; the row's others keep their proportions and make up the rest."""
+        if self.rates:
+            return self.with_cells({(row, column): format_cell(share)})
         others = {at: part for at, part in enumerate(self.numbers(row)) if at != column and part}
         if not others:
             sharers = range(len(self.columns)) if column == row or not self.is_square else [row]

@@ -1,5 +1,6 @@
 """A chain as its non-zero entries, row by row, or as editable text."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from markov_core.chain.draft import MAX_EDITED_STATES, Draft
@@ -18,4 +19,5 @@ def draft_of(chain: Transitions) -> Draft | None:
     """The chain as editable text, unless it is too large to edit."""
     if len(chain) > MAX_EDITED_STATES:
         return None
-    return Draft.of(chain.matrix, chain.states, chain.states, chain.exact)
+    draft = Draft.of(chain.matrix, chain.states, chain.states, chain.exact)
+    return replace(draft, rates=chain.is_continuous)

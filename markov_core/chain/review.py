@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from markov_core.chain.rate_matrix import MAX_RATE
 from markov_core.chain.validation import FLOAT_ERROR, ExactRows, cell_place
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.probabilities import exact_sum, format_number, parse_probability, read_typed
@@ -88,6 +89,27 @@ def review(
         f"Rescaled {line}{'s' * (len(rescaled) > 1)} {listing(rescaled)}, off 1 only by rounding."
     )
     return Review(len(columns), totals, (), entries, (note,) if rescaled else ())
+
+
+def review_rates(cells: TypedRows, states: Sequence[str], by_columns: bool = False) -> Review:
+    """The same for rates off the diagonal, whose rows may have any sum."""
+    bad = [
+        _bad_cell(row, name, states, by_columns) for row, name in zip(cells, states, strict=True)
+    ]
+    entries = tuple(
+        {} if fault else {at: rate for at, text in row.items() if (rate := read_typed(text).value)}
+        for row, fault in zip(cells, bad, strict=True)
+    )
+    sums = tuple(
+        None if fault else exact_sum(row.values()) for row, fault in zip(entries, bad, strict=True)
+    )
+    for at, total in enumerate(sums):
+        if total and total > MAX_RATE:
+            bad[at] = Fault(
+                f"The rates out of {quoted(states[at])} exceed {MAX_RATE:g}. Use a shorter unit."
+            )
+    faults = tuple(fault for fault in bad if fault)
+    return Review(len(states), sums, faults, None if faults else entries)
 
 
 def transposed_rows(cells: TypedRows) -> list[dict[int, str]]:

@@ -105,6 +105,11 @@ class Transitions:
         small = not isinstance(matrix, np.ndarray) and len(names) <= ALWAYS_DENSE_STATES
         return cls._of(_Given(matrix.toarray() if small else matrix, names, exact))
 
+    @property
+    def named_unit(self) -> str | None:
+        """The unit, unless none was named."""
+        return None if self.unit in (units.STEP, units.TIME_UNIT) else self.unit
+
     def with_unit(self, unit: str | None) -> Self:
         """The same numbers, with time counted in a unit of this name."""
         return self._of(self._given._replace(unit=unit))

@@ -10,6 +10,7 @@ from markov_core.probabilities import format_number, parse_number
 STEP = "step"
 TIME_UNIT = "time unit"
 """The unit of rates for which none was named."""
+LONGEST_UNIT = 40
 
 SECONDS = {
     "second": 1.0,
@@ -30,7 +31,7 @@ def unit_name(unit: object, default: str) -> str:
     >>> unit_name("Years", STEP), unit_name("shift", STEP), unit_name(None, STEP)
     ('year', 'shift', 'step')
     """
-    name = "" if unit is None else str(unit).strip()
+    name = "" if unit is None else str(unit).strip()[:LONGEST_UNIT]
     singular = name.lower().removesuffix("s")
     return singular if singular in SECONDS else name or default
 

@@ -3,15 +3,17 @@
 from fractions import Fraction
 from typing import Any
 
+from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.chain.entries import entries_of
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.validation import by_state, cell_place
-from markov_core.labels import distinct_labels, position
+from markov_core.labels import distinct_labels, labels, position
 from markov_core.probabilities import format_cell, parse_probability
 
 
-def chain_fields(chain: MarkovChain) -> dict[str, Any]:
+def chain_fields(chain: FiniteChain) -> dict[str, Any]:
     """A large chain omits its zeros."""
     cell = format_cell if chain.is_exact else float
     rows = [{at: cell(value) for at, value in row.items()} for row in entries_of(chain)]
@@ -19,10 +21,13 @@ def chain_fields(chain: MarkovChain) -> dict[str, Any]:
         matrix: list[Any] = [{chain.states[at]: row[at] for at in row} for row in rows]
     else:
         matrix = [[row.get(at, cell(0)) for at in range(len(chain))] for row in rows]
-    return {"states": chain.states, "matrix": matrix}
+    more = {"rates": chain.is_continuous, "unit": chain.named_unit, "notes": chain.notes}
+    return {"states": chain.states, "matrix": matrix} | {
+        key: more[key] for key in more if more[key]
+    }
 
 
-def chain_of_fields(fields: dict[str, Any]) -> MarkovChain:
+def chain_of_fields(fields: dict[str, Any]) -> FiniteChain:
     states = distinct_labels(fields["states"])
     positions = {state: at for at, state in enumerate(states)}
     entries: list[dict[int, Fraction | float]] = []
@@ -39,4 +44,5 @@ def chain_of_fields(fields: dict[str, Any]) -> MarkovChain:
                 for at, cell in cells.items()
             }
         )
-    return MarkovChain.from_entries(entries, states)
+    kind = ContinuousChain if fields.get("rates") else MarkovChain
+    return kind.from_entries(entries, states, labels(fields.get("notes", ())), fields.get("unit"))

@@ -9,6 +9,7 @@ from markov_core.caching import cached_property
 from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.draft import Draft
 from markov_core.chain.entries import draft_of
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.lettered_draft import Worked, family_of, letters_in, worked_out
 from markov_core.document.letters import (
@@ -20,6 +21,7 @@ from markov_core.document.letters import (
     values_of,
     with_new_letters,
 )
+from markov_core.document.rate_draft import is_generator
 from markov_core.document.rule_table import RuleTable, nearest_state, same_states
 from markov_core.document.settings import Renaming, Seed
 from markov_core.errors import MarkovError
@@ -40,7 +42,7 @@ _EDITED = ", edited"
 
 @dataclass(frozen=True)
 class ChainModel:
-    chain: MarkovChain
+    chain: FiniteChain
     """The last valid chain."""
     title: Annotated[str, Meta(max_length=2 * LONGEST_TITLE)]
     start: Start
@@ -68,7 +70,7 @@ class ChainModel:
     @classmethod
     def of(
         cls,
-        chain: MarkovChain,
+        chain: FiniteChain,
         title: str = "Chain",
         start: Start | None = None,
         places: Places | None = None,
@@ -78,11 +80,10 @@ class ChainModel:
 
     @classmethod
     def written(
-        cls, typed: Draft | RuleTable, letters: Letters, title: str, rates: bool = False
+        cls, typed: Draft | RuleTable, letters: Letters, title: str, unit: str | None = None
     ) -> Self:
         """From a matrix or rules that are valid at these letters."""
-        blank = ContinuousChain([[0]]) if rates else MarkovChain([[1]])
-        model = cls(blank, title, "0", letters=dict(letters))  # type: ignore[arg-type]
+        model = cls(MarkovChain([[1]], unit=unit), title, "0", letters=dict(letters))
         model = (
             replace(model, draft=typed) if isinstance(typed, Draft) else replace(model, rules=typed)
         )
@@ -90,6 +91,29 @@ class ChainModel:
         if model.faults:
             raise MarkovError(model.faults[0])
         return replace(model, start=model.chain.states[0]).laid_out()
+
+    @property
+    def discrete(self) -> MarkovChain:
+        """The chain, for a question that has a meaning only in steps."""
+        if not isinstance(self.chain, MarkovChain):
+            raise MarkovError(
+                "This question counts steps, so it has no meaning for a chain of rates. Ask it of "
+                "the jump chain, or of the chain seen at even times: both are on Analyse."
+            )
+        return self.chain
+
+    @property
+    def continuous(self) -> ContinuousChain:
+        """The chain, for a question that has a meaning only for rates."""
+        if not isinstance(self.chain, ContinuousChain):
+            raise MarkovError("This question is for a chain of rates. Turn on Rates on Build.")
+        return self.chain
+
+    @property
+    def has_rates(self) -> bool:
+        """Whether what is typed is rates. The last valid chain may be of the other kind."""
+        typed = self.draft or self.rules
+        return typed.rates if typed else self.chain.is_continuous
 
     @property
     def line(self) -> str:
@@ -118,7 +142,7 @@ class ChainModel:
         if self.is_unfinished:
             return None
         if self.draft and self.worked and self.letters:
-            return family_of(self.draft, self.worked.review, self.chain.is_continuous)
+            return family_of(self.draft, self.worked.review)
         return self.rules and self.rules.family
 
     def laid_out(self, known: Places | None = None) -> Self:
@@ -133,7 +157,8 @@ class ChainModel:
 
     def edited(self, draft: Draft) -> tuple[Self, Renaming | None]:
         """Keep what was typed. The chain follows once it is valid, with this renaming."""
-        usual = dict.fromkeys(letters_in(draft), RATE if self.chain.is_continuous else CHANCE)
+        draft = replace(draft, rates=True) if is_generator(draft) else draft
+        usual = dict.fromkeys(letters_in(draft), RATE if draft.rates else CHANCE)
         typed = replace(self._touched(), draft=draft, rules=None, fault="")
 
         def faults(letters: Letters) -> int:
@@ -179,7 +204,8 @@ class ChainModel:
             return typed._following_rules(self.rules)
         if not (self.draft and typed.worked and (entries := typed.worked.review.entries)):
             return typed, None
-        chain = type(self.chain).from_entries(entries, self.draft.rows, unit=self.chain.unit)
+        kind = ContinuousChain if self.draft.rates else MarkovChain
+        chain = kind.from_entries(entries, self.draft.rows, unit=self.chain.named_unit)
         renaming = self.draft.renaming()
         return replace(typed, draft=self.draft.settled()).following(chain, renaming), renaming
 
@@ -188,8 +214,7 @@ class ChainModel:
             chain = rules.family.at(**values_of(self.letters))
         except MarkovError as error:
             return replace(self, fault=str(error)), None
-        if chain.is_continuous == self.chain.is_continuous:
-            chain = chain.with_unit(self.chain.unit)
+        chain = chain.with_unit(self.chain.named_unit)
         renaming, model = same_states(self.chain, chain), replace(self, fault="")
         if chain.states != self.chain.states:
             model = replace(model, places={})
@@ -198,7 +223,7 @@ class ChainModel:
             model = replace(model, start=nearest_state(self.start, chain))
         return model, renaming
 
-    def following(self, chain: MarkovChain, renaming: Renaming) -> Self:
+    def following(self, chain: FiniteChain, renaming: Renaming) -> Self:
         """With a changed chain, whose states take their start shares and places along."""
         places = {renaming[name]: at for name, at in self.places.items() if name in renaming}
         model = replace(self, chain=chain, start=chain.states[0], typed_start=None)

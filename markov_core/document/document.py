@@ -7,6 +7,7 @@ from typing import NamedTuple, Self, TypeVar, cast
 from markov_core.chain.draft import Draft
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.letters import Letters
+from markov_core.document.rate_draft import switched
 from markov_core.document.rule_table import RuleTable
 from markov_core.document.settings import Renaming, Settings
 
@@ -68,6 +69,18 @@ class Document:
 
     def edit_rules(self, rules: RuleTable) -> Self:
         return self if rules == self.model.rules else self.follow(*self.model.with_rules(rules))
+
+    def switch_to(self, rates: bool) -> Self:
+        """With the numbers that are typed read as rates, or as probabilities."""
+        model = self.model
+        if model.rules:
+            return self.edit_rules(replace(model.rules, rates=rates, weights=False))
+        if model.draft and model.worked and rates != model.draft.rates:
+            return self.edit(switched(model.draft, model.worked))
+        return self
+
+    def with_unit(self, unit: str) -> Self:
+        return self.put(replace(self.model, chain=self.model.chain.with_unit(unit)))
 
     def set_letters(self, changed: Letters) -> Self:
         """With other values or ranges for some letters."""

@@ -97,6 +97,8 @@ def _row(
         except MarkovError as error:
             bad[column] = str(error)
     bad |= dict.fromkeys(rests[1:], "the rest of the row can stand only once in a row.")
+    if draft.rates:
+        bad |= dict.fromkeys(rests, "rates have no total, so a row has no rest. Give a rate.")
     if rests:
         numbers[rests[0]] = Fraction(0) if bad else 1 - sum(numbers.values(), Fraction(0))
     for column, number in numbers.items():
@@ -118,9 +120,9 @@ def _at(draft: Draft, row: int, letters: Letters) -> str:
     return f"At {values_in_words(letters, known)}: " if known else ""
 
 
-def family_of(draft: Draft, review: Review, rates: bool) -> ChainFamily:
+def family_of(draft: Draft, review: Review) -> ChainFamily:
     """Of a valid draft. Rows of plain numbers go in as reviewed, with their rounding rescaled."""
     lettered = {row for row, _ in expressions_in(draft)}
     rows = zip(draft.cells, review.values or (), strict=True)
     matrix = [cells if at in lettered else numbers for at, (cells, numbers) in enumerate(rows)]
-    return ChainFamily(matrix, draft.rows, rates=rates)
+    return ChainFamily(matrix, draft.rows, rates=draft.rates)

@@ -9,6 +9,7 @@ import numpy as np
 
 from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.chain.entries import draft_of
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document import envelope
 from markov_core.document.chain_json import chain_fields, chain_of_fields
@@ -56,12 +57,13 @@ def plain(value: object) -> Any:
     """A model or settings as JSON values."""
     if isinstance(value, ChainModel) and value.rules and not value.fault:
         # The rules are far shorter than the chain, and give it again.
-        value = replace(value, chain=None)  # type: ignore[arg-type]
+        fields = msgspec.to_builtins(replace(value, chain=None), enc_hook=_plain)  # type: ignore[arg-type]
+        return fields | {"unit": value.chain.named_unit}
     return msgspec.to_builtins(value, enc_hook=_plain)
 
 
 def _plain(value: object) -> Any:
-    if isinstance(value, MarkovChain):
+    if isinstance(value, FiniteChain):
         return chain_fields(value)
     if isinstance(value, np.generic):
         return value.item()
@@ -84,7 +86,8 @@ def _model(fields: dict[str, Any]) -> ChainModel:
     model: ChainModel = _typed(fields | stand_in, ChainModel)
     if given_by_rules:
         rules = _typed(fields["rules"], RuleTable)
-        model = replace(model, chain=rules.family.at(**values_of(model.letters)))
+        chain = rules.family.at(**values_of(model.letters))
+        model = replace(model, chain=chain.with_unit(fields.get("unit")))
     model.chain.start_vector(model.start)
     if model.rules:
         same_states(model.chain, MarkovChain([[1]]))  # It raises unless the states are numbers.

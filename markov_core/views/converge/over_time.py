@@ -61,7 +61,7 @@ class Timeline:
 
 
 def timeline_of(model: ChainModel, settings: TimeSettings) -> Timeline:
-    chain, start = model.rates, model.start
+    chain, start = model.continuous, model.start
 
     def follow() -> Timeline:
         horizon = settings.horizon or max(
@@ -78,7 +78,7 @@ def timeline_of(model: ChainModel, settings: TimeSettings) -> Timeline:
 
 
 def answer(model: ChainModel, settings: TimeSettings) -> Answer:
-    chain, line = model.rates, timeline_of(model, settings)
+    chain, line = model.continuous, timeline_of(model, settings)
     time = float(line.frames[frame := line.frame(settings)])
     shares = chain.distribution(model.start, time).to_numpy()
     distance = float(total_variation(shares, line.limit))
@@ -102,7 +102,7 @@ def answer(model: ChainModel, settings: TimeSettings) -> Answer:
 
 
 def _player(model: ChainModel, line: Timeline, frame: int) -> Blocks:
-    chain = model.rates
+    chain = model.continuous
     inputs = (chain, model.start, line)
     history = remember("frames", inputs, lambda: chain.history(model.start, line.frames).to_numpy())
     player = flow_player(chain, history, line.limit, step=frame, follows=TimeSettings)
@@ -154,7 +154,7 @@ def _distance(
 
 
 def _powers(model: ChainModel, time: float) -> dict[str, Any]:
-    chain = model.rates
+    chain = model.continuous
 
     def pictures() -> Blocks:
         if len(chain) > MAX_POWER_STATES:

@@ -89,7 +89,7 @@ class TimedWalk:
 
 
 def simulate(model: ChainModel, settings: StaySettings) -> TimedWalk:
-    chain, start, seed = model.rates, model.start, model.seed
+    chain, start, seed = model.continuous, model.start, model.seed
 
     def walk() -> TimedWalk:
         path = chain.walk(settings.jumps, start, seed)
@@ -128,7 +128,8 @@ def _how_it_went(walk: TimedWalk) -> Answer:
     state = int(np.argmax(walk.long_run.round(12)))
     share, exact = walk.spent[state] / total, walk.long_run[state]
     sentence = Sentence(
-        "In {} over {} the walk spent **{}** of its time in {}; the exact long-run share is **{}**.",
+        "In {} over {} the walk spent **{}** of its time in {}; the exact long-run share "
+        "is **{}**.",
         counted(walk.jumps, "simulated jump"),
         chain.duration(total),
         with_error(share, walk.errors[state]),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import streamlit as st
 
 from markov_core.chain.draft import Draft
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
@@ -62,7 +63,7 @@ class Workspace:
         return self.document.model
 
     @property
-    def chain(self) -> MarkovChain:
+    def chain(self) -> FiniteChain:
         return self.model.chain
 
     @property
