@@ -7,6 +7,7 @@ from markov_core.views.build import answer
 from markov_core.views.display import DiagramSettings
 from pages.parts.build.importer import import_form
 from pages.parts.build.matrix import by_columns_switch, show_matrix
+from pages.parts.build.rates import rates_switch
 from pages.parts.build.rules import rule_help, rule_tools, rules_button, rules_editor
 from pages.parts.build.sliders import slider_panel
 from pages.parts.build.states import add_button, state_form
@@ -34,6 +35,7 @@ with editing:
                 import_form()
         if not work.model.rules:
             by_columns_switch()
+        rates_switch()
     if work.model.rules:
         rules_editor(work.model.rules)
     else:
@@ -43,10 +45,12 @@ with editing:
         rule_help()
     elif not work.presenting:
         with st.container(horizontal=True, vertical_alignment="center"):
-            if draft:
+            if draft and draft.rates:
+                note("Type a rate such as 3, 1/4 or a letter. The diagonal fills itself.")
+            elif draft:
                 note("Click a cell and type 0.25, 1/3, 25%, a letter such as p, or “rest”.")
             rules_button()
-    if draft and not expressions_in(draft):
+    if draft and not draft.rates and not expressions_in(draft):
         slider_panel(draft)
 
 with picture:

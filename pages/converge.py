@@ -5,6 +5,7 @@ import streamlit as st
 from markov_core.views.converge.answers import answer
 from markov_core.views.converge.one_step import MOST_LINES
 from markov_core.views.converge.settings import ConvergeSettings
+from pages.parts.over_time import converge_page
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.form import Form
 from pages.parts.widgets.render import show
@@ -21,12 +22,15 @@ def into_control() -> None:
         form.state("into", "Write out the sum for", placeholder="The likeliest state", width=220)
 
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    form.views(VIEWS)
-    st.space("stretch")
-    start_control(width=290)
-    form.number("step", "Step", also="reach", width=150)
-    if view in ("history", "distance"):
-        form.number("horizon", "Up to step", step=10, placeholder="Automatic", width=170)
+if model.chain.is_continuous:
+    converge_page()
+else:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        form.views(VIEWS)
+        st.space("stretch")
+        start_control(width=290)
+        form.number("step", "Step", also="reach", width=150)
+        if view in ("history", "distance"):
+            form.number("horizon", "Up to step", step=10, placeholder="Automatic", width=170)
 
-show(answer, model, form.settings, below=into_control, widths=(7, 3))
+    show(answer, model, form.settings, below=into_control, widths=(7, 3))

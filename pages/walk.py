@@ -5,6 +5,7 @@ import streamlit as st
 from markov_core.files.export.walk_file import check_walk_size, walk_csv
 from markov_core.views.walk.answers import PATH_STEPS, answer, pattern_of
 from markov_core.views.walk.simulated import WalkSettings, simulate
+from pages.parts.over_time import walk_page
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.download import download
 from pages.parts.widgets.form import Form
@@ -31,17 +32,20 @@ def step_control() -> None:
         form.number("first", "From step", step=PATH_STEPS, width=150)
 
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    form.views(VIEWS)
-    st.space("stretch")
-    if model.chain.absorbing_states():
-        form.toggle("stop", "Stop on absorption")
-    start_control(width=290 if isinstance(model.start, dict) else 170)
-    form.number("steps", "Steps", step=1_000, width=160)
-    seed_control()
-    if not workspace().presenting:
-        download("CSV", "walk.csv", walk_file)
+if model.chain.is_continuous:
+    walk_page()
+else:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        form.views(VIEWS)
+        st.space("stretch")
+        if model.chain.absorbing_states():
+            form.toggle("stop", "Stop on absorption")
+        start_control(width=290 if isinstance(model.start, dict) else 170)
+        form.number("steps", "Steps", step=1_000, width=160)
+        seed_control()
+        if not workspace().presenting:
+            download("CSV", "walk.csv", walk_file)
 
-if settings.view == "pattern":
-    pattern_control(form, "pattern", "Pattern", pattern_of(model, settings))
-show(answer, model, settings, below=step_control, widths=(6, 4))
+    if settings.view == "pattern":
+        pattern_control(form, "pattern", "Pattern", pattern_of(model, settings))
+    show(answer, model, settings, below=step_control, widths=(6, 4))

@@ -37,7 +37,7 @@ class Draft:
         ragged = any(len(row) != len(self.columns) for row in self.cells)
         if ragged or len(self.cells) != len(self.rows):
             raise ValueError("The cells do not match the rows and columns.")
-        if self.rates:
+        if self.rates and self.is_square:
             cells = tuple((*row[:at], "0", *row[at + 1 :]) for at, row in enumerate(self.cells))
             object.__setattr__(self, "cells", cells)
 

@@ -55,19 +55,24 @@ class Entry:
     start: str | dict[str, str] = ""
     """Shares, or an expression for the number of a state. By default it is the first state."""
     places: Sequence[tuple[float, float]] = ()
+    unit: str | None = None
 
     def chain(self, **given: object) -> Any:
         typed, values = self._filled(given)
         family = (
-            typed.family if isinstance(typed, RuleTable) else ChainFamily(typed.cells, typed.rows)
+            typed.family
+            if isinstance(typed, RuleTable)
+            else ChainFamily(typed.cells, typed.rows, rates=typed.rates)
         )
-        return family.at(**{each.letter: value for each, value in values.items()})
+        return family.at(**{each.letter: value for each, value in values.items()}).with_unit(
+            self.unit
+        )
 
     def build(self, **given: object) -> ChainModel:
         """With its letters, its natural start and its natural layout."""
         typed, values = self._filled(given)
         letters = {each.letter: each.as_letter(value) for each, value in values.items()}
-        model = ChainModel.written(typed, letters, self.name)
+        model = ChainModel.written(typed, letters, self.name, self.unit)
         if isinstance(self.start, dict):
             model = model.started(self.start)
         elif self.start:

@@ -1,5 +1,6 @@
 """The gallery: well-known chains, and a small one for each concept."""
 
+from dataclasses import replace
 from typing import Any
 
 from markov_core.document.rule_table import RuleTable
@@ -144,6 +145,65 @@ MODELS = (
     ),
 )
 
+RATE_MODELS = (
+    Entry(
+        "Birth and death",
+        "Each member of a colony may give birth or die, and newcomers arrive while there is room. "
+        "The colony stays small when deaths are quicker than births.",
+        _on_a_line("N", ("x < N", "x + 1", "b x + a"), ("x > 0", "x - 1", "d x"), rates=True),
+        (
+            Parameter("capacity", "Room for", 6, 1, 100, "N"),
+            Parameter("birth", "Births per member", 0.8, 0.0, 10.0, "b"),
+            Parameter("death", "Deaths per member", 1.0, 0.0, 10.0, "d"),
+            Parameter("arrival", "Newcomers", 0.5, 0.0, 10.0, "a"),
+        ),
+        start="1",
+        unit="year",
+    ),
+    Entry(
+        "M/M/c/K queue",
+        "Customers arrive at random and wait for one of c servers. Whoever finds K already there "
+        "is turned away, so the share of time at K is the share that is lost.",
+        _on_a_line("K", ("x < K", "x + 1", "λ"), ("x > 0", "x - 1", "min(x, c) μ"), rates=True),
+        (
+            Parameter("servers", "Servers", 2, 1, 20, "c"),
+            Parameter("capacity", "Room for", 5, 1, 100, "K"),
+            Parameter("arrival", "Arrivals", 3.0, 0.0, 20.0, "λ"),
+            Parameter("service", "Services per server", 2.0, 0.0, 20.0, "μ"),
+        ),
+        unit="hour",
+    ),
+    Entry(
+        "Machine repair",
+        "Working machines break down, and each mechanic mends one at a time. "
+        "The state counts the machines that are down.",
+        _on_a_line(
+            "N", ("x < N", "x + 1", "(N - x) f"), ("x > 0", "x - 1", "min(x, c) r"), rates=True
+        ),
+        (
+            Parameter("machines", "Machines", 4, 1, 100, "N"),
+            Parameter("mechanics", "Mechanics", 1, 1, 20, "c"),
+            Parameter("failure", "Failures per machine", 0.1, 0.0, 1.0, "f"),
+            Parameter("repair", "Repairs per mechanic", 0.5, 0.0, 5.0, "r"),
+        ),
+        unit="day",
+    ),
+    Entry(
+        "Illness and death",
+        "People fall ill, may recover, and may die whether well or ill. Death absorbs, so the "
+        "question is how long they live, and how much of that time they are well.",
+        replace(matrix("0 i m; r 0 d; 0 0 0", ("well", "ill", "dead")), rates=True),
+        (
+            Parameter("onset", "Falling ill", 0.1, 0.0, 1.0, "i"),
+            Parameter("recovery", "Recovery", 0.3, 0.0, 1.0, "r"),
+            Parameter("death_well", "Death when well", 0.02, 0.0, 1.0, "m"),
+            Parameter("death_ill", "Death when ill", 0.2, 0.0, 1.0, "d"),
+        ),
+        places=((0, 1), (1.4, 1), (0.7, 0)),
+        unit="year",
+    ),
+)
+
 CONCEPTS = (
     Entry(
         "Accessible",
@@ -195,7 +255,7 @@ CONCEPTS = (
     ),
 )
 
-GALLERY = {entry.name: entry for entry in (*MODELS, *CONCEPTS)}
+GALLERY = {entry.name: entry for entry in (*MODELS, *RATE_MODELS, *CONCEPTS)}
 
 
 def _letters_of(name: str) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.errors import counted
@@ -34,7 +34,7 @@ def answer(model: ChainModel, settings: DiagramSettings) -> Answer:
     )
 
 
-def _long_run(chain: MarkovChain) -> Sentence:
+def _long_run(chain: FiniteChain) -> Sentence:
     if len(chain) > _MOST_STATES_SOLVED:
         size = counted(len(chain), "state"), counted(chain.sparse.nnz, "arrow")
         return Sentence("**{}** joined by {}.", *size)

@@ -4,13 +4,13 @@ import streamlit as st
 
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel
-from markov_core.examples.gallery import CONCEPTS, GALLERY, MODELS, Entry, Parameter
+from markov_core.examples.gallery import CONCEPTS, GALLERY, MODELS, RATE_MODELS, Entry, Parameter
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import say
 
 MENU_KEY = "gallery"
 """Of the popover that holds the picker, which closes on loading."""
-_SHELVES = {"Models": MODELS, "One concept each": CONCEPTS}
+_SHELVES = {"Models": MODELS, "In continuous time": RATE_MODELS, "One concept each": CONCEPTS}
 
 
 def gallery_picker() -> None:

@@ -9,18 +9,18 @@ from scipy import sparse
 
 from markov_core.chain.analysis.reversibility import BALANCE_TOLERANCE
 from markov_core.chain.entries import entries_of
-from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.transitions import Transitions
 
 
-def within(chain: MarkovChain, closed_class: Sequence[str]) -> MarkovChain:
+def within(chain: FiniteChain, closed_class: Sequence[str]) -> FiniteChain:
     """A closed class as a chain of its own: the only place where there is long-run flow."""
     if len(closed_class) == len(chain):
         return chain
     new = {old: at for at, old in enumerate(chain.positions_of(closed_class))}
     entries = entries_of(chain)
     rows = [{new[old]: entry for old, entry in entries[row].items()} for row in new]
-    return MarkovChain.from_entries(rows, closed_class)
+    return type(chain).from_entries(rows, closed_class, unit=chain.unit)
 
 
 def flow_pairs(chain: Transitions, stationary: Any, most: int | None = None) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.chain.entries import draft_of
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
-from markov_core.probabilities import parse_number
+from markov_core.probabilities import format_cell, parse_number
 
 _LATEX_ESCAPES = {special: "\\" + special for special in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
@@ -32,6 +32,9 @@ def latex_matrix(model: ChainModel) -> str:
         raise MarkovError(
             f"LaTeX takes up to {MAX_EDITED_STATES} states. Download the CSV instead."
         )
+    if draft.rates:
+        totals = {(at, at): format_cell(-sum(draft.numbers(at))) for at in range(len(draft.rows))}
+        draft = replace(draft, rates=False).with_cells(totals)
     if model.by_columns:
         draft = draft.transposed()
     if any("/" in cell for row in draft.cells for cell in row):  # Beside 1/3, a half is 1/2.
@@ -79,11 +82,12 @@ def python_snippet(model: ChainModel | None, view: Sequence[str]) -> str:
     else:
         rows = map(list, draft.cells) if chain.is_exact else chain.matrix.tolist()
         lines = [f"    {row!r}," for row in rows]
+        unit = f", unit={chain.unit!r}" if chain.named_unit else ""
         making = [
             "matrix = [",
             *lines,
             "]",
-            f"chain = mc.MarkovChain(matrix, {list(chain.states)!r})",
+            f"chain = mc.{type(chain).__name__}(matrix, {list(chain.states)!r}{unit})",
         ]
     places = {
         name: (round(float(x), 3), round(float(y), 3)) for name, (x, y) in model.places.items()

@@ -12,6 +12,7 @@ from scipy import sparse
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, counted, quoted, whole_number
 from markov_core.labels import position
+from markov_core.linalg.uniformisation import Uniformised
 from markov_core.numerics import Floats, Ints, top_k
 from markov_core.plots.diagram.thinning import (
     MAX_DRAWN_EDGES,
@@ -126,11 +127,13 @@ def digraph(
 def chain_digraph(
     chain: Transitions, *, edge_labels: EdgeLabels | None = None, **options: Any
 ) -> Digraph:
-    """`digraph` for a chain: widths are probabilities, and short exact entries are kept."""
+    """`digraph` for a chain: widths follow its entries, and short exact ones are kept."""
     labels = {**_exact_labels(chain), **(edge_labels or {})}
     if chain.sparse.nnz > READABLE_EDGES and options.get("traffic") is None:
-        options["traffic"] = departures(chain.sparse)
-    return digraph(chain.states, chain.sparse, edge_labels=labels, heaviest=1, **options)
+        steps = Uniformised(chain.sparse).moves if chain.is_continuous else chain.sparse
+        options["traffic"] = departures(steps)
+    heaviest = None if chain.is_continuous else 1
+    return digraph(chain.states, chain.sparse, edge_labels=labels, heaviest=heaviest, **options)
 
 
 def _exact_labels(chain: Transitions) -> EdgeLabels:

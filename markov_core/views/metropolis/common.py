@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Meta
 
 from markov_core.amounts import parse_amounts
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import count_visits
 from markov_core.document.settings import Seed, Settings
@@ -38,7 +39,7 @@ def typed_weights(text: str) -> list[list[Fraction]]:
     return rows
 
 
-def balance(chain: MarkovChain, opening: str = "") -> Sentence:
+def balance(chain: FiniteChain, opening: str = "") -> Sentence:
     pair = chain.imbalance()
     if pair is None:
         return Sentence("{}The chain **is reversible**: each flow equals the flow back.", opening)

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from markov_core.caching import cached
 from markov_core.chain.analysis.flows import flow_pairs, within
-from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.errors import counted
@@ -26,7 +26,7 @@ class ReversalSettings(Settings, key="metropolis.reversal", viewing=("arrows",))
 
 
 @cached
-def closed_classes(chain: MarkovChain) -> list[tuple[str, ...]]:
+def closed_classes(chain: FiniteChain) -> list[tuple[str, ...]]:
     """The largest first."""
     return sorted((c.states for c in chain.classes() if c.recurrent), key=len, reverse=True)
 
@@ -38,7 +38,7 @@ def answer(model: ChainModel, settings: ReversalSettings) -> Answer:
     shares, backwards = part.stationary(), part.reversed()
     labelled = chain.sparse.nnz <= MAX_DRAWN_EDGES
 
-    def diagram(title: str, of: MarkovChain, places: Any = None, **options: Any) -> Blocks:
+    def diagram(title: str, of: FiniteChain, places: Any = None, **options: Any) -> Blocks:
         if labelled and settings.arrows == "flows":
             options["edge_labels"] = flow_labels(of, shares)
         return [Heading("{}", title), Diagram(of, places, 350, controls=False, options=options)]
@@ -46,9 +46,11 @@ def answer(model: ChainModel, settings: ReversalSettings) -> Answer:
     colours = [state_colour(at) for at in chain.positions_of(members)]
     places = None if part is chain else model.places
     meaning = Note(
-        "A flow is a move's long-run share of all steps, π(i) P(i, j). The reversal carries each "
-        "flow the other way.{}",
-        "" if labelled else " The arrows show probabilities, and the table flows.",
+        "A flow is {}. The reversal carries each flow the other way.{}",
+        f"how often a move is made per {chain.unit} in the long run, π(i) Q(i, j)"
+        if chain.is_continuous
+        else "a move's long-run share of all steps, π(i) P(i, j)",
+        "" if labelled else " The arrows show the matrix, and the table flows.",
     )
     pairs: Blocks = [
         Heading("The flow each way, least balanced first (up to {} pairs)", _MOST_PAIRS),
@@ -65,7 +67,7 @@ def answer(model: ChainModel, settings: ReversalSettings) -> Answer:
     )
 
 
-def _only_closed(chain: MarkovChain, closed: list[tuple[str, ...]]) -> Notice:
+def _only_closed(chain: FiniteChain, closed: list[tuple[str, ...]]) -> Notice:
     transient = len(chain) - sum(map(len, closed))
     return Notice(
         "Only a closed class has long-run flow to reverse. This chain has {}{}.",

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.linalg.matrices import dense
 from markov_core.views.host import remember
 from pages.parts.stage.grid import table_editor
 from pages.parts.state.binder import bind
@@ -24,7 +25,7 @@ def show_matrix(key: str) -> None:
             model.draft,
             key,
             work.edit,
-            "The transition matrix",
+            "The rates" if model.draft.rates else "The transition matrix",
             review=review,
             numbers=numbers,
             by_columns=model.by_columns,
@@ -45,7 +46,7 @@ def show_matrix(key: str) -> None:
 def by_columns_switch() -> None:
     st.toggle(
         "By columns",
-        help="Write the matrix with a column for each starting state, so that columns sum to 1.",
+        help="Write the matrix with a column for each starting state, in place of a row.",
         **bind("by columns", workspace().model.by_columns, _turn),
     )
 
@@ -66,5 +67,5 @@ def _turn(by_columns: bool) -> None:
 def _corner() -> pd.DataFrame:
     work = workspace()
     states = list(work.chain.states[:_PREVIEW_STATES])
-    corner = work.chain.sparse[:_PREVIEW_STATES, :_PREVIEW_STATES].toarray()
+    corner = dense(work.chain.matrix[:_PREVIEW_STATES, :_PREVIEW_STATES])
     return pd.DataFrame(corner.T if work.model.by_columns else corner, states, states)

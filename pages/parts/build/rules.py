@@ -48,6 +48,7 @@ def rule_tools(rules: RuleTable) -> None:
         with menu, st.container(width=380):
             st.toggle(
                 "Weights, not chances",
+                disabled=rules.rates,
                 help="Moves out of range are dropped, and the rest are scaled to sum to 1.",
                 **_bound(rules, "weights"),
             )

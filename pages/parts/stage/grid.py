@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, Literal
 
 import streamlit as st
@@ -9,12 +10,13 @@ import streamlit as st
 from markov_core.chain.draft import Draft
 from markov_core.chain.review import Review
 from markov_core.errors import MarkovError
-from markov_core.probabilities import format_number, parse_probability
+from markov_core.probabilities import format_cell, format_number, parse_probability
 from pages.parts.stage.component import Edit, mount
 from pages.parts.stage.sheet import NAMES, Block, Sheet, pasted_block
 from pages.parts.widgets.display import notice, problem
 
 MOST_FAULTS_SHOWN = 2
+_LONGEST_DIAGONAL = 8
 
 Lines = Sequence[Literal["row", "column"]]
 Faults = Mapping[tuple[int, int], str]
@@ -93,8 +95,13 @@ def table_editor(
     faults = _faults_in_place(numbers, review, sizes)
     shaded = numbers.transposed() if by_columns else numbers
     heading, sums = totals or ("sum", _sums(review))
+    cells = shown.cells
+    if draft.rates:
+        cells, heading, sums = _with_diagonal(cells, review), "mean stay", _mean_stays(review)
+        fastest = max(filter(None, sizes.values()), default=1)
+        sizes = {text: size and size / fastest for text, size in sizes.items()}
     _show(
-        Sheet(shown.rows, shown.columns, shown.cells),
+        Sheet(shown.rows, shown.columns, cells),
         key,
         edited,
         alt,
@@ -167,6 +174,23 @@ def _sums(review: Review) -> list[str]:
     return [
         "?" if total is None else f"{format_number(total, 3)} {'✗' if at in off else '✓'}"
         for at, total in enumerate(review.sums)
+    ]
+
+
+def _with_diagonal(cells: Sequence[Sequence[str]], review: Review) -> Any:
+    """Minus each state's total rate."""
+    totals = ["?" if total is None else _short(-total) for total in review.sums]
+    return tuple((*row[:at], totals[at], *row[at + 1 :]) for at, row in enumerate(cells))
+
+
+def _short(number: Fraction) -> str:
+    return text if len(text := format_cell(number)) <= _LONGEST_DIAGONAL else format_number(number)
+
+
+def _mean_stays(review: Review) -> list[str]:
+    return [
+        "?" if total is None else format_number(1 / total, 3) if total else "∞"
+        for total in review.sums
     ]
 
 
