@@ -64,7 +64,7 @@ class Scene:
     def inks(self) -> list[str]:
         """The colour of each name."""
         beside = self.radius == DOT_RADIUS
-        return ["currentColor" if beside else _ink_on(colour) for colour in self.graph.colours]
+        return ["currentColor" if beside else ink_on(colour) for colour in self.graph.colours]
 
     @property
     def least_zoom(self) -> float:
@@ -149,7 +149,7 @@ def scene_of(graph: Digraph, places: Places | None = None) -> Scene:
     )
 
 
-def _ink_on(colour: str) -> str:
+def ink_on(colour: str) -> str:
     """Black or white, whichever reads better on a `#rrggbb` colour."""
     if len(colour) != 7 or colour[0] != "#":
         return "#000000"
