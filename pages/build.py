@@ -46,7 +46,7 @@ with editing:
     elif not work.presenting:
         with st.container(horizontal=True, vertical_alignment="center"):
             if draft and draft.rates:
-                note("Type a rate such as 3, 1/4 or a letter. The diagonal fills itself.")
+                note("Type 3, 1/4 or a letter. The diagonal and the mean stay fill themselves.")
             elif draft:
                 note("Click a cell and type 0.25, 1/3, 25%, a letter such as p, or “rest”.")
             rules_button()

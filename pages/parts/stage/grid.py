@@ -97,7 +97,7 @@ def table_editor(
     heading, sums = totals or ("sum", _sums(review))
     cells = shown.cells
     if draft.rates:
-        cells, heading, sums = _with_diagonal(cells, review), "mean stay", _mean_stays(review)
+        cells, heading, sums = _with_diagonal(cells, review), "stay", _mean_stays(review)
         fastest = max(filter(None, sizes.values()), default=1)
         sizes = {text: size and size / fastest for text, size in sizes.items()}
     _show(
