@@ -7,46 +7,72 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, listing, quoted
+from markov_core.estimation.clusters import effective_trials
 from markov_core.estimation.estimate import Estimate
+from markov_core.estimation.intervals import wilson
+from markov_core.estimation.selection import extents, weights_of
+from markov_core.estimation.stops import EXIT
 from markov_core.labels import label
+from markov_core.numerics import Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Attribution:
     conversion: str
     probability: Any
-    """The chance that a sequence ends in `conversion`."""
+    """The chance that a sequence ends in `conversion`; None if the data hold no losses."""
     table: pd.DataFrame = field(repr=False)
     """By state: its removal effect, its share of the credit, and the conversions that makes."""
+    _fit: Estimate = field(repr=False)
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% interval of `probability`, with the subject as the unit."""
+        if self.probability is None:
+            return None
+        return float(self._limits[0][0]), float(self._limits[1][0])
+
+    @property
+    def intervals(self) -> pd.DataFrame:
+        """Each removal effect with its 95% interval, with the subject as the unit."""
+        low, high = self._limits
+        return self.table[["removal effect"]].astype(float).assign(low=low[1:], high=high[1:])
+
+    @cached_property
+    def _limits(self) -> tuple[Floats, Floats]:
+        return _limits(self._fit, self.conversion, self.table["removal effect"].to_numpy(float))
 
 
 def likeliest_conversion(fit: Estimate) -> str:
-    """The first outcome, or else the rarest real end."""
-    if not fit.absorbing or fit.data.pairs:
+    """The goal or the first outcome, or else the rarest real end."""
+    ends = [state for state in fit.absorbing if state != EXIT]
+    if not ends or fit.data.pairs:
         raise MarkovError(
             "Attribution needs whole paths that end in an absorbing state. "
-            "Name the columns that count outcomes, or mark a state with no exit as absorbing."
+            "Choose a goal, or name the columns that count outcomes."
         )
-    outcomes = [outcome for outcome in fit.data.outcomes if outcome in fit.absorbing]
-    return outcomes[0] if outcomes else min(fit.absorbing, key=_arrivals(fit).__getitem__)
+    outcomes = [outcome for outcome in fit.data.outcomes if outcome in ends]
+    return outcomes[0] if outcomes else min(ends, key=fit.last_seen.to_dict().__getitem__)
 
 
 def attribution(fit: Estimate, conversion: object, exact: bool) -> Attribution:
     """For a first-order fit. Without a state, every path that would have reached it is lost.
 
-    So its removal effect is the share of conversions that pass through it. With N the expected
-    visits and s the starts, state i is reached with probability (sN)ᵢ / Nᵢᵢ: one inverse serves
-    for all states, and nothing is simulated.
+    So its removal effect (Anderl, Becker, von Wangenheim and Schumann, 2016) is the share of
+    conversions that pass through it. With N the expected visits and s the starts, state i is
+    reached with probability (sN)ᵢ / Nᵢᵢ: one inverse serves for all states.
     """
     chain, usual = fit.chain, likeliest_conversion(fit)
     target = usual if conversion is None else label(conversion)
     if target not in fit.absorbing:
         raise MarkovError(
             f"No path ends for good in {quoted(target)}. "
-            f"Choose from {listing(fit.absorbing, joiner='or')}."
+            f"Choose from {listing(fit.absorbing, joiner='or')}, or make it the goal."
         )
-    starts = _starts(fit, exact)
+    starts = fit.first_seen.map(Fraction) if exact else fit.first_seen
+    starts = starts / starts.sum()
     converts = chain.hitting_probabilities(target, exact=exact)
     probability = starts @ converts
     visits = chain.expected_visits(exact=exact)
@@ -54,24 +80,61 @@ def attribution(fit: Estimate, conversion: object, exact: bool) -> Attribution:
     reached = starts[states].to_numpy() @ table / table.diagonal()
     effects = reached * converts[states].to_numpy() / (probability or 1)
     shares = effects / (effects.sum() or 1)
-    credited = shares * (int if exact else float)(_arrivals(fit)[target])
+    credited = shares * (Fraction if exact else float)(fit.last_seen[target])
     columns = {"removal effect": effects, "share": shares, "conversions": credited}
-    return Attribution(target, probability, pd.DataFrame(columns, states))
+    has_losses = fit.last_seen.drop(target).any()
+    return Attribution(
+        target, probability if has_losses else None, pd.DataFrame(columns, states), fit
+    )
 
 
-def _arrivals(fit: Estimate) -> dict[str, float]:
-    steps = fit.first_order.steps
-    return dict(zip(fit.next_states, steps.sum(axis=0) - steps.diagonal(), strict=True))
+def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats]:
+    """The intervals of the chance of conversion, θ, and then of each removal effect.
+
+    With h the chance of converting from each state and v the expected visits, a step from i to j
+    moves θ by vᵢ (hⱼ - hᵢ) / nᵢ. Removing state k changes h and v by one row and column of N.
+    """
+    chain, counts, clusters, data = fit.chain, fit.counted, fit.clusters, fit.data
+    frame = chain.expected_visits()
+    transient, inverse = np.array(chain.positions_of(frame.index), np.intp), frame.to_numpy()
+    total, converts = fit.first_seen.sum(), chain.hitting_probabilities(target).to_numpy()
+    starts, visits = fit.first_seen.to_numpy() / total, np.zeros(len(chain))
+    visits[transient] = starts[transient] @ inverse
+    kept, firsts, _ = extents(data)
+    subjects, openings = clusters.of_sequence[kept], counts.last.searchsorted(data.codes[firsts])
+    sources, totals = counts.sources, counts.totals.clip(1e-300)[:, None]
+
+    def pull(hits: Floats, stays: Floats) -> Floats:
+        surprise = hits[counts.steps.indices] - (counts.steps @ hits / totals)[sources]
+        moved: Floats = clusters.table @ ((stays / totals)[sources] * surprise)
+        np.add.at(moved, subjects, (hits[openings] - starts @ hits) / total)
+        return moved
+
+    chance, on_chance = starts @ converts, pull(converts[:, None], visits[:, None])
+
+    def on_effects(block: slice) -> Floats:
+        removed, returns = transient[block], inverse.diagonal()[block]
+        hits, stays = (np.repeat(part[:, None], len(removed), 1) for part in (converts, visits))
+        hits[transient] -= inverse[:, block] * converts[removed] / returns
+        stays[transient] -= inverse[block].T * visits[removed] / returns
+        return ((1 - effects[block]) * on_chance - pull(hits, stays)) / (chance or 1)
+
+    size, wins = len(clusters.weights), converts[counts.last.searchsorted(_lasts(fit))]
+    journeys = np.bincount(subjects, minlength=size) / total
+    won = np.bincount(subjects, wins, size) / (weights_of(data)[kept] @ wins or 1)
+
+    def limits(shares: Floats, influence: Any, evidence: Floats, most: float) -> Floats:
+        variance = clusters.variances(influence, len(shares), evidence)
+        count = clusters.effective_count(evidence) if evidence.any() else 0
+        return np.array(
+            wilson(shares, effective_trials(shares * (1 - shares), variance, count, most))
+        )
+
+    of_chance = limits(np.array([chance]), lambda _: on_chance, journeys, total)
+    # The chain joins parts of different paths, so an effect rests on more than the conversions.
+    low, high = np.hstack([of_chance, limits(effects.clip(0, 1), on_effects, won, total)])
+    return low, high
 
 
-def _starts(fit: Estimate, exact: bool) -> "pd.Series[Any]":
-    """The share of sequences that are first seen in each state."""
-    data = fit.data
-    observed = np.append(np.flatnonzero(data.codes >= 0), len(data.codes))
-    firsts = observed[np.searchsorted(observed, data.offsets[:-1])]
-    kept = firsts < data.offsets[1:]
-    weights = None if data.weights is None else data.weights[kept]
-    counts = np.bincount(data.codes[firsts[kept]], weights, len(data.states))[fit.first_order.last]
-    if exact:
-        counts = np.array([Fraction(count) for count in counts.tolist()])
-    return pd.Series(counts / counts.sum(), fit.chain.index)
+def _lasts(fit: Estimate) -> Any:
+    return fit.data.codes[extents(fit.data)[2]]

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -53,6 +53,15 @@ def context_part(state: str) -> str:
     return json.dumps(state, ensure_ascii=False) if ">" in state or state[0] == '"' else state
 
 
+class Located(NamedTuple):
+    """Every counted step, in the order of the data."""
+
+    places: Ints
+    """Where the state that it leaves stands among the observations."""
+    cells: Ints
+    """Its transition, as a place in `Counts.steps.data`."""
+
+
 class Counts:
     """How often each context was followed by each other."""
 
@@ -61,6 +70,8 @@ class Counts:
     steps: sparse.csr_array
     totals: Floats
     """The steps counted out of each context."""
+    sources: Ints
+    """The row of each entry of `steps`."""
 
     def __init__(self, data: Sequences, order: int) -> None:
         self.data, self.order, n_symbols = data, order, len(data.states)
@@ -85,6 +96,7 @@ class Counts:
         starts = np.searchsorted(sources, np.arange(size + 1))
         self.steps = sparse.csr_array((counts.astype(float), targets.copy(), starts), (size, size))
         self.totals = np.bincount(sources, counts, size).astype(float)
+        self.sources = sources.astype(np.intp)
 
     def __len__(self) -> int:
         return len(self.contexts)
@@ -92,6 +104,20 @@ class Counts:
     @cached_property
     def _seen(self) -> Windows:
         return _contexts_seen(self.data, self.order)
+
+    @cached_property
+    def located(self) -> Located:
+        data, order, n_symbols = self.data, self.order, len(self.data.states)
+        usable = data.codes >= 0
+        if data.weights is not None:
+            usable &= np.repeat(data.weights > 0, np.diff(data.offsets))
+        links = usable[:-1] & usable[1:]
+        links[data.offsets[(data.offsets > 0) & (data.offsets < len(usable))] - 1] = False
+        runs = np.lib.stride_tricks.sliding_window_view
+        firsts = np.flatnonzero(runs(links, order).all(axis=1))
+        known = np.column_stack([self.contexts[self.sources], self.last[self.steps.indices]])
+        keys = row_keys(runs(data.codes, order + 1)[firsts], n_symbols)
+        return Located(firsts + order - 1, row_keys(known, n_symbols).searchsorted(keys))
 
     @property
     def visits(self) -> Floats:

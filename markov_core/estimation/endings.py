@@ -1,12 +1,15 @@
 """Where the data show a real end, and where they merely ran out."""
 
+from collections.abc import Iterable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from markov_core.errors import MarkovError, quoted
-from markov_core.estimation.counting import Counts
+from markov_core.estimation.counting import Counts, windows
+from markov_core.estimation.selection import extents
 from markov_core.estimation.sequences import Sequences
 from markov_core.labels import labels, position
 from markov_core.linalg.graph import components
@@ -78,6 +81,19 @@ def endings_of(first: Counts, absorbing: object = None) -> Endings:
     return Endings(no_exit, no_exit & ~ran_out, ran_out, by_state(classes.minor) & ~ran_out)
 
 
+def absorbing_states(data: Sequences, absorbing: object) -> list[str]:
+    """The states that a fit of these data would take as real ends."""
+    if not len(windows(data, 2).counts):
+        return [*data.outcomes, *(() if absorbing is None else labels(absorbing))]
+    return list(compress(data.states, endings_of(Counts(data, 1), absorbing).absorbing))
+
+
+def present(data: Sequences, states: Iterable[str]) -> list[str]:
+    """Those of `states` that the data show."""
+    seen = {data.states[code] for code in windows(data, 1).symbols[:, 0].tolist()}
+    return [state for state in states if state in seen]
+
+
 def _is_stopped_walk(data: Sequences) -> bool:
     """A saved walk is numbered from step 0, and says it was absorbed by one last step in place."""
     if (
@@ -92,7 +108,7 @@ def _is_stopped_walk(data: Sequences) -> bool:
 def _real_ends(first: Counts, classes: Classes) -> Bools:
     """Classes where several sequences stop, and not just because the clock did."""
     data, count = first.data, len(classes.sizes)
-    sequences, places = _last_observations(data)
+    sequences, _, places = extents(data)
     where = classes.member[np.searchsorted(first.last, data.codes[places])]
     weights = None if data.weights is None else data.weights[sequences]
     several: Bools = np.bincount(where, weights, count) >= 2
@@ -102,18 +118,6 @@ def _real_ends(first: Counts, classes: Classes) -> Bools:
     early = np.bincount(where[times < times.max()], minlength=count) > 0
     # A panel repeats a final state up to its last wave, where everyone stops.
     return several & (early | (classes.steps >= 2))
-
-
-def _last_observations(data: Sequences) -> tuple[Ints, Ints]:
-    """The sequences that hold an observation, and where the last one of each stands."""
-    places = data.offsets[1:] - 1
-    if (data.codes[places] < 0).any():
-        observed = np.concatenate([[-1], np.flatnonzero(data.codes >= 0)])
-        places = observed[np.searchsorted(observed, places, side="right") - 1]
-    kept = places >= data.offsets[:-1]
-    if data.weights is not None:
-        kept &= data.weights > 0
-    return np.flatnonzero(kept), places[kept]
 
 
 def _chosen(data: Sequences, names: object, no_exit: Bools) -> Bools:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import compress
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,17 @@ from scipy import sparse
 from markov_core.caching import cached_property
 from markov_core.chain.analysis.classes import components
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.errors import MarkovError, counted, listing, quoted, whole_number
+from markov_core.errors import MarkovError, Undecided, counted, listing, quoted, whole_number
+from markov_core.estimation.clusters import Clusters
 from markov_core.estimation.counting import MAX_ORDER, THIN_ROW, Counts, context_part
-from markov_core.estimation.endings import endings_of
+from markov_core.estimation.endings import endings_of, present
 from markov_core.estimation.intervals import wilson
+from markov_core.estimation.selection import extents, weights_of
 from markov_core.estimation.sequences import Sequences
 from markov_core.estimation.smoothing import full_rows
+from markov_core.estimation.stops import EXIT, stops_question
 from markov_core.labels import labels, position
-from markov_core.numerics import Bools
+from markov_core.numerics import Bools, Floats, Ints
 from markov_core.probabilities import parse_probability
 
 MAX_PSEUDOCOUNT = 10**9
@@ -33,8 +36,24 @@ class Estimate:
     total: float
     """The number of transitions counted."""
 
-    def __init__(self, data: Sequences, order: int, pseudocount: object, absorbing: object) -> None:
+    stops: str | None
+    """What it means when a sequence stops: "exit", "unseen", or None if that was not said."""
+    goal: str | None
+
+    def __init__(
+        self,
+        data: Sequences,
+        order: int = 1,
+        pseudocount: object = 0,
+        absorbing: object = None,
+        *,
+        stops: str | None = None,
+        goal: str | None = None,
+        clustered: bool = True,
+    ) -> None:
+        """`data` are already cut at the goal and have their exits; `fit` sees to that."""
         self.data, self.order = data, whole_number(order, "The order", 1, MAX_ORDER)
+        self.stops, self.goal, self._by_subject = stops, goal, clustered
         self.pseudocount = parse_probability(pseudocount, "The pseudocount")
         if self.pseudocount > MAX_PSEUDOCOUNT:
             raise MarkovError(f"The pseudocount is above {MAX_PSEUDOCOUNT:,}. Try 0.5 or 1.")
@@ -43,6 +62,8 @@ class Estimate:
         self._endings = endings_of(self.first_order, absorbing)
         weights, self._orders = full_rows(self.counted, self._endings, self.pseudocount)
         self.chain = MarkovChain.from_counts(weights, self.counted.names)
+        if data.step.isalpha():
+            self.chain = self.chain.with_unit(data.step)
         self.states, self.total = self.chain.states, _plain(self.counted.totals.sum())
 
     def __repr__(self) -> str:
@@ -57,9 +78,88 @@ class Estimate:
         return _plain(self.next_counts[row, position(target, self._next_positions)])
 
     def interval(self, source: object, target: object) -> tuple[float, float]:
-        """Wilson's 95% interval, from the counts alone: a row with none gives (0, 1)."""
-        low, high = wilson(self.count(source, target), self.counted.totals[self.row_of(source)])
+        """The 95% interval of a transition, from the counts alone: a row with none gives (0, 1).
+
+        It is Wilson's. With several subjects it allows for their differing.
+        """
+        row, count = self.row_of(source), self.count(source, target)
+        trials = self.trials(np.array([row]), np.array([self._column_of(target) if count else -1]))
+        low, high = wilson(count / (self.counted.totals[row] or 1), trials[0])
         return float(low), float(high)
+
+    def _column_of(self, target: object) -> int:
+        """The place in `next_states` of a state, or of the newest state of a context."""
+        if self.order > 1 and self._name(target) in self.chain.positions:
+            return int(self.newest.indices[self.row_of(target)])
+        return position(target, self._next_positions)
+
+    def trials(self, rows: Ints, columns: Ints) -> Floats:
+        """How many independent steps each cell of `next_counts` is worth. Column -1 is unseen."""
+        if not self.clustered:
+            return self.counted.totals[rows]
+        by_cell, by_row = self.clusters.trials
+        known = self.next_counts.astype(float, copy=True)
+        known.data = by_cell
+        found = np.where(columns < 0, 0, known[rows, columns])
+        return np.where(found > 0, found, by_row[rows])
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return Clusters(self.counted)
+
+    @cached_property
+    def clustered(self) -> bool:
+        """Whether intervals and tests take the subject as their unit, and not the step."""
+        several = len(self.data) > 1 and not self.data.pairs
+        return self._by_subject and several and bool(np.count_nonzero(self.clusters.sizes) > 1)
+
+    def refit(self, data: Sequences, order: int | None = None, pseudocount: object = None) -> Self:
+        """A fit to some of these data, with the same ends and, by default, the same choices."""
+        return type(self)(
+            data,
+            order or self.order,
+            self.pseudocount if pseudocount is None else pseudocount,
+            present(data, self.absorbing),
+            stops=self.stops,
+            goal=self.goal,
+            clustered=self._by_subject,
+        )
+
+    @cached_property
+    def question(self) -> Undecided | None:
+        """What must be said about sequences that stop, before a chance of ending is given."""
+        return None if self.stops else stops_question(self.data, self.absorbing)
+
+    def check_decided(self) -> None:
+        """Raise `question`, if there is one."""
+        if asked := self.question:
+            raise Undecided(asked.question, asked.options, asked.labels)
+
+    @cached_property
+    def latest_shares(self) -> "pd.Series[float]":
+        """Today's shares: where each sequence was last seen, but for those lost to view earlier."""
+        data, (kept, _, lasts) = self.data, extents(self.data)
+        weights, codes = weights_of(data)[kept], data.codes[lasts]
+        if data.times is not None and not data.uneven:
+            watched = data.times[lasts] == data.times[lasts].max()
+            weights = weights * (watched | self._endings.absorbing[codes])
+        tally = np.bincount(codes, weights, len(data.states))[self.first_order.last]
+        return pd.Series(tally / tally.sum(), self.next_states)
+
+    @cached_property
+    def first_seen(self) -> "pd.Series[float]":
+        """How many sequences begin in each of `next_states`."""
+        return self._sequences_by_state(1)
+
+    @cached_property
+    def last_seen(self) -> "pd.Series[float]":
+        """How many sequences were last seen in each of `next_states`."""
+        return self._sequences_by_state(2)
+
+    def _sequences_by_state(self, end: int) -> "pd.Series[float]":
+        data, places = self.data, extents(self.data)
+        tally = np.bincount(data.codes[places[end]], weights_of(data)[places[0]], len(data.states))
+        return pd.Series(tally[self.first_order.last], self.next_states)
 
     def _name(self, context: object) -> str:
         parts = labels(context)
@@ -141,9 +241,17 @@ class Estimate:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        """What to know about the marked rows, as plain sentences."""
+        """What to know about the steps and the marked rows, as plain sentences."""
         notes = []
-        if ends := self.absorbing:
+        if self.data.uneven:
+            notes.append("The times are uneven, so a step is one row and no length of time.")
+        if self.goal is not None:
+            notes.append(f"Each sequence is cut at its first {quoted(self.goal)}.")
+        if EXIT in self.absorbing:
+            notes.append(
+                f"A sequence that stops outside an absorbing state steps to {quoted(EXIT)}."
+            )
+        if ends := [state for state in self.absorbing if state not in (EXIT, self.goal)]:
             notes.append(f"Absorbing, with no exit in the data: {listing(ends, 4)}.")
         if short := self.ran_out:
             notes.append(f"The data ran out at {listing(short, 4)}. {self._fallback(short)}")

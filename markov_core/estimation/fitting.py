@@ -1,16 +1,27 @@
 """`fit` and its result: each method is a line that calls the module which owns the question."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
+from markov_core.caching import cached, cached_property
 from markov_core.chain.transitions import Transitions
-from markov_core.estimation import tables
+from markov_core.errors import MarkovError, counted
+from markov_core.estimation import long_run, selection, tables
 from markov_core.estimation.attribution import Attribution, attribution
-from markov_core.estimation.checks import homogeneity, order, sojourn
-from markov_core.estimation.checks.verdicts import Check
+from markov_core.estimation.checks import homogeneity, sojourn
+from markov_core.estimation.checks.goodness_of_fit import against_chain
+from markov_core.estimation.checks.order import Orders, compare_orders, independence
+from markov_core.estimation.checks.subjects import unlike_subjects
+from markov_core.estimation.checks.verdicts import UNLIKE_SUBJECTS, Check
 from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.counting import windows
+from markov_core.estimation.endings import absorbing_states, present
 from markov_core.estimation.estimate import Estimate, whole
+from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.stops import check_stops, cut_at, with_exits
+from markov_core.labels import label, labels
 
 
 class Fit(Estimate):
@@ -30,52 +41,166 @@ class Fit(Estimate):
 
     def stationary_intervals(self, by_context: bool = False) -> pd.DataFrame:
         """The long-run share of each of the data's states, or of each context, with 95% limits."""
-        return tables.stationary_intervals(self, by_context)
+        return long_run.stationary_intervals(self, by_context)
 
     def limit(self) -> "pd.Series[float]":
-        """The long-run share of each of the data's states, from `usual_start`."""
-        return pd.Series(
-            self.chain.limit(self.usual_start).to_numpy() @ self.newest, self.next_states
-        )
+        """The long-run share of each of the data's states, from `usual_start`.
+
+        It raises `Undecided` if that depends on what it means when a sequence stops.
+        """
+        self.check_decided()
+        shares = self.chain.limit(self.usual_start).to_numpy() @ self.newest
+        return pd.Series(shares, self.next_states)
+
+    def forecast(self, steps: int, start: object = None) -> pd.DataFrame:
+        """The expected share of each state at each step ahead, with a 95% band, at first order.
+
+        `start` is a state or a distribution. By default it is where the sequences were last seen.
+
+        >>> fit("aababbab").forecast(2).loc[1, "share"].round(3).to_dict()
+        {'a': 0.667, 'b': 0.333}
+        """
+        self.check_decided()
+        first = self if self.order == 1 else self.refit(self.data, 1)
+        shares = self.latest_shares.to_numpy() if start is None else first.chain.start_vector(start)
+        return long_run.forecast(first, steps, shares)
+
+    def attribution(self, conversion: object = None, *, exact: bool = False) -> Attribution:
+        """The chance of ending in `conversion`, and each state's credit for it.
+
+        It rests on the first-order counts alone, with no pseudocount. `conversion` is by default
+        the goal, or else the first outcome, or else the rarest absorbing state.
+
+        >>> visits = [["ad", "mail", "buy"], ["mail", "buy", "ad"], ["ad"], ["mail"]]
+        >>> credit = fit(visits, goal="buy").attribution(exact=True)
+        >>> credit.probability, credit.table["removal effect"].to_dict()
+        (Fraction(1, 2), {'ad': Fraction(1, 3), 'mail': Fraction(1, 1)})
+        """
+        self.check_decided()
+        return attribution(self.plain, conversion, exact)
+
+    @cached_property
+    def plain(self) -> "Fit":
+        """The same fit at first order, with no pseudocount."""
+        return self.refit(self.data, 1, 0) if self.order > 1 or self.pseudocount else self
+
+    def by_group(self, by: Any) -> "dict[str, Fit]":
+        """A fit for each group that takes a step. `by` is an attribute, or a value a sequence.
+
+        >>> groups = fit([list("aab"), list("abb"), list("bba")]).by_group(["x", "x", "y"])
+        >>> groups["x"].total, groups["y"].total
+        (4, 2)
+        """
+        values = selection.group_values(self.data, by)
+        if len(values.categories) > homogeneity.MAX_GROUPS:
+            raise MarkovError(
+                f"That makes {counted(len(values.categories), 'group')}, "
+                f"and the limit is {homogeneity.MAX_GROUPS:,}."
+            )
+        parts = {
+            name: selection.only(self.data, values.codes == code)
+            for code, name in enumerate(labels(values.categories))
+        }
+        return {name: self.refit(part) for name, part in parts.items() if self._has_step(part)}
+
+    def _has_step(self, data: Sequences) -> bool:
+        return len(windows(data, self.order + 1).counts) > 0
+
+    def between(self, start: object = None, end: object = None) -> "Fit":
+        """A fit to the observations from `start` to `end`, both included.
+
+        They are dates such as "2024-03", or numbers; without times, places in the sequence from 0.
+
+        >>> fit("aaaaabab").between(4).total
+        3
+        """
+        part = self.refit(selection.between(self.data, start, end))
+        part.stops = part.stops or (None if self.question else "unseen")
+        return part
+
+    def difference(self, other: "Fit") -> pd.DataFrame:
+        """Each transition's share of the counts here and in `other`, and the difference.
+
+        Its 95% interval takes the two fits as independent.
+        """
+        return tables.differences(self.transitions(), other.transitions())
 
     def check_independence(self) -> Check:
         """Does the next state depend on the present one at all?"""
-        return order.independence(self.first_order)
+        return independence(self)
 
-    def check_order(self, max_order: int | None = None) -> order.Orders:
+    def check_order(self, max_order: int | None = None) -> Orders:
         """Which order do BIC, AIC and likelihood-ratio tests choose, on the same observations?"""
-        return order.compare_orders(self.counted, max_order)
+        orders = compare_orders(self.counted, max_order)
+        longer = max(orders.by_aic, orders.by_bic, orders.by_tests) > 1
+        return replace(orders, unlike_subjects=longer and self._subjects_differ())
 
     def check_time(self) -> Check:
         """Do the early and the late steps follow one chain?"""
-        return homogeneity.early_against_late(self.counted)
+        return homogeneity.early_against_late(self)
 
     def check_groups(self, by: Any, among: object = None) -> Check:
         """Do groups of sequences follow one chain? `by` is an attribute, or a value a sequence."""
-        return homogeneity.between_groups(self.counted, by, among)
+        return homogeneity.between_groups(self, by, among)
+
+    @cached
+    def check_subjects(self) -> Check:
+        """Do the subjects share one chain?"""
+        return unlike_subjects(self.clusters)
+
+    def _subjects_differ(self) -> bool:
+        return len(self.data) > 1 and self.check_subjects().test.rejects
 
     def check_spells(self, state: object = None) -> Check:
         """Do spells last as long as the chain predicts? The table is for `state`."""
-        return sojourn.spell_lengths(self.data, self.order, state)
+        check = sojourn.spell_lengths(self.data, self.order, state)
+        if check.test.rejects and self._subjects_differ():
+            return replace(check, verdict=f"{check.verdict}; {UNLIKE_SUBJECTS}")
+        return check
 
     def check_against(self, chain: Transitions) -> Check:
         """Could the data have come from this chain, over the same states or contexts?"""
         over_contexts = self.states[0] in chain.positions
-        return homogeneity.against_chain(self.counted if over_contexts else self.first_order, chain)
-
-    def attribution(self, conversion: object = None, *, exact: bool = False) -> Attribution:
-        """The chance of ending in `conversion`, and each state's credit for it, at first order."""
-        first = self if self.order == 1 else Fit(self.data, 1, self.pseudocount, self.absorbing)
-        return attribution(first, conversion, exact)
+        return against_chain(self.counted if over_contexts else self.first_order, chain)
 
 
-def fit(data: Any, order: int = 1, pseudocount: object = 0, absorbing: object = None) -> Fit:
-    """Fit a chain to `Sequences`, one sequence of labels, several, or a string of letters.
+def fit(
+    data: Any,
+    order: int = 1,
+    pseudocount: object = 0,
+    absorbing: object = None,
+    *,
+    stops: str | None = None,
+    goal: object = None,
+    clustered: bool = True,
+) -> Fit:
+    """Fit a chain by maximum likelihood: each row is its counts, divided by their total.
 
-    `absorbing` lists the states with no exit that are real ends; by default the data decide.
+    `data` is `Sequences`, one sequence of labels, several, or a string of letters. The next state
+    depends on the last `order`. `pseudocount` is added to each possible transition. `absorbing`
+    lists the states with no exit that are real ends; by default the data decide.
+
+    `stops` says what it means when a sequence stops outside an absorbing state. With "exit" it
+    ended, and steps to the state "(exit)"; with "unseen", watching stopped. `goal` cuts each
+    sequence at its first visit to that state, and the others exit unless `stops` is "unseen".
+
+    With several subjects, intervals and tests allow for their differing. `clustered=False` takes
+    every step as independent instead. The estimates are Anderson and Goodman's (1957).
 
     >>> result = fit("aaaababab")
     >>> result.states, result.total, result.count("a", "b")
     (('a', 'b'), 8, 3)
     """
-    return Fit(as_sequences(data), order, pseudocount, absorbing)
+    sequences, target = as_sequences(data), None if goal is None else label(goal)
+    check_stops(sequences, stops, target)
+    if target is not None or stops == "exit":
+        stops = stops or "exit"
+        ends = absorbing_states(sequences, absorbing)
+        if target is not None:
+            sequences, ends = cut_at(sequences, target), [*ends, target]
+        if stops == "exit":
+            sequences = with_exits(sequences, ends)
+        absorbing = present(sequences, ends)
+    return Fit(
+        sequences, order, pseudocount, absorbing, stops=stops, goal=target, clustered=clustered
+    )

@@ -1,46 +1,42 @@
-"""95% intervals for transition probabilities and for long-run shares."""
+"""95% intervals for shares and for their differences."""
 
 from typing import Any
 
 import numpy as np
-from scipy import linalg
 
 from markov_core.numerics import Floats
 
-_Z = 1.959963984540054
+Z = 1.959963984540054
 """The normal distribution's 97.5th percentile."""
 
 
-def wilson(count: Any, total: Any) -> tuple[Floats, Floats]:
-    """Wilson's score interval for a share. With no data it is the whole of 0 to 1.
+def wilson(share: Any, trials: Any) -> tuple[Floats, Floats]:
+    """Wilson's score interval (1927) for a share of so many trials. With none it is 0 to 1.
 
-    >>> [round(float(end), 6) for end in wilson(3, 6)]
+    >>> [round(float(end), 6) for end in wilson(0.5, 6)]
     [0.187616, 0.812384]
     """
-    count, total = np.asarray(count, float), np.asarray(total, float)
-    spread = count * (total - count) / np.where(total > 0, total, 1)
-    centre, reach = count + _Z**2 / 2, _Z * np.sqrt(np.maximum(spread, 0) + _Z**2 / 4)
-    low = np.where(count > 0, (centre - reach) / (total + _Z**2), 0.0)
-    high = np.where(count < total, (centre + reach) / (total + _Z**2), 1.0)
+    share, trials = np.asarray(share, float), np.asarray(trials, float)
+    centre = share * trials + Z**2 / 2
+    reach = Z * np.sqrt(np.maximum(trials * share * (1 - share), 0) + Z**2 / 4)
+    low = np.where(share * trials > 0, (centre - reach) / (trials + Z**2), 0.0)
+    high = np.where((1 - share) * trials > 0, (centre + reach) / (trials + Z**2), 1.0)
     return low, high
 
 
-def long_run_intervals(
-    matrix: Floats, stationary: Floats, totals: Floats, members: Floats
-) -> tuple[Floats, Floats]:
-    """Intervals for the long-run share of each set of states; `members` has a 0/1 column a set.
+def newcombe(first: Any, second: Any) -> tuple[Floats, Floats, Floats]:
+    """The difference of two independent shares, with its interval (Newcombe, 1998).
 
-    By the delta method. With Z = (I - P + 1π)⁻¹, a change dP moves π by π dP Z, and row i of P
-    is a multinomial share of `totals[i]` steps. The variance becomes an effective number of
-    independent observations, for Wilson's interval. Each row is given one more step, drawn from
-    π, so that a row which has shown a single outcome does not pass for certain.
+    Each argument holds a share and the two ends of its own interval.
+
+    >>> figures = newcombe((56 / 70, *wilson(56 / 70, 70)), (48 / 80, *wilson(48 / 80, 80)))
+    >>> [round(float(figure), 4) for figure in figures]
+    [0.2, 0.0524, 0.3339]
     """
-    effects = linalg.solve(np.eye(len(matrix)) - matrix + stationary, members)
-    rows = (matrix * totals[:, None] + stationary) / (totals[:, None] + 1)
-    by_row = rows @ effects**2 - (rows @ effects) ** 2
-    variance = (stationary**2 / np.maximum(totals, 1)) @ by_row
-    shares = np.minimum(stationary @ members, 1)
-    effective = shares * (1 - shares) / np.maximum(variance, 1e-300)
-    low, high = wilson(shares * effective, effective)
-    certain = members.all(axis=0) | ~members.any(axis=0)
-    return np.where(certain, shares, low), np.where(certain, shares, high)
+    (one, low, high), (other, other_low, other_high) = first, second
+    gap = one - other
+    return (
+        gap,
+        gap - np.hypot(one - low, other_high - other),
+        gap + np.hypot(high - one, other - other_low),
+    )

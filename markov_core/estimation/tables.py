@@ -4,14 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from markov_core.chain.analysis.classes import components
 from markov_core.estimation.estimate import Estimate, whole
-from markov_core.estimation.intervals import long_run_intervals, wilson
-from markov_core.linalg.matrices import check_states, check_table
-from markov_core.numerics import top_k
-
-MAX_INTERVAL_STATES = 3_000
-"""The most recurrent states for which the long run gets intervals."""
+from markov_core.estimation.intervals import newcombe, wilson
+from markov_core.linalg.matrices import check_table
+from markov_core.numerics import Floats, top_k
 
 _MOST_CELLS_WITH_ZEROS = 2_500
 
@@ -43,7 +39,7 @@ def transitions(fit: Estimate, most: int | None, source: object) -> pd.DataFrame
         kept = top_k(seen, most)
         rows, columns, seen = rows[kept], columns[kept], seen[kept]
     totals = counts.sum(axis=1)[rows]
-    low, high = wilson(seen, totals)
+    low, high = wilson(seen / np.where(totals, totals, 1), fit.trials(rows, columns))
     return pd.DataFrame(
         {
             "from": fit.chain.index[rows],
@@ -58,19 +54,22 @@ def transitions(fit: Estimate, most: int | None, source: object) -> pd.DataFrame
     )
 
 
-def stationary_intervals(fit: Estimate, by_context: bool) -> pd.DataFrame:
-    recurrent = np.flatnonzero(components(fit.chain).recurrent)
-    remedy = "Lower the order, or merge some states."
-    check_states(len(recurrent), MAX_INTERVAL_STATES, "Finding intervals for the long run", remedy)
-    stationary = fit.chain.stationary().to_numpy(float)
-    members = sparse.eye_array(len(stationary), format="csr") if by_context else fit.newest
-    shares = stationary @ members
-    reached, ends = np.flatnonzero(shares), np.zeros((2, len(shares)))
-    ends[:, reached] = long_run_intervals(
-        fit.chain.sparse[recurrent][:, recurrent].toarray(),
-        stationary[recurrent],
-        fit.counted.totals[recurrent],
-        members[recurrent][:, reached].toarray(),
-    )
-    index = pd.Index(fit.states if by_context else fit.next_states, name="state")
-    return pd.DataFrame({"share": shares, "low": ends[0], "high": ends[1]}, index)
+def differences(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """Two tables of `transitions` side by side, in the rows from which both took a step."""
+    one, other = (table[table["out of"] > 0].set_index(["from", "to"]) for table in (first, second))
+    cells = one.index[one["count"] > 0].union(other.index[other["count"] > 0], sort=False)
+    sources = cells.get_level_values("from")
+    cells = cells[sources.isin(one.index.unique("from")) & sources.isin(other.index.unique("from"))]
+
+    def shares(table: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
+        """With their intervals. A cell that is not listed was never seen."""
+        rows = table.reindex(cells)
+        totals = table["out of"].groupby("from").first()[cells.get_level_values("from")]
+        high = np.where(rows["high"].isna(), wilson(0, totals)[1], rows["high"])
+        share = (rows["count"] / rows["out of"]).fillna(0).to_numpy()
+        return share, rows["low"].fillna(0).to_numpy(), high
+
+    left, right = shares(one), shares(other)
+    gap, low, high = newcombe(left, right)
+    columns = {"first": left[0], "second": right[0], "difference": gap, "low": low, "high": high}
+    return pd.DataFrame(columns, cells).reset_index()

@@ -1,7 +1,6 @@
-"""The likelihood-ratio test that every model check rests on."""
+"""The likelihood-ratio test for tables of counts, however thin."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,51 +8,14 @@ from scipy import sparse, special
 
 from markov_core.errors import MarkovError
 from markov_core.estimation.checks.null_moments import row_moments, table_moments
+from markov_core.estimation.checks.verdicts import NOTHING_TO_COMPARE, HypothesisTest
 from markov_core.numerics import Floats, Ints
-from markov_core.probabilities import format_number
 
-LEVEL = 0.05
-
-_SMALLEST_PRINTED = 1e-4
 _TOLERABLE_SHIFT = 0.1
 """How many standard deviations the mean of G may lie from that of chi-square."""
 
 
-@dataclass(frozen=True)
-class GTest:
-    """A G test. Where there was nothing to compare, `df` is 0 and `p` is 1."""
-
-    statistic: float
-    df: int
-    p: float
-    thin: bool
-    """Most of the test rests on expected counts below 5, so it could miss a great deal."""
-    adjusted: bool
-    """`p` allows for small counts, instead of coming straight from chi-square with `df`."""
-
-    @property
-    def rejects(self) -> bool:
-        return self.p < LEVEL
-
-    @property
-    def significance(self) -> str:
-        """As in "p = 0.28"."""
-        if self.p < _SMALLEST_PRINTED and math.isfinite(self.statistic):
-            return f"p < {_SMALLEST_PRINTED}"
-        return f"p = {format_number(self.p, 3 if abs(self.p - LEVEL) < 0.001 else 2)}"
-
-    @property
-    def figures(self) -> str:
-        """As in "G = 5.08, 4 df, p = 0.28"."""
-        if math.isinf(self.statistic):
-            return self.significance
-        return f"G = {self.statistic:,.2f}, {self.df:,} df, {self.significance}"
-
-
-_NOTHING_TO_COMPARE = GTest(0.0, 0, 1.0, thin=True, adjusted=False)
-
-
-def homogeneity(tables: Any, rows: Ints, columns: Ints, counts: Any) -> GTest:
+def homogeneity(tables: Any, rows: Ints, columns: Ints, counts: Any) -> HypothesisTest:
     """Within each table, are the columns independent of the rows?
 
     The arguments name the table, row and column of each positive count; a cell may come twice.
@@ -61,8 +23,8 @@ def homogeneity(tables: Any, rows: Ints, columns: Ints, counts: Any) -> GTest:
     structural zeros.
     """
     if not len(counts):
-        return _NOTHING_TO_COMPARE
-    _check_whole(counts)
+        return NOTHING_TO_COMPARE
+    check_whole(counts)
     table = np.unique(tables, return_inverse=True)[1]
     row, row_table, row_sums = _margins(table, rows, counts)
     column, column_table, column_sums = _margins(table, columns, counts)
@@ -74,19 +36,19 @@ def homogeneity(tables: Any, rows: Ints, columns: Ints, counts: Any) -> GTest:
     return _judged(2 * cells.data @ np.log(cells.data / expected), df, *moments)
 
 
-def goodness_of_fit(counts: sparse.csr_array, shares: sparse.csr_array) -> GTest:
+def goodness_of_fit(counts: sparse.csr_array, shares: sparse.csr_array) -> HypothesisTest:
     """Could each row of counts have been drawn from its row of known shares?"""
-    _check_whole(counts.data)
+    check_whole(counts.data)
     totals, cells = counts.sum(axis=1), counts.tocoo()
     expected = totals[cells.row] * shares[cells.row, cells.col]
     df = int((np.diff(shares.indptr) - 1)[totals > 0].sum())
     if not expected.all():
-        return GTest(math.inf, df, 0.0, thin=False, adjusted=False)
+        return HypothesisTest(math.inf, df, 0.0, thin=False, adjusted=False)
     moments = row_moments(shares.indptr.astype(np.int64), shares.data.copy(), totals)
     return _judged(2 * cells.data @ np.log(cells.data / expected), df, *moments)
 
 
-def _check_whole(counts: Any) -> None:
+def check_whole(counts: Any) -> None:
     if (counts % 1).any():
         raise MarkovError(
             "The weights are not whole counts, so no test applies. Fit the counts themselves."
@@ -104,14 +66,22 @@ def _by_size(table: Ints, sums: Floats) -> tuple[Ints, Floats]:
     return np.concatenate([[0], np.cumsum(np.bincount(table))]), sums[np.lexsort((sums, table))]
 
 
-def _judged(statistic: Any, df: Any, mean: float, variance: float, thin_df: float) -> GTest:
+def _judged(
+    statistic: Any, df: Any, mean: float, variance: float, thin_df: float
+) -> HypothesisTest:
     statistic, df = max(float(statistic), 0.0), int(df)
     if not df:
-        return _NOTHING_TO_COMPARE
+        return NOTHING_TO_COMPARE
     if not thin_df and abs(mean - df) < _TOLERABLE_SHIFT * math.sqrt(2 * df):
         p = special.chdtrc(df, statistic)
-        return GTest(statistic, df, float(p), thin=False, adjusted=False)
+        return HypothesisTest(statistic, df, float(p), thin=False, adjusted=False)
     # A gamma distribution with the right mean and variance takes the place of chi-square.
-    varies = variance > 1e-9 * mean
-    p = special.gammaincc(mean**2 / variance, statistic * mean / variance) if varies else 1.0
-    return GTest(statistic, df, float(p), thin=thin_df > df / 2, adjusted=True)
+    p = gamma_tail(statistic, mean, variance)
+    return HypothesisTest(statistic, df, p, thin=thin_df > df / 2, adjusted=True)
+
+
+def gamma_tail(value: float, mean: float, variance: float) -> float:
+    """The chance of so large a value under the gamma distribution with these moments."""
+    if mean < 1e-12 or variance <= 1e-9 * mean:
+        return 1.0
+    return float(special.gammaincc(mean**2 / variance, value * mean / variance))

@@ -7,18 +7,28 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError, counted, whole_number
-from markov_core.estimation.checks.g_test import GTest, homogeneity
-from markov_core.estimation.checks.verdicts import Check, most_telling, series_table, verdict
+from markov_core.estimation.checks.g_test import homogeneity
+from markov_core.estimation.checks.verdicts import (
+    UNLIKE_SUBJECTS,
+    Check,
+    HypothesisTest,
+    most_telling,
+    series_table,
+    verdict,
+)
+from markov_core.estimation.clusters import Clusters
 from markov_core.estimation.contexts import Windows
 from markov_core.estimation.counting import MAX_ORDER, Counts, row_keys, windows
+from markov_core.estimation.estimate import Estimate
 
 USUAL_MAX_ORDER = 3
 
 _LEAST_SHARE_KEPT = 0.25
 
 
-def independence(first: Counts) -> Check:
+def independence(fit: Estimate) -> Check:
     """Independent draws against a first-order chain."""
+    first = fit.first_order
     cells = first.steps.tocoo()
     test = homogeneity(np.zeros(cells.nnz), cells.row, cells.col, cells.data)
     overall = first.steps.sum(axis=0) / first.totals.sum()
@@ -26,9 +36,12 @@ def independence(first: Counts) -> Check:
     shown = most_telling(cells.data[:, None], expected[:, None])
     rows, columns = cells.row[shown], cells.col[shown]
     ends = [first.names[at] for at in rows], [first.names[at] for at in columns]
+    shares, trials = cells.data[shown] / first.totals[rows], first.totals[rows]
+    if fit.clustered:
+        trials = (fit.clusters if fit.order == 1 else Clusters(first)).trials[0][shown]
     table = pd.concat(
         [
-            series_table("observed", *ends, cells.data[shown], first.totals[rows]),
+            series_table("observed", *ends, shares, trials),
             series_table("with no memory", *ends, overall[columns], None),
         ],
         ignore_index=True,
@@ -52,9 +65,15 @@ class Orders:
     """The first order that the next one does not beat at the 5% level."""
     thin_from: int | None
     """The lowest order for whose test the counts are too thin."""
+    unlike_subjects: bool = False
+    """A longer memory is found, but the subjects differ, which would look the same."""
 
     @property
     def verdict(self) -> str:
+        return self._choices + f"; {UNLIKE_SUBJECTS}" * self.unlike_subjects
+
+    @property
+    def _choices(self) -> str:
         if self.thin_from == 1 and not self.by_tests:
             return "The counts are too thin to choose an order"
         if self.by_aic == self.by_bic == self.by_tests:
@@ -92,7 +111,7 @@ def compare_orders(counts: Counts, max_order: int | None = None) -> Orders:
     return Orders(table, int(total), int(aic.argmin()), int(bic.argmin()), by_tests, thin_from)
 
 
-def _test_columns(tests: list[GTest]) -> dict[str, object]:
+def _test_columns(tests: list[HypothesisTest]) -> dict[str, object]:
     return {
         "G": [math.nan, *(test.statistic for test in tests)],
         "df": pd.array([None, *(test.df for test in tests)], "Int64"),

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from markov_core.estimation.checks.g_test import GTest, homogeneity
-from markov_core.estimation.checks.verdicts import Check, verdict
+from markov_core.estimation.checks.g_test import homogeneity
+from markov_core.estimation.checks.verdicts import Check, HypothesisTest, verdict
 from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.labels import position
 from markov_core.numerics import Floats, Ints, kernel
@@ -77,7 +77,7 @@ def spell_lengths(data: Sequences, order: int, state: object = None) -> Check:
     return Check(test, said, _lengths(life, code, order).assign(state=data.states[code]))
 
 
-def _constant_hazard(life: LifeTable, order: int) -> GTest:
+def _constant_hazard(life: LifeTable, order: int) -> HypothesisTest:
     """Compare bands of ages with about equal numbers at risk. Order k fits the ages below k."""
     kept = (life.ages >= order) & (life.stays + life.exits > 0)
     states, stays, exits = life.states[kept], life.stays[kept], life.exits[kept]

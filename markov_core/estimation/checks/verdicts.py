@@ -1,21 +1,66 @@
 """What a model check hands back: a test, a plain verdict, and the numbers for its figure."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
-from markov_core.estimation.checks.g_test import GTest
 from markov_core.estimation.intervals import wilson
 from markov_core.numerics import Floats, Ints, top_k
+from markov_core.probabilities import format_number
 
+LEVEL = 0.05
 SHOWN_TRANSITIONS = 9
+UNLIKE_SUBJECTS = "the subjects differ from each other, which may be the cause"
+"""A mixture of chains looks like one chain with a longer memory."""
+
+_SMALLEST_PRINTED = 1e-4
+
+
+@dataclass(frozen=True)
+class HypothesisTest:
+    """A test of a model. Where there was nothing to compare, `df` is 0 and `p` is 1."""
+
+    statistic: float
+    df: int
+    p: float
+    thin: bool
+    """Most of the test rests on expected counts below 5, so it could miss a great deal."""
+    adjusted: bool
+    """`p` allows for small counts, instead of coming straight from chi-square with `df`."""
+    subjects: int = 0
+    """The number of subjects, if `p` takes them as its unit and not their steps."""
+    name: str = "G"
+    """The statistic: G for a likelihood ratio, or z for a score."""
+
+    @property
+    def rejects(self) -> bool:
+        return self.p < LEVEL
+
+    @property
+    def significance(self) -> str:
+        """As in "p = 0.28"."""
+        if self.p < _SMALLEST_PRINTED and math.isfinite(self.statistic):
+            return f"p < {_SMALLEST_PRINTED}"
+        return f"p = {format_number(self.p, 3 if abs(self.p - LEVEL) < 0.001 else 2)}"
+
+    @property
+    def figures(self) -> str:
+        """As in "G = 5.08, 4 df, p = 0.28"."""
+        if math.isinf(self.statistic):
+            return self.significance
+        df = f" {self.df:,} df," * (self.name == "G")
+        unit = f" over {self.subjects:,} subjects" * bool(self.subjects)
+        return f"{self.name} = {self.statistic:,.2f},{df} {self.significance}{unit}"
+
+
+NOTHING_TO_COMPARE = HypothesisTest(0.0, 0, 1.0, thin=True, adjusted=False)
 
 
 @dataclass(frozen=True, eq=False)
 class Check:
-    test: GTest
+    test: HypothesisTest
     verdict: str
     table: pd.DataFrame = field(repr=False)
 
@@ -24,14 +69,22 @@ class Check:
         return f"{self.verdict} ({self.test.figures})." if tested else f"{self.verdict}."
 
 
-def verdict(test: GTest, found: str, sought: str, untestable: str) -> str:
+def verdict(
+    test: HypothesisTest,
+    found: str,
+    sought: str,
+    untestable: str,
+    thin: str = "counts are too thin",
+) -> str:
     """Say `found` if the test rejects, and otherwise how far `sought` can be ruled out."""
     if test.rejects:
         return found
     if not test.df:
         return f"There is nothing to test: {untestable}"
+    if test.thin and test.subjects:
+        return f"The subjects are too few to tell whether there is {sought}"
     if test.thin:
-        return f"The counts are too thin to tell whether there is {sought}"
+        return f"The {thin} to tell whether there is {sought}"
     return f"No evidence of {sought.removeprefix('a ')}"
 
 
@@ -42,12 +95,11 @@ def most_telling(observed: Floats | Ints, expected: Floats) -> Ints:
 
 
 def series_table(
-    name: str, sources: Sequence[str], targets: Sequence[str], counts: Floats, totals: Floats | None
+    name: str, sources: Sequence[str], targets: Sequence[str], shares: Floats, trials: Floats | None
 ) -> pd.DataFrame:
-    """One series of probabilities, with intervals; without `totals`, `counts` are known shares."""
-    table = pd.DataFrame({"series": name, "from": sources, "to": targets})
-    if totals is None:
-        return table.assign(probability=counts, low=counts, high=counts)
-    low, high = wilson(counts, totals)
-    shares = counts / np.where(totals > 0, totals, 1)
-    return table.assign(probability=shares, low=low, high=high)[totals > 0]
+    """One series of probabilities, with intervals; without `trials` they are known exactly."""
+    table = pd.DataFrame({"series": name, "from": sources, "to": targets, "probability": shares})
+    if trials is None:
+        return table.assign(low=shares, high=shares)
+    low, high = wilson(shares, trials)
+    return table.assign(low=low, high=high)[trials > 0]
