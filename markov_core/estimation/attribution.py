@@ -1,5 +1,6 @@
 """How much each state contributes to conversions, by what is lost without it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -10,6 +11,7 @@ import pandas as pd
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.estimation.clusters import effective_trials
+from markov_core.estimation.counting import plain_count
 from markov_core.estimation.estimate import Estimate
 from markov_core.estimation.intervals import wilson
 from markov_core.estimation.selection import extents, weights_of
@@ -45,14 +47,21 @@ class Attribution:
         return _limits(self._fit, self.conversion, self.table["removal effect"].to_numpy(float))
 
 
-def likeliest_conversion(fit: Estimate) -> str:
-    """The goal or the first outcome, or else the rarest real end."""
+def chosen_conversion(fit: Estimate, conversion: object = None) -> str:
+    """By default the goal or the first outcome, or else the rarest real end."""
     ends = [state for state in fit.absorbing if state != EXIT]
     if not ends or fit.data.pairs:
         raise MarkovError(
             "Attribution needs whole paths that end in an absorbing state. "
             "Choose a goal, or name the columns that count outcomes."
         )
+    if conversion is not None:
+        if label(conversion) not in fit.absorbing:
+            raise MarkovError(
+                f"No path ends for good in {quoted(conversion)}. "
+                f"Choose from {listing(fit.absorbing, joiner='or')}, or make it the goal."
+            )
+        return label(conversion)
     outcomes = [outcome for outcome in fit.data.outcomes if outcome in ends]
     return outcomes[0] if outcomes else min(ends, key=fit.last_seen.to_dict().__getitem__)
 
@@ -64,13 +73,7 @@ def attribution(fit: Estimate, conversion: object, exact: bool) -> Attribution:
     conversions that pass through it. With N the expected visits and s the starts, state i is
     reached with probability (sN)ᵢ / Nᵢᵢ: one inverse serves for all states.
     """
-    chain, usual = fit.chain, likeliest_conversion(fit)
-    target = usual if conversion is None else label(conversion)
-    if target not in fit.absorbing:
-        raise MarkovError(
-            f"No path ends for good in {quoted(target)}. "
-            f"Choose from {listing(fit.absorbing, joiner='or')}, or make it the goal."
-        )
+    chain, target = fit.chain, chosen_conversion(fit, conversion)
     starts = fit.first_seen.map(Fraction) if exact else fit.first_seen
     starts = starts / starts.sum()
     converts = chain.hitting_probabilities(target, exact=exact)
@@ -88,6 +91,20 @@ def attribution(fit: Estimate, conversion: object, exact: bool) -> Attribution:
     )
 
 
+def conversion_by_group(groups: Mapping[str, Estimate], target: str) -> pd.DataFrame:
+    """Each group's own chance of ending in `target`, for first-order fits."""
+    rows = {}
+    for name, fit in groups.items():
+        total, converted = fit.first_seen.sum(), fit.last_seen.get(target, 0)
+        chance, (low, high) = 0.0, wilson([0], [fit.clusters.count])
+        if converted:
+            chance = fit.first_seen @ fit.chain.hitting_probabilities(target) / total
+            low, high = _limits(fit, target, np.empty(0))
+        rows[name] = plain_count(total), plain_count(converted), chance, low[0], high[0]
+    columns = ["sequences", "converted", "probability", "low", "high"]
+    return pd.DataFrame(rows.values(), pd.Index(rows, name="group"), columns)
+
+
 def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats]:
     """The intervals of the chance of conversion, θ, and then of each removal effect.
 
@@ -100,7 +117,7 @@ def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats
     total, converts = fit.first_seen.sum(), chain.hitting_probabilities(target).to_numpy()
     starts, visits = fit.first_seen.to_numpy() / total, np.zeros(len(chain))
     visits[transient] = starts[transient] @ inverse
-    kept, firsts, _ = extents(data)
+    kept, firsts, lasts = extents(data)
     subjects, openings = clusters.of_sequence[kept], counts.last.searchsorted(data.codes[firsts])
     sources, totals = counts.sources, counts.totals.clip(1e-300)[:, None]
 
@@ -119,7 +136,7 @@ def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats
         stays[transient] -= inverse[block].T * visits[removed] / returns
         return ((1 - effects[block]) * on_chance - pull(hits, stays)) / (chance or 1)
 
-    size, wins = len(clusters.weights), converts[counts.last.searchsorted(_lasts(fit))]
+    size, wins = len(clusters.weights), converts[counts.last.searchsorted(data.codes[lasts])]
     journeys = np.bincount(subjects, minlength=size) / total
     won = np.bincount(subjects, wins, size) / (weights_of(data)[kept] @ wins or 1)
 
@@ -134,7 +151,3 @@ def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats
     # The chain joins parts of different paths, so an effect rests on more than the conversions.
     low, high = np.hstack([of_chance, limits(effects.clip(0, 1), on_effects, won, total)])
     return low, high
-
-
-def _lasts(fit: Estimate) -> Any:
-    return fit.data.codes[extents(fit.data)[2]]

@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import sparse
 
 from markov_core.caching import cached_property
 from markov_core.estimation.counting import Counts
-from markov_core.estimation.intervals import Z
+from markov_core.estimation.intervals import student_widening
 from markov_core.estimation.selection import owners, weights_of
 from markov_core.numerics import Bools, Floats, Ints
 
@@ -127,7 +127,7 @@ def effective_trials(spread: Any, variance: Any, subjects: Any, steps: Any) -> F
     That is at least the number of `subjects`, and hardly more than `steps`, the answer if
     subjects are alike. A variance that rests on few subjects is widened as in Student's t.
     """
-    widening = (special.stdtrit(np.maximum(subjects - 1, 0.5), 0.975) / Z) ** 2
+    widening = student_widening(subjects - 1)
     measured = (variance > 1e-12 * spread / np.maximum(steps, 1)) & (spread > 0)
     trials = np.where(measured, spread / np.where(measured, variance * widening, 1), steps)
     trials = np.where(subjects > 1 + 1e-9, trials, 0).clip(None, steps / _LEAST_DESIGN_EFFECT)

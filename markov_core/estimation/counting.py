@@ -36,6 +36,13 @@ def _contexts_seen(data: Sequences, order: int) -> Windows:
     return seen
 
 
+def plain_count(count: Any) -> Any:
+    """A count, or an array of them, as integers unless the weights were fractions."""
+    if np.ndim(count):
+        return count if (count % 1).any() else count.astype(np.int64)
+    return float(count) if count % 1 else int(count)
+
+
 def row_keys(symbols: Ints, n_symbols: int) -> Any:
     """A value for each row of symbols, which sorts and compares as the row does."""
     width = symbols.shape[1]

@@ -13,7 +13,7 @@ from markov_core.chain.analysis.classes import components
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, Undecided, counted, listing, quoted, whole_number
 from markov_core.estimation.clusters import Clusters
-from markov_core.estimation.counting import MAX_ORDER, THIN_ROW, Counts, context_part
+from markov_core.estimation.counting import MAX_ORDER, THIN_ROW, Counts, context_part, plain_count
 from markov_core.estimation.endings import endings_of, present
 from markov_core.estimation.intervals import wilson
 from markov_core.estimation.selection import extents, weights_of
@@ -64,7 +64,7 @@ class Estimate:
         self.chain = MarkovChain.from_counts(weights, self.counted.names)
         if data.step.isalpha():
             self.chain = self.chain.with_unit(data.step)
-        self.states, self.total = self.chain.states, _plain(self.counted.totals.sum())
+        self.states, self.total = self.chain.states, plain_count(self.counted.totals.sum())
 
     def __repr__(self) -> str:
         sizes = f"{counted(len(self.states), 'state')} from {counted(self.total, 'transition')}"
@@ -74,8 +74,8 @@ class Estimate:
         """Above order 1, `source` is a context, and `target` a context or just the next state."""
         row = self.row_of(source)
         if self.order > 1 and self._name(target) in self.chain.positions:
-            return _plain(self.counted.steps[row, self.row_of(target)])
-        return _plain(self.next_counts[row, position(target, self._next_positions)])
+            return plain_count(self.counted.steps[row, self.row_of(target)])
+        return plain_count(self.next_counts[row, position(target, self._next_positions)])
 
     def interval(self, source: object, target: object) -> tuple[float, float]:
         """The 95% interval of a transition, from the counts alone: a row with none gives (0, 1).
@@ -277,8 +277,3 @@ def whole(counts: sparse.csr_array) -> "sparse.csr_array[Any]":
 
 def _chosen(names: Iterable[str], flags: Bools) -> tuple[str, ...]:
     return tuple(compress(names, flags.tolist()))
-
-
-def _plain(count: float) -> float:
-    """An int, unless the weights were fractions."""
-    return float(count) if count % 1 else int(count)

@@ -9,7 +9,12 @@ from markov_core.caching import cached, cached_property
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, counted
 from markov_core.estimation import long_run, selection, tables
-from markov_core.estimation.attribution import Attribution, attribution
+from markov_core.estimation.attribution import (
+    Attribution,
+    attribution,
+    chosen_conversion,
+    conversion_by_group,
+)
 from markov_core.estimation.checks import homogeneity, sojourn
 from markov_core.estimation.checks.goodness_of_fit import against_chain
 from markov_core.estimation.checks.order import Orders, compare_orders, independence
@@ -21,6 +26,9 @@ from markov_core.estimation.endings import absorbing_states, present
 from markov_core.estimation.estimate import Estimate, whole
 from markov_core.estimation.sequences import Sequences
 from markov_core.estimation.stops import check_stops, cut_at, with_exits
+from markov_core.estimation.summaries.funnel import funnel
+from markov_core.estimation.summaries.paths import commonest_paths
+from markov_core.estimation.summaries.shares import SharesOverTime, shares_over_time
 from markov_core.labels import label, labels
 
 
@@ -78,6 +86,41 @@ class Fit(Estimate):
         """
         self.check_decided()
         return attribution(self.plain, conversion, exact)
+
+    def funnel(self, stages: object = None, conversion: object = None) -> pd.DataFrame:
+        """How many sequences reach each stage on the way to `conversion`, or a later one.
+
+        >>> visits = [["ad", "cart", "buy"], ["ad", "cart"], ["ad"], ["ad"]]
+        >>> fit(visits, goal="buy").funnel()["sequences"].tolist()
+        [4, 4, 2, 1]
+        """
+        return funnel(self, chosen_conversion(self, conversion), stages)
+
+    def conversion_by_group(self, by: Any, conversion: object = None) -> pd.DataFrame:
+        """By group: its sequences, how many converted, and the chance with its 95% interval."""
+        self.check_decided()
+        return conversion_by_group(self.plain.by_group(by), chosen_conversion(self, conversion))
+
+    def shares_over_time(self) -> SharesOverTime:
+        """The `observed` share of each state by date or step, and that `expected` at order 1."""
+        return shares_over_time(self if self.order == 1 else self.refit(self.data, 1))
+
+    def commonest_paths(self, most: int = 10, repeats: bool = True) -> pd.DataFrame:
+        """The commonest whole sequences. Without `repeats`, a stay counts once however long.
+
+        >>> fit([list("aab"), list("ab"), list("ba")]).commonest_paths(1, False).index[0]
+        'a → b'
+        """
+        return commonest_paths(self.data, most, repeats)
+
+    def _repr_html_(self) -> str:
+        from markov_core.plots.notebook import MOST_SHOWN_STATES, summary_html
+
+        tables = {
+            "Probabilities, from row to column": self.probabilities(MOST_SHOWN_STATES),
+            "Counts": self.counts(MOST_SHOWN_STATES),
+        }
+        return summary_html(repr(self).strip("<>"), tables, self.chain)
 
     @cached_property
     def plain(self) -> "Fit":

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from markov_core.numerics import Floats
 
@@ -22,6 +23,11 @@ def wilson(share: Any, trials: Any) -> tuple[Floats, Floats]:
     low = np.where(share * trials > 0, (centre - reach) / (trials + Z**2), 0.0)
     high = np.where((1 - share) * trials > 0, (centre + reach) / (trials + Z**2), 1.0)
     return low, high
+
+
+def student_widening(df: Any) -> Floats:
+    """The factor on a variance with so many degrees of freedom that turns z into Student's t."""
+    return (special.stdtrit(np.maximum(df, 0.5), 0.975) / Z) ** 2  # type: ignore[no-any-return]
 
 
 def newcombe(first: Any, second: Any) -> tuple[Floats, Floats, Floats]:

@@ -8,7 +8,7 @@ from markov_core.chain.analysis.classes import components
 from markov_core.errors import whole_number
 from markov_core.estimation.clusters import effective_trials
 from markov_core.estimation.estimate import Estimate
-from markov_core.estimation.intervals import wilson
+from markov_core.estimation.intervals import student_widening, wilson
 from markov_core.linalg.matrices import check_states
 from markov_core.numerics import Floats, Ints
 
@@ -43,7 +43,9 @@ def stationary_intervals(fit: Estimate, by_context: bool) -> pd.DataFrame:
     rows = (matrix * totals[:, None] + stationary) / (totals[:, None] + 1)
     variance = (stationary**2 / totals.clip(1)) @ (rows @ effects**2 - (rows @ effects) ** 2)
     spread = shares[reached] * (1 - shares[reached])
-    trials = spread / np.maximum(variance, 1e-300)
+    # The variance is itself an estimate, which in a sticky series rests on very few moves.
+    moves = fit.total - fit.counted.steps.trace()
+    trials = spread / np.maximum(variance * student_widening(moves), 1e-300)
     if fit.clustered:
         trials = effective_trials(
             spread, *_between_subjects(fit, whole, recurrent, effects), trials

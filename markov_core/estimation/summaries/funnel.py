@@ -1,0 +1,47 @@
+"""How many journeys get how far towards the goal."""
+
+import numpy as np
+import pandas as pd
+
+from markov_core.errors import MarkovError, quoted
+from markov_core.estimation.counting import plain_count
+from markov_core.estimation.estimate import Estimate
+from markov_core.estimation.selection import extents, owners, weights_of
+from markov_core.labels import labels, position
+from markov_core.numerics import top_k
+
+USUAL_STAGES = 4
+START = "(start)"
+
+
+def funnel(fit: Estimate, goal: str, stages: object = None) -> pd.DataFrame:
+    """By stage, the sequences that reach it or a later one, so that none is lost by skipping.
+
+    By default the stages are the states that most conversions pass through, latest stage last:
+    in order of the share of their visitors who convert.
+    """
+    data, weights = fit.data, weights_of(fit.data)
+    positions, seen = {state: at for at, state in enumerate(data.states)}, data.codes >= 0
+    size, target = len(positions), position(goal, positions)
+    sequences, states = np.divmod(
+        pd.unique(owners(data)[seen] * np.int64(size) + data.codes[seen]), size
+    )
+    if stages is None:
+        converts = np.bincount(sequences[states == target], minlength=len(data)) * weights
+        visitors, passing = (np.bincount(states, w[sequences], size) for w in (weights, converts))
+        passing[target] = 0
+        chosen = top_k(passing, min(USUAL_STAGES, np.count_nonzero(passing)))
+        codes = chosen[np.argsort(passing[chosen] / visitors[chosen], kind="stable")].tolist()
+    else:
+        codes = [position(stage, positions) for stage in dict.fromkeys(labels(stages))]
+        if target in codes[:-1]:
+            raise MarkovError(f"The funnel ends at {quoted(goal)}. Choose the stages before it.")
+    codes = list(dict.fromkeys([*codes, target]))
+    depth, furthest = np.zeros(size, np.intp), np.zeros(len(data), np.intp)
+    depth[codes] = range(1, len(codes) + 1)
+    np.maximum.at(furthest, sequences, depth[states])
+    kept = extents(data)[0]
+    reached = np.bincount(furthest[kept], weights[kept], len(codes) + 1)[::-1].cumsum()[::-1]
+    index = pd.Index([START, *(data.states[code] for code in codes)], name="stage")
+    table = pd.DataFrame({"sequences": plain_count(reached), "share": reached / reached[0]}, index)
+    return table.assign(**{"of the stage before": table["sequences"] / table["sequences"].shift()})
