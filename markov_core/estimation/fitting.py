@@ -49,6 +49,8 @@ class Fit(Estimate):
 
     def stationary_intervals(self, by_context: bool = False) -> pd.DataFrame:
         """The long-run share of each of the data's states, or of each context, with 95% limits."""
+        if self.absorbing:
+            self.check_decided()
         return long_run.stationary_intervals(self, by_context)
 
     def limit(self) -> "pd.Series[float]":
@@ -101,6 +103,7 @@ class Fit(Estimate):
         self.check_decided()
         return conversion_by_group(self.plain.by_group(by), chosen_conversion(self, conversion))
 
+    @cached
     def shares_over_time(self) -> SharesOverTime:
         """The `observed` share of each state by date or step, and that `expected` at order 1."""
         return shares_over_time(self if self.order == 1 else self.refit(self.data, 1))

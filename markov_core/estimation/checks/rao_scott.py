@@ -8,7 +8,6 @@ analysis of categorical data from complex sample surveys", 1981).
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
@@ -42,70 +41,47 @@ def p_over_subjects(clusters: Clusters, parts: Ints) -> tuple[float, int, float]
     cells = top_k(varies, min(max(columns // len(tables), 2), np.count_nonzero(varies)))
     rows, row_of = np.unique(sources[cells], return_inverse=True)
     in_row = sparse.eye_array(len(clusters.counts), format="csr")[sources][:, rows]
-    residuals = _Residuals(
-        [table[:, cells] for table in tables], [table @ in_row for table in tables], row_of, weights
-    )
-    p = gamma_tail(*residuals.moments())
+    counts, visits = [table[:, cells] for table in tables], [table @ in_row for table in tables]
+    p = gamma_tail(*_moments(counts, visits, row_of, weights))
     return p, int(weights @ present.any(axis=0)), float(np.sort(present @ weights)[-2])
 
 
-class _Residuals:
-    """By part: each subject's `counts` of some transitions, and its `visits` to their rows."""
+def _moments(
+    counts: list[sparse.csr_array], visits: list[sparse.csr_array], row_of: Ints, weights: Floats
+) -> tuple[float, float, float]:
+    """Pearson's statistic, with its mean and variance if the parts are alike.
 
-    def __init__(
-        self,
-        counts: list[sparse.csr_array],
-        visits: list[sparse.csr_array],
-        row_of: Ints,
-        weights: Floats,
-    ) -> None:
-        self.counts, self.visits, self.row_of, self.weights = counts, visits, row_of, weights
-        self.sizes = np.array([weights @ part for part in visits])[:, None]
-        self.totals = self.sizes.sum(axis=0)
-        self.shares = sum(weights @ part for part in counts) / self.totals[:, row_of]
+    By part, `counts` holds each subject's counts of some transitions, and `visits` its steps out
+    of their rows. Estimating the shares takes something from each u, along its contrasted visits.
+    That is put back as further columns, or few subjects would raise false alarms.
+    """
+    sizes = np.array([weights @ part for part in visits])[:, None]
+    totals, divisors = sizes.sum(axis=0), np.where(sizes, sizes, 1)
+    shares = sum(weights @ part for part in counts) / totals[:, row_of]
+    firsts, width = (
+        np.unique(row_of, return_index=True)[1],
+        len(counts) * (len(row_of) + totals.size),
+    )
 
-    def _contrasted(self, values: Floats, rows: Ints | slice) -> Floats:
-        sizes, totals = self.sizes[..., rows], self.totals[:, rows]
-        return (values - values.sum(axis=0) * sizes / totals) / np.sqrt(np.where(sizes, sizes, 1))
+    def contrasted(values: Floats, rows: Ints | slice) -> Floats:
+        pooled = values.sum(axis=0) * (sizes / totals)[..., rows]
+        return (values - pooled) / np.sqrt(divisors[..., rows])  # type: ignore[no-any-return]
 
-    def _blocks(self) -> Iterator[tuple[Floats, Floats, Floats]]:
-        """For some subjects at a time: weights, then u and visits, by part, subject and column."""
-        height = max(BLOCK_CELLS // (len(self.counts) * len(self.row_of)), 1)
-        for first in range(0, len(self.weights), height):
-            some = slice(first, first + height)
-            counts, visits = (
-                np.array([part[some].toarray() for part in tables])
-                for tables in (self.counts, self.visits)
-            )
-            residuals = (counts - visits[..., self.row_of] * self.shares) / np.sqrt(self.shares)
-            yield self.weights[some], self._contrasted(residuals, self.row_of), visits
-
-    def _dispersions(self) -> Floats:
-        """By row, the squared size of the residuals against what lone steps would give."""
-        found, expected = np.zeros((2, self.totals.size))
-        for weights, u, visits in self._blocks():
-            found += np.bincount(self.row_of, weights @ (u**2).sum(axis=0))
-            alone = (visits * (1 / np.where(self.sizes, self.sizes, 1) - 1 / self.totals)).sum(
-                axis=0
-            )
-            pooled = (self._contrasted(visits, slice(None)) ** 2).sum(axis=0) / self.totals
-            expected += weights @ (alone - pooled)
-        return np.where(expected > 1e-9, found / expected.clip(1e-9), 0)
-
-    def moments(self) -> tuple[float, float, float]:
-        """Pearson's statistic, with its mean and variance if the parts are alike.
-
-        Estimating the shares takes something from each u, in proportion to its contrasted visits.
-        These are put back as further columns, or few subjects would raise false alarms.
-        """
-        scales = np.sqrt(self._dispersions() / self.totals)
-        width = len(self.counts) * (len(self.row_of) + scales.size)
-        total, gram = np.zeros((len(self.counts), len(self.row_of))), np.zeros((width, width))
-        own = 0.0
-        for weights, u, visits in self._blocks():
-            total += weights @ u
-            whole = np.hstack([*u, *(self._contrasted(visits, slice(None)) * scales)])
-            own += weights @ (whole**2).sum(axis=1) ** 2
-            whole *= np.sqrt(weights)[:, None]
-            gram += whole.T @ whole
-        return float((total**2).sum()), float(gram.trace()), 2 * float((gram**2).sum() - own)
+    total, gram, own = np.zeros((len(counts), len(row_of))), np.zeros((width, width)), 0.0
+    height = max(BLOCK_CELLS // width, 1)
+    for first in range(0, len(weights), height):
+        some = slice(first, first + height)
+        # Each array is by part, subject and column.
+        seen, left = (
+            np.array([part[some].toarray() for part in each]) for each in (counts, visits)
+        )
+        u = contrasted((seen - left[..., row_of] * shares) / np.sqrt(shares), row_of)
+        pull = contrasted(left, slice(None))
+        remaining = (left * (totals / divisors - 1) - pull**2).sum(axis=0)
+        squares = np.add.reduceat((u**2).sum(axis=0), firsts, axis=1)
+        whole = np.hstack([*u, *(pull * np.sqrt(squares / remaining.clip(1e-6)))])
+        total += weights[some] @ u
+        own += weights[some] @ (whole**2).sum(axis=1) ** 2
+        whole *= np.sqrt(weights[some])[:, None]
+        gram += whole.T @ whole
+    return float((total**2).sum()), float(gram.trace()), 2 * float((gram**2).sum() - own)

@@ -65,7 +65,8 @@ def shares_over_time(fit: Estimate) -> SharesOverTime:
         length = int(np.flatnonzero(running >= _LEAST_RUNNING * running.max())[-1]) + 1
     wanted = min(_MOST_POINTS, max(running[:length].sum() // _LEAST_PER_POINT, _LEAST_POINTS))
     width = -(-length // int(wanted))
-    points, shown = -(-length // width), top_k(np.bincount(states, weights, size), MOST_STATES)
+    points = -(-length // width)
+    shown = top_k(np.bincount(states, weights, size) * np.where(absorbing, length, 1), MOST_STATES)
     column = np.full(size, len(shown))
     column[shown] = range(len(shown))
 
