@@ -1,6 +1,7 @@
 """Array types, the kernel decorator, and small helpers that every layer uses."""
 
 from collections.abc import Callable
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -17,8 +18,18 @@ Seed = int | np.random.Generator | None
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def kernel(**options: Any) -> Callable[[_Function], _Function]:
-    """Compile with Numba: cached on disk, and without the GIL so that other visitors run on."""
+def kernel(lazy: bool = False, **options: Any) -> Callable[[_Function], _Function]:
+    """Compile with Numba: cached on disk, and without the GIL so that other visitors run on.
+
+    A `lazy` kernel imports Numba only when it is first called, and no other kernel may call it.
+    """
+
+    def deferred(function: _Function) -> _Function:
+        compiled = cache(lambda: kernel(**options)(function))
+        return cast("_Function", wraps(function)(lambda *arguments: compiled()(*arguments)))
+
+    if lazy:
+        return deferred
     import numba
 
     decorate = numba.njit(cache=True, nogil=True, error_model="numpy", **options)

@@ -4,6 +4,7 @@ A window is read as a number in base `n_symbols`. Where there are few such numbe
 table; else they are sorted, and one that would overflow is first replaced by its rank.
 """
 
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from markov_core.numerics import Floats, Ints, kernel
 _ALWAYS_DENSE_CELLS = 2**12
 _MOST_DENSE_CELLS = 2**22
 _KEYS = 2**63
+_FEW_SYMBOLS = 2**17
 _LEFT_OUT = -1
 
 
@@ -44,6 +46,8 @@ def count_windows(
     offsets = np.ascontiguousarray([0, len(codes)] if offsets is None else offsets, np.int64)
     weights = None if weights is None else np.ascontiguousarray(weights, np.float64)
     cells = base**length
+    if "numba" not in sys.modules and length * len(codes) <= _FEW_SYMBOLS and cells < _KEYS:
+        return count_few_windows(codes, base, length, offsets, weights)
     if cells <= min(max(len(codes), _ALWAYS_DENSE_CELLS), _MOST_DENSE_CELLS):
         table = np.zeros(cells, np.int64 if weights is None else np.float64)
         _tally(codes, base, length, offsets, weights, table)
@@ -56,6 +60,20 @@ def count_windows(
         counts = _collapse(keys)
         return Windows(_digits(keys[: len(counts)], base, length), counts)
     return _count_by_place(keys, codes, length, offsets, weights)
+
+
+def count_few_windows(
+    codes: Ints, base: int, length: int, offsets: Ints, weights: Floats | None
+) -> Windows:
+    """The same with NumPy alone, for a job that takes less time than loading Numba would."""
+    starts = np.arange(offsets[0], offsets[-1] - length + 1)
+    sequence = np.searchsorted(offsets, starts, "right") - 1
+    symbols = codes[starts[:, None] + np.arange(length)].astype(np.int32)
+    kept = (starts + length <= offsets[sequence + 1]) & (symbols >= 0).all(axis=1)
+    keys = symbols[kept] @ base ** np.arange(length - 1, -1, -1, dtype=np.int64)
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    counts = np.bincount(which, None if weights is None else weights[sequence[kept]])
+    return Windows(symbols[kept][first][counts > 0], counts[counts > 0])
 
 
 def _sortable_keys(codes: Ints, base: int, length: int, offsets: Ints) -> Ints:
@@ -83,7 +101,7 @@ def _count_by_place(
     return Windows(_gather(keys, codes, distinct, length), counts)
 
 
-@kernel()
+@kernel(lazy=True)
 def _tally(
     codes: Ints, base: int, length: int, offsets: Ints, weights: Floats | None, table: Any
 ) -> None:
@@ -103,7 +121,7 @@ def _tally(
                 key = code if length == 2 else key - leading * codes[at - np.uint64(held)]
 
 
-@kernel()
+@kernel(lazy=True)
 def _blank_keys(size: int, length: int, offsets: Ints) -> Ints:
     keys = np.full(max(size - length + 1, 0), _LEFT_OUT, np.int64)
     for sequence in range(len(offsets) - 1):
@@ -111,13 +129,13 @@ def _blank_keys(size: int, length: int, offsets: Ints) -> Ints:
     return keys
 
 
-@kernel()
+@kernel(lazy=True)
 def _append(keys: Ints, codes: Ints, base: int) -> None:
     for at in range(len(keys)):
         keys[at] = _LEFT_OUT if keys[at] < 0 or codes[at] < 0 else keys[at] * base + codes[at]
 
 
-@kernel()
+@kernel(lazy=True)
 def _rank(keys: Ints, order: Ints) -> int:
     """Replace the keys by their ranks, and say how many distinct ones there are."""
     distinct, previous = 0, _LEFT_OUT
@@ -128,7 +146,7 @@ def _rank(keys: Ints, order: Ints) -> int:
     return distinct
 
 
-@kernel()
+@kernel(lazy=True)
 def _collapse(keys: Ints) -> Ints:
     """Move the distinct sorted keys to the front, and count each."""
     distinct = min(len(keys), 1)
@@ -143,7 +161,7 @@ def _collapse(keys: Ints) -> Ints:
     return counts
 
 
-@kernel()
+@kernel(lazy=True)
 def _digits(keys: Ints, base: int, length: int) -> Ints:
     symbols = np.empty((len(keys), length), np.int32)
     for row, key in enumerate(keys):
@@ -153,7 +171,7 @@ def _digits(keys: Ints, base: int, length: int) -> Ints:
     return symbols
 
 
-@kernel()
+@kernel(lazy=True)
 def _gather(bins: Ints, codes: Ints, distinct: int, length: int) -> Ints:
     symbols = np.empty((distinct, length), np.int32)
     for at, row in enumerate(bins):

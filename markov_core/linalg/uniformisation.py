@@ -14,7 +14,6 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
-from scipy.special import gammainc
 
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
@@ -181,5 +180,7 @@ def poisson_weights(mean: float) -> Floats:
 def _waits(rate: float, time: float, decay: float) -> Floats:
     """The mean time before `time` that lies between ticks k and k + 1, discounted."""
     ticks, total = np.arange(len(poisson_weights(rate * time))), rate + decay
+    from scipy.special import gammainc  # It is slow to import.
+
     waits: Floats = (rate / total) ** ticks * gammainc(ticks + 1, total * time) / total
     return waits

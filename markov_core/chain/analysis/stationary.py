@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import entr
 
 from markov_core.caching import cached
 from markov_core.chain.analysis import classes
@@ -139,5 +138,7 @@ def entropy_rate(chain: Transitions, start: object = None) -> float:
     1.4
     """
     graph = chain.sparse
+    from scipy.special import entr  # It is slow to import.
+
     surprise = np.add.reduceat(entr(graph.data), graph.indptr[:-1]) / np.log(2)
     return float(limit(chain, start) @ surprise)
