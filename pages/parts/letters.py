@@ -6,6 +6,7 @@ import streamlit as st
 
 from markov_core.document.letters import Letters, values_in_words
 from markov_core.views.display import DiagramSettings
+from markov_core.views.letters.sweep import SweepSettings
 from pages.parts.stage.grid import text_grid
 from pages.parts.stage.sheet import Sheet
 from pages.parts.stage.slider import live_slider
@@ -13,10 +14,10 @@ from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, notice, opened, problem
 from pages.parts.widgets.form import Form
 
-_SLIDER_WIDTH = 270
+_SLIDER_WIDTH = 232
 
 
-def letter_sliders(beside_editor: bool = False) -> None:
+def letter_sliders(beside_editor: bool = False, sweeps: bool = False) -> None:
     """An editor names its own faults, and has room to say what each letter means."""
     model = workspace().model
     if not model.letters:
@@ -37,6 +38,10 @@ def letter_sliders(beside_editor: bool = False) -> None:
         if menu := opened("Ranges", "letter ranges", type="tertiary"):
             with menu, st.container(width=400):
                 _ranges(model.letters)
+        if sweeps:
+            form = Form(SweepSettings)
+            form.toggle("on", "Sweep", help="Plot a number of this answer against a letter.")
+            workspace().shown.sweeping = form.settings.on
     if beside_editor and (new := [name for name, each in model.letters.items() if each.is_new]):
         notice(
             "**New letter{}**: {}. If that is a slip of the keyboard, Undo takes it back.",

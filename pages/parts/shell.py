@@ -55,7 +55,7 @@ def show(page: str, run: Callable[[], object]) -> None:
                 keeper.keep_in_tab()
             sharing = _header(page)
             if page in _PAGES_OF_THE_CHAIN and page != "build":
-                letter_sliders()
+                letter_sliders(sweeps=page != "metropolis")
             if work.problem:
                 problem(work.problem)
         with st.container(), reporting():

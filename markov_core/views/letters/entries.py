@@ -1,6 +1,5 @@
 """The chain's entries in its letters: as a diagram's labels, and rules written out as a matrix."""
 
-import re
 from contextlib import suppress
 from fractions import Fraction
 
@@ -16,8 +15,6 @@ from markov_core.views.host import remember
 LONGEST_LABEL = 16
 
 Arrows = dict[tuple[str, str], str]
-
-_NEEDLESS_STAR = re.compile(r"\*(?=\()|(?<=[\d)])\*")
 
 
 def structural_values(model: ChainModel) -> dict[str, Fraction]:
@@ -39,7 +36,8 @@ def arrow_labels(model: ChainModel) -> Arrows:
     else:
         inputs = model.rules, structural_values(model)
         texts = remember("arrow labels", inputs, lambda: _formula_texts(model))
-        labels = {arrow: _NEEDLESS_STAR.sub("", text) for arrow, text in texts.items()}
+        times = "" if all(len(name) == 1 for name in model.letters) else "·"
+        labels = {arrow: text.replace("*", times) for arrow, text in texts.items()}
     return labels if all(len(text) <= LONGEST_LABEL for text in labels.values()) else {}
 
 

@@ -34,6 +34,7 @@ class Shown:
 
     answer: Answer | None = None
     with_chain: bool = False
+    sweeping: bool = False
     views: list[str] = field(default_factory=list)
     """The page's title, and the label of each view that is chosen."""
 

@@ -62,6 +62,11 @@ def show(
         shown = _covered(answer, with_chain) if answer and work[DisplaySettings].hidden else answer
         if shown and shown is answer:
             draw_blocks([shown.sentence, *shown.remarks], key)
+    with st.container():
+        if answer and shown is answer and with_chain and work.shown.sweeping:
+            from pages.parts.sweep import sweep_panel  # Only a sweep needs it.
+
+            sweep_panel(view, inputs, answer, draw_blocks, _report_button)
     if beside or (shown and shown.beside):
         picture, side = st.columns(widths, gap="medium")
     else:
@@ -93,7 +98,7 @@ def _covered(answer: Answer, with_chain: bool) -> Answer:
 
 
 def _tools(answer: Answer, more: Callable[[Answer], object] | None, key: str) -> None:
-    work, display = workspace(), Form(DisplaySettings)
+    display = Form(DisplaySettings)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium", key="tools"):
         if more:
             more(answer)
@@ -105,14 +110,20 @@ def _tools(answer: Answer, more: Callable[[Answer], object] | None, key: str) ->
             icon=":material/visibility_off:",
             on_click=display.setter(hidden=True),
         )
-        if not work.presenting:
-            model = answer.model or (work.model if work.shown.with_chain else None)
-            entry = (": ".join(work.shown.views[-2:]), answer, model)
-            icon = ":material/note_add:"
-            st.button("Add to report", on_click=_report, args=entry, type="tertiary", icon=icon)
+        _report_button("", answer)
     if answer.working and display.settings.working:
         working = answer.working
         draw_blocks([remember("working", answer, lambda: Later(working))], f"{key}_working")
+
+
+def _report_button(part: str, answer: Answer) -> None:
+    """`part` names an answer other than the page's main one."""
+    work = workspace()
+    if not work.presenting:
+        model = answer.model or (work.model if work.shown.with_chain else None)
+        entry = (": ".join(filter(None, [*work.shown.views[-2:], part])), answer, model)
+        look: dict[str, Any] = {"type": "tertiary", "icon": ":material/note_add:"}
+        st.button("Add to report", f"report {part}", on_click=_report, args=entry, **look)
 
 
 @action

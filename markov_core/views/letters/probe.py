@@ -1,0 +1,122 @@
+"""Asking any view again at other values of the letters."""
+
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Document
+from markov_core.document.settings import Renaming, Settings
+from markov_core.errors import MarkovError
+from markov_core.views.answer import Answer
+from markov_core.views.host import hosted_by, progress, remember
+
+PATIENCE = 2.0
+"""Seconds of processor time. The points are doubled only while they can be expected to fit."""
+
+_POINTS = {1: (5, 9, 17, 33, 65), 2: (3, 5, 9, 17)}
+"""Along each axis, by the number of letters."""
+
+Point = tuple[float, ...]
+
+
+class Probe:
+    """A view's named numbers as a function of one or two letters. It keeps what it has found."""
+
+    def __init__(
+        self,
+        view: Callable[..., Answer],
+        inputs: Sequence[Any],
+        model: ChainModel,
+        names: Sequence[str],
+    ) -> None:
+        self.view, self.inputs, self.model, self.names = view, inputs, model, names
+        self.found: dict[Point, Mapping[str, Any]] = {}
+        self.axes = self._axes()
+
+    @classmethod
+    def of(
+        cls,
+        view: Callable[..., Answer],
+        inputs: Sequence[Any],
+        model: ChainModel,
+        names: Sequence[str],
+    ) -> "Probe":
+        """The visitor's last one, if no more has changed than the values of these letters."""
+        letters = {n: each.span if n in names else each.number for n, each in model.letters.items()}
+        chain = model.chain.states, model.chain.is_continuous, model.chain.unit
+        rest = replace(model, chain=chain, letters=letters, places={}, title="")  # type: ignore[arg-type]
+        others = [
+            {key: part for key, part in given.settings.items() if key != "chain.sweep"}
+            if isinstance(given, Document)
+            else given
+            for given in inputs
+            if given is not model
+        ]
+        return remember(
+            "sweep", (view, rest, others, names), lambda: cls(view, inputs, model, names)
+        )
+
+    def _axes(self) -> list[list[float]]:
+        spans, begun = [self.model.letters[name].span for name in self.names], time.thread_time()
+        counts = _POINTS[len(spans)]
+        with progress("Sweeping") as report:
+            for count in counts:
+                axes = [_axis(least, most, count) for least, most, _ in spans]
+                for point in product(*axes):
+                    self.numbers(point)
+                    report(len(self.found) / counts[-1] ** len(spans))
+                if (time.thread_time() - begun) * 2 ** len(spans) > PATIENCE:
+                    break
+        return axes
+
+    def numbers(self, point: Point) -> Mapping[str, Any]:
+        """Empty where there is no chain, or the question cannot be put to it."""
+        if point not in self.found:
+            try:
+                # With no host, so that the results on show are not pushed out.
+                with hosted_by(None):
+                    self.found[point] = self._asked(point)
+            except MarkovError:
+                self.found[point] = {}
+        return self.found[point]
+
+    def _asked(self, point: Point) -> Mapping[str, Any]:
+        was = self.model
+        moved = {name: was.letters[name].at(x) for name, x in zip(self.names, point, strict=True)}
+        model, renaming = was.with_letters(was.letters | moved)
+        starts = [was.start] if isinstance(was.start, str) else was.start
+        if renaming is None or not all(state in renaming for state in starts):
+            return {}
+        inputs = []
+        for given in self.inputs:
+            if isinstance(given, Document):
+                given = given.follow(model, renaming)
+            elif isinstance(given, Settings):
+                if given.followed({state: state for state in renaming}) != given:
+                    return {}  # A state that it asks about is gone.
+                given = given.followed(renaming)
+            inputs.append(model if given is was else given)
+        return _under_old_names(self.view(*inputs).numbers, renaming)
+
+
+def _axis(least: float, most: float, count: int) -> list[float]:
+    values = np.linspace(least, most, count).tolist()
+    return sorted({round(x) if isinstance(least, int) else float(f"{x:.12g}") for x in values})
+
+
+def _under_old_names(numbers: Mapping[str, Any], renaming: Renaming) -> Mapping[str, Any]:
+    """As the goal grows from 4 to 9, "Chance of ending in 4" is read from "… in 9"."""
+    moved = {now: was for was, now in renaming.items() if now != was}
+    if not moved:
+        return numbers
+    state, kept = re.compile(r"(?<![\w.])-?\d+(?:,-?\d+)*(?![\w.])"), {}
+    for name, value in numbers.items():
+        if (old := state.sub(lambda found: moved.get(found[0], found[0]), name)) != name:
+            kept[old] = value
+    return {**numbers, **kept}
