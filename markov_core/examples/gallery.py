@@ -31,6 +31,19 @@ MODELS = (
         matrix("1/2 1/4 1/4; 1/2 0 1/2; 1/4 1/4 1/2", ("rain", "nice", "snow")),
     ),
     Entry(
+        "Coin",
+        "Each toss forgets the last. Which takes longer to come, HH or HT?",
+        matrix("p 1-p; p 1-p", ("H", "T")),
+        (Parameter("heads", "Chance of heads", 0.5, 0.0, 1.0, "p"),),
+    ),
+    Entry(
+        "Umbrellas",
+        "Three umbrellas are carried between home and work, but only in the rain. "
+        "The state counts those at hand.",
+        matrix("0 0 0 1; 0 0 1-p p; 0 1-p p 0; 1-p p 0 0", ("0", "1", "2", "3")),
+        (Parameter("rain", "Chance of rain", 0.3, 0.0, 1.0, "p"),),
+    ),
+    Entry(
         "Random chain",
         "A fresh exercise for each seed. Every state can reach every other.",
         random_matrix,
@@ -56,6 +69,27 @@ MODELS = (
         "stationary distribution, but alternates between odd and even for ever.",
         _on_a_line("N", ("", "x + 1", "1 - x/N"), ("", "x - 1", "x/N")),
         (Parameter("balls", "Balls", 4, 1, 100, "N"),),
+    ),
+    Entry(
+        "Walk with walls",
+        "Step up or down between two walls. As the upper wall recedes, the shares settle only if "
+        "a step down is the likelier.",
+        _on_a_line("N", ("x < N", "x + 1", "p"), ("x > 0", "x - 1", "1 - p")),
+        (
+            Parameter("top", "Upper wall", 5, 1, 100, "N"),
+            Parameter("up", "Chance of a step up", 0.4, 0.0, 1.0, "p"),
+        ),
+    ),
+    Entry(
+        "Knight",
+        "A knight makes any legal move with equal chance. It is on each square in proportion to "
+        "the moves that it has from there.",
+        RuleTable(
+            (("x", "1..N"), ("y", "1..N")),
+            (("abs(a*b) = 2", "x + a, y + b", "1", "a in -2..2, b in -2..2"),),
+            weights=True,
+        ),
+        (Parameter("side", "Squares a side", 8, 4, 12, "N"),),
     ),
     Entry(
         "Walk on a cycle",

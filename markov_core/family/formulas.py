@@ -1,6 +1,6 @@
 """Answers as formulas: the exact methods, run on a chain whose entries are rational functions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -46,6 +46,13 @@ def exceptions(family: "ChainFamily", values: _Values) -> list[Any]:
         if changed and can_vanish(factor):
             found.append(equation(factor))
     return sorted(found, key=str)
+
+
+def poles(found: Iterable[Any]) -> list[Any]:
+    """The equations at which these formulas divide by 0."""
+    powers = {power for formula in found for power in formula.atoms(sympy.Pow)}
+    bases = {power.base for power in powers if power.exp.is_negative and power.base.free_symbols}
+    return sorted((equation(base) for base in bases if can_vanish(base)), key=str)
 
 
 def can_vanish(factor: Any) -> bool:

@@ -43,6 +43,8 @@ def to_sympy(value: Any) -> Any:
     """A formula or an exact number as a factored expression; a table of them, entry by entry."""
     if isinstance(value, pd.Series | pd.DataFrame):
         return value.astype(object).map(to_sympy)
+    if isinstance(value, sympy.Basic):
+        return value
     if isinstance(value, float):
         return sympy.oo if math.isinf(value) else sympy.Float(value)
     if not isinstance(value, RationalFunction):

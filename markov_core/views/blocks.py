@@ -74,6 +74,8 @@ class Formula(Block):
     """Typeset mathematics. Users' names go in through `latex_text`."""
 
     latex: str
+    copyable: bool = False
+    """Whether a page offers its source."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from markov_core.examples.gallery import GALLERY
 from markov_core.examples.lessons.chains import GAMBLE, RING
 from markov_core.views.converge.settings import ConvergeSettings
 from markov_core.views.learn import LearnSettings
+from markov_core.views.letters.sweep import SweepSettings
 from markov_core.views.metropolis.common import MetropolisSettings
 
 
@@ -43,6 +44,8 @@ DESTINATIONS = {
     "Steady state": Destination("converge", _city(ConvergeSettings("history", step=80))),
     "Never settling": Destination("converge", _gallery("Ehrenfest's urn", ConvergeSettings())),
     "Absorption": Destination("analyse", _gallery("Gambler's ruin", **GAMBLE)),
+    "Letters": Destination("analyse", _gallery("Umbrellas", SweepSettings(True, formula="p * y"))),
+    "Rules": Destination("analyse", _gallery("Walk with walls", SweepSettings(True, "N"))),
     "Reversibility": Destination(
         "metropolis", _gallery("Walk on a cycle", MetropolisSettings("reversal"), **RING)
     ),

@@ -199,3 +199,18 @@ def test_a_probability_may_be_written_in_any_way():
 def test_bad_input_names_its_cause(name, values, words):
     with pytest.raises(MarkovError, match=words):
         example(name, **values)
+
+
+def test_a_coin_forgets():
+    for chain, values in cases("Coin"):
+        assert chain.matrix[:, 0].tolist() == [values["heads"]] * 2
+
+
+def test_a_walk_with_walls_is_geometric():
+    assert balances(example("Walk with walls"), [Fraction(2, 3) ** n for n in range(6)])
+
+
+def test_a_knight_is_on_a_square_in_proportion_to_its_moves():
+    board = example("Knight")
+    assert board.sparse.nnz == 336
+    assert balances(board, [len(row) for row in board.exact])

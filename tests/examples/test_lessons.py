@@ -41,6 +41,8 @@ def test_the_control_changes_a_valid_figure(name):
         ("Steady state", "37.5%"),
         ("Never settling", "period"),
         ("Absorption", "0.309"),
+        ("Letters", "0.536"),
+        ("Rules", "33.3%"),
         ("From data", "0.077"),
         ("N-grams", "16.7%"),
         ("Reversibility", "detailed balance"),
@@ -129,3 +131,14 @@ def test_hidden_states():
     assert [bars.y[2] for bars in shown("Hidden states", True).figure.data] == pytest.approx(
         [then, later]
     )
+
+
+def test_letters():
+    assert "a little more than half" in marked("Letters")
+    assert f"p = {4 - 2 * 3**0.5:.3f}" in LESSONS["Letters"]().explanation
+    assert f"**{100 * 0.3 * 0.7 / 3.7:.3g}%**" in shown("Letters", True).caption
+
+
+def test_rules():
+    assert marked("Rules") == "It settles at 33.3%"
+    assert f"escapes: at N = 30, state 0 has **{100 / 31:.3g}%" in shown("Rules", True, 0.5).caption

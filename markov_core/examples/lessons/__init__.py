@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from markov_core.examples.lessons import chains, data
+from markov_core.examples.lessons import chains, data, families
 from markov_core.examples.lessons.lesson import Lesson
 
 LESSONS: dict[str, Callable[[], Lesson]] = {
@@ -11,6 +11,8 @@ LESSONS: dict[str, Callable[[], Lesson]] = {
     "Steady state": cache(chains.steady_state),
     "Never settling": cache(chains.never_settling),
     "Absorption": cache(chains.absorption),
+    "Letters": cache(families.letters),
+    "Rules": cache(families.rules),
     "From data": cache(data.from_data),
     "N-grams": cache(data.ngrams),
     "Reversibility": cache(chains.reversibility),

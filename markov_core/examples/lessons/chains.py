@@ -19,7 +19,7 @@ GAMBLE = {"goal": 8, "win": 0.45}
 RING = {"states": 5, "clockwise": 0.75, "stay": 0}
 
 
-def _percentages(label: str, least: int, most: int, step: int, default: float) -> Control:
+def percentages(label: str, least: int, most: int, step: int, default: float) -> Control:
     return Control(label, [n / 100 for n in range(least, most + 1, step)], default, percent)
 
 
@@ -28,7 +28,7 @@ def _rows(matrix: Floats) -> str:
     return " and ".join(f"({row})" for row in rows)
 
 
-def _arched(chain: MarkovChain) -> go.Figure:
+def arched(chain: MarkovChain) -> go.Figure:
     """A line of states bent into an arch, which can be drawn larger."""
     turns = np.linspace(1.08, -0.08, len(chain)) * np.pi
     points = zip(np.cos(turns), 0.85 * np.sin(turns), strict=True)
@@ -70,7 +70,7 @@ def one_step() -> Lesson:
         "Both are in the city now, and nothing else counts. A household can stay twice, or leave "
         f"and come back: {stay} × {stay} + {leave} × {back} = {number(twice)}. "
         "That is the city-to-city entry of P².",
-        _percentages("Share in the city this year", 10, 90, 10, 0.6),
+        percentages("Share in the city this year", 10, 90, 10, 0.6),
         view,
     )
 
@@ -108,7 +108,7 @@ def steady_state() -> Lesson:
         f"{number(suburbs)} × {back}. Both rows of Pⁿ approach ({number(city)}, "
         f"{number(suburbs)}), so the start is forgotten. The other eigenvalue, {rate}, sets the "
         f"pace: each year the gap is multiplied by {rate}.",
-        _percentages("Share in the city at first", 0, 100, 10, 0.9),
+        percentages("Share in the city at first", 0, 100, 10, 0.9),
         view,
     )
 
@@ -122,7 +122,7 @@ def never_settling() -> Lesson:
         chain = MarkovChain(rest * np.eye(len(urn)) + (1 - rest) * urn.matrix, urn.states)
         if not revealed:
             return View(
-                _arched(chain if rest else urn),
+                arched(chain if rest else urn),
                 "The state is the number of balls in the left urn.",
             )
         series = {"2 balls on the left": (chain.history("0", 30)["2"].tolist(), state_colour(2))}
@@ -152,7 +152,7 @@ def never_settling() -> Lesson:
         "The count goes from even to odd and back, so the chain has **period** 2. The chance is "
         f"0 at every odd step and about {percent(even)} at every even one: only its average "
         f"settles at {percent(steady)}. Any chance of skipping a step breaks the rhythm. Try it.",
-        _percentages("Chance of skipping a step", 0, 50, 5, 0.0),
+        percentages("Chance of skipping a step", 0, 50, 5, 0.0),
         view,
     )
 
@@ -167,7 +167,7 @@ def absorption() -> Lesson:
     def view(odds: float, revealed: bool) -> View:
         chain = example("Gambler's ruin", goal=goal, win=odds)
         if not revealed:
-            return View(_arched(chain), "The state is the number of coins held.")
+            return View(arched(chain), "The state is the number of coins held.")
         series = {f"reaches {goal}": (chain.hitting_probabilities(goal).tolist(), ACCENT)}
         return View(
             bars(chain.states, series, "Coins at the start", "Probability"),
@@ -191,7 +191,7 @@ def absorption() -> Lesson:
         f"Solving the equations gives h({purse}) = {number(chance, 3)}. A small disadvantage, met "
         f"round after round, becomes a large one: staking all {purse} coins at once would succeed "
         f"{percent(win)} of the time. Only in a fair game does h rise in a straight line.",
-        _percentages("Chance of winning a round", 30, 70, 5, win),
+        percentages("Chance of winning a round", 30, 70, 5, win),
         view,
     )
 
@@ -233,6 +233,6 @@ def reversibility() -> Lesson:
         "that each state's total inflow equals its outflow. Reversibility needs **detailed "
         f"balance**, equal flows between each pair, and here they are {number(share * clockwise)} "
         f"and {number(share * backwards)}. Find the chance at which they match.",
-        _percentages("Chance of a clockwise step", 5, 95, 5, RING["clockwise"]),
+        percentages("Chance of a clockwise step", 5, 95, 5, RING["clockwise"]),
         view,
     )

@@ -21,6 +21,7 @@ from markov_core.views.converge.one_step import DIGITS, written_out
 from markov_core.views.converge.sentences import fate_of_powers, what_happens, why
 from markov_core.views.converge.settings import ConvergeSettings, shares_at, trajectory_of
 from markov_core.views.host import remember
+from markov_core.views.letters.formulas import power_formulas
 from markov_core.views.phrases import numbers_by_state
 from markov_core.views.player import flow_player
 from markov_core.views.text import Heading, Note, Problem, Text
@@ -173,7 +174,7 @@ def _powers(common: Answer, model: ChainModel, settings: ConvergeSettings, _: Tr
         ]
 
     code = f"print(chain.power({step}){'.T' * model.by_columns})"
-    return replace(common, picture=[Later(pictures)], python=[code])
+    return replace(common, picture=[Later(pictures)], below=power_formulas(model), python=[code])
 
 
 def matrix_picture(model: ChainModel, title: str, matrix: Floats) -> Blocks:

@@ -6,9 +6,8 @@ from typing import Any
 import streamlit as st
 
 from markov_core.chain.draft import MAX_EDITED_STATES
-from markov_core.document.chain_model import ChainModel
-from markov_core.document.letters import CHANCE, SIZE
 from markov_core.document.rule_table import RuleTable
+from markov_core.examples.gallery import GALLERY
 from markov_core.views.letters.entries import written_out
 from pages.parts.build.matrix import show_matrix
 from pages.parts.stage.grid import text_grid
@@ -17,16 +16,14 @@ from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, opened, problem, say
 
-_FIRST_RULES = RuleTable(
-    (("x", "0..N"),), (("x < N", "x + 1", "p", ""), ("x > 0", "x - 1", "1 - p", ""))
-)
 _SHAPES = {"grid": "On a line or a grid", "ring": "In a ring"}
 
 
 def rules_button() -> None:
     def begin() -> None:
-        letters = {"N": SIZE, "p": CHANCE.at("0.4")}
-        workspace().load(ChainModel.written(_FIRST_RULES, letters, "New rules"))
+        model = GALLERY["Walk with walls"].build()
+        letters = {name: replace(letter, meaning="") for name, letter in model.letters.items()}
+        workspace().load(replace(model, title="New rules", letters=letters))
 
     st.button(
         "Write rules instead",

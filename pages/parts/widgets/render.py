@@ -173,6 +173,8 @@ def _text(block: Text, key: str) -> None:
 @draw.register
 def _formula(block: Formula, key: str) -> None:
     st.latex(block.latex, width="content")
+    if block.copyable and not workspace().presenting:
+        st.popover("LaTeX", type="tertiary").code(block.latex, "latex")
 
 
 @draw.register
