@@ -85,7 +85,9 @@ def as_latex(formula: Any) -> str:
     1 - \frac{\lambda}{\mathit{service}}
     """
     names = {symbol: letter_latex(symbol.name) for symbol in formula.free_symbols}
-    return str(_Latex({"symbol_names": names}).doprint(formula))
+    return str(
+        _Latex({"symbol_names": names, "mat_str": "pmatrix", "mat_delim": ""}).doprint(formula)
+    )
 
 
 def letter_latex(name: str) -> str:

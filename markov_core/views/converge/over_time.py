@@ -20,9 +20,10 @@ from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Later, Table
 from markov_core.views.converge.answers import matrix_picture
-from markov_core.views.converge.forward_equation import as_formulas, forward_equation
+from markov_core.views.converge.forward_equation import forward_equation
 from markov_core.views.converge.sentences import fate_of_powers, what_happens, why
 from markov_core.views.host import remember
+from markov_core.views.letters.formulas import power_formulas
 from markov_core.views.phrases import numbers_by_state
 from markov_core.views.player import flow_player
 from markov_core.views.text import Note, Text
@@ -172,6 +173,6 @@ def _powers(model: ChainModel, time: float) -> dict[str, Any]:
 
     return {
         "picture": [Later(pictures)],
-        "below": [remember("P(t)", model, lambda: Later(lambda: as_formulas(model)))],
+        "below": power_formulas(model),
         "python": [f"print(chain.power({time!r}){'.T' * model.by_columns})"],
     }

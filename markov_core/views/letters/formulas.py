@@ -11,13 +11,15 @@ from markov_core.files.export.code import latex_text
 from markov_core.views.blocks import Block, Blocks, Formula, Later
 from markov_core.views.host import remember
 from markov_core.views.letters.entries import structural_values
-from markov_core.views.text import Note
+from markov_core.views.text import Heading, Note
 
 MAX_FORMULA_STATES = 40
 MAX_POWER_STATES = 8
 MOST_LINES = 8
 LONGEST_FORMULA = 420
 """Characters of LaTeX, beyond which nobody would read it."""
+
+_WIDEST_ROW = 130
 
 Lines = Mapping[str, Any]
 """Each formula, by the LaTeX of what it is a formula for."""
@@ -54,27 +56,38 @@ def formulas(model: ChainModel, asked: Hashable, question: Callable[[Any], Lines
 
 
 def power_formulas(model: ChainModel) -> Blocks:
-    """Pⁿ in n, or P(t) in t: the row of the start, or the distribution from a mixture."""
+    """Pⁿ in n, or P(t) in t: the whole matrix if it fits, and the distribution from the start."""
     chain, start = model.chain, model.start
     if len(chain) > MAX_POWER_STATES or not chain.is_exact:
-        return []
+        return [
+            Note("Formulas are given for up to {} states with exact entries.", MAX_POWER_STATES)
+        ]
 
     def blocks() -> Blocks:
-        from markov_core.family.formulas import time_letter
+        import sympy
 
-        family = model.family or ChainFamily.from_chain(chain)
+        from markov_core.family.formulas import time_letter
+        from markov_core.family.typesetting import as_text
+
+        family = model.family or ChainFamily.from_chain(chain)  # type: ignore[arg-type]
         given, time = structural_values(model), time_letter(family)
-        power = f"P_{{{time}}}" if chain.is_continuous else f"P^{{{time}}}"
         table, lines = family.power(**given), {}
-        for source in chain.states if len(chain) == 2 or not isinstance(start, str) else [start]:
-            for target, formula in table.loc[source].items():
-                pair = (target, source) if model.by_columns else (source, target)
-                lines[of_states(power, *pair)] = formula
+        shown = (table.T if model.by_columns else table).to_numpy().tolist()
+        if max(sum(len(as_text(entry)) for entry in row) for row in shown) <= _WIDEST_ROW:
+            lines[f"P({time})" if chain.is_continuous else f"P^{{{time}}}"] = sympy.ImmutableMatrix(
+                shown
+            )
         if not isinstance(start, str):
-            lines = by_state(f"x_{{{time}}}", family.power(start, **given)) | lines
+            shares = family.power(start, **given).items()
+            lines |= {rf"\Pr(X_{{{time}}} = {latex_text(to)})": share for to, share in shares}
+        elif not lines:
+            chance = rf"\Pr(X_{{{time}}} = %s \mid X_0 = %s)"
+            row = table.loc[start].items()
+            lines = {chance % (latex_text(to), latex_text(start)): share for to, share in row}
         return _typeset(model, lines, "Each term comes from one eigenvalue. ")
 
-    return [_kept(model, ("power", str(start), model.by_columns), blocks)]
+    heading = Heading("At any time" if chain.is_continuous else "After any number of steps")
+    return [heading, _kept(model, ("power", str(start), model.by_columns), blocks)]
 
 
 def _kept(model: ChainModel, asked: Hashable, make: Callable[[], Blocks]) -> Block:
@@ -93,8 +106,8 @@ def _typeset(model: ChainModel, lines: Lines, opening: str = "") -> Blocks:
     from markov_core.family.typesetting import as_latex, to_sympy  # Only formulas wait for SymPy.
 
     shown = {name: to_sympy(lines[name]) for name in list(lines)[:MOST_LINES]}
-    rows = [f"{name} &= {as_latex(formula)}" for name, formula in shown.items()]
-    if not (short := [row for row in rows if len(row) <= LONGEST_FORMULA]):
+    rows = {f"{name} &= {as_latex(formula)}": formula for name, formula in shown.items()}
+    if not (short := [r for r in rows if rows[r].is_Matrix or len(r) <= LONGEST_FORMULA]):
         raise MarkovError("It would be too long to read.")
     latex = "\\begin{aligned}\n" + " \\\\[6pt]\n".join(short) + "\n\\end{aligned}"
     left_out = f"These are {len(short)} of {len(lines)}. " * (len(short) < len(lines))
