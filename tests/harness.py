@@ -102,7 +102,7 @@ def settle(page):
             window.idleSince = null;
             return true;
         }""",
-        timeout=120_000,
+        timeout=60_000,
     )
 
 

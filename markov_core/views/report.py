@@ -115,7 +115,7 @@ def _diagram(block: Diagram, model: ChainModel | None) -> Markup:
 @_element.register
 def _player(block: Player, model: ChainModel | None) -> Markup:
     scene = scene_of(chain_digraph(block.chain, among=block.cast), _places(block, model))
-    return Markup(web.player_html(scene, block.make(scene.graph.positions), block.alt))
+    return Markup(web.player_html(scene, block.make(scene.graph.positions), block.alt, block.step))
 
 
 @_element.register

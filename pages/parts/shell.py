@@ -17,7 +17,6 @@ from pages.parts.state import keeper
 from pages.parts.state.binder import bind, host
 from pages.parts.state.workspace import Shown, workspace
 from pages.parts.widgets.display import note, notice, opened, problem, reporting
-from pages.parts.widgets.download import deliver
 from pages.parts.widgets.form import Form
 
 PAGES = {
@@ -63,8 +62,6 @@ def show(page: str, run: Callable[[], object]) -> None:
         if sharing:  # Last, since it shares what the page has shown.
             with sharing, st.container(width=420), reporting():
                 share_menu(page)
-    with st.container(key="unseen_download"):
-        deliver()
 
 
 def apologise(_: Exception) -> bool:

@@ -79,7 +79,7 @@ def test_a_report_opens_from_disk_with_live_figures(visit, tmp_path):
         press(page, view)
         press(page, "Add to report")
     press(page, "Report (2)")
-    report = downloaded(page, "download Download").rename(tmp_path / "report.html")
+    report = downloaded(page, "Download").rename(tmp_path / "report.html")
     page.goto(report.as_uri())
     expect(page.locator(".js-plotly-plot .scatterlayer .trace").first).to_be_attached()
     page.locator(".player .forward").click()

@@ -24,12 +24,7 @@ def download(
     options.setdefault("icon", ":material/download:")
     if st.button(label, key=f"download {key or file_name}", **options):
         with reporting():
-            st.session_state["download"] = (f"fetch_{token_hex(4)}", file_name, make())
-
-
-def deliver() -> None:
-    """Send the file that was just asked for. Call it once, after all that can ask."""
-    if asked := st.session_state.pop("download", None):
-        key, file_name, content = asked
-        st.download_button("Download", content, file_name, key=key, on_click="ignore")
-        _FETCH(data=key, key=f"{key}_click")
+            content, once = make(), f"fetch_{token_hex(4)}"
+            with st.container(key=f"unseen_{once}"):
+                st.download_button("Download", content, file_name, key=once, on_click="ignore")
+                _FETCH(data=once, key=f"{once}_click")
