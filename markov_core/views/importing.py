@@ -40,7 +40,8 @@ def imported(
         if error.draft is None:
             raise
         draft = replace(error.draft, origins=(None,))
-        return document.put(replace(model, draft=draft, by_columns=error.by_columns))
+        turned = model.by_columns or error.by_columns
+        return document.put(replace(model, draft=draft, rules=None, letters={}, by_columns=turned))
     if isinstance(found, str):
         return document.follow(saved_model(found), {})
     return document.load(ChainModel.of(found, source.name))

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy import sparse, special
+import scipy  # Its `special` is slow to import, and is loaded on first use.
+from scipy import sparse
 
 from markov_core.errors import MarkovError
-from markov_core.estimation.checks.null_moments import row_moments, table_moments
 from markov_core.estimation.checks.verdicts import NOTHING_TO_COMPARE, HypothesisTest
 from markov_core.numerics import Floats, Ints
 
@@ -32,6 +32,8 @@ def homogeneity(tables: Any, rows: Ints, columns: Ints, counts: Any) -> Hypothes
     totals = np.bincount(table, counts)[row_table[cells.row]]
     expected = row_sums[cells.row] * column_sums[cells.col] / totals
     df = (np.bincount(row_table) - 1) @ (np.bincount(column_table) - 1)
+    from markov_core.estimation.checks.null_moments import table_moments  # It loads Numba.
+
     moments = table_moments(*_by_size(row_table, row_sums), *_by_size(column_table, column_sums))
     return _judged(2 * cells.data @ np.log(cells.data / expected), df, *moments)
 
@@ -44,6 +46,8 @@ def goodness_of_fit(counts: sparse.csr_array, shares: sparse.csr_array) -> Hypot
     df = int((np.diff(shares.indptr) - 1)[totals > 0].sum())
     if not expected.all():
         return HypothesisTest(math.inf, df, 0.0, thin=False, adjusted=False)
+    from markov_core.estimation.checks.null_moments import row_moments  # It loads Numba.
+
     moments = row_moments(shares.indptr.astype(np.int64), shares.data.copy(), totals)
     return _judged(2 * cells.data @ np.log(cells.data / expected), df, *moments)
 
@@ -73,7 +77,7 @@ def _judged(
     if not df:
         return NOTHING_TO_COMPARE
     if not thin_df and abs(mean - df) < _TOLERABLE_SHIFT * math.sqrt(2 * df):
-        p = special.chdtrc(df, statistic)
+        p = scipy.special.chdtrc(df, statistic)
         return HypothesisTest(statistic, df, float(p), thin=False, adjusted=False)
     # A gamma distribution with the right mean and variance takes the place of chi-square.
     p = gamma_tail(statistic, mean, variance)
@@ -84,4 +88,4 @@ def gamma_tail(value: float, mean: float, variance: float) -> float:
     """The chance of so large a value under the gamma distribution with these moments."""
     if mean < 1e-12 or variance <= 1e-9 * mean:
         return 1.0
-    return float(special.gammaincc(mean**2 / variance, value * mean / variance))
+    return float(scipy.special.gammaincc(mean**2 / variance, value * mean / variance))

@@ -37,7 +37,7 @@ def life_table(data: Sequences) -> LifeTable:
     return LifeTable(states, np.arange(len(states)) - firsts[states] + 1, *steps)
 
 
-@kernel()
+@kernel(lazy=True)
 def _longest_spells(codes: Ints, offsets: Ints, n_states: int) -> Ints:
     longest = np.zeros(n_states, np.int64)
     for sequence in range(len(offsets) - 1):
@@ -49,7 +49,7 @@ def _longest_spells(codes: Ints, offsets: Ints, n_states: int) -> Ints:
     return longest
 
 
-@kernel()
+@kernel(lazy=True)
 def _count_by_age(codes: Ints, offsets: Ints, weights: Floats, firsts: Ints, steps: Floats) -> None:
     """Add stays to the first row of `steps`, and exits to the second."""
     for sequence, weight in enumerate(weights):

@@ -8,7 +8,7 @@ from markov_core.errors import MarkovError, listing, quoted
 from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.matrix.typed import Line, TypedMatrix, ascending, is_value
 from markov_core.files.spellings import spellings
-from markov_core.files.table.margins import TOTAL
+from markov_core.files.table.body import TOTAL
 from markov_core.files.table.words import WHO_OR_WHEN, words
 from markov_core.labels import distinct_labels
 from markov_core.probabilities import parse_probability

@@ -4,7 +4,7 @@ import math
 import re
 
 from markov_core.errors import MarkovError, counted
-from markov_core.files.export.code import names_set_aside
+from markov_core.files.export.latex_names import names_set_aside
 from markov_core.files.table.printed import ASSIGNMENT
 
 Grid = list[list[str]]

@@ -13,9 +13,10 @@ from markov_core.files.matrix.squares import square_matrix, without_empty_column
 from markov_core.files.matrix.typed import Line, TypedMatrix, is_value
 from markov_core.files.matrix.values import chain_of
 from markov_core.files.source import Source
+from markov_core.files.table.body import filled
 from markov_core.files.table.decoding import decode
 from markov_core.files.table.formats import is_prose
-from markov_core.files.table.margins import filled, table_lines
+from markov_core.files.table.margins import table_lines
 from markov_core.files.table.separators import find_separator, split_rows
 from markov_core.files.table.unpacking import unpacked
 from markov_core.files.table.workbook import is_workbook, read_sheet
@@ -23,7 +24,7 @@ from markov_core.probabilities import parse_number
 
 MAX_LINES = 1_000_000
 _OPENING = 1 << 16
-_LONGEST_CODE = 1 << 24
+_LONGEST_CODE = 1 << 22
 _FOR_FIT = (
     "This looks like observations, such as a log or a panel, rather than a matrix. "
     "Open it on the Fit page, or with read_sequences."

@@ -10,7 +10,7 @@ from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.matrix.directions import without_headings
 from markov_core.files.matrix.typed import ZERO, Line, TypedMatrix, ascending, is_value
-from markov_core.files.table.margins import TOTAL, filled
+from markov_core.files.table.body import TOTAL, filled
 from markov_core.labels import distinct_labels
 from markov_core.probabilities import exact_sum, format_number, parse_number
 

@@ -11,10 +11,11 @@ from markov_core.errors import MarkovError, counted, quoted, whole_number
 from markov_core.files.choices import MISSING, Choices, listed_names
 from markov_core.files.export.walk_file import WALK_MARK
 from markov_core.files.source import Source
+from markov_core.files.table.body import filled
 from markov_core.files.table.cells import Missing
 from markov_core.files.table.columns import columns_of
 from markov_core.files.table.formats import Content, Rows, read_content
-from markov_core.files.table.margins import Margins, filled, find_margins, uncommented
+from markov_core.files.table.margins import Margins, find_margins, uncommented
 from markov_core.files.table.table import Table
 
 MAX_COLUMNS = 20_000
