@@ -10,7 +10,7 @@ import streamlit as st
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import agreement, sequence_at
-from markov_core.plots.hmm_strip import pooled_by, state_strip, strip_chart, symbol_strip
+from markov_core.plots.hmm.decoding import pooled_by, state_strip, strip_chart, symbol_strip
 from markov_core.plots.style import state_colour
 from markov_core.probabilities import format_log, format_number, format_percent
 from markov_core.views.blocks import MAX_TABLE_ROWS

@@ -7,7 +7,7 @@ from markov_core.errors import counted
 from markov_core.hmm.draft import check_editable
 from markov_core.hmm.restarts import most_iterations
 from markov_core.hmm.selection import compare_state_counts, memorising
-from markov_core.plots.hmm_training import score_curve
+from markov_core.plots.hmm.training import score_curve
 from markov_core.probabilities import format_log
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.jobs import job_result, steps_of

@@ -7,7 +7,7 @@ from markov_core.errors import counted
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import sequence_at
 from markov_core.hmm.trellis import Trellis, trellis
-from markov_core.plots.hmm_trellis import trellis_figure
+from markov_core.plots.hmm.trellis import trellis_figure
 from markov_core.probabilities import format_log
 from pages.parts.hidden.evidence import Evidence
 from pages.parts.hidden.ranges import opening_on, sequence_control

@@ -9,7 +9,7 @@ import streamlit as st
 from markov_core.chain.draft import Draft
 from markov_core.errors import counted
 from markov_core.hmm.draft import ModelDraft
-from markov_core.plots.hmm_model import fits_one_diagram, model_diagram, table_heatmap
+from markov_core.plots.hmm.model import fits_one_diagram, model_diagram, table_heatmap
 from markov_core.views.host import remember
 from pages.parts.hidden.bench import bench
 from pages.parts.hidden.toolbar import attempt

@@ -14,8 +14,8 @@ from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.restarts import RESTARTS, fit_hmm, most_iterations
 from markov_core.hmm.training import Training
 from markov_core.numerics import Progress
-from markov_core.plots.hmm_model import table_heatmap
-from markov_core.plots.hmm_training import likelihood_curve
+from markov_core.plots.hmm.model import table_heatmap
+from markov_core.plots.hmm.training import likelihood_curve
 from markov_core.probabilities import format_number
 from pages.parts.hidden.bench import SOURCE_KEY, bench
 from pages.parts.hidden.evidence import Evidence
