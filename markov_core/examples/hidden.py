@@ -3,6 +3,10 @@
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
+from markov_core.hmm.emissions.normal import NormalEmissions
+from markov_core.hmm.emissions.poisson import PoissonEmissions
 from markov_core.hmm.model import HiddenMarkovModel
 
 
@@ -16,6 +20,10 @@ class HiddenSample(NamedTuple):
 @cache
 def hidden_samples() -> dict[str, HiddenSample]:
     """By title."""
+    random = np.random.default_rng(1)
+    wild = np.repeat([0, 1, 0, 1, 0], [40, 18, 34, 12, 16])
+    returns = random.normal(0.1 - 0.4 * wild, 0.5 + 1.5 * wild).round(1) + 0.0
+    faults = random.poisson(np.repeat([2, 7, 2, 7, 2], [16, 9, 20, 7, 8]))
     return {
         "Umbrella": HiddenSample(
             "A guard underground never sees the weather, only whether the boss brings an umbrella.",
@@ -57,5 +65,23 @@ def hidden_samples() -> dict[str, HiddenSample]:
                 symbols=list("ACGT"),
             ),
             tuple("ATTATACATTAGATATTAGCGGCCGCGACGCCGGCGTATAATTGATACTTAA"),
+        ),
+        "Calm and wild markets": HiddenSample(
+            "A share's daily return, in percent, swings far more in some weeks than in others.",
+            HiddenMarkovModel(
+                [["0.97", "0.03"], ["0.06", "0.94"]],
+                NormalEmissions([0.1, -0.3], [0.5, 2]),
+                states=["calm", "wild"],
+            ),
+            tuple(f"{value:g}" for value in returns),
+        ),
+        "A worn machine": HiddenSample(
+            "Nobody sees a machine wear, but they count the faulty parts that it makes each day.",
+            HiddenMarkovModel(
+                [["0.95", "0.05"], ["0.1", "0.9"]],
+                PoissonEmissions([2, 7]),
+                states=["sound", "worn"],
+            ),
+            tuple(map(str, faults)),
         ),
     }

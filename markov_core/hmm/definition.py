@@ -184,6 +184,10 @@ def _naming(table: str) -> Iterator[None]:
 
 
 def _hidden_chain(transition: Any, states: Iterable[object] | None) -> MarkovChain:
+    if getattr(transition, "is_continuous", False):
+        raise MarkovError(
+            "Hidden states move in steps, and this chain has rates. Give chain.every(t)."
+        )
     if not isinstance(transition, MarkovChain):
         chain = MarkovChain(transition, states)
     elif states is None or distinct_labels(states) == transition.states:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.caching import cached_property
-from markov_core.errors import MarkovError, listing, quoted
+from markov_core.errors import MarkovError, listing, quoted, whole_number
 from markov_core.estimation.coercion import as_sequences, end_to_end
 from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.labels import label, labels
@@ -74,10 +74,11 @@ class Observations:
             offsets = self.offsets[first - 1 : last + 1] - base
             yield Block(values, base, offsets, slice(first - 1, last))
 
-    def first(self, count: int) -> Self:
-        """The opening of the first sequence."""
-        offsets = np.array([0, min(count, self.offsets[1])], np.int64)
-        return replace(self, values=self.values[: offsets[1]], offsets=offsets, weights=np.ones(1))
+    def opening(self, count: int, sequence: int = 0) -> Self:
+        """The first observations of one sequence."""
+        sequence = whole_number(sequence, "The sequence", 0, len(self.weights) - 1)
+        values = self.values[self.offsets[sequence] : self.offsets[sequence + 1]][:count]
+        return replace(self, values=values, offsets=np.array([0, len(values)]), weights=np.ones(1))
 
     def describe(self, at: int) -> str:
         """An observation and its place, counted from 1."""

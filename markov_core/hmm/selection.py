@@ -10,13 +10,15 @@ from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, whole_number
 from markov_core.hmm import inference
 from markov_core.hmm.baum_welch import EmOptions
-from markov_core.hmm.definition import MAX_HIDDEN_STATES, check_model_size
+from markov_core.hmm.definition import MAX_HIDDEN_STATES
 from markov_core.hmm.emissions.kinds import emission_kind
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.observations import Observations, observe_symbols
+from markov_core.hmm.observations import Observations
+from markov_core.hmm.parameters import HmmParameters
 from markov_core.hmm.restarts import RESTARTS, best_of_restarts, check_fit_size, training_data
 from markov_core.hmm.training import ITERATIONS
 from markov_core.numerics import Bools, Progress, Seed, progress_between
+from markov_core.probabilities import format_number
 
 HELD_OUT_SHARE = 0.2
 FEWEST_OBSERVATIONS = 10
@@ -98,23 +100,26 @@ class Memorised(NamedTuple):
     own: list[str]
     log_own: float
     other: list[str]
-    """`own` with its last symbol changed."""
+    """`own` with its last observation changed."""
     log_other: float
 
 
-def memorising(observed: Any) -> Memorised:
-    """A model with a state for each of the first few symbols, tried on those and on others."""
-    data = observe_symbols(observed, None)
-    if len(data.symbols) < 2:
-        raise MarkovError("It takes two different symbols to make another string. Add one.")
-    codes = data.seen[:MEMORISED_LENGTH]
-    own = [data.symbols[code] for code in codes]
-    other = [*own[:-1], data.symbols[codes[-1] - 1]]
-    n, m = len(own), len(data.symbols)
-    check_model_size(n, m)
+def memorising(observed: Any, emission: str = "categorical") -> Memorised:
+    """A model with a state for each of the first few observations, tried on those and on others."""
+    kind = emission_kind(emission)
+    data = training_data(observed, kind)
+    places = np.flatnonzero(data.is_seen())
+    chosen = places[:MEMORISED_LENGTH]
+    distances = np.abs(data.seen - data.seen[len(chosen) - 1])
+    if not distances.any():
+        raise MarkovError(f"It takes two different {kind.noun}s to make another string. Add one.")
+    own = [data.name(at) for at in chosen]
+    other, n = [*own[:-1], data.name(places[distances.argmax()])], len(own)
+    check_fit_size(data, n)
     moves = np.eye(n, k=1)
     moves[-1, -1] = 1
-    states = [f"{place} shows {symbol}" for place, symbol in enumerate(own, 1)]
-    blank = HiddenMarkovModel(moves, np.full((n, m), 1 / m), states[0], states, data.symbols)
+    shown = own if emission == "categorical" else [format_number(float(name)) for name in own]
+    states = [f"{place} shows {name}" for place, name in enumerate(shown, 1)]
+    blank = HiddenMarkovModel.of(HmmParameters(np.eye(n)[0], moves, kind.alike(data, n)), states)
     model = blank.train(own).model
     return Memorised(model, own, model.log_likelihood(own), other, model.log_likelihood(other))

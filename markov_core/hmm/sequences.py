@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from markov_core.errors import MarkovError, listing, quoted
-from markov_core.estimation.coercion import recoded
+from markov_core.errors import MarkovError, listing, quoted, whole_number
+from markov_core.estimation.coercion import as_sequences, recoded
 from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.hmm.observations import Observations, SymbolObservations, observe_numbers
 from markov_core.numerics import Floats, Ints
@@ -50,14 +50,20 @@ def measured(observed: Any, measure: str) -> Sequences:
             raise MarkovError(f"{data.describe(at)} is not above 0, so it has no log return.")
         levels = 100 * np.log(levels)
     steps = np.diff(levels, prepend=np.nan)
-    later = np.delete(np.arange(len(data)), data.offsets[:-1][np.diff(data.offsets) > 0])
     name = f"{series.states[0]}: {'change' if measure == 'changes' else 'log return (%)'}"
-    whole = replace(series, states=(name,), codes=_codes(steps), values=steps)
-    return replace(_rows(whole, later), offsets=later.searchsorted(data.offsets))
+    return without_firsts(replace(series, states=(name,), codes=_codes(steps), values=steps))
+
+
+def without_firsts(observed: Any) -> Sequences:
+    """Each sequence from its second observation on, such as the known states behind changes."""
+    data = as_sequences(observed)
+    later = np.delete(np.arange(len(data.codes)), data.offsets[:-1][np.diff(data.offsets) > 0])
+    return replace(_rows(data, later), offsets=later.searchsorted(data.offsets))
 
 
 def sequence_at(data: Sequences, number: int) -> Sequences:
     """One of the sequences, counted from 0."""
+    number = whole_number(number, "The sequence", 0, len(data) - 1)
     first, end = data.offsets[number : number + 2]
     if first == end:
         raise MarkovError(f"Sequence {number + 1:,} is empty. Choose another.")

@@ -46,20 +46,20 @@ class Trellis:
         return f"{inflow} × {emitted} = {cell}"
 
 
-def trellis(model: HmmDefinition, observed: Any, best: bool) -> Trellis:
-    """For the opening of the first sequence. Each column is where the real pass ends up."""
+def trellis(model: HmmDefinition, observed: Any, best: bool, sequence: int = 0) -> Trellis:
+    """For the opening of one sequence. Each column is where the real pass ends up."""
     if len(model.states) > MAX_TRELLIS_STATES:
         raise MarkovError(
             f"A trellis is drawn for up to {MAX_TRELLIS_STATES} states, and this model has "
             f"{len(model.states)}. Use Decode."
         )
-    data = model.observe(observed).first(MAX_TRELLIS_LENGTH)
+    data = model.observe(observed).opening(MAX_TRELLIS_LENGTH, sequence)
     if not len(data):
         raise MarkovError("There are no observations to draw a trellis for. Give some.")
     logs, paths = [], []
     for count in range(1, len(data) + 1):
-        path, scores = inference.best_paths(model.parameters, data.first(count))
-        total, shares, impossible = inference.forward(model.parameters, data.first(count))
+        path, scores = inference.best_paths(model.parameters, data.opening(count))
+        total, shares, impossible = inference.forward(model.parameters, data.opening(count))
         logs.append(scores.last if best else [log_of(share) + total for share in shares])
         paths.append(path if impossible is None else None)
     table, places = model.emissions.log_likelihoods(data.read())

@@ -9,6 +9,8 @@ from markov_core.document.settings import Settings
 from markov_core.examples.gallery import GALLERY
 from markov_core.examples.lessons.chains import GAMBLE, RING
 from markov_core.views.converge.settings import ConvergeSettings
+from markov_core.views.hidden.editing import with_sample
+from markov_core.views.hidden.settings import HiddenSettings
 from markov_core.views.learn import LearnSettings
 from markov_core.views.letters.sweep import SweepSettings
 from markov_core.views.metropolis.common import MetropolisSettings
@@ -48,5 +50,8 @@ DESTINATIONS = {
     "Rules": Destination("analyse", _gallery("Walk with walls", SweepSettings(True, "N"))),
     "Reversibility": Destination(
         "metropolis", _gallery("Walk on a cycle", MetropolisSettings("reversal"), **RING)
+    ),
+    "Hidden states": Destination(
+        "hidden", lambda document: with_sample(document, "Umbrella").put(HiddenSettings())
     ),
 }

@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
+from markov_core.errors import MarkovError
+from markov_core.estimation.coercion import as_sequences
+from markov_core.hmm.model import HiddenMarkovModel
+from markov_core.hmm.sequences import sequence_at
 from markov_core.numerics import Bools, Floats, Ints
 from markov_core.plots.diagram.geometry import ink_on
+from markov_core.plots.hmm.pooling import commonest, pooled_by
 from markov_core.plots.style import NEUTRAL, Trace, figure, literal, state_colour
 from markov_core.probabilities import format_number
-
-MAX_STRIP_COLUMNS = 800
-"""A longer stretch is pooled: each column shows its commonest label and its mean probability."""
 
 _LETTERS_ACROSS = 130
 _STRIP_SHARE = 0.095
@@ -22,7 +24,7 @@ _SMOOTHING = "In hindsight, given all symbols (smoothing)"
 _FILTERING = "At the time, given the past (filtering)"
 
 
-class Strip(NamedTuple):
+class _Strip(NamedTuple):
     """A label at each position: a place in `names`, or -1 for none."""
 
     codes: Ints
@@ -30,25 +32,52 @@ class Strip(NamedTuple):
     colours: Sequence[str]
 
 
-def pooled_by(length: int) -> int:
-    """How many positions share a column."""
-    return max(-(-length // MAX_STRIP_COLUMNS), 1)
+def decoding_chart(
+    model: HiddenMarkovModel,
+    observed: Any,
+    *,
+    hidden: Any = None,
+    state: object = None,
+    sequence: int = 0,
+    window: slice = slice(None),
+    height: int = 390,
+) -> go.Figure:
+    """Symbols and their most likely path, over one state's filtered and smoothed probability.
+
+    `state` is that one, by default the last. The other options are those of `regime_chart`. A long
+    sequence is pooled: each column shows its commonest label and its mean probability.
+
+    >>> model = HiddenMarkovModel([[0.9, 0.1], [0.1, 0.9]], [[1, 0], [0, 1]], symbols=["x", "y"])
+    >>> decoding_chart(model, ["x", "y", "y"]).data[-1].y.tolist()
+    [0.0, 1.0, 1.0]
+    """
+    if not model.symbols:
+        raise MarkovError("This model emits numbers. Draw it with regime_chart.")
+    seen = sequence_at(as_sequences(observed), sequence)
+    at = len(model.states) - 1 if state is None else model.chain.position(state)
+    greys = np.linspace(*_GREYS, len(model.symbols)).astype(int)  # Colour always means a state.
+    codes = model.observe(seen).read()[window]
+    strips = {"Seen": _Strip(codes, model.symbols, ["#" + f"{grey:02x}" * 3 for grey in greys])}
+    if hidden is not None:
+        true = as_sequences(hidden)
+        strips["True state"] = _state_strip(true.codes[window], true.states, model.states)
+    path = model.viterbi(seen).path.codes[window]
+    strips["Most likely path"] = _state_strip(path, model.states, model.states)
+    filtered, smoothed = (
+        ask(seen).to_numpy()[window, at].copy() for ask in (model.filter, model.smooth)
+    )
+    first, subject = window.indices(len(seen.codes))[0] + 1, (model.states[at], state_colour(at))
+    return _strip_chart(strips, filtered, smoothed, subject, first, height)
 
 
-def symbol_strip(codes: Ints, symbols: Sequence[str]) -> Strip:
-    """Symbols are grey, from light to dark, so that colour always means a state."""
-    greys = np.linspace(*_GREYS, len(symbols)).astype(int)
-    return Strip(codes, symbols, ["#" + f"{grey:02x}" * 3 for grey in greys])
-
-
-def state_strip(codes: Ints, names: Sequence[str], states: Sequence[str]) -> Strip:
+def _state_strip(codes: Ints, names: Sequence[str], states: Sequence[str]) -> _Strip:
     """Names that are not among the model's `states` take the colours after theirs."""
     places = {name: at for at, name in enumerate(dict.fromkeys([*states, *names]))}
-    return Strip(codes, names, [state_colour(places[name]) for name in names])
+    return _Strip(codes, names, [state_colour(places[name]) for name in names])
 
 
-def strip_chart(
-    strips: Mapping[str, Strip],
+def _strip_chart(
+    strips: Mapping[str, _Strip],
     filtered: Floats,
     smoothed: Floats,
     state: tuple[str, str],
@@ -111,9 +140,9 @@ def _curve(title: str, x: Floats, y: Floats, on_top: Bools, line: dict[str, Any]
     }
 
 
-def _strip(title: str, strip: Strip, row: int, first: int, size: int) -> Trace:
+def _strip(title: str, strip: _Strip, row: int, first: int, size: int) -> Trace:
     """A bar for each run of one label; for each position, where there is room to name them all."""
-    codes = strip.codes if size == 1 else _commonest(strip.codes, size)
+    codes = commonest(strip.codes, size)
     apart = len(strip.codes) * max(map(len, strip.names), default=1) <= _LETTERS_ACROSS
     starts: Ints = np.flatnonzero((np.diff(codes, prepend=-2) != 0) | apart)
     runs, starts = codes[starts], starts * size
@@ -141,8 +170,3 @@ def _strip(title: str, strip: Strip, row: int, first: int, size: int) -> Trace:
         "hoverinfo": "text",
         "showlegend": False,
     }
-
-
-def _commonest(codes: Ints, size: int) -> Ints:
-    columns = np.split(codes.astype(np.int32) + 1, range(size, len(codes), size))
-    return np.array([np.bincount(column).argmax() - 1 for column in columns])

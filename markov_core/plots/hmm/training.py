@@ -1,19 +1,26 @@
 """How training went, and how the fit depends on the number of states."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from markov_core.errors import MarkovError, quoted
 from markov_core.hmm.training import Training
 from markov_core.numerics import Floats
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure
 
 _MOST_POINTS = 500
 _MOST_RIVALS = 20
+_SCORES = {"BIC": "BIC (lower is better)", "held-out": "Held-out score (higher is better)"}
 
 
-def likelihood_curve(training: Training, iteration: int, height: int) -> go.Figure:
+def training_chart(
+    training: Training[Any], iteration: int | None = None, height: int = 330
+) -> go.Figure:
     """The log-likelihood by iteration, with any restarts that lost and a dot at `iteration`."""
+    iteration = training.iterations if iteration is None else iteration
     rivals = [
         _curve(logs, "Other starts", NEUTRAL, 1) | {"legendgroup": "rivals", "showlegend": not at}
         for at, logs in enumerate(training.rivals[:_MOST_RIVALS])
@@ -37,17 +44,21 @@ def likelihood_curve(training: Training, iteration: int, height: int) -> go.Figu
     )
 
 
-def score_curve(scores: pd.Series, best: int, title: str, height: int) -> go.Figure:
-    """One column of `compare_state_counts`, with a dot on the best number of states."""
-    line = {"type": "scatter", "x": scores.index.to_numpy(), "y": scores.to_numpy()}
+def state_count_chart(scores: pd.DataFrame, score: str = "BIC", height: int = 260) -> go.Figure:
+    """The "BIC" or "held-out" score from `compare_state_counts`, with a dot on the best."""
+    if score not in _SCORES:
+        raise MarkovError(f"There is no score {quoted(score)}. Choose “BIC” or “held-out”.")
+    x, y = scores.index.to_numpy(), scores[score].to_numpy()
+    best = y.argmin() if score == "BIC" else y.argmax()
+    line = {"type": "scatter", "x": x, "y": y}
     return figure(
         [
             line | {"mode": "lines+markers", "line": {"color": ACCENT}, "name": ""},
-            _dot(best, scores[best]),
+            _dot(int(x[best]), y[best]),
         ],
         height,
         xaxis={"title": {"text": "Hidden states"}, "dtick": 1, "fixedrange": True},
-        yaxis={"title": {"text": title}, "fixedrange": True, "exponentformat": "none"},
+        yaxis={"title": {"text": _SCORES[score]}, "fixedrange": True, "exponentformat": "none"},
         showlegend=False,
     )
 

@@ -2,26 +2,44 @@
 
 from collections.abc import Iterable
 from itertools import product
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.hmm.trellis import Trellis
+from markov_core.errors import whole_number
+from markov_core.hmm.definition import HmmDefinition
+from markov_core.hmm.trellis import Trellis, trellis
 from markov_core.plots.diagram.geometry import ink_on
 from markov_core.plots.style import CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
 from markov_core.probabilities import format_log
 
-_HALF_WIDTH = 0.33
+_HALF_WIDTH = 0.37
 _HALF_HEIGHT = 0.2
+_LEAST_COLUMN = 84
+"""In pixels. On a narrower screen the figure scrolls, so that its numbers stay readable."""
 _EMPTY = "rgba(127,135,148,0.15)"
 
 _Link = tuple[int, int, int]
 """A position, the state before it and the state at it."""
 
 
-def trellis_figure(grid: Trellis, upto: int, height: int) -> go.Figure:
-    """Columns 0 to `upto` are filled in, and the best path that ends there is lit."""
+def trellis_chart(
+    model: HmmDefinition,
+    observed: Any,
+    *,
+    best: bool = True,
+    filled: int | None = None,
+    sequence: int = 0,
+    height: int = 300,
+) -> go.Figure:
+    """The Viterbi recursion over the first ten observations; if not `best`, the forward one.
+
+    Only so many columns are `filled` in, and the best path that ends in the last of them is lit.
+    """
+    grid = trellis(model, observed, best, sequence)
     length, n = grid.logs.shape
+    upto = whole_number(length if filled is None else filled, "The columns filled", 1, length) - 1
     used = [link for at in range(1, upto + 1) for link in _used_links(grid, at)]
     path = grid.paths[upto] if grid.best else None
     lit = [] if path is None else [(at, path[at - 1], path[at]) for at in range(1, upto + 1)]
@@ -38,11 +56,12 @@ def trellis_figure(grid: Trellis, upto: int, height: int) -> go.Figure:
         height,
         xaxis=axis
         | {"tickvals": list(range(length)), "ticktext": symbols, "side": "top", "tickangle": 0}
-        | {"range": [-0.5, max(length, 4) - 0.5]},
+        | {"range": [-0.5, max(length, 3) - 0.5]},
         yaxis=axis
         | {"tickvals": list(range(n)), "ticktext": [literal(s[:20]) for s in grid.model.states]}
         | {"range": [n - 0.6, -0.4]},
         barmode="overlay",
+        meta={"least_width": 60 + _LEAST_COLUMN * length},
         legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top"},
     )
 

@@ -1,116 +1,88 @@
-"""Where the observations come from: simulated, typed or uploaded."""
+"""The controls for the observations: typed, simulated or from a file."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import streamlit as st
 
-from markov_core.errors import MarkovError, counted
-from markov_core.estimation.coercion import as_sequences
-from markov_core.estimation.sequences import Sequences
-from markov_core.hmm.counting import check_aligned
-from markov_core.hmm.typed import read_symbols
-from markov_core.views.host import remember
-from pages.parts.hidden.bench import SOURCE_KEY, bench
+from markov_core.hmm.draft import Kind
+from markov_core.views.hidden import evidence
+from markov_core.views.hidden.evidence import Evidence
+from markov_core.views.hidden.settings import HiddenSettings, ObservationSettings, TypedModel
 from pages.parts.reading import sequence_form
+from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.controls import view_switch
 from pages.parts.widgets.display import note, opened
-from pages.parts.widgets.start import seed_control
+from pages.parts.widgets.form import Form
 
-MAX_SIMULATED = 1_000_000
-MAX_PAGE_CELLS = 20_000_000
-"""The most observations times states that the page decodes or trains on."""
-
-
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    observed: Sequences
-    hidden: Sequences | None = None
-    """The true states, where they are known."""
-    simulated: bool = False
-
-    def __len__(self) -> int:
-        return len(self.observed.codes)
-
-    @property
-    def phrase(self) -> str:
-        symbols = counted(len(self), "simulated symbol" if self.simulated else "symbol")
-        return symbols + (f" in {len(self.observed):,} sequences" if len(self.observed) > 1 else "")
-
-    def check_size(self, states: int) -> None:
-        if len(self) * states > MAX_PAGE_CELLS:
-            raise MarkovError(
-                f"{counted(len(self), 'symbol')} times {counted(states, 'state')} is past this "
-                f"page's limit of {MAX_PAGE_CELLS:,}. Use less data, or the Python library."
-            )
+_KINDS = {"categorical": "Symbols", "normal": "Numbers", "poisson": "Counts"}
+_SOURCES = {"typed": "Typed", "simulated": "Simulated", "file": "From a file"}
+_MEASURES = {"values": "Values", "changes": "Changes", "log returns": "Log returns (%)"}
 
 
 def evidence_form() -> Evidence | None:
     """The controls, and the observations that they give; None until a file is chosen."""
-    source = view_switch("Observations", ["Simulated", "Typed", "From a file"], SOURCE_KEY)
-    return {"Simulated": _simulated, "Typed": _typed, "From a file": _uploaded}[source]()
-
-
-def _simulated() -> Evidence:
-    model = bench().work.simulator
-    with st.container(horizontal=True, gap="xsmall"):
-        length = st.number_input(
-            "Length",
-            1,
-            MAX_SIMULATED,
-            1_000,
-            100,
-            key="hidden_length",
-            width=150,
-            persist_state="session",
-        )
-        seed = seed_control()
-    if model is not bench().work.model:
-        note("These still come from the model that you had before training.")
-
-    def simulate() -> Evidence:
-        hidden, observed = model.simulate(length, seed)
-        return Evidence(as_sequences(observed), as_sequences(hidden.as_ordered()), simulated=True)
-
-    return remember("hidden simulated", (model, length, seed), simulate)
-
-
-def _typed() -> Evidence:
-    work = bench().work
-    _text_area("typed", "Symbols: a sequence a line, ? for a missing one")
-    if not workspace().presenting and (menu := opened("I know the hidden states", "hidden_known")):
-        with menu, st.container(width=420):
-            _text_area("typed_states", "Hidden states: one for each symbol")
-
-    def read() -> Evidence:
-        observed = as_sequences(read_symbols(work.typed, work.model.symbols))
-        if not work.typed_states.strip():
-            return Evidence(observed)
-        return _paired(observed, as_sequences(read_symbols(work.typed_states, work.model.states)))
-
-    inputs = (work.typed, work.typed_states, work.model.states, work.model.symbols)
-    return remember("hidden typed", inputs, read)
-
-
-def _text_area(part: str, label: str) -> None:
-    key = f"hidden_{part}"
-    st.session_state[key] = getattr(bench().work, part)
-    st.text_area(
-        label, key=key, height=92, on_change=lambda: bench().change(**{part: st.session_state[key]})
+    form = Form(ObservationSettings)
+    form.views(_SOURCES, "source", "Observations")
+    found = {"typed": _typed, "simulated": _simulated, "file": _from_file}[form.settings.source](
+        form
     )
+    if found and len(found.observed) > 1:
+        label = f"Show sequence, of {len(found.observed):,}"
+        form.number("sequence", label, found.number(form.settings) + 1)
+    return found
 
 
-def _uploaded() -> Evidence | None:
+def seed_control() -> int:
+    Form(HiddenSettings).number("seed", "Seed")
+    return workspace()[HiddenSettings].seed
+
+
+def _simulated(form: Form[ObservationSettings]) -> Evidence:
+    with st.container(horizontal=True, gap="xsmall"):
+        form.number("length", "Length", step=100)
+        seed = seed_control()
+    return evidence.simulated(workspace()[TypedModel].model, form.settings.length, seed)
+
+
+def _typed(form: Form[ObservationSettings]) -> Evidence:
+    form.text("typed", "A sequence a line, with ? for a missing step", height=92)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _kind_controls(form)
+        if not workspace().presenting and (menu := opened("True states", "hidden known")):
+            with menu, st.container(width=420):
+                form.text("typed_states", "The hidden state at each step, if known", height=92)
+    return evidence.typed(workspace()[TypedModel].model, form.settings)
+
+
+def _from_file(form: Form[ObservationSettings]) -> Evidence | None:
+    with st.container(horizontal=True, gap="xsmall"):
+        kind = _kind_controls(form)
     observed, hidden = sequence_form("hidden_symbols", {}), None
     if observed is None:
         return None
-    if st.toggle("I know the hidden states", key="hidden_labelled", persist_state="session"):
+    form.toggle("states_in_file", "I know the hidden states")
+    if form.settings.states_in_file:
         note("Give the file again, or another, and choose the column of hidden states.")
         hidden = sequence_form("hidden_states", {})
-    return remember("hidden uploaded", (observed, hidden), lambda: _paired(observed, hidden))
+    return evidence.from_file(observed, hidden, kind, form.settings.measure, [])
 
 
-def _paired(observed: Sequences, hidden: Sequences | None) -> Evidence:
-    if hidden is not None:
-        check_aligned(observed.offsets, hidden)
-    return Evidence(observed, hidden)
+def _kind_controls(form: Form[ObservationSettings]) -> str:
+    kind = evidence.kind_of(workspace()[TypedModel].model, form.settings)
+    bound = bind("hidden.observations.kind", kind, _choose_kind)
+    st.selectbox(
+        "Read as", _KINDS, format_func=_KINDS.__getitem__, label_visibility="collapsed", **bound
+    )
+    if kind == "normal":
+        form.select("measure", "Measure", _MEASURES, label_visibility="collapsed")
+    return kind
+
+
+def _choose_kind(kind: Kind) -> None:
+    """A model that emits something else cannot decode them, so the page turns to Train."""
+    work = workspace()
+    page, differs = work[HiddenSettings], kind != work[TypedModel].model.emissions.kind
+    work.put(
+        replace(work[ObservationSettings], kind=kind if differs else None),
+        replace(page, view="train") if differs and page.view != "sizes" else page,
+    )

@@ -1,94 +1,108 @@
-"""The Model view: the three tables, and the diagram."""
+"""The Model view: the three tables to type in, and the picture."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from markov_core.chain.draft import Draft
-from markov_core.errors import counted
 from markov_core.hmm.draft import ModelDraft
-from markov_core.plots.hmm.model import fits_one_diagram, model_diagram, table_heatmap
+from markov_core.views.hidden import blocks, editing, model
+from markov_core.views.hidden.settings import TypedModel
 from markov_core.views.host import remember
-from pages.parts.hidden.bench import bench
-from pages.parts.hidden.toolbar import attempt
-from pages.parts.stage.diagram import page_height, show_diagram
-from pages.parts.stage.grid import table_editor
+from pages.parts.hidden.questions import downloads
+from pages.parts.hidden.toolbar import change
+from pages.parts.stage.grid import table_editor, text_grid
+from pages.parts.stage.sheet import Sheet
+from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import answer, chart, heading, note, notice, opened
+from pages.parts.widgets.display import heading, note, problem
+from pages.parts.widgets.render import draw_blocks, show
 
-_TABLES = {
-    "initial": ("Initial: where it starts", " "),
-    "transition": ("Transition: how the hidden state moves", "from ↓  to →"),
-    "emission": ("Emission: what each state shows", "state ↓  symbol →"),
-}
+_KINDS = {"categorical": "Symbols", "normal": "Numbers (normal)", "poisson": "Counts (Poisson)"}
 
 
 def model_view() -> None:
-    work = bench().work
-    editing, picture = st.columns(2, gap="medium")
-    with editing, st.container(gap="xsmall"):
-        for name, (title, corner) in _TABLES.items():
-            heading(title)
-            table = getattr(work.draft, name)
-            table_editor(table, f"hidden_{name}", partial(_store, name), title, corner=corner)
+    typed = workspace()[TypedModel]
+    tables, picture = st.columns(2, gap="medium")
+    with tables, st.container(gap="xsmall"):
+        _tables(typed.draft)
         if not workspace().presenting:
-            _name_tools(work.draft)
-    with picture:
-        if work.draft.has_faults:
-            notice("This is the **last valid model**. It will follow once the tables are mended.")
-        else:
-            states, symbols = work.model.emission.shape
-            sizes = counted(states, "hidden state"), counted(symbols, "symbol")
-            answer("The model has **{}** and **{}**.", *sizes)
-        show_model(440)
+            _name_tools(typed.draft)
+    with picture, st.container(gap="xsmall"):
+        show(model.answer, typed, tools=downloads)
 
 
-def show_model(height: int) -> None:
-    model, height = bench().work.model, page_height(height)
-    if fits_one_diagram(model):
-        picture = remember("hidden diagram", (model, height), lambda: model_diagram(model, height))
-        chart(picture, "hidden_diagram", "Diagram of the hidden states and the symbols they emit")
-        note("{} Hidden states are in colour, and symbols in grey.", bench().work.story)
-    else:
-        show_diagram("hidden_chain", model.chain, height=height - 60, controls=False)
-        cells = remember("hidden emits", model, lambda: table_heatmap(model, "emission", 260))
-        chart(cells, "hidden_emits", "Heatmap of the emission table")
+def model_picture() -> None:
+    typed = workspace()[TypedModel]
+    picture = remember(
+        "hidden picture", typed, lambda: blocks.model_picture(typed.model, typed.story, 300)
+    )
+    draw_blocks(picture, "hidden_picture")
+
+
+def _tables(draft: ModelDraft) -> None:
+    def editor(name: str, alt: str, corner: str) -> None:
+        table, store = getattr(draft, name), partial(_store, name)
+        table_editor(
+            table, f"hidden_{name}", store, alt, corner=corner, renamable=name != "initial"
+        )
+
+    heading(title := "Initial: where it starts")
+    editor("initial", title, " ")
+    heading(title := "Transition: how the hidden state moves")
+    editor("transition", title, "from ↓  to →")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        heading(title := "Emission: what each state shows")
+        bound = bind("hidden.model.emits", draft.emits, partial(change, editing.emitting))
+        options = {"format_func": _KINDS.__getitem__, "label_visibility": "collapsed", "width": 190}
+        st.selectbox("It emits", _KINDS, **options | bound)
+    if draft.symbols:
+        editor("emission", title, "state")
+        return
+
+    def store(sheet: Sheet) -> None:
+        _store("emission", Draft(sheet.rows or (), sheet.columns, sheet.cells))
+
+    sheet = Sheet(draft.states, draft.emission.columns, draft.emission.cells)
+    text_grid(sheet, "hidden_parameters", store, title, renamable=["row"], corner="state")
+    with st.container():
+        if fault := draft.number_fault():
+            problem(fault)
 
 
 def _store(name: str, table: Draft) -> None:
-    bench().edit(replace(bench().work.draft, **{name: table}))
+    _edit(ModelDraft.with_table, name, table)
 
 
-def _apply(edit: Callable[[], ModelDraft]) -> None:
-    attempt(lambda: bench().edit(edit()))
+def _edit(edit: Callable[..., ModelDraft], *arguments: object) -> None:
+    change(editing.edited, edit(workspace()[TypedModel].draft, *arguments))
 
 
 def _name_tools(draft: ModelDraft) -> None:
     with st.container(horizontal=True, gap="xsmall"):
-        for noun, add in (("state", draft.with_state), ("symbol", draft.with_symbol)):
-            st.button(f"Add {noun}", icon=":material/add:", on_click=_apply, args=(add,))
-        if menu := opened("Rename or remove", "hidden_names"):
-            with menu, st.container(width=460):
-                _name_form("state", draft.states, draft.with_states, draft.without_state)
-                _name_form("symbol", draft.symbols, draft.with_symbols, draft.without_symbol)
+        _add_or_remove("state", draft.states, ModelDraft.with_state, ModelDraft.without_state)
+        if draft.symbols:
+            _add_or_remove(
+                "symbol", draft.symbols, ModelDraft.with_symbol, ModelDraft.without_symbol
+            )
+    note("To rename one, type over its name in a table.")
 
 
-def _name_form(
+def _add_or_remove(
     noun: str,
     names: Sequence[str],
-    rename: Callable[[Sequence[str]], ModelDraft],
-    remove: Callable[[int], ModelDraft],
+    add: Callable[..., ModelDraft],
+    remove: Callable[..., ModelDraft],
 ) -> None:
-    key = f"hidden_{noun}_name"
-
-    def renamed() -> ModelDraft:
-        return rename([*names[:at], st.session_state[key].strip(), *names[at + 1 :]])
-
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        at = st.selectbox(noun.capitalize(), range(len(names)), format_func=names.__getitem__)
-        st.session_state[key] = names[at]
-        st.text_input(f"Name of the {noun}", key=key, on_change=_apply, args=(renamed,))
-        removal = (partial(remove, at),)
-        st.button(f"Remove {noun}", disabled=len(names) == 1, on_click=_apply, args=removal)
+    """The list acts on the name that is picked, so it holds no choice that could go stale."""
+    st.button(f"Add {noun}", icon=":material/add:", on_click=action(_edit), args=(add,))
+    bound = bind(
+        f"hidden remove {noun}",
+        None,
+        lambda name: name in names and _edit(remove, names.index(name)),
+    )
+    label = f"Remove {noun}"
+    st.selectbox(
+        label, names, None, placeholder=label, label_visibility="collapsed", width=160, **bound
+    )

@@ -1,82 +1,65 @@
-"""Opening, saving and undoing."""
+"""The model's title, and the menu that opens and saves models."""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
-from markov_core.errors import MarkovError, quoted
+from markov_core.document.document import Document
 from markov_core.examples.hidden import hidden_samples
-from markov_core.files.hmm_file import hmm_to_json, read_hmm
+from markov_core.files.hmm_file import read_hmm
 from markov_core.files.source import Source
-from markov_core.hmm.draft import seen_through_noise
-from pages.parts.hidden.bench import bench
-from pages.parts.state.history import undo_buttons
+from markov_core.views.hidden import editing
+from markov_core.views.hidden.model import model_file
+from markov_core.views.hidden.settings import HiddenSettings, TypedModel
+from pages.parts.state.binder import action
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, opened, problem
-from pages.parts.widgets.download import download
+from pages.parts.widgets.display import close, note, notice, opened
+from pages.parts.widgets.render import draw_blocks
 from pages.parts.widgets.upload import uploader
 
-MAX_MODEL_BYTES = 5_000_000
+MAX_MODEL_MEGABYTES = 5
 
-_MENU = "hidden_models"
+_MENU = "hidden models"
+
+
+def change(edit: Callable[..., Document], *arguments: object) -> None:
+    """For a callback: apply one of the functions in `editing`."""
+    workspace().commit(edit(workspace().document, *arguments))
 
 
 def toolbar() -> None:
-    desk = bench()
-    note("{}", desk.work.title)
-    undo_buttons(desk.history, desk.travel)
+    typed, view = workspace()[TypedModel], workspace()[HiddenSettings].view
+    # The notice takes the title's place: a line of its own would move the grids.
+    if typed.last_valid and view != "model":
+        notice("**Last valid model**: a table under Model is unfinished.")
+    else:
+        note("{}", typed.title)
     if menu := opened("Samples and files", _MENU, icon=":material/folder_open:"):
-        with menu, st.container(width=420):
-            _menu()
+        with menu, st.container(width=440):
+            _samples()
+            uploader("Open a saved model", "hidden_upload", _open_file, MAX_MODEL_MEGABYTES, True)
+            if view != "train":  # There the model on show is the trained one, with its own button.
+                draw_blocks([model_file(typed)], "hidden_menu")
 
 
-def attempt(action: Callable[[], None]) -> None:
-    """Run a callback. If it is refused, keep the reason for `show_refusal`."""
-    try:
-        action()
-    except MarkovError as error:
-        st.session_state["hidden refusal"] = str(error)
-
-
-def show_refusal() -> None:
-    if message := st.session_state.pop("hidden refusal", None):
-        problem(message)
-
-
-def _menu() -> None:
-    desk = bench()
+def _samples() -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for title in hidden_samples():
-            st.button(title, on_click=_open, args=(partial(desk.load_sample, title),))
+            st.button(title, on_click=_open, args=(editing.with_sample, title))
+        noise = "Its states become hidden: each shows its own name four times in five."
         st.button(
-            "The present chain",
-            on_click=_open,
-            args=(_load_chain,),
-            help="Its states become hidden: each shows its own name four times in five.",
+            "The present chain", on_click=_open, args=(editing.with_present_chain,), help=noise
         )
-    note("Or open a saved model:")
-    uploader("A saved model", "hidden_upload", lambda files: _open(partial(_load_file, files[0])))
-    model = desk.work.model
-    download("Save this model", "hidden-model.json", lambda: hmm_to_json(model))
-
-
-def _open(action: Callable[[], None]) -> None:
-    attempt(action)
-    st.session_state[_MENU] = False
-
-
-def _load_chain() -> None:
-    work = workspace().model
-    model = seen_through_noise(work.chain, work.start)
-    typed = ", ".join(model.simulate(8, work.seed).observed)
-    bench().load(model, f"{work.title}, seen through noise", typed=typed, typed_states="")
-
-
-def _load_file(source: Source) -> None:
-    if len(source.read(MAX_MODEL_BYTES + 1)) > MAX_MODEL_BYTES:
-        raise MarkovError(
-            f"{quoted(source.name)} is over {MAX_MODEL_BYTES:,} bytes, too large for a model on "
-            "this page. To read observations, choose From a file."
+        st.button(
+            "A blank model", icon=":material/add:", on_click=_open, args=(editing.with_blank,)
         )
-    bench().load(read_hmm(source), source.name)
+
+
+def _open(edit: Callable[..., Document], *arguments: object) -> None:
+    close(_MENU)
+    action(change)(edit, *arguments)
+
+
+def _open_file(sources: list[Source]) -> None:
+    close(_MENU)
+    change(editing.with_saved, read_hmm(sources[0]), sources[0].name)

@@ -116,3 +116,8 @@ def opened(label: str, key: str, **options: Any) -> DeltaGenerator | None:
     """A popover, returned only while it is open, so that a closed one costs nothing."""
     menu = st.popover(label, key=key, on_change="rerun", **options)
     return menu if menu.open else None
+
+
+def close(key: str) -> None:
+    """For a callback: shut the popover that `opened` made."""
+    st.session_state[key] = False

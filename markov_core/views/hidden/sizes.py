@@ -1,0 +1,100 @@
+"""How many states the data support, and what comes of having too many."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from markov_core.document.chain_model import ChainModel
+from markov_core.errors import counted
+from markov_core.hmm.draft import check_editable
+from markov_core.hmm.model import HiddenMarkovModel
+from markov_core.hmm.restarts import most_iterations
+from markov_core.hmm.selection import compare_state_counts, memorising
+from markov_core.plots.hmm.training import state_count_chart
+from markov_core.probabilities import format_log, format_number
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Columns, Diagram, Figure, Table
+from markov_core.views.hidden.evidence import Evidence, model_python
+from markov_core.views.hidden.jobs import Job, steps_of
+from markov_core.views.host import remember
+from markov_core.views.text import Note, Sentence, Text
+
+_EFFORT: dict[str, Any] = {"restarts": 6, "iterations": 100}
+
+
+def job(evidence: Evidence, seed: int, most: int) -> Job[pd.DataFrame]:
+    check_editable(most, len(evidence.observed.states))
+    evidence.check_size(most)
+    steps = steps_of(len(evidence), most, 2 * most * most_iterations(**_EFFORT))
+    compare = partial(
+        compare_state_counts, evidence.observed, most, seed, emission=evidence.kind, **_EFFORT
+    )
+    return remember(
+        "hidden comparison",
+        (evidence, seed, most),
+        lambda: Job(steps, lambda report: compare(progress=report)),
+    )
+
+
+def scores_answer(model: HiddenMarkovModel, evidence: Evidence, seed: int, most: int) -> Answer:
+    scores = job(evidence, seed, most).result
+    by_bic, by_held_out = int(scores["BIC"].argmin()) + 1, int(scores["held-out"].argmax()) + 1
+    options = "".join(
+        f", {name}={value!r}" for name, value in (_EFFORT | {"emission": evidence.kind}).items()
+    )
+    figures = [
+        [Figure(partial(state_count_chart, scores, score), f"{score} by number of states", 250)]
+        for score in ("BIC", "held-out")
+    ]
+    return Answer(
+        Sentence(
+            "BIC prefers **{}**. Observations held out of training are predicted best with **{}**.",
+            counted(by_bic, "state"),
+            counted(by_held_out, "state"),
+        ),
+        {"States by BIC": by_bic, "States by held-out score": by_held_out},
+        picture=[Columns(figures)],
+        below=[Table(scores.copy, "The scores for each number of states", "States", 6)],
+        python=[
+            *(model_python(model) if evidence.simulated else ()),
+            *evidence.python,
+            f"print(mc.compare_state_counts(observed, {most}, seed={seed}{options}))",
+        ],
+        provenance=evidence.provenance,
+    )
+
+
+def memorising_answer(evidence: Evidence) -> Answer:
+    found = memorising(evidence.observed, evidence.kind)
+    spell = str if evidence.kind == "categorical" else lambda name: format_number(float(name))
+    own, other = (" ".join(map(spell, words)) for words in (found.own, found.other))
+    if evidence.kind == "categorical":
+        sentence = Sentence(
+            "With a state for each position, a model gives its training string probability **{}**, "
+            "and any other of that length probability **{}**. It has learned nothing.",
+            format_log(found.log_own),
+            format_log(found.log_other),
+        )
+    else:
+        sentence = Sentence(
+            "With a state for each position, a model gives its training series likelihood **{}**, "
+            "and with one number changed **{}**. It has learned nothing.",
+            format_log(found.log_own),
+            format_log(found.log_other),
+        )
+    return Answer(
+        sentence,
+        {"Log-likelihood of its own": found.log_own, "Log-likelihood of another": found.log_other},
+        [Text("It was trained on **{}**, and tried on **{}**.", own, other)],
+        [Diagram(found.model.chain, height=240, controls=False)],
+        below=[
+            Note(
+                "Each state stands for one position, and fits just what was seen there. No model "
+                "fits better, so likelihood alone always asks for more states. Keep them few, "
+                "constrain the tables, add pseudocounts, and judge by BIC or by held-out data."
+            )
+        ],
+        python=[*model_python(found.model), f"print(hmm.log_likelihood({found.own!r}))"],
+        model=ChainModel.of(found.model.chain, "A state for each position"),
+    )

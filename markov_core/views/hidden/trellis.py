@@ -1,0 +1,77 @@
+"""Trellis: the forward and Viterbi recursions, a column at a time."""
+
+import numpy as np
+
+from markov_core.document.chain_model import ChainModel
+from markov_core.errors import counted
+from markov_core.hmm.model import HiddenMarkovModel
+from markov_core.hmm.sequences import sequence_at
+from markov_core.hmm.trellis import MAX_TRELLIS_LENGTH, Trellis, trellis
+from markov_core.plots.hmm.trellis import trellis_chart
+from markov_core.probabilities import format_log
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Figure
+from markov_core.views.hidden.decode import in_runs, measure_word
+from markov_core.views.hidden.evidence import Evidence, model_python
+from markov_core.views.hidden.settings import TrellisSettings
+from markov_core.views.text import Note, Sentence, Text, Working
+
+
+def length_of(evidence: Evidence, number: int) -> int:
+    return min(int(np.diff(evidence.observed.offsets)[number]), MAX_TRELLIS_LENGTH)
+
+
+def answer(
+    model: HiddenMarkovModel, evidence: Evidence, number: int, settings: TrellisSettings
+) -> Answer:
+    evidence.check_model(model)
+    observed, best = sequence_at(evidence.observed, number), settings.recursion == "viterbi"
+    grid = trellis(model, observed, best)
+    length = len(grid.logs)
+    at = min(settings.position or length, length) - 1
+    log = float(grid.logs[at].max() if best else np.logaddexp.reduce(grid.logs[at]))
+    rule = f"{'largest' if best else 'sum'} of (cell before × transition)" if at else "initial"
+    cells = [
+        Text("**{}**:  {}", name, grid.arithmetic(at, i)) for i, name in enumerate(model.states)
+    ]
+    working = "\n".join(["Position {}, {} {}: **{} × emission**", *["{}"] * len(cells)])
+    below: list[Text] = [
+        Working(working, at + 1, model.emissions.noun, grid.observed[at], rule, *cells)
+    ]
+    if len(observed.codes) > length:
+        cut = "These are the first {} of {}. Type a short sequence to follow it to the end."
+        below.append(Note(cut, length, f"{len(observed.codes):,}"))
+    figure = Figure(
+        lambda height: trellis_chart(model, observed, best=best, filled=at + 1, height=height),
+        "Trellis of states by position",
+        160 + 60 * len(model.states),
+    )
+    return Answer(
+        _sentence(model, grid, at, log),
+        {"Log-probability of the best path" if best else "Log-likelihood": log},
+        picture=[figure],
+        below=below,
+        python=[
+            *model_python(model),
+            *evidence.python,
+            f"mc.trellis_chart(hmm, observed, best={best}, filled={at + 1}, sequence={number})",
+        ],
+        model=ChainModel.of(model.chain, "The hidden states"),
+        provenance=evidence.provenance,
+    )
+
+
+def _sentence(model: HiddenMarkovModel, grid: Trellis, at: int, log: float) -> Sentence:
+    path, seen, word = grid.paths[at], counted(at + 1, model.emissions.noun), measure_word(model)
+    if path is None:
+        first = next(place for place, found in enumerate(grid.paths, 1) if found is None)
+        return Sentence(
+            "No path gets past position {}, where every cell is 0: this is **impossible**.", first
+        )
+    if not grid.best:
+        return Sentence(
+            "The {} of the first {} is the column's sum, **{}**.", word, seen, format_log(log)
+        )
+    states = in_runs(model.states[state] for state in path)
+    template = "After {}, the best path is **{}**, with joint {} **{}**."
+    return Sentence(template, seen, states, word, format_log(log))
