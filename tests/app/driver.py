@@ -39,7 +39,8 @@ def _script(name, path, menus):
     model, settings = st.session_state.pop("under test", (None, ()))
     if model:
         workspace().load(model)
-    workspace().put(*settings)
+    if settings:
+        workspace().put(*settings)
 
     def open_popover(*arguments, popover=st.popover, **options):
         if menus and "key" in options:
