@@ -26,8 +26,6 @@ from .mcmc.gibbs import gibbs as gibbs
 from .mcmc.metropolis import metropolis as metropolis
 from .plots.diagram.figure import diagram as diagram
 from .plots.diagram.svg import diagram_svg as diagram_svg
-from .text.model import NgramModel as NgramModel
-from .text.model import fit_text as fit_text
 from .plots.hmm.decoding import decoding_chart as decoding_chart
 from .plots.hmm.model import hmm_diagram as hmm_diagram
 from .plots.hmm.regimes import emission_chart as emission_chart
@@ -35,3 +33,5 @@ from .plots.hmm.regimes import regime_chart as regime_chart
 from .plots.hmm.training import state_count_chart as state_count_chart
 from .plots.hmm.training import training_chart as training_chart
 from .plots.hmm.trellis import trellis_chart as trellis_chart
+from .text.model import NgramModel as NgramModel
+from .text.model import fit_text as fit_text

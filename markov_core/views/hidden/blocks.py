@@ -1,6 +1,7 @@
 """What several views show: the model, its regimes, and the table of results."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -80,5 +81,5 @@ def results_file(model: HiddenMarkovModel, evidence: Evidence) -> File:
     return File("Results", "decoded.csv", make)
 
 
-def _labels(known: Sequences) -> pd.Categorical:
+def _labels(known: Sequences) -> Any:
     return pd.Categorical.from_codes(known.codes, pd.Index(known.states))

@@ -35,7 +35,7 @@ def window_of(evidence: Evidence, number: int, settings: DecodeSettings) -> tupl
 
 
 def state_of(model: HiddenMarkovModel, settings: DecodeSettings) -> str:
-    return settings.state if settings.state in model.states else model.states[-1]  # type: ignore[return-value]
+    return settings.state if settings.state in model.states else model.states[-1]
 
 
 def answer(

@@ -53,7 +53,7 @@ def with_blank(document: Document) -> Document:
 
 def with_present_chain(document: Document) -> Document:
     chain = document.model
-    model = seen_through_noise(chain.chain, chain.start)
+    model = seen_through_noise(chain.discrete, chain.start)
     typed = written([list(model.simulate(8, document[HiddenSettings].seed).observed)])
     return _opened(document, f"{chain.title}, seen through noise", ModelDraft.of(model), typed)
 

@@ -55,8 +55,8 @@ def _tables(draft: ModelDraft) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         heading(title := "Emission: what each state shows")
         bound = bind("hidden.model.emits", draft.emits, partial(change, editing.emitting))
-        options = {"format_func": _KINDS.__getitem__, "label_visibility": "collapsed", "width": 190}
-        st.selectbox("It emits", _KINDS, **options | bound)
+        bound |= {"format_func": _KINDS.__getitem__, "label_visibility": "collapsed", "width": 190}
+        st.selectbox("It emits", _KINDS, **bound)
     if draft.symbols:
         editor("emission", title, "state")
         return
@@ -100,7 +100,7 @@ def _add_or_remove(
     bound = bind(
         f"hidden remove {noun}",
         None,
-        lambda name: name in names and _edit(remove, names.index(name)),
+        lambda name: _edit(remove, names.index(name)),
     )
     label = f"Remove {noun}"
     st.selectbox(
