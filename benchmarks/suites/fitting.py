@@ -210,5 +210,5 @@ def printed(*arguments):
     return pd.read_csv(io.BytesIO(run.stdout), index_col=0)
 
 
-commanding("1,000", 1_000)
+commanding("1,000", 1_000, target=1 / 1.5)
 commanding("5 million", 5_000_000)

@@ -56,6 +56,7 @@ def read(text, **options):
         r"\begin{bmatrix} 0{,}9 & 10\% \\[2pt] \frac14 & \dfrac{3}{4} \\ \end{bmatrix}",
         "Table 1. Moves between the two states\n.9 .1\n.25 .75\nSource: census of 2020",
         "Moves, 2020, by year\n\n.9,.1\n.25,.75\nSource: a survey, and a guess",
+        "P =\n\n  0.9000  0.1000\n  0.2500  0.7500\n",
         "0,1\n0.9,0.1\n0.25,0.75",
         ",0,1\n0,0.9,0.1\n1,0.25,0.75",
         "1,0.9,0.1\n2,0.25,0.75",
@@ -73,6 +74,7 @@ def test_bare_spellings_of_one_matrix(text):
         "From/To;sun;rain\nsun;0,9;0,1\nrain;0,25;0,75",
         "sun,rain\n.9,.1\n.25,.75",
         "sun,.9,.1\nrain,.25,.75",
+        "A chain with these states:\nsun, rain\nA matrix:\n  sun rain\nsun .9 .1\nrain .25 .75",
         "Weather in May\nstate sun rain\nsun .9 .1\nrain .25 .75",
         "state,sun,rain,Remarks\nsun,.9,.1,checked\nrain,.25,.75,",
         "     sun rain\nsun  .9 .1\nrain .25 .75",
@@ -149,6 +151,9 @@ def test_the_habit_of_columns_decides_where_both_ways_sum_to_one():
         ("from,to,count\na,a,NaN\na,b,2\nb,a,1", "“NaN” is not a number"),
         ("from,to,count\nx,y,n/a\na,b,2\nb,a,1", "Line 2: “n/a” is not a number"),
         ("from,to,count\na,b,2\nb,a,1\nx,y,n/a", "Line 4: “n/a” is not a number"),
+        ("day,weather\n1,sun\n2,rain\n3,sun", "Fit page"),
+        ("a > b > c\nb > a\na > c", "Fit page"),
+        ("from,to\na,b,5\nb,a,1", "Line 2 has more cells"),
         ("0 0; 0 0", "Every value"),
         ("[[.5, .5], [.5, .5]", "never closed"),
         ("a,b,.5\na,b,.5\nb,a,1", "Line 2 repeats"),
@@ -334,7 +339,8 @@ def test_rates_are_never_counts(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["1 2\n1 3\n2 3", "from,to\n1,2\n1,3\n2,3", "1 -> 2\n1 -> 3\n2 -> 3", "a,b\na,c\nb,c"]
+    "text",
+    ["1 2\n1 3\n2 3", "id,from,to\n7,1,2\n8,1,3\n9,2,3", "1 -> 2\n1 -> 3\n2 -> 3", "a,b\na,c\nb,c"],
 )
 def test_links(text):
     assert read(text).matrix.tolist() == [[0, 0.5, 0.5], [0, 0, 1], [0, 0, 1]]

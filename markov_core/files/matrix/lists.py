@@ -43,6 +43,7 @@ def list_columns(lines: Sequence[Line]) -> Columns | None:
         named = [at for way in _VALUE_HEADINGS for at in others if re.fullmatch(way, header[at])]
         if below and not (below[0][0] or others):
             return None  # From and To stand above a square.
+        others = [at for at in others if not words(lines[0].cells[at]) & WHO_OR_WHEN]
         if len(others) > 1 and not named:
             raise MarkovError(
                 f"Which of {listing([lines[0].cells[at] for at in others], joiner='or')} holds the "
@@ -58,13 +59,14 @@ def list_columns(lines: Sequence[Line]) -> Columns | None:
     if logged or "" in origins | targets or not all(is_value(c) for row in body for c in row[2:]):
         return None
     if not any(map(is_value, targets)):
-        listed = len(body) < 4 or not origins.isdisjoint(targets)
+        listed = 3 - len(header) < len(body) < 4 or not origins.isdisjoint(targets)
     else:
         whole = all(map(str.isdecimal, origins | targets)) and not origins.isdisjoint(targets)
         # Two columns of three lines may be numbered states above counts.
         small = len(body) == 3 > len(header) and whole and max(map(int, origins | targets)) < 5
         repeated = len(origins) < len(body) and not ascending(header)
-        listed = whole and (small or (len(body) > 3 and (repeated or len(header) == 2)))
+        named = headed and any(re.fullmatch(way, header[2]) for way in _VALUE_HEADINGS)
+        listed = whole and (small or named or (len(body) > 3 and (repeated or len(header) == 2)))
     return (0, 1, 2 if header[2:] else None, headed) if listed else None
 
 
@@ -79,6 +81,8 @@ def listed_matrix(lines: Sequence[Line], columns: Columns, verbatim: bool = Fals
     for number, cells in body:
         if len(cells) <= max(origin, target, value or 0) or not (cells[origin] and cells[target]):
             raise MarkovError(f"Line {number} lacks a state or a value. Give from, to and value.")
+        if any(cells[len(lines[0].cells) :]):
+            raise MarkovError(f"Line {number} has more cells than the header. Name every column.")
     seen = Counter(cells[at] for at in (origin, target) for _, cells in body)
     spelling, notes = ({name: name for name in seen}, []) if verbatim else spellings(seen)[:2]
     places = {name: at for at, name in enumerate(dict.fromkeys(map(spelling.get, seen)))}

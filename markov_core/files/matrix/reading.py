@@ -13,12 +13,13 @@ from markov_core.files.matrix.squares import square_matrix, without_empty_column
 from markov_core.files.matrix.typed import Line, TypedMatrix, is_value
 from markov_core.files.matrix.values import chain_of
 from markov_core.files.source import Source
-from markov_core.files.table.body import filled
+from markov_core.files.table.body import filled, headings
 from markov_core.files.table.decoding import decode
 from markov_core.files.table.formats import is_prose
 from markov_core.files.table.margins import table_lines
 from markov_core.files.table.separators import find_separator, split_rows
 from markov_core.files.table.unpacking import unpacked
+from markov_core.files.table.words import WHO_OR_WHEN, words
 from markov_core.files.table.workbook import is_workbook, read_sheet
 from markov_core.probabilities import parse_number
 
@@ -89,7 +90,8 @@ def _of_text(text: str) -> TypedMatrix:
         raise MarkovError("This looks like prose rather than a matrix. Open it on the Text page.")
     end = re.compile(r"[\r\n]|\Z").search(text, _OPENING)
     opening = text[: end.start()] if end else text
-    separator = find_separator(opening)
+    numeric = re.findall(r"(?m)^sep=.*|^.*[0-9]\W{0,9}$", opening)  # A title may have other marks.
+    separator = find_separator("\n".join(numeric) if numeric[1:] else opening)
     if len(opening) < len(text):
         height = max(text.count("\n"), text.count("\r"))
         lines = _lines(split_rows(opening + '"' * (opening.count('"') % 2), separator))
@@ -120,7 +122,12 @@ def _is_observations(lines: Sequence[Line], height: int) -> bool:
     """It has words or dates where the numbers belong, or far more rows than a square."""
     rows = [filled(cells[:50]) for _, cells in lines[2:30]]
     worded = sum(sum(not is_value(cell) for cell in row) > 1 for row in rows)
-    return 2 * worded > max(len(rows), 3) or height > 3 * max(len(c) for _, c in lines) + 5
+    width, top = max(len(cells) for _, cells in lines), lines[0].cells
+    if height > width + 1 and headings(top) > 1 and any(words(c) & WHO_OR_WHEN for c in top[:2]):
+        return True
+    if 2 * worded > max(len(rows), 3) or height > 3 * width + 5:
+        return True
+    return height > 2 and not any(is_value(cell) for row in rows for cell in row)
 
 
 def _without_unused(matrix: TypedMatrix) -> TypedMatrix:

@@ -63,6 +63,14 @@ def table_lines(rows: Sequence[Row], numeric: bool = False) -> list[int]:
 
     width = len(rows[max(judged, key=numbers)]) if numeric and judged else 0
 
+    # Whatever stands above a row of the states' names is a title.
+    first = next(
+        (at for at in judged if numeric and len(rows[at]) == width and 2 * numbers(at) >= width), 0
+    )
+    named = max((at for at in judged if at < first), default=0)
+    if not (named and rows[named][-1] and seen[rows[named][-1]] > 1 and sizes[named] >= width - 1):
+        named = 0
+
     def is_note(at: int, inner: int) -> bool:
         cell = firsts[at]
         if at not in sizes:
@@ -71,10 +79,9 @@ def table_lines(rows: Sequence[Row], numeric: bool = False) -> list[int]:
             cells = filled(rows[at][:COLUMNS_JUDGED])
             worded = 2 * numbers(at) <= len(cells) and any(map(numbers, judged))
             new = all(seen[c] == 1 or is_number(c) for c in cells) and not is_number(cell)
-            headed = at < inner and not numbers(inner) and seen[filled(rows[inner])[-1]] > 1
             signed = not numbers(at) and at > inner and bool(FOOTNOTE.match(cell))
-            odd = not 0 <= width - len(rows[at]) <= (at < inner) or headed or signed
-            return worded and new and odd
+            odd = not 0 <= width - len(rows[at]) <= (at < inner) or signed or cells[-1] == "="
+            return worded and ((new and odd) or at < inner <= named)
         if sizes[at] > 1 or seen[cell] > 1 or cell_kind(cell) != "text" or numbers(at):
             return False
         if regular and (
