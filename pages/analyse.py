@@ -1,30 +1,34 @@
 """Analyse: ask what happens, how likely it is and how soon."""
 
-from pages.parts.analyse import (
-    between,
-    ending,
-    kind,
-    reaching,
-    runs,
-    settling,
-    speed,
-    what_if,
-    worth,
-)
+from markov_core.views.analyse import compare
+from markov_core.views.analyse.questions import QUESTIONS, AnalyseSettings
+from pages.parts.analyse.compare import compare_controls
+from pages.parts.analyse.controls import CONTROLS, working_controls
+from pages.parts.analyse.menu import question_menu
+from pages.parts.analyse.rewards import settle_amounts
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.controls import view_switch
+from pages.parts.widgets.render import show
 
-QUESTIONS = {
-    "What kind?": kind.show,
-    "Where does it settle?": settling.show,
-    "How fast?": speed.show,
-    "Will it get there?": reaching.show,
-    "Where does it end?": ending.show,
-    "How long between?": between.show,
-    "How likely is a run?": runs.show,
-    "What is it worth?": worth.show,
-    "What if?": what_if.show,
-}
+work = workspace()
+name = work[AnalyseSettings].question
 
-question = view_switch("Question", list(QUESTIONS), "analyse question")
-QUESTIONS[question](workspace().chain)
+with question_menu():
+    if name == "compare":
+        show(
+            compare.answer,
+            work.document,
+            beside=compare_controls,
+            choose=settle_amounts,
+            widths=(1, 1),
+        )
+    else:
+        view = QUESTIONS[name]
+        show(
+            view.answer,
+            work.model,
+            work[view.settings],
+            beside=CONTROLS.get(name),
+            tools=working_controls,
+            choose=settle_amounts,
+            widths=(6, 5),
+        )

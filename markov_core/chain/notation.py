@@ -5,7 +5,7 @@ The text is matched against a fixed grammar and the chain's own names. It is nev
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, NoReturn
 
@@ -65,6 +65,13 @@ class Question(NamedTuple):
     given: tuple[Term, ...] = ()
     step: Step = 0
     """The step whose law or mean is asked."""
+
+    def renamed(self, names: Mapping[str, str]) -> "Question":
+        terms, given = (
+            tuple(term._replace(states=tuple(names[s] for s in term.states)) for term in part)
+            for part in (self.terms, self.given)
+        )
+        return self._replace(terms=terms, given=given)
 
 
 def state_numbers(chain: Transitions) -> list[Fraction]:
@@ -154,8 +161,9 @@ class _Parser:
         return tuple(At(step, states, relation != "≠") for step in steps)
 
     def time(self) -> Time:
-        states = self.targets if self.take(r"(?=[=<>≤≥])") else self.states()
-        if not states:
+        bare = self.take(r"(?=[=<>≤≥])")
+        states = self.targets if bare else self.states()
+        if bare and not states:
             raise MarkovError("Say which states T waits for, as in T{a, b} ≤ 4.")
         relation = self.relation()
         if relation == "≠":
@@ -175,6 +183,8 @@ class _Parser:
             while self.take(r"or\b"):
                 states.append(self.state())
             return tuple(states)
+        if self.take("}"):
+            return ()
         states = [self.state()]
         while self.take(r",|;|or\b"):
             states.append(self.state())

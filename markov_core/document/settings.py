@@ -58,7 +58,8 @@ class Settings:
         """After the chain's states are renamed, removed or replaced."""
         usual, changes = type(self)(), _followed_fields(self, renaming)
         for name, value in changes.items():
-            changes[name] = getattr(usual, name) if value is _GONE else value
+            gone = value is _GONE or (getattr(self, name) and not value)
+            changes[name] = getattr(usual, name) if gone else value
         return replace(self, **changes) if changes else self
 
     def looking_as(self, other: Self) -> Self:

@@ -58,7 +58,7 @@ def _by_state(
         traces,
         height,
         xaxis=state_axis(shown, title={"text": caption}),
-        yaxis={"title": {"text": title}, "exponentformat": "power"},
+        yaxis={"title": {"text": literal(title)}, "exponentformat": "power"},
         font={"size": 14},
         **more,
     )
@@ -72,15 +72,39 @@ def state_bars(states: Sequence[str], values: Floats, title: str, height: int) -
     return _by_state([bars], shown, len(states), title, height)
 
 
-def paired_bars(values: pd.DataFrame, title: str, height: int) -> go.Figure:
-    """Two columns by state, the first in grey."""
-    rows = values.iloc[_largest(values.max(axis=1).to_numpy(), MOST_BARS // 2)]
-    shown = list(rows.index)
-    traces = [
-        _bars(shown, rows[name].to_numpy(), colour, name=name)
-        for name, colour in zip(rows, (NEUTRAL, ACCENT), strict=True)
+def scenario_bars(values: "pd.Series[float]", title: str, height: int) -> go.Figure:
+    """One number by scenario, the baseline first and in grey. An infinite one has no bar."""
+    names, heights = list(values.index), values.to_numpy()
+    bars = _bars(
+        names, np.where(np.isfinite(heights), heights, 0), [NEUTRAL] + [ACCENT] * len(names)
+    )
+    bars["text"] = ["" if np.isnan(value) else format_number(value, 6) for value in heights]
+    return _by_state([bars], names, len(names), title, height)
+
+
+def difference_plane(changes: pd.DataFrame, baseline: str, height: int) -> go.Figure:
+    """Each scenario's change in the first row against the second: the slope is their ratio."""
+    up, across = changes.to_numpy()
+    rays = [
+        {
+            "type": "scatter",
+            "x": [0, x],
+            "y": [0, y],
+            "mode": "lines+markers+text",
+            "text": [literal(baseline) * (not at), literal(str(name))],
+            "textposition": "top center",
+            "cliponaxis": False,
+            "line": {"color": NEUTRAL, "width": 1, "dash": "dot"},
+            "marker": {"size": 13, "color": [NEUTRAL, ACCENT]},
+            "hovertemplate": "%{x:,.7~g}, %{y:,.7~g}<extra></extra>",
+        }
+        for at, (name, x, y) in enumerate(zip(changes.columns, across, up, strict=True))
     ]
-    return _by_state(traces, shown, len(values), title, height)
+    y_axis, x_axis = (
+        {"title": {"text": f"Change in {literal(name)}"}, "zeroline": True}
+        for name in changes.index
+    )
+    return figure(rays, height, xaxis=x_axis, yaxis=y_axis, showlegend=False, font={"size": 14})
 
 
 def outcome_bars(chances: pd.DataFrame, colours: Sequence[str], height: int) -> go.Figure:

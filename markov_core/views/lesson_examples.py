@@ -8,6 +8,7 @@ from markov_core.document.document import Document
 from markov_core.document.settings import Settings
 from markov_core.examples.gallery import GALLERY
 from markov_core.examples.lessons.chains import GAMBLE, RING
+from markov_core.views.analyse.questions import AnalyseSettings
 from markov_core.views.converge.settings import ConvergeSettings
 from markov_core.views.hidden.editing import with_sample
 from markov_core.views.hidden.settings import HiddenSettings
@@ -45,7 +46,9 @@ DESTINATIONS = {
     "One step": Destination("converge", _city(ConvergeSettings())),
     "Steady state": Destination("converge", _city(ConvergeSettings("history", step=80))),
     "Never settling": Destination("converge", _gallery("Ehrenfest's urn", ConvergeSettings())),
-    "Absorption": Destination("analyse", _gallery("Gambler's ruin", **GAMBLE)),
+    "Absorption": Destination(
+        "analyse", _gallery("Gambler's ruin", AnalyseSettings("absorption"), **GAMBLE)
+    ),
     "Letters": Destination("analyse", _gallery("Umbrellas", SweepSettings(True, formula="p * y"))),
     "Rules": Destination("analyse", _gallery("Walk with walls", SweepSettings(True, "N"))),
     "Reversibility": Destination(

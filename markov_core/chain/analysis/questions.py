@@ -37,7 +37,7 @@ def _remembering(chain: Transitions, asked: Question, start: object, exact: bool
         return _Remembering(chain, start, np.arange(size), {})
     if len(sets) > MAX_TIMES:
         raise MarkovError(f"A question may hold up to {MAX_TIMES} hitting times. Leave one out.")
-    known = {term.step: state_mask(chain, term.states) for term in asked.given if _pins_start(term)}
+    known = {term.step: state_mask(chain, term.states) for term in asked.given if fixes_start(term)}
     matrix, (_, shares) = chain.entries(exact), probability.opening(chain, start, known, 0, exact)
     bits = sum(state_mask(chain, list(states)) << bit for bit, states in enumerate(sets))
     memory, original = np.divmod(np.arange(size << len(sets)), size)
@@ -59,28 +59,36 @@ def _remembering(chain: Transitions, asked: Question, start: object, exact: bool
     return _Remembering(type(chain)(joined, names), first, original, reached)
 
 
-def _pins_start(term: Term) -> bool:
-    return isinstance(term, At) and term.inside and term.step == 0
+def fixes_start(term: Term) -> bool:
+    """Whether it puts the chain in one state at step 0."""
+    return isinstance(term, At) and term.inside and term.step == 0 and len(term.states) == 1
+
+
+def simplified(chain: Transitions, terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """The same event, with each hitting time only at most, or more than, some step."""
+    simple: list[Term] = []
+    for term in terms:
+        if isinstance(term, At) or term.relation in "≤>":
+            simple.append(term)
+            continue
+        # In continuous time, no one moment after 0 has any probability.
+        before = term.step if chain.is_continuous and term.step else term.step - 1
+        if term.relation == "<":
+            simple.append(Time(term.states, "≤", before) if before >= 0 else At(0, ()))
+        elif before >= 0:
+            simple.append(Time(term.states, ">", before))
+        simple += [Time(term.states, "≤", term.step)] * (term.relation == "=")
+    return tuple(simple)
 
 
 def _event(chain: Transitions, joined: _Remembering, terms: tuple[Term, ...]) -> Event:
     event: Event = {}
-    for term in terms:
+    for term in simplified(chain, terms):
         if isinstance(term, At):
-            inside = state_mask(chain, list(term.states)) == term.inside
-            event = probability.both(event, {term.step: inside[joined.original]})
-            continue
-        reached, before = joined.reached[frozenset(term.states)], term.step - 1
-        if chain.is_continuous and term.step:  # No one time after 0 has any probability.
-            before = term.step
-        sides = {
-            "≤": {term.step: reached},
-            ">": {term.step: ~reached},
-            "<": {max(before, 0): reached & (before >= 0)},
-            "≥": {before: ~reached},
-            "=": probability.both({before: ~reached}, {term.step: reached}),
-        }[term.relation]
-        event = probability.both(event, {step: sides[step] for step in sides if step >= 0})
+            allowed = (state_mask(chain, list(term.states)) == term.inside)[joined.original]
+        else:
+            allowed = joined.reached[frozenset(term.states)] == (term.relation == "≤")
+        event = probability.both(event, {term.step: allowed})
     return event
 
 

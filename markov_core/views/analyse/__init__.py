@@ -1,0 +1,1 @@
+"""Analyse: a module a question. `questions.py` lists them."""

@@ -1,0 +1,112 @@
+"""Where does it end? The chance of each closed class, and the time until it is in one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from markov_core.chain.analysis.classes import closed_names, components
+from markov_core.chain.analysis.hitting import average
+from markov_core.chain.by_state import start_distribution
+from markov_core.chain.finite_chain import FiniteChain
+from markov_core.chain.units import plural
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.settings import Settings
+from markov_core.linalg.matrices import is_exact
+from markov_core.numerics import top_k
+from markov_core.plots.analysis import outcome_bars
+from markov_core.plots.style import state_colour
+from markov_core.views.analyse.common import Solved, calls, duration, side_by_side, when_asked
+from markov_core.views.analyse.equations import Equations, written_out
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import MAX_TABLE_COLUMNS, Blocks, Columns, Diagram, Figure, Table
+from markov_core.views.phrases import chance, numbers_by_state, spoken, start_words
+from markov_core.views.text import Heading, Note, Sentence, Text
+
+_MOST_NAMED = 3
+
+
+class AbsorptionSettings(Settings, key="analyse.absorption"):
+    pass
+
+
+def answer(model: ChainModel, settings: AbsorptionSettings) -> Answer:
+    chain, transient = model.chain, ~components(model.chain).recurrent
+    if not transient.any():
+        return Answer(
+            Sentence("It has **no transient state**, so it never leaves the class it starts in."),
+            remarks=[Text("“Make a new chain” can make a state absorbing.")],
+            picture=[Diagram(chain, height=400, controls=False)],
+            python=calls("classes()"),
+        )
+    absorbing, firsts = set(chain.absorbing_states()), closed_names(chain)
+    outcomes = [first if first in absorbing else f"the class of {first}" for first in firsts]
+    ends = Solved(chain, lambda exact: chain.absorption_probabilities(exact=exact))
+    times = Solved(chain, lambda exact: chain.absorption_times(exact=exact))
+
+    def from_start(values: Any) -> Any:
+        shares = start_distribution(chain, model.start, is_exact(values := values.to_numpy()))
+        return shares @ values if values.ndim > 1 else average(values, shares)
+
+    def ending(at: int) -> Text:
+        exact = ends.beside(lambda table: from_start(table)[at])
+        said = "in {} with probability **{}**{}"
+        return Text(said, spoken(outcomes[at]), chance(odds[at]), exact)
+
+    def table() -> pd.DataFrame:
+        chances = [
+            ends.columns(f"Ends in {outcome}", lambda table, at=at: table.iloc[:, at])  # type: ignore[misc]
+            for at, outcome in enumerate(outcomes[:MAX_TABLE_COLUMNS])
+        ]
+        return side_by_side(times.columns(f"Mean {plural(chain.unit)}"), *chances)[transient]
+
+    odds, mean = from_start(ends.floats), from_start(times.floats)
+    likeliest = [ending(at) for at in top_k(odds, _MOST_NAMED, ranked=True) if odds[at]]
+    colours = [state_colour(chain.positions[first]) for first in firsts]
+    figure = Figure(
+        lambda height: outcome_bars(
+            ends.floats[transient].set_axis(outcomes, axis="columns"), colours, height
+        ),
+        "The chance of each outcome from each transient state",
+    )
+    return Answer(
+        Sentence(
+            "From {} it ends {}. That takes **{}**{} on average.",
+            start_words(model.start),
+            Text(", or ".join(["{}"] * len(likeliest)), *likeliest),
+            duration(chain, mean),
+            times.beside(from_start),
+        ),
+        {"Mean time to the end": mean} | numbers_by_state("Chance of ending in {}", outcomes, odds),
+        picture=[figure],
+        beside=[Table(table, "The mean time and each outcome's chance, by start", "From")],
+        working=lambda: _working(chain),
+        python=calls("absorption_probabilities()", "absorption_times()", "expected_visits()"),
+    )
+
+
+def _working(chain: FiniteChain) -> Blocks:
+    def fundamental() -> Blocks:
+        visits = Solved(chain, lambda exact: chain.expected_visits(exact=exact))
+        return [Table(lambda: visits.best, "The fundamental matrix", "")]
+
+    def lines(equations: Equations) -> Iterator[str]:
+        transient = (~components(chain).recurrent).nonzero()[0].tolist()
+        yield from (equations.first_step("b", at) for at in transient)
+        yield from (equations.first_step("t", at, timed=True) for at in transient)
+
+    by_matrix: Blocks = [
+        Heading("The fundamental matrix N = {}⁻¹", "(−Q)" if chain.is_continuous else "(I − Q)"),
+        when_asked(chain, "the fundamental matrix", fundamental),
+        Note(
+            "N is the mean time in each transient state, from each. Q holds the moves among them "
+            "and R those out of them. The rows of N sum to the mean times, and N R gives the "
+            "outcomes."
+        ),
+    ]
+    by_steps = [
+        Heading("By the first step"),
+        written_out(chain, lines),
+        Note("An outcome's chance b is 1 there and 0 at the others; the mean time t is 0 at all."),
+    ]
+    return [Columns([by_steps, by_matrix])]

@@ -1,0 +1,177 @@
+"""What if? Any question's named numbers for each scenario, beside those of a baseline."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from markov_core.chain.transitions import Transitions
+from markov_core.document.document import Document
+from markov_core.errors import MarkovError, Undecided, quoted
+from markov_core.plots.analysis import difference_plane, scenario_bars
+from markov_core.views.analyse.common import amount
+from markov_core.views.analyse.questions import QUESTIONS
+from markov_core.views.analyse.rewards import WorthSettings
+from markov_core.views.analyse.scenarios import CompareSettings
+from markov_core.views.analyse.worth import TOTAL
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Blocks, Figure, Table
+from markov_core.views.text import Note, Notice, Sentence, Text
+
+NOW = "Now"
+
+_ROUNDING = 1e-12
+_DIGITS = 7
+
+
+def answer(document: Document) -> Answer:
+    settings = document[CompareSettings]
+    question = settings.question_of(document)
+    numbers, remarks = _numbers(document, question)
+    if numbers.empty:
+        said = "This question has **no numbers to compare** for this chain."
+        return Answer(Sentence(said), remarks=remarks)
+    differences = _differences(numbers)
+    chosen = str(
+        settings.number if settings.number in numbers.index else _telling(numbers, differences)
+    )
+    sentence, picture = _about_one(numbers, differences, chosen, bool(settings.scenarios))
+    totals = [TOTAL.format(column.name) for column in document[WorthSettings].columns[:2]]
+    both = len(totals) == 2 and set(totals) <= set(numbers.index) and len(differences.columns)
+    ratios: dict[str, float] = {}
+    if both and settings.number is None and differences.loc[totals].to_numpy().any():
+        names = [column.name for column in document[WorthSettings].columns[:2]]
+        sentence, picture, ratios = _about_two(numbers, differences.loc[totals].set_axis(names))
+
+    def table() -> pd.DataFrame:
+        changes = differences.add_prefix("Change: " if len(differences.columns) > 1 else "")
+        changes = changes if len(changes.columns) != 1 else changes.set_axis(["Change"], axis=1)
+        if ratios:
+            changes.loc["Ratio of the changes"] = list(ratios.values())
+        return pd.concat([numbers, changes], axis="columns")
+
+    named = {f"{name}: {case}": numbers[case][name] for name in numbers.index for case in numbers}
+    return Answer(
+        sentence,
+        named | {f"Ratio of the changes: {case}": ratio for case, ratio in ratios.items()},
+        remarks,
+        picture=[*picture, Table(table, "Each number in each scenario", "", _DIGITS)],
+    )
+
+
+def number_names(document: Document) -> list[str]:
+    """The numbers that the compared question gives for the present chain."""
+    view = QUESTIONS[document[CompareSettings].question_of(document)]
+    return list(view.answer(document.model, document[view.settings]).numbers)
+
+
+def _numbers(document: Document, question: str) -> tuple[pd.DataFrame, Blocks]:
+    """A column a scenario, and one for the present chain if no scenario is the same."""
+    view, scenarios = QUESTIONS[question], document[CompareSettings].scenarios
+    cases = {one.name: one.aligned(document) for one in scenarios if one.present_names}
+    if not any(_same(case, document) for case in cases.values()):
+        cases[NOW if NOW not in cases else f"{NOW}, not kept"] = document
+    remarks: list[Text] = [
+        Note("{} is set aside, since it is of another chain.", quoted(one.name))
+        for one in scenarios
+        if not one.present_names
+    ]
+    columns: dict[str, Any] = {}
+    explicit = getattr(document[view.settings], "explicit", None)
+    asked = explicit and explicit(document.model)
+    for name, case in cases.items():
+        try:
+            columns[name] = view.answer(case.model, asked or case[view.settings]).numbers
+        except MarkovError as error:
+            if case is document or _same(case, document):
+                raise
+            cause = error.question if isinstance(error, Undecided) else error
+            columns[name] = {}
+            remarks.append(Notice("{} has no answer. {}", quoted(name), cause))
+    index = list(dict.fromkeys(name for found in columns.values() for name in found))
+    return pd.DataFrame(columns, index, dtype=float), remarks
+
+
+def _same(case: Document, present: Document) -> bool:
+    one, other = case.model.chain, present.model.chain
+    columns = (each[WorthSettings].columns_of(other) for each in (case, present))
+    return next(columns) == next(columns) and _same_chain(one, other)
+
+
+def _same_chain(one: Transitions, other: Transitions) -> bool:
+    alike = type(one) is type(other) and one.states == other.states
+    return one is other or (alike and not (one.sparse - other.sparse).count_nonzero())
+
+
+def _differences(numbers: pd.DataFrame) -> pd.DataFrame:
+    """From the first column. Equal infinities, and what rounding leaves, are no difference."""
+    baseline, others = numbers.iloc[:, :1].to_numpy(), numbers.iloc[:, 1:]
+    with np.errstate(invalid="ignore"):
+        return (others - baseline).mask(np.isclose(others, baseline, _ROUNDING, 0), 0)
+
+
+def _telling(numbers: pd.DataFrame, differences: pd.DataFrame) -> str:
+    """Of shares, the one that changes most; else the first number that changes."""
+    changes = differences.abs().fillna(0).to_numpy().max(axis=1, initial=0)
+    shares = (numbers.abs().max(axis=1) <= 1).to_numpy()
+    first = int(np.argmax(changes > 0))
+    return str(
+        numbers.index[np.where(shares, changes, 0).round(12).argmax() if shares[first] else first]
+    )
+
+
+def _change(value: float) -> str:
+    return f"{'+' * bool(value > 0)}{amount(value)}" if value else "no change"
+
+
+def _about_one(
+    numbers: pd.DataFrame, differences: pd.DataFrame, name: str, any_kept: bool
+) -> tuple[Sentence, Blocks]:
+    values: Any = numbers.loc[name]
+    changes: Any = differences.loc[name]
+    figure = Figure(lambda h: scenario_bars(values, name, h), "The number in each scenario", 250)
+    baseline = "undefined" if pd.isna(values.iloc[0]) else amount(values.iloc[0])
+    opening = Text("{} is **{}**", name, baseline)
+    if differences.columns.empty:
+        hint = (
+            "Change the chain or its rewards"
+            if any_kept
+            else "Keep this as the baseline, then edit it"
+        )
+        return Sentence("{}. {} to see the difference.", opening, hint), [figure]
+    others = [
+        Text("**{}** ({}) for {}", amount(values[case]), _change(change), quoted(case))
+        for case, change in changes.dropna().items()
+    ]
+    listed = Text("".join([", {}"] * len(others)), *others)
+    return Sentence("{} for {}{}.", opening, quoted(values.index[0]), listed), [figure]
+
+
+def _about_two(
+    numbers: pd.DataFrame, changes: pd.DataFrame
+) -> tuple[Sentence, Blocks, dict[str, float]]:
+    """The first column's change for each unit of the second's: a cost-effectiveness ratio."""
+    (cost, effect), parts, ratios = changes.index, [], {}
+    for case, (extra, gained) in changes.items():
+        ratios[str(case)] = ratio = extra / gained if gained else np.nan
+        said = Text(
+            "{} has {} in {} and {} in {}",
+            quoted(case),
+            _change(extra),
+            cost,
+            _change(gained),
+            effect,
+        )
+        if extra * gained > 0:
+            said = Text("{}: **{}** for each unit of {}", said, amount(ratio), effect)
+        elif extra * gained < 0:
+            said = Text("{}: a ratio of **{}**", said, amount(ratio))
+        parts += [said] * (not np.isnan(extra * gained))
+    baseline = str(numbers.columns[0])
+    figure = Figure(
+        lambda height: difference_plane(changes, baseline, height),
+        "Each scenario's two differences from the baseline",
+        270,
+    )
+    listed = Text("; ".join(["{}"] * len(parts)), *parts)
+    return Sentence("Against {}, {}.", quoted(baseline), listed), [figure], ratios

@@ -1,0 +1,125 @@
+"""What kind of chain is it? Its classes, their periods, and whether it is reversible."""
+
+import pandas as pd
+
+from markov_core.chain.analysis.classes import CommunicatingClass
+from markov_core.chain.finite_chain import FiniteChain
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.settings import Settings
+from markov_core.errors import MarkovError, counted
+from markov_core.plots.style import state_colour
+from markov_core.views.analyse.common import Solved, calls, matrix_table, when_asked
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Blocks, Columns, Diagram, Later, Table
+from markov_core.views.phrases import names, number, spoken, start_words
+from markov_core.views.text import Heading, Note, Sentence, Text
+
+_Classes = list[CommunicatingClass]
+
+
+class KindSettings(Settings, key="analyse.kind"):
+    pass
+
+
+def answer(model: ChainModel, settings: KindSettings) -> Answer:
+    chain, classes = model.chain, model.chain.classes()
+    closed = [found for found in classes if found.recurrent]
+    numbers: dict[str, float] = {
+        "Communicating classes": len(classes),
+        "Closed classes": len(closed),
+        "Transient states": len(chain) - sum(len(found.states) for found in closed),
+    }
+    facts: list[Later | Text] = [Later(lambda: [_balance(chain, classes)])]
+    if not chain.is_continuous:
+        numbers["Period"] = chain.period()
+        try:
+            numbers["Entropy rate"] = rate = model.discrete.entropy_rate(model.start)
+            origin = f" from {start_words(model.start)}" * (len(closed) > 1)
+            said = "Its entropy rate{} is **{} bits** a step: the long-run surprise of a move."
+            facts.append(Text(said, origin, number(rate)))
+        except MarkovError as error:
+            facts.append(Note("{}", error))
+    class_of = {state: at for at, found in enumerate(classes) for state in found.states}
+    colours = [state_colour(class_of[state]) for state in chain.states]
+    return Answer(
+        _verdict(chain, closed, numbers),
+        numbers,
+        picture=[
+            Diagram(chain, height=400, controls=False, options={"colours": colours}),
+            Note("Each colour is a communicating class: states that can all reach one another."),
+        ],
+        beside=[Table(lambda: _class_table(classes), "The communicating classes", "Class"), *facts],
+        working=lambda: [when_asked(chain, "the table of all pairs", lambda: _working(model))],
+        python=calls("classes()", "is_reversible()", *["entropy_rate(start)"] * (len(facts) - 1)),
+    )
+
+
+def _verdict(chain: FiniteChain, closed: _Classes, numbers: dict[str, float]) -> Sentence:
+    transient = counted(numbers["Transient states"], "transient state")
+    if chain.is_ergodic():
+        return Sentence(
+            "It is **ergodic**: every state can reach every other, and it has no fixed cycle."
+        )
+    if chain.is_irreducible():
+        return Sentence(
+            "It is **irreducible with period {0}**: every state can reach every other, but returns "
+            "take a multiple of {0} steps, so it is not ergodic.",
+            chain.period(),
+        )
+    if all(found.absorbing for found in closed):
+        said = "It is **absorbing**, and so reducible: it ends in {}, and has {}."
+        return Sentence(said, names(chain.absorbing_states(), "or"), transient)
+    return Sentence(
+        "It is **reducible**: it has {} communicating classes, {} of them closed, and {}.",
+        f"{numbers['Communicating classes']:,}",
+        f"{len(closed):,}",
+        transient,
+    )
+
+
+def _class_table(classes: _Classes) -> pd.DataFrame:
+    rows = [
+        (
+            "absorbing" if found.absorbing else "recurrent" if found.recurrent else "transient",
+            {None: "never returns", 1: "1 (aperiodic)"}.get(found.period, str(found.period)),
+            ", ".join(found.states),
+        )
+        for found in classes
+    ]
+    return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1), ["Kind", "Period", "States"])
+
+
+def _balance(chain: FiniteChain, classes: _Classes) -> Text:
+    if broken := chain.imbalance():
+        return Text(
+            "It is **not reversible**: in the long run {} moves a {} go from {} to {}, but {} go "
+            "back.",
+            number(broken.forward),
+            chain.unit,
+            spoken(broken.source),
+            spoken(broken.target),
+            number(broken.backward),
+        )
+    if all(found.recurrent for found in classes):
+        return Text("It is **reversible**: in the long run each pair of states swaps equal flows.")
+    return Text(
+        "It is **reversible once settled**: detailed balance holds in each closed class, and "
+        "nothing flows through the transient states in the long run."
+    )
+
+
+def _working(model: ChainModel) -> Blocks:
+    chain = model.chain
+    form = Solved(chain, lambda exact: chain.canonical_form(exact=exact))
+    reaches: Blocks = [
+        Heading("Which state reaches which"),
+        Table(chain.reachability, "Whether the row's state reaches the column's", ""),
+        Note("A tick: the row's state can reach the column's, in zero or more steps."),
+    ]
+    said = "Transient states come first, then each closed class, whose {}s stay within it."
+    canonical: Blocks = [
+        Heading("Canonical form"),
+        matrix_table(model, lambda: form.best, "The matrix in canonical form"),
+        Note(said, model.line),
+    ]
+    return [Columns([reaches, canonical])]

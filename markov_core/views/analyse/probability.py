@@ -1,0 +1,182 @@
+"""Any probability: an event at several steps, the law or mean of a step, or a hitting time."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated, Any, Self
+
+import numpy as np
+import pandas as pd
+from msgspec import Meta
+from scipy import sparse
+
+from markov_core.chain.analysis import questions
+from markov_core.chain.continuous_chain import ContinuousChain
+from markov_core.chain.notation import (
+    MAX_QUESTION_LENGTH,
+    At,
+    Question,
+    Time,
+    parse_question,
+    spell_question,
+    spell_term,
+)
+from markov_core.document.chain_model import ChainModel, Start
+from markov_core.document.settings import Renaming, Settings, State
+from markov_core.errors import MarkovError
+from markov_core.labels import label
+from markov_core.numerics import top_k
+from markov_core.plots.analysis import state_bars, step_curve
+from markov_core.views.analyse import probability_working as working
+from markov_core.views.analyse.common import Solved, when_asked
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Blocks, Figure, Later, Table
+from markov_core.views.phrases import number, numbers_by_state, spoken, start_words
+from markov_core.views.text import Note, Sentence, Text
+
+_DIGITS = 6
+_MOST_NAMED = 4
+_CURVE_POINTS = 25
+
+
+class ProbabilitySettings(Settings, key="analyse.probability"):
+    text: Annotated[str, Meta(max_length=MAX_QUESTION_LENGTH)] = ""
+    """By default, the chance of the last state at step 3."""
+    steady: bool = False
+    """Step 0 has the stationary distribution, and not the chain's start."""
+    targets: tuple[State, ...] = ()
+    """What a bare T waits for; by default the absorbing states, or else the last."""
+
+    def text_of(self, model: ChainModel) -> str:
+        usual = Question("probability", (At(3, model.chain.states[-1:]),))
+        return self.text.strip() or spell_question(usual)
+
+    def targets_of(self, model: ChainModel) -> list[str]:
+        return list(self.targets or model.chain.absorbing_states() or model.chain.states[-1:])
+
+    def question(self, model: ChainModel) -> Question:
+        return parse_question(model.chain, self.text_of(model), self.targets_of(model))
+
+    def explicit(self, model: ChainModel) -> Self:
+        """With this chain's defaults written in, so that another is asked the same question."""
+        return replace(self, text=self.text_of(model), targets=tuple(self.targets_of(model)))
+
+    def followed(self, renaming: Renaming) -> Self:
+        """The names in the text follow too."""
+        followed = super().followed(renaming) if renaming else type(self)()
+        if self.text and any(old != new for old, new in renaming.items()):
+            with suppress(MarkovError):  # It cannot be read, and stays as it was typed.
+                names = ContinuousChain(sparse.csr_array((len(renaming),) * 2), renaming)
+                asked = parse_question(names, self.text, next(iter(renaming)))
+                if (renamed := asked.renamed(renaming)) != asked:
+                    return replace(followed, text=spell_question(renamed)[:MAX_QUESTION_LENGTH])
+        return followed
+
+
+def answer(model: ChainModel, settings: ProbabilitySettings) -> Answer:
+    asked, start = settings.question(model), None if settings.steady else model.start
+    origin = "In the steady state, " if start is None else f"From {start_words(start)}, "
+    if any(questions.fixes_start(term) for term in asked.given):
+        start, origin = None, ""
+    view = _probability if asked.kind == "probability" else _law
+    code = f"print(chain.ask({spell_question(asked)!r}{', start' * bool(start)}))"
+    return replace(view(model, asked, start, origin), python=[code])
+
+
+def _probability(model: ChainModel, asked: Question, start: Start | None, origin: str) -> Answer:
+    chain = model.chain
+    found = Solved(chain, lambda exact: questions.event_probability(chain, asked, start, exact))
+    last = max(asked.terms, key=lambda term: term.step)
+
+    def picture() -> Blocks:
+        if isinstance(last, Time):
+            return _arrivals(model, asked, last, start)
+        law = Question("law", (), asked.given, last.step)
+        return _bars(model, law, questions.step_law(chain, law, start, False))
+
+    return Answer(
+        Sentence(
+            "{}{} = **{}**{}.",
+            origin,
+            spell_question(asked),
+            number(found.floats.value, _DIGITS),
+            found.beside(lambda conditional: conditional.value),
+        ),
+        {"Probability": float(found.floats.value)},
+        picture=[when_asked(chain, "the picture", picture)],
+        working=lambda: working.by_chain_rule(model, asked, found.best),
+    )
+
+
+def _law(model: ChainModel, asked: Question, start: Start | None, origin: str) -> Answer:
+    chain = model.chain
+    law = Solved(
+        chain, lambda exact: pd.Series(questions.step_law(chain, asked, start, exact), chain.index)
+    )
+    shares = law.floats.to_numpy()
+    numbers = numbers_by_state("Chance of {}", chain.states, shares)
+    if asked.kind == "mean":
+        mean, variance = (
+            Text(
+                "**{}**{}",
+                number(value, _DIGITS),
+                law.beside(lambda best, at=at: questions.moments(chain, best.to_numpy())[at]),  # type: ignore[misc]
+            )
+            for at, value in enumerate(questions.moments(chain, shares))
+        )
+        numbers = dict(zip(("Mean", "Variance"), questions.moments(chain, shares), strict=True))
+        sentence = Sentence(
+            "{}{} = {}, and the variance is {}.", origin, spell_question(asked), mean, variance
+        )
+    else:
+        sentence = Sentence("{}{}.", origin, _law_in_words(model, asked, law))
+    return Answer(
+        sentence,
+        numbers,
+        picture=[
+            *_bars(model, asked, shares, 290),
+            Table(lambda: law.columns("Probability"), "The law of the step", digits=_DIGITS),
+        ],
+        working=lambda: [Later(lambda: working.of_law(model, asked, start, law.best))],
+    )
+
+
+def _law_in_words(model: ChainModel, asked: Question, law: Solved) -> Text:
+    shares, states = law.floats.to_numpy(), model.chain.states
+
+    def part(at: int) -> Text:
+        exact = law.beside(lambda best: best.iloc[at])
+        return Text("{} with **{}**{}", spoken(states[at]), number(shares[at]), exact)
+
+    parts = [part(at) for at in top_k(shares, _MOST_NAMED) if shares[at]]
+    rest = ", and otherwise elsewhere" * (int(np.count_nonzero(shares)) > len(parts))
+    given = f", given {', '.join(map(spell_term, asked.given))}," * bool(asked.given)
+    listed = Text(", ".join(["{}"] * len(parts)), *parts)
+    return Text("X{}{} is {}{}", label(asked.step), given, listed, rest)
+
+
+def _bars(model: ChainModel, asked: Question, shares: Any, height: int = 370) -> Blocks:
+    title = f"Law of X{label(asked.step)}{', given the condition' * bool(asked.given)}"
+    alt = "The chance of each state at that step"
+    return [Figure(lambda h: state_bars(model.chain.states, shares, title, h), alt, height)]
+
+
+def _arrivals(model: ChainModel, asked: Question, time: Time, start: Start | None) -> Blocks:
+    chain = model.chain
+    steps = np.linspace(
+        0, float(max(2 * time.step, 0 if chain.is_continuous else 10)) or 1, _CURVE_POINTS
+    )
+    steps = steps if chain.is_continuous else np.unique(steps.round())
+    chances = [
+        questions.event_probability(
+            chain, asked._replace(terms=(Time(time.states, "≤", step),)), start, False
+        ).value
+        for step in (steps.tolist() if chain.is_continuous else map(int, steps))
+    ]
+    curve = pd.Series(chances, pd.Index(steps, name="time" if chain.is_continuous else "step"))
+    title = f"Chance of having arrived{', given the condition' * bool(asked.given)}"
+    figure = Figure(
+        lambda height: step_curve(curve, title, height, {label(time.step): time.step}),
+        "The chance of having arrived by each step",
+        350,
+    )
+    return [figure, Note("T is the first time in those states, and is 0 if it starts there.")]

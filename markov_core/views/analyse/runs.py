@@ -1,0 +1,142 @@
+"""How likely is a run? A pattern's frequency, the wait for it, and a race against another."""
+
+from dataclasses import replace
+from itertools import pairwise
+from operator import itemgetter
+from typing import Annotated, Any, Self
+
+import numpy as np
+import pandas as pd
+from msgspec import Meta
+
+from markov_core.chain.analysis.patterns import chances_by_length, likeliest_run
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.document.chain_model import ChainModel, Start
+from markov_core.document.settings import Settings, State
+from markov_core.plots.analysis import step_curve
+from markov_core.views.analyse.common import Solved, calls, duration
+from markov_core.views.analyse.equations import aligned, of, tex
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Blocks, Diagram, Figure, Later, Table
+from markov_core.views.phrases import chance, start_words
+from markov_core.views.text import Note, Sentence
+
+_SHARE, _WAIT = "Long-run share of windows", "Mean symbols until complete"
+_MOST_SPELLED = 8
+
+
+class RunSettings(Settings, key="analyse.runs"):
+    pattern: tuple[State, ...] | None = None
+    """By default a likely run."""
+    rival: tuple[State, ...] = ()
+    length: Annotated[int, Meta(ge=1, le=10**9)] = 30
+    """The number of symbols watched."""
+    from_start: bool = False
+    """The first symbol is the chain's start, and not drawn from the stationary distribution."""
+
+    def pattern_of(self, model: ChainModel) -> list[str]:
+        return likeliest_run(model.chain, 3) if self.pattern is None else list(self.pattern)
+
+    def start_of(self, model: ChainModel) -> Start | None:
+        return model.start if self.from_start or not model.chain.is_irreducible() else None
+
+    def explicit(self, model: ChainModel) -> Self:
+        """With this chain's defaults written in, so that another is asked the same question."""
+        return replace(
+            self, pattern=tuple(self.pattern_of(model)), from_start=bool(self.start_of(model))
+        )
+
+
+def answer(model: ChainModel, settings: RunSettings) -> Answer:
+    chain, pattern, start = model.discrete, settings.pattern_of(model), settings.start_of(model)
+    if not pattern:
+        said = "Choose the states of **a run**, or type them."
+        return Answer(Sentence(said), picture=[Diagram(chain, height=400, controls=False)])
+
+    def readings(exact: bool) -> "pd.Series[Any]":
+        values = {
+            _SHARE: chain.pattern_probability(pattern, start, exact=exact),
+            "Chance given its first state": chain.pattern_given_first(pattern, exact=exact),
+            _WAIT: chain.pattern_waiting_time(pattern, start, exact=exact),
+        }
+        return pd.Series(values)
+
+    def curve() -> Blocks:
+        chances = chances_by_length(chain, pattern, settings.length, start)
+        alt = "The chance of seeing the run, by the number of symbols"
+        return [Figure(lambda height: step_curve(chances, "Chance of at least once", height), alt)]
+
+    def table() -> pd.DataFrame:
+        last = pd.DataFrame({"Value": once}, [f"At least once in {settings.length:,} symbols"])
+        return pd.concat([solved.columns("Value"), last])
+
+    solved, rival, first = Solved(chain, readings), list(settings.rival), ", start" * bool(start)
+    once = chain.pattern_within(pattern, settings.length, start)
+    odds, race = _race(chain, pattern, rival, start) if rival else ({}, [])
+    return Answer(
+        _verdict(chain, _spelled(pattern), solved, start),
+        odds | solved.floats.to_dict() | {"Chance of at least once": once},
+        race,
+        picture=[Later(curve)],
+        beside=[Table(table, "Each reading of the run's likelihood", "Reading")],
+        working=lambda: _working(chain, pattern, start),
+        python=calls(
+            f"pattern_probability({pattern!r}{first})",
+            f"pattern_waiting_time({pattern!r}{first})",
+            f"pattern_within({pattern!r}, {settings.length}{first})",
+            *[f"pattern_race({pattern!r}, {rival!r}{first})"] * bool(rival),
+        ),
+    )
+
+
+def _spelled(pattern: list[str]) -> str:
+    long = len(pattern) > _MOST_SPELLED
+    return " → ".join([*pattern[: _MOST_SPELLED - 2], "…", pattern[-1]] if long else pattern)
+
+
+def _verdict(chain: MarkovChain, spelled: str, solved: Solved, start: Start | None) -> Sentence:
+    share = spelled, chance(solved.floats[_SHARE], 5), solved.beside(itemgetter(_SHARE))
+    origin = "a stationary start" if start is None else start_words(start)
+    opening = "In the long run {} fills **{}**{} of windows, overlaps included. From {} "
+    if solved.floats[_WAIT] == np.inf:
+        said = opening + "it may never come, so the mean wait is **infinite**."
+        return Sentence(said, *share, origin)
+    wait = duration(chain.with_unit("symbol"), solved.floats[_WAIT])
+    said = opening + "it is first complete after **{}**{} on average."
+    return Sentence(said, *share, origin, wait, solved.beside(itemgetter(_WAIT)))
+
+
+def _race(
+    chain: MarkovChain, pattern: list[str], rival: list[str], start: Start | None
+) -> tuple[dict[str, float], Blocks]:
+    race = Solved(chain, lambda exact: chain.pattern_race(pattern, rival, start, exact=exact))
+    odds = race.floats
+    others = (("together", "They end together"), ("neither", "Neither ever comes"))
+    said = Sentence(
+        "It comes before {} with probability **{}**{}, and after it with {}.{}",
+        _spelled(rival),
+        chance(odds["pattern"]),
+        race.beside(itemgetter("pattern")),
+        chance(odds["rival"]),
+        "".join(f" {words} with {chance(odds[end])}." for end, words in others if odds[end]),
+    )
+    return {"Chance of coming before the rival": float(odds["pattern"])}, [said]
+
+
+def _working(chain: MarkovChain, pattern: list[str], start: Start | None) -> Blocks:
+    def factors(exact: bool) -> list[Any]:
+        moves = (chain.pattern_given_first(pair, exact=exact) for pair in pairwise(pattern))
+        return [chain.limit(start, exact=exact)[pattern[0]], *moves]
+
+    values = Solved(chain, factors).best
+    terms = [of(r"\pi", pattern[0]), *(of("P", *pair) for pair in pairwise(pattern))]
+    lines = [
+        r"\text{share of windows} &= " + r"\, ".join(terms),
+        "&= " + r" \times ".join(map(tex, values)) + f" = {tex(np.prod(values))}",
+    ]
+    note = Note(
+        "Leaving out π gives the chance given the first state. The wait, the race and the chance "
+        "of at least once are hitting questions, for a chain that also tracks how much of the run "
+        "has just been seen. Walk counts a run in a simulation."
+    )
+    return [aligned(lines), note]

@@ -1,0 +1,142 @@
+"""What is it worth? The expected total of each column of rewards, and its long-run rate."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from markov_core.chain.analysis.rewards import step_rewards
+from markov_core.document.chain_model import ChainModel
+from markov_core.errors import MarkovError, listing
+from markov_core.labels import distinct_labels
+from markov_core.linalg.matrices import is_exact
+from markov_core.plots.analysis import state_bars
+from markov_core.probabilities import format_cell
+from markov_core.views.analyse.common import Solved, amount, calls
+from markov_core.views.analyse.equations import Equations, of, tex, written_out
+from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Blocks, Columns, Figure, Table
+from markov_core.views.phrases import start_words
+from markov_core.views.text import Heading, Note, Notice, Sentence, Text
+
+TOTAL = "Total {}"
+"""The name of a column's first number."""
+
+
+class _Valued:
+    """One column's total from each start, or why it has none, and its long-run rate."""
+
+    def __init__(self, model: ChainModel, settings: WorthSettings, column: RewardColumn) -> None:
+        chain, start = model.chain, model.start
+        self.column, self.amounts = column, column.amounts()
+        states, moves, discount = self.amounts
+        self.horizon = None if settings.endless else settings.horizon
+        self.rate = Solved(
+            chain, lambda exact: chain.long_run_reward(states, start, moves=moves, exact=exact)
+        )
+        self.values, self.fault = None, ""
+        try:
+            self.values = chain.expected_rewards(
+                states, self.horizon, discount, moves=moves, half_cycle=settings.half_cycle
+            )
+            self.total = float(chain.start_vector(start) @ self.values.to_numpy())
+        except MarkovError as error:
+            self.fault = str(error)
+
+    def discounting(self, unit: str) -> str:
+        typed = self.column.discount.strip()
+        if self.amounts.discount == 1:
+            return "undiscounted"
+        return f"discounted {'at' if '%' in typed else 'by a factor of'} {typed} a {unit}"
+
+    def python(self, half_cycle: bool) -> list[str]:
+        states = {state: format_cell(paid) for state, paid in self.amounts.states.items()}
+        moves = {move: format_cell(paid) for move, paid in self.amounts.moves.items()}
+        more = f", moves={moves!r}" * bool(moves)
+        terms = f"{self.horizon}, {format_cell(self.amounts.discount)!r}{more}"
+        total = f"expected_rewards({states!r}, {terms}{', half_cycle=True' * half_cycle})"
+        return calls(*[total] * (not self.fault), f"long_run_reward({states!r}, start{more})")
+
+
+def answer(model: ChainModel, settings: WorthSettings) -> Answer:
+    chain, columns = model.chain, settings.columns_of(model.chain)
+    distinct_labels([column.name for column in columns], "reward column")
+    every = [_Valued(model, settings, column) for column in columns]
+    summed = [one for one in every if not one.fault]
+
+    def named(one: _Valued) -> str:
+        return f" in {one.column.name}" * (len(every) > 1)
+
+    rates = [
+        Text("**{}**{}{}", amount(one.rate.floats), one.rate.beside(), named(one)) for one in every
+    ]
+    totals = [
+        Text("**{}**{}, {}", amount(one.total), named(one), one.discounting(chain.unit))
+        for one in summed
+    ]
+    per_step = Sentence("In the long run it earns {} a {}.", _joined(rates), chain.unit)
+    in_all = Sentence(
+        "From {}, {} it can expect to collect {}.",
+        start_words(model.start),
+        "in all" if settings.endless else f"in {chain.duration(settings.horizon, 10)}",
+        Text(", and ".join(["{}"] * len(totals)), *totals),
+    )
+    faults = [Notice("{}: {}", one.column.name, one.fault) for one in every if one.fault]
+    frame = pd.DataFrame({one.column.name: one.values for one in summed})
+    table = Table(lambda: frame, "The expected total from each state", "From", 7)
+    return Answer(
+        in_all if summed else per_step,
+        {TOTAL.format(one.column.name): one.total for one in summed}
+        | {f"Long-run {one.column.name} a {chain.unit}": one.rate.floats for one in every},
+        [per_step] * bool(summed),
+        picture=[*faults, *_bars(model, frame), *[table] * bool(summed)],
+        working=lambda: _working(model, settings, every),
+        python=[line for one in every for line in one.python(settings.half_cycle)],
+    )
+
+
+def _joined(parts: list[Text]) -> Text:
+    return Text(listing(["{}"] * len(parts), spell=str), *parts)
+
+
+def _bars(model: ChainModel, frame: pd.DataFrame) -> Blocks:
+    def figure(name: str) -> Figure:
+        values, title = frame[name].to_numpy(), f"{name}, by start"
+        alt = "Bars of the expected total from each state"
+        return Figure(
+            lambda height: state_bars(model.chain.states, values, title, height), alt, 290
+        )
+
+    figures = [[figure(name)] for name in frame.columns]
+    return [Columns(figures[at : at + 2]) for at in range(0, len(figures), 2)]
+
+
+def _working(model: ChainModel, settings: WorthSettings, every: list[_Valued]) -> Blocks:
+    chain, later = model.chain, "v" if settings.endless else "v'"
+
+    def written(one: _Valued) -> Blocks:
+        def lines(equations: Equations) -> Iterator[str]:
+            states, moves, discount = one.amounts
+            exact = is_exact(equations.entries)
+            paid = step_rewards(chain, states, moves, settings.half_cycle, exact)
+            factor = rf"{equations.number(discount)} \times " * (discount != 1)
+            for at, state in enumerate(chain.states):
+                following = equations.weighted(equations.moves[at], later)
+                yield rf"{of('v', state)} &= {equations.number(paid[at])} + {factor}[{following}]"
+            shares = chain.limit(model.start, exact=exact)
+            means = step_rewards(chain, states, moves, False, exact)
+            terms = [
+                rf"{tex(a)} \times {tex(b)}" for a, b in zip(shares, means, strict=True) if a * b
+            ]
+            yield rf"\text{{long run}} &= {' + '.join(terms) or 0} = {tex(one.rate.best)}"
+
+        return [Heading("{}, by the first step", one.column.name), written_out(chain, lines)]
+
+    note = Note(
+        "The first term is the mean of what a step pays{}. {}The first step is not discounted.",
+        ": half its opening state's reward, half its closing state's, and its move's"
+        if settings.half_cycle
+        else ": its state's reward, and its move's",
+        "" if settings.endless else "v′ is the value with one step fewer to go, and 0 with none. ",
+    )
+    return [*(block for one in every for block in written(one)), note]

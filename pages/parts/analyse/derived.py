@@ -1,0 +1,58 @@
+"""The controls for making a new chain from the present one."""
+
+import streamlit as st
+
+from markov_core.views.analyse.derived import DerivedSettings, adopted
+from pages.parts.analyse.rewards import listed_states
+from pages.parts.stage.grid import text_grid
+from pages.parts.stage.sheet import Sheet
+from pages.parts.state.binder import action
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.form import Form
+
+OPERATIONS = {
+    "absorbing": "Make states absorbing",
+    "merged": "Merge states (lumping)",
+    "conditioned": "Given its outcome (Doob's transform)",
+    "jump": "Only its moves (jump chain)",
+    "every": "Every k steps (k-step chain)",
+    "lazy": "Sit steps out (lazy chain)",
+    "damped": "Jump at random (damping, PageRank)",
+}
+
+
+def derived_controls() -> None:
+    form, work = Form(DerivedSettings), workspace()
+    operation, answer = form.settings.operation, work.shown.answer
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        form.select("operation", "How", OPERATIONS)
+        new = answer.model if answer else None
+        use = action(lambda model: work.commit(adopted(work.document, model)))
+        st.button("Use this chain", type="primary", on_click=use, args=(new,), disabled=not new)
+    if operation in ("absorbing", "conditioned"):
+        label = "It stops at" if operation == "absorbing" else "Given that it reaches any of"
+        form.states("states", label, form.settings.states_of(work.model))
+    elif operation == "merged":
+        _groups(form.settings.groups)
+    elif operation == "every":
+        form.text("steps", "The length of a new step", max_chars=100)
+    elif operation == "lazy":
+        form.text("stay", "The chance of sitting out", max_chars=100)
+    elif operation == "damped":
+        form.text("damping", "Damping: the chance of following an arrow", max_chars=100)
+        if work.chain.absorbing_states():
+            form.toggle("dead_ends_jump", "From an absorbing state, always jump, as PageRank does")
+
+
+def _groups(groups: dict[str, str]) -> None:
+    def pick(states: list[str]) -> None:
+        workspace().change(DerivedSettings, groups={s: groups.get(s, "merged") for s in states})
+
+    def edit(sheet: Sheet) -> None:
+        typed = {state: name[:100] for state, (name,) in zip(states, sheet.cells, strict=True)}
+        workspace().change(DerivedSettings, groups={s: name for s, name in typed.items() if name})
+
+    if states := listed_states("The states to merge", "analyse.derived.merging", groups, pick):
+        cells = tuple((groups.get(state, ""),) for state in states)
+        sheet, alt = Sheet(tuple(states), ("New name",), cells), "The new name of each state"
+        text_grid(sheet, "merging", edit, alt, wordy=True, corner="State")

@@ -1,0 +1,120 @@
+"""Any probability: the typed question, and menus that read and write the same text."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from markov_core.chain.analysis.probability import checked_step
+from markov_core.chain.notation import MAX_QUESTION_LENGTH, At, Question, Term, Time, spell_question
+from markov_core.errors import MarkovError
+from markov_core.views.analyse.probability import ProbabilitySettings
+from pages.parts.state.binder import action, bind
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import note
+from pages.parts.widgets.form import Form, state_options
+from pages.parts.widgets.start import start_control
+
+_KINDS = {"probability": "The chance that", "law": "The law of", "mean": "The mean of"}
+_RELATIONS = {
+    "in": "is in",
+    "out": "is not in",
+    "≤": "has reached",
+    ">": "has not reached",
+    "=": "first reaches",
+}
+_HELP = (
+    "For example `P(X3 = a, X5 in {b, c} | X1 = b)`, `P(X3 | X1 = a, X5 = c)`, `E[X3]`, "
+    "`P(X2 >= 3)`, or `P(T{a} <= 4)` for the first time in a."
+)
+_HIDDEN: Any = {"label_visibility": "collapsed"}
+
+
+def probability_controls() -> None:
+    form, model = Form(ProbabilitySettings), workspace().model
+    text = form.settings.text_of(model)
+    form.text("text", "Type the question", text, max_chars=MAX_QUESTION_LENGTH, help=_HELP)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if not form.settings.steady:
+            start_control()
+        form.toggle("steady", "In the steady state")
+    with suppress(MarkovError):  # The answer says what is wrong with the text.
+        _menus(form.settings.question(model))
+
+
+def _store(asked: Question) -> None:
+    workspace().change(ProbabilitySettings, text=spell_question(asked))
+
+
+def _menus(asked: Question) -> None:
+    def change_kind(kind: Any) -> None:
+        step = max((term.step for term in asked.terms), default=asked.step)
+        terms = (At(step, workspace().chain.states[-1:]),) if kind == "probability" else ()
+        _store(Question(kind, terms, asked.given, step))
+
+    note("Or put it together:")
+    with st.container(horizontal=True, gap="xsmall"):
+        bound = bind("probability kind", asked.kind, change_kind)
+        st.selectbox(
+            "What to find", _KINDS, format_func=_KINDS.__getitem__, width=190, **bound, **_HIDDEN
+        )
+        if asked.kind != "probability":
+            _step("probability step", asked.step, lambda step: _store(asked._replace(step=step)))
+    for part in ("terms", "given"):
+        if part == "given" and asked.given:
+            note("given that")
+        for at in range(len(getattr(asked, part))):
+            _term_row(asked, part, at)
+    with st.container(horizontal=True):
+        if asked.kind == "probability":
+            _add_button("And", asked, "terms")
+        _add_button("Given", asked, "given")
+
+
+def _step(key: str, step: float, store: Callable[[Any], None]) -> None:
+    chain = workspace().chain
+    bound = bind(key, float(step), lambda value: store(checked_step(chain, value or 0)))
+    options: Any = {"format": "%.16g", "width": 85, "icon": ":material/schedule:"}
+    st.number_input("At step", 0.0, step=1.0, **options, **bound, **_HIDDEN)
+
+
+def _term_row(asked: Question, part: str, at: int) -> None:
+    terms: tuple[Term, ...] = getattr(asked, part)
+    term, key = terms[at], f"probability {part} {at}"
+
+    def put(*new: Term) -> None:
+        changed: Any = {part: (*terms[:at], *new, *terms[at + 1 :])}
+        _store(asked._replace(**changed))
+
+    def relate(relation: str) -> None:
+        timed = relation not in ("in", "out")
+        put(
+            Time(term.states, relation, term.step)
+            if timed
+            else At(term.step, term.states, relation == "in")
+        )
+
+    relation = term.relation if isinstance(term, Time) else "in" if term.inside else "out"
+    relations = {relation: f"has T {relation} this, for"} | _RELATIONS
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
+        _step(f"{key} step", term.step, lambda step: put(term._replace(step=step)))
+        bound = bind(f"{key} relation", relation, relate)
+        st.selectbox(
+            "It", relations, format_func=relations.__getitem__, width=150, **bound, **_HIDDEN
+        )
+        bound = bind(
+            f"{key} states", list(term.states), lambda s: put(term._replace(states=tuple(s)))
+        )
+        st.multiselect("These states", **state_options(term.states), **bound, **_HIDDEN)
+        last = part == "terms" and len(terms) == 1
+        remove: Any = {"type": "tertiary", "on_click": action(put), "disabled": last}
+        st.button("✕", f"{key} remove", help="Remove this line", **remove)
+
+
+def _add_button(label: str, asked: Question, part: str) -> None:
+    terms: tuple[Term, ...] = getattr(asked, part)
+    step = max((term.step for term in terms), default=0) + 1
+    added: Any = {part: (*terms, At(step, workspace().chain.states[:1]))}
+    on_click = action(lambda: _store(asked._replace(**added)))
+    st.button(label, icon=":material/add:", type="tertiary", on_click=on_click)
