@@ -1,28 +1,34 @@
-"""Σ wₖ Uᵏ v for a large sparse chain of rates, to a small relative error in every entry."""
+"""Σ wₖ v Uᵏ for a large sparse chain, to a small relative error in every entry.
+
+A state's part of a term is dropped once it adds a negligible share to that state's own total. The
+weights are log-concave, so whatever that part would go on to add elsewhere is as negligible beside
+what the same paths add when they set out earlier. The sum ends when nothing is left.
+"""
 
 import numpy as np
 from scipy import sparse
 
 from markov_core.numerics import Floats, Ints, kernel
 
-RELATIVE_ERROR = 1e-11
+NEGLIGIBLE = 1e-15
 SMALLEST = 1e-290
 """What adds less than this share of v's largest entry counts as 0: subnormal floats are slow."""
 
+_BLOCK = 64
+
 
 def power_series(
-    rates: sparse.csr_array, clock: float, vector: Floats, weights: Floats, left: bool
+    rates: sparse.csr_array, clock: float, stays: Floats, vector: Floats, weights: Floats
 ) -> Floats:
-    """The sum for U = I + Q / clock, or Σ wₖ v Uᵏ if `left`. Nothing may be negative."""
+    """The sum for U = rates / clock + diag(stays). Nothing may be negative."""
     if not (vector.any() and weights.any()):
         return np.zeros(len(vector))
     term, shares = vector / vector.max(), weights / weights.sum()
-    bounds = shares[::-1].cumsum()[::-1] * (term.sum() if left else 1)
-    rows = np.repeat(np.arange(len(term), dtype=np.uint32), np.diff(rates.indptr))
-    columns = rates.indices.astype(np.int32, copy=False).view(np.uint32)
-    stays = 1 - rates @ np.ones(len(term)) / clock
-    moves = (*((rows, columns) if left else (columns, rows)), rates.data / clock)
-    total = _summed(rates.indptr.astype(np.int32), moves, stays, term, shares, bounds)
+    floors = SMALLEST / shares[::-1].cumsum()[::-1].clip(min=SMALLEST)
+    sources = np.repeat(np.arange(len(term), dtype=np.uint32), np.diff(rates.indptr))
+    targets = rates.indices.astype(np.int32, copy=False).view(np.uint32)
+    offsets = np.append(rates.indptr[:-1:_BLOCK], rates.nnz).astype(np.uint32)
+    total = _summed(offsets, (sources, targets, rates.data / clock), stays, term, shares, floors)
     total *= vector.max() * weights.sum()
     return total
 
@@ -34,61 +40,33 @@ def _summed(
     stays: Floats,
     term: Floats,
     weights: Floats,
-    bounds: Floats,
+    floors: Floats,
 ) -> Floats:
-    """`bounds[k]` is the most that the terms from the k-th on can add to an entry.
-
-    Only the states within one jump of the last term's non-zero entries are read, so a chain that
-    starts in one state costs little until it has spread.
-    """
-    (sources, targets, _), band = moves, 0
+    """Only blocks of states that hold something are read, and only those near them written."""
+    (sources, targets, chances), reach = moves, 0
     for at in range(len(sources)):
-        band = max(band, abs(np.int64(sources[at]) - np.int64(targets[at])))
-    total, inflow = weights[0] * term, np.zeros(len(term))
-    first, end, reached = 0, len(term), -1
+        reach = max(reach, abs(np.int64(sources[at]) - np.int64(targets[at])))
+    reach, blocks = reach // _BLOCK + 1, len(offsets) - 1
+    total, inflow, live = weights[0] * term, np.zeros(len(term)), np.ones(blocks, np.bool_)
     for count in range(1, len(weights)):
-        while first < end and not term[first]:
-            first += 1
-        while first < end and not term[end - 1]:
-            end -= 1
-        if first == end:
+        first, last, weight, floor = blocks, -1, weights[count], floors[count]
+        for block in np.flatnonzero(live):
+            first, last = min(first, block), block
+            # Move by move and not row by row: rows of uneven length defeat branch prediction.
+            for at in range(offsets[block], offsets[block + 1]):
+                inflow[targets[at]] += chances[at] * term[sources[at]]
+        if last < 0:
             break
-        first, end = max(first - band, 0), min(end + band, len(term))
-        _flow(moves, offsets[first], offsets[end], term, inflow)
-        near, weight = slice(first, end), weights[count]
-        floor = SMALLEST / min(bounds[count], 1.0)
-        _settle(term[near], stays[near], inflow[near], total[near], weight, floor)
-        if bounds[count] < RELATIVE_ERROR and count % 4 == 0:
-            before, reached = reached, np.count_nonzero(total)
-            if reached == before and _all_above(total, bounds[count] / RELATIVE_ERROR):
-                break
+        for block in range(max(first - reach, 0), min(last + reach + 1, blocks)):
+            held = 0
+            for at in range(
+                np.uint32(block * _BLOCK), np.uint32(min((block + 1) * _BLOCK, len(term)))
+            ):
+                entry = inflow[at] + stays[at] * term[at]
+                entry = entry if entry > floor else 0.0
+                kept = (entry > 0) & (weight * entry >= NEGLIGIBLE * total[at])
+                total[at] += weight * entry
+                term[at], inflow[at] = entry if kept else 0.0, 0.0
+                held += kept
+            live[block] = held > 0
     return total
-
-
-@kernel()
-def _flow(
-    moves: tuple[Ints, Ints, Floats], first: int, end: int, term: Floats, inflow: Floats
-) -> None:
-    """Move by move and not row by row, since rows of uneven length defeat branch prediction."""
-    sources, targets, chances = moves[0][first:end], moves[1][first:end], moves[2][first:end]
-    for at in range(len(chances)):
-        inflow[targets[at]] += chances[at] * term[sources[at]]
-
-
-@kernel()
-def _settle(
-    term: Floats, stays: Floats, inflow: Floats, total: Floats, weight: float, floor: float
-) -> None:
-    for at in range(len(term)):
-        entry = inflow[at] + stays[at] * term[at]
-        term[at] = entry = entry if entry > floor else 0.0
-        total[at] += weight * entry
-        inflow[at] = 0
-
-
-@kernel()
-def _all_above(total: Floats, least: float) -> bool:
-    for entry in total:  # noqa: SIM110 (Numba compiles no generators)
-        if 0 < entry < least:
-            return False
-    return True

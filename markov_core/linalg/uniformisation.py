@@ -46,7 +46,8 @@ class Uniformised:
         """Σ wₖ Uᵏ v, or Σ wₖ v Uᵏ if `left`."""
         from markov_core.linalg.power_series import power_series  # Small chains need no Numba.
 
-        return power_series(to_csr(self.rates), self.rate, vector, weights, left)
+        rates = to_csr(self.rates if left else self.rates.T)
+        return power_series(rates, self.rate, 1 - self.leaving / self.rate, vector, weights)
 
 
 def exponential(rates: Matrix, time: float) -> Floats:

@@ -71,7 +71,9 @@ class MaximumLikelihoodRates:
 
     def _maximum(self, start: Floats) -> tuple[Floats, Floats]:
         """The best roots, and the second derivatives there. It raises unless they are a peak."""
-        roots = _descend(self._objective, start, np.eye(len(start)) / _FULL_CURVATURE, 1e-5)[1]
+        # Rounding in a long sum hides a slight slope, and the search would hunt for it in vain.
+        slope = float(np.clip(1e-8 * self.likelihood.weights.sum(), 1e-5, 1e-2))
+        roots = _descend(self._objective, start, np.eye(len(start)) / _FULL_CURVATURE, slope)[1]
         roots = np.minimum(np.abs(roots), self.largest)
         value, gradient = self._objective(roots)
         at_zero = np.where(roots < 1e-2, 0, roots)
