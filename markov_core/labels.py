@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from markov_core.errors import MarkovError, listing, quoted
 
 _DIGITS = re.compile(r"([0-9]{1,30})")
+_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
 _PLAIN_NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]{1,30})?")
 
 
@@ -57,6 +58,24 @@ def distinct_labels(values: object, noun: str = "state") -> tuple[str, ...]:
         repeated = Counter(names).most_common(1)[0][0]
         raise MarkovError(f"Two {noun}s are named {quoted(repeated)}. Rename one of them.")
     return names
+
+
+class NumberedPositions(Mapping[str, int]):
+    """The positions of the names "0", "1" and so on, without spelling them all out."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    def __getitem__(self, name: str) -> int:
+        if _WHOLE_NUMBER.fullmatch(str(name)) and int(name) < self.size:
+            return int(name)
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return map(str, range(self.size))
+
+    def __len__(self) -> int:
+        return self.size
 
 
 def position(name: object, positions: Mapping[str, int], noun: str = "state") -> int:

@@ -28,7 +28,7 @@ from markov_core.chain.validation import (
     stored_values,
 )
 from markov_core.errors import MarkovError, counted, quoted
-from markov_core.labels import label, labels, names_one, position
+from markov_core.labels import NumberedPositions, label, labels, names_one, position
 from markov_core.linalg.matrices import Matrix, to_csr
 from markov_core.numerics import Floats, frozen
 from markov_core.probabilities import exact_sum
@@ -216,7 +216,9 @@ class Transitions:
         return frozen(table)
 
     @cached_property
-    def positions(self) -> dict[str, int]:
+    def positions(self) -> Mapping[str, int]:
+        if isinstance(self._given.names, range) and len(self) > ALWAYS_DENSE_STATES:
+            return NumberedPositions(len(self))
         return {state: at for at, state in enumerate(self.states)}
 
     @property

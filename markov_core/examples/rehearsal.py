@@ -22,6 +22,11 @@ def rehearse() -> None:
         result.check_spells()
     log = mc.fit(mc.read_sequences(b"user,day,page\n1,2,a\n2,1,b\n1,1,b\n2,2,b"))
     log.check_against(log.chain)
+    timed = mc.read_sequences(
+        b"day,pump\n0,up\n7,up\n8,down\n9,down\n21,up\n23,up", time="day", gaps=False
+    )
+    mc.fit_rates(timed, "visits")
+    mc.fit_rates(timed, "changes").prevalence()
     for unit in ("word", "character"):
         model = mc.fit_text('"Mr. A ran," I said. ' * 5, 6, unit, "kneser-ney")
         model.explain(prompt="I")

@@ -70,20 +70,25 @@ def bars(names: Sequence[str], series: Series, x: str, y: str) -> go.Figure:
     return _framed(traces, axis, x, y)
 
 
-def lines(series: Series, x: str, y: str, guides: Sequence[Trace] = ()) -> go.Figure:
-    """Each series by step, from step 0."""
+def lines(
+    series: Series, x: str, y: str, guides: Sequence[Trace] = (), stride: float = 1
+) -> go.Figure:
+    """Each series from 0, at points `stride` apart."""
     traces = [
         {
             "type": "scatter",
             "name": name,
             "y": list(values),
+            "dx": stride,
             "mode": "lines+markers" if len(values) <= 40 else "lines",
             "line": {"color": colour, "width": 3},
             "hovertemplate": "%{y:.3~%}",
         }
         for name, (values, colour) in series.items()
     ]
-    return _framed([*guides, *traces], {"tickformat": "d", "nticks": 7}, x, y)
+    return _framed(
+        [*guides, *traces], {"tickformat": "d" if stride == 1 else "~g", "nticks": 7}, x, y
+    )
 
 
 def intervals(

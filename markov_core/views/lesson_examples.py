@@ -8,7 +8,9 @@ from markov_core.document.document import Document
 from markov_core.document.settings import Settings
 from markov_core.examples.gallery import GALLERY
 from markov_core.examples.lessons.chains import GAMBLE, RING
+from markov_core.examples.lessons.rates import MACHINE
 from markov_core.views.analyse.questions import AnalyseSettings
+from markov_core.views.converge.over_time import TimeSettings
 from markov_core.views.converge.settings import ConvergeSettings
 from markov_core.views.hidden.editing import with_sample
 from markov_core.views.hidden.settings import HiddenSettings
@@ -51,6 +53,9 @@ DESTINATIONS = {
     ),
     "Letters": Destination("analyse", _gallery("Umbrellas", SweepSettings(True, formula="p * y"))),
     "Rules": Destination("analyse", _gallery("Walk with walls", SweepSettings(True, "N"))),
+    "Rates": Destination(
+        "converge", _gallery("Machine repair", TimeSettings("history", time=1), **MACHINE)
+    ),
     "Reversibility": Destination(
         "metropolis", _gallery("Walk on a cycle", MetropolisSettings("reversal"), **RING)
     ),

@@ -43,6 +43,7 @@ def test_the_control_changes_a_valid_figure(name):
         ("Absorption", "0.309"),
         ("Letters", "0.536"),
         ("Rules", "33.3%"),
+        ("Rates", "18.4%"),
         ("From data", "0.077"),
         ("N-grams", "16.7%"),
         ("Reversibility", "detailed balance"),
@@ -67,6 +68,12 @@ def test_steady_state():
     assert len(shown("Steady state", False).figure.data[0].y) == 6
     city = shown("Steady state", True).figure.data[-2].y
     assert city == pytest.approx(0.375 + (0.9 - 0.375) * 0.92 ** np.arange(81))
+
+
+def test_rates():
+    assert marked("Rates") == f"{0.2 * (1 - np.exp(-2.5)):.1%}"
+    down = shown("Rates", True).figure.data[-1]
+    assert down.y == pytest.approx(0.2 * (1 - np.exp(-2.5 * down.dx * np.arange(61))))
 
 
 def test_never_settling():

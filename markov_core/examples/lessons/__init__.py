@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from markov_core.examples.lessons import chains, data, families
+from markov_core.examples.lessons import chains, data, families, rates
 from markov_core.examples.lessons.lesson import Lesson
 
 LESSONS: dict[str, Callable[[], Lesson]] = {
@@ -13,6 +13,7 @@ LESSONS: dict[str, Callable[[], Lesson]] = {
     "Absorption": cache(chains.absorption),
     "Letters": cache(families.letters),
     "Rules": cache(families.rules),
+    "Rates": cache(rates.continuous_time),
     "From data": cache(data.from_data),
     "N-grams": cache(data.ngrams),
     "Reversibility": cache(chains.reversibility),
