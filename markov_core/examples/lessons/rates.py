@@ -36,22 +36,22 @@ def continuous_time() -> Lesson:
                 {"has failed": chain.absorbed_at("1"), "is down": chain}.items()
             )
         }
-        settled = chain.stationary()["1"]
+        settled, tomorrow = chain.stationary()["1"], chain.distribution("0", 1)["1"]
         guides = [level(settled, [0, _DAYS], NEUTRAL)]
         return View(
             lines(curves, "Days", "Probability", guides, 1 / _POINTS_A_DAY),
-            f"After one day it is down with probability **{percent(chain.distribution('0', 1)['1'])}**. "
+            f"After one day it is down with probability **{percent(tomorrow)}**. "
             f"In the long run it is down {percent(settled)} of the time.",
         )
 
     return Lesson(
         (
             f"A machine can fail at any moment. It fails at a **rate** of {failure} a day: in a "
-            f"short time h the chance is about {failure}h. So it runs for an **exponential** time, "
-            f"{machine.duration(stay)} on average, and however long it has run, the rest is as new.",
-            f"Repairs come at a rate of {repair} a day. Rates are not probabilities: they may exceed "
-            "1. They fill a matrix Q whose diagonal makes each row sum to 0, and the chances after "
-            "a time t are the matrix **P(t) = exp(Qt)**.",
+            f"short time h the chance is about {failure}h. So it runs for an **exponential** "
+            f"time, {machine.duration(stay)} on average, and is always as good as new.",
+            f"Repairs come at a rate of {repair} a day. Rates are not probabilities: they may "
+            "exceed 1. They fill a matrix Q whose diagonal makes each row sum to 0. The chances "
+            "after a time t are the matrix **P(t) = exp(Qt)**.",
         ),
         f"The machine is working now, and repairs come at {repair} a day. "
         "What is the chance that it is down exactly one day from now?",
