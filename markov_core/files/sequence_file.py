@@ -1,15 +1,25 @@
 """Reading sequences from the files that people keep."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
 
-from markov_core.errors import MarkovError, listing, quoted
+import pyarrow as pa
+
+from markov_core.errors import MarkovError
 from markov_core.estimation.sequences import Sequences
-from markov_core.files.choices import DATE_ORDERS, LAYOUTS, Choices, Names
-from markov_core.files.reading.assembly import naming, read_tables
+from markov_core.files.choices import Choices, Names
+from markov_core.files.plan.proposal import propose
+from markov_core.files.sequences.assembly import Reading, carry_out, naming
+from markov_core.files.sequences.plan import Plan
 from markov_core.files.source import Source
 from markov_core.files.table.opening import open_table
 from markov_core.files.table.table import Table, joined
-from markov_core.numerics import Progress
+from markov_core.numerics import Progress, progress_between
+
+_KEYWORDS = vars(Choices()).keys()
+_SCANNING = 0.75
+"""The share of the time that scanning the rows takes."""
 
 
 def read_sequences(
@@ -19,12 +29,23 @@ def read_sequences(
     state: Names | None = None,
     subject: Names | None = None,
     time: Names | None = None,
+    until: str | None = None,
     weight: str | None = None,
     outcomes: Names | None = None,
+    total: str | None = None,
+    where: Mapping[str, Any] | None = None,
+    recode: Mapping[Any, Any] | None = None,
+    mark: str | None = None,
+    ties: str | None = None,
+    idle: str | float | None = None,
+    every: str | float | None = None,
+    hold_last: bool = False,
     bins: Sequence[float] | int | str | None = None,
+    per_period: bool = False,
+    state_order: Names | None = None,
     missing: Sequence[str] | None = None,
     merge_case: bool | None = None,
-    gaps: bool | None = None,
+    gaps: bool | str | None = None,
     dates: str | None = None,
     decimal: str | None = None,
     header: int | None = None,
@@ -34,10 +55,20 @@ def read_sequences(
     join: bool = False,
     progress: Progress | None = None,
 ) -> Sequences:
-    r"""Read a path, bytes, an open file or a `Source`, or a list of them.
+    r"""Read sequences of states from a file, or from a list of files.
 
-    The keywords are those of `Choices`. Whatever is left out is worked out from the file; where it
-    cannot be, `Undecided` names the candidates.
+    A plan gives each column a role. The keywords fix as much of it as you like, and the rest is
+    proposed from a sample of the file. If a rival plan would give other counts, and no header
+    settles the matter, `Undecided` is raised, and its `options` are the keywords to choose from.
+
+    Parameters
+    ----------
+    files
+        A path, bytes, an open file or a pandas DataFrame, or a list of them.
+    progress
+        Called with the share of a large file that has been read.
+
+    The other keywords are described in `markov_core.files.choices.Choices`.
 
     >>> data = read_sequences(b"user,day,page\nann,2,cart\nbob,1,home\nann,1,home")
     >>> data.description, data.states, data.codes.tolist()
@@ -47,19 +78,8 @@ def read_sequences(
     return read_tables(open_tables(files, choices), progress).sequences
 
 
-_KEYWORDS = vars(Choices()).keys()
-
-
 def open_tables(files: object, choices: Choices) -> list[Table]:
     """The files' headers and samples, which is quick whatever their size."""
-    for value, allowed, noun in (
-        (choices.layout, list(LAYOUTS), "layout"),
-        (choices.dates, DATE_ORDERS, "date order"),
-        (choices.decimal, (".", ","), "decimal mark"),
-    ):
-        if value is not None and value not in allowed:
-            known = listing(allowed, joiner="or")
-            raise MarkovError(f"{quoted(value)} is not a {noun}. Choose {known}.")
     sources = [Source.of(file) for file in (files if isinstance(files, list | tuple) else [files])]
     if not sources:
         raise MarkovError("There is no file to read. Give at least one.")
@@ -68,3 +88,23 @@ def open_tables(files: object, choices: Choices) -> list[Table]:
         with naming(source.name, len(sources) > 1):
             tables.append(open_table(source, choices))
     return [joined(tables)] if choices.join and len(tables) > 1 else tables
+
+
+def read_tables(tables: Sequence[Table], progress: Progress | None = None) -> Reading:
+    """Files with the same header are read alike, as the largest of them suggests."""
+    plans: dict[Table, Plan] = {}
+    settled: dict[tuple[str, ...], Choices] = {}
+    for table in sorted(tables, key=lambda table: -len(table.rows)):
+        header = tuple(column.header for column in table.filled)
+        with naming(table.name, len(tables) > 1):
+            plans[table] = propose(table, settled.get(header, table.found))
+        if any(header):
+            settled.setdefault(header, plans[table].choices)
+    share = _SCANNING / len(tables)
+    scans = [
+        partial(table.scan, progress=progress_between(progress, at * share, (at + 1) * share))
+        for at, table in enumerate(tables)
+    ]
+    reading = carry_out([plans[table] for table in tables], scans)
+    pa.default_memory_pool().release_unused()
+    return reading

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
+from markov_core.errors import Undecided
 from markov_core.files.sequence_file import read_sequences
 
 
@@ -24,3 +25,24 @@ def spelled(data):
 
 def transitions(data):
     return Counter(pair for each in listed(data) for pair in pairwise(each) if None not in pair)
+
+
+def weighted(data):
+    counts = Counter()
+    weights = [1] * len(data) if data.weights is None else data.weights
+    for sequence, weight in zip(listed(data), weights, strict=True):
+        for pair in pairwise(sequence):
+            counts[pair] += weight * (None not in pair)
+    return +counts
+
+
+def answers(text, questions=3, **choices):
+    """Each reading that so many answers lead to, the likeliest first."""
+    try:
+        readings, options = [read(text, **choices)], []
+    except Undecided as question:
+        readings, options = [], question.options
+    assert readings or (questions and options), f"One question too many after {choices}"
+    yield from readings
+    for option in options:
+        yield from answers(text, questions - 1, **choices | option)

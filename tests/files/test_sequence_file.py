@@ -155,11 +155,11 @@ def test_bad_choices(choices, message):
 
 def test_ids_and_prices_are_not_states():
     text = "ref,price\n" + "".join(f"r{n},{n}.5\n" for n in range(100))
-    with pytest.raises(Undecided, match=r"“ref” has 100 different.*another column"):
+    with pytest.raises(Undecided, match=r"“ref” has 100 different.*ids or text"):
         read(text, state="ref")
     with pytest.raises(Undecided, match=r"“price” has 100 different.*bins"):
         read(text, state="price")
-    with pytest.raises(Undecided, match="over 20,000 different"):
+    with pytest.raises(MarkovError, match="over 20,000 different"):
         read("".join(f"s{n // 4}\n" for n in range(100_000)))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from markov_core.files.choices import DATE_ORDERS, LAYOUTS, MISSING, listed_names
-from markov_core.files.reading.bins import MAX_BINS
+from markov_core.files.sequences.bins import MAX_BINS
 from markov_core.files.table.decoding import COMMON_ENCODINGS
 from markov_core.files.table.separators import SEPARATORS
 from markov_core.files.table.workbook import sheet_names

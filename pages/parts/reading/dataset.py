@@ -8,8 +8,7 @@ import pandas as pd
 from markov_core.errors import MarkovError
 from markov_core.estimation.sequences import Sequences
 from markov_core.files.choices import Choices, Undecided
-from markov_core.files.reading.assembly import read_tables
-from markov_core.files.sequence_file import open_tables
+from markov_core.files.sequence_file import open_tables, read_tables
 from markov_core.files.source import Source
 from markov_core.files.table.table import Table
 from markov_core.numerics import Progress

@@ -5,10 +5,12 @@ from itertools import pairwise
 from numbers import Integral
 
 import numpy as np
+import pandas as pd
 
 from markov_core.errors import MarkovError, quoted, whole_number
 from markov_core.estimation.sequences import GAP
-from markov_core.files.reading.observed import Observed, offsets_of
+from markov_core.files.sequences.observed import Observed, offsets_of
+from markov_core.files.sequences.plan import Plan
 from markov_core.numerics import Floats, Ints
 from markov_core.probabilities import parse_number
 
@@ -16,13 +18,34 @@ MAX_BINS = 1_000
 CHANGES = ("down", "flat", "up")
 
 
-def bin_numbers(observed: Observed, numbers: Floats, bins: object) -> tuple[tuple[str, ...], Ints]:
-    """The states that occur, and a code for each of the numbers (NaN is missing)."""
+def bin_numbers(observed: Observed, plan: Plan) -> tuple[tuple[str, ...], Ints]:
+    """The states that occur, and a code for each of the observed values (NaN is missing)."""
+    numbers, bins = observed.values, plan.choices.bins
+    assert numbers is not None
+    if isinstance(bins, str) and bins == "raw":
+        return (plan.state[0].name,), np.where(np.isnan(numbers), GAP, 0).astype(np.int32)
     if isinstance(bins, str) and bins == "change":
         return _in_use(CHANGES, _changes(observed, numbers))
+    if plan.choices.per_period:
+        return _in_use(*_quantiles_by_period(numbers, observed.times, bins))
     edges = _edges(bins, numbers)
     codes = np.where(np.isnan(numbers), GAP, np.searchsorted(edges, numbers))
     return _in_use(_labels(edges), codes)
+
+
+def _quantiles_by_period(
+    numbers: Floats, times: Floats | None, bins: object
+) -> tuple[tuple[str, ...], Ints]:
+    """Each number's quantile among those of its own time, Q1 being the lowest."""
+    count = whole_number(bins, "The number of bins", 2, MAX_BINS)
+    periods = pd.Series(numbers).groupby(np.arange(len(numbers)) if times is None else times)
+    if 2 * periods.ngroups > len(numbers):
+        raise MarkovError("Quantiles within each period need several subjects at the same times.")
+    # Of n numbers, the one with r below it exceeds the quantile q just when r > q (n - 1).
+    below = periods.rank(method="min").fillna(0).to_numpy(np.int64) - 1
+    others = np.maximum(periods.transform("count").to_numpy(np.int64) - 1, 1)
+    codes = np.where(below < 0, GAP, np.maximum(below * count - 1, 0) // others)
+    return tuple(f"Q{at + 1}" for at in range(count)), codes
 
 
 def _edges(bins: object, numbers: Floats) -> Floats:
@@ -63,12 +86,11 @@ def _labels(edges: Floats) -> tuple[str, ...]:
 def _changes(observed: Observed, numbers: Floats) -> Ints:
     """Each sequence loses its first number, which has nothing to be compared with."""
     signs = np.sign(np.diff(numbers, prepend=np.nan))
-    sizes = np.diff(observed.offsets)
-    firsts = observed.offsets[:-1][sizes > 0]
-    observed.offsets = offsets_of(np.maximum(sizes - 1, 0))
-    if observed.times is not None:
-        observed.times = np.delete(observed.times, firsts)
-    return np.delete(np.nan_to_num(signs + 1, nan=GAP), firsts).astype(np.int32)
+    sizes = observed.sizes
+    later = np.ones(len(signs), bool)
+    later[observed.offsets[:-1][sizes > 0]] = False
+    observed.take(later, offsets_of(np.maximum(sizes - 1, 0)))
+    return np.nan_to_num(signs[later] + 1, nan=GAP).astype(np.int32)
 
 
 def _in_use(states: tuple[str, ...], codes: Ints) -> tuple[tuple[str, ...], Ints]:

@@ -1,0 +1,1 @@
+"""Proposing how to read a table, and asking where a rival reading gives other counts."""

@@ -1,0 +1,226 @@
+"""Which columns order the rows of a log, which way its ties run, and where its spells end."""
+
+from itertools import combinations
+
+import numpy as np
+
+from markov_core.files.choices import Choices
+from markov_core.files.plan import headers
+from markov_core.files.plan.questions import Option, Question, named, spoken
+from markov_core.files.plan.sample import COLUMNS_JUDGED, NEARLY_ALL, Sample
+from markov_core.files.sequences.plan import Columns, without
+from markov_core.files.table.columns import NUMERIC, Column
+from markov_core.files.times.clocks import AFTER_YEAR, unit_of
+from markov_core.files.times.names import DATE, LENGTH
+
+_CYCLES = {"quarter": 4, "month": 12, "week": 52, "day": 30, "hour": 24, "clock": 86_400}
+_TIME_OF_DAY = ("hour", "minute", "second")
+
+
+def time(sample: Sample, choices: Choices) -> Question | None:
+    if choices.layout not in ("long", "columns") or choices.time is not None:
+        return None
+    subject = sample.pick(choices, "subject")
+    free = sample.free(choices)[:COLUMNS_JUDGED]
+    found = _with_tiebreak(sample, free, subject) or time_options(sample, free, subject)
+    if choices.every or choices.idle or choices.until:
+        found = [(columns, plain) for columns, plain in found if columns] or found
+    options = [
+        Option(
+            {"time": named(c)}, f"In order of {spoken(c)}" if c else "In the file's order", plain
+        )
+        for c, plain in found
+    ]
+    return Question("What puts the rows in order?", options)
+
+
+def plain_time(sample: Sample, free: Columns, subject: Columns = ()) -> Columns:
+    """The columns that the headers or the dates in them mark as the time, if any."""
+    return next(iter(_plain_times(sample, free, subject)), [])
+
+
+def time_options(sample: Sample, free: Columns, subject: Columns) -> list[tuple[Columns, bool]]:
+    """The ways to order the rows, likeliest first, each with whether it is plainly named."""
+    if plain := _plain_times(sample, free, subject):
+        if _comes_round(sample, plain[0], subject):
+            return [([], True)]
+        if not _restarts(sample, plain[0], subject):
+            return [(columns, True) for columns in plain]
+    hinted, others = list(plain), []
+    units = {unit_of(column): column for column in free if headers.names_time(column)}
+    if "month" in units and "day" in units:  # Without a year, December may come before January.
+        free = without(free, list(units.values()))
+    for column in free:
+        counts = column.kind in (*NUMERIC, "date") or column.numbered
+        if not counts or [column] in hinted or sample.fixed(column, subject):
+            continue
+        share, words = sample.share(*subject, column), column.words
+        if words & LENGTH or (words & headers.MEASURE and not words & headers.TIME):
+            continue
+        if column.kind == "date" or (words & (headers.TIME | headers.ELAPSED) and share > 0.5):
+            hinted.insert(0 if words & {"years", "months", "days"} else len(hinted), [column])
+        elif share > 0.8:
+            others.append(column)
+    # A counter takes the same few values in each subject, where a measurement has many.
+    others.sort(key=lambda column: (column.kind == "text", column.novelty))
+    counters = [c for c in others if subject and sample.share(*subject, c) == 1 > 2 * c.novelty]
+    ways = [*hinted, *([c] for c in counters), [], *([c] for c in without(others, counters))]
+    return [(columns, False) for columns in ways]
+
+
+def _with_tiebreak(sample: Sample, free: Columns, subject: Columns) -> list[tuple[Columns, bool]]:
+    """A time with ties that a counter breaks, as in date and step, or season and round."""
+    named = sorted(
+        _named_times(sample, free, subject), key=lambda way: (way[0].kind != "date", way[0].at)
+    )
+    if len(named) < 2 or sample.share(*subject, *named[0]) >= NEARLY_ALL:
+        return []
+    pairs = [[*a, *b] for a, b in combinations(named, 2) if len(b) == 1 and b[0].kind != "date"]
+    whole = [way for way in [*pairs, *named] if sample.share(*subject, *way) == 1]
+    alone = [way for way in whole if way in named]
+    if alone and alone[0][0].kind != "integer":
+        return []
+    return [(way, True) for way in whole[:1] + alone] if whole[:1] != alone[:1] else []
+
+
+def _plain_times(sample: Sample, free: Columns, subject: Columns) -> list[Columns]:
+    """The named times, less those that are coarser than another, as a month beside a date is."""
+    if len(named := _named_times(sample, free, subject)) < 2:
+        return named
+    best = max(sample.share(*subject, *way) for way in named)
+    return [way for way in named if sample.share(*subject, *way) >= NEARLY_ALL * best]
+
+
+def _named_times(sample: Sample, free: Columns, subject: Columns) -> list[Columns]:
+    timely = [column for column in free if column.cells and headers.is_temporal(column)]
+    if not free or not free[0].headed:
+        timely += [
+            c
+            for c in sample.keyed[1:]
+            if c in without(free, timely) and c.kind != "text" and c.at == 1
+        ]
+    varying = [column for column in timely if not sample.fixed(column, subject)]
+    units = {unit_of(c): c for c in reversed(timely) if c.kind != "date"}
+    clock = _parts(units, ("clock",)) or _parts(units, _TIME_OF_DAY)
+    dates = [c for c in varying if c.kind == "date"]
+    dates = dates or [c for c in timely if c.kind == "date" and clock][:1]
+    dates = (
+        dates
+        if len(dates) == 1
+        else [c for c in dates if headers.names_time(c) or c.words & headers.STARTS]
+    )
+    found: list[Columns] = [[date, *clock * (":" not in date.cells[0])] for date in dates]
+    if "year" in units and len(parts := _calendar_parts(units, free)) > 1:
+        found.append(parts)
+    elif "month" in units and "day" in units:
+        return found
+    elif "day" in units and clock:
+        found.append([units["day"], *clock])
+    counters = [
+        column
+        for column in without(varying, *found)
+        if column.kind != "date" and not column.calendar and not column.words & headers.ENDS
+        if not column.years
+        or not column.header
+        or column.words & (headers.TIME | headers.STARTS)
+        or column.unique
+        if column.kind != "text" or column.numbered or column.words & DATE
+    ]
+    return found + [[column] for column in counters]
+
+
+def _parts(units: dict[str, Column], wanted: tuple[str, ...]) -> list[Column]:
+    """The leading ones of these units that have a column."""
+    absent = next((at for at, unit in enumerate(wanted) if unit not in units), len(wanted))
+    return [units[unit] for unit in wanted[:absent]]
+
+
+def _calendar_parts(units: dict[str, Column], free: Columns) -> list[Column]:
+    if not units["year"].headed:
+        after = [column for column in free if column.at > units["year"].at]
+        for column, (unit, most) in zip(after, AFTER_YEAR.items(), strict=False):
+            if all(c.isdecimal() and len(c) < 3 and int(c) <= most for c in column.counts):
+                units = {unit: column, **units} if column.distinct > most / 3 else units
+    ending = ("clock",) if "clock" in units else _TIME_OF_DAY
+    ways = [("month", "day", *ending), ("week",), ("day", *ending), ("quarter",)]
+    return [units["year"], *next(filter(None, (_parts(units, way) for way in ways)), [])]
+
+
+def _comes_round(sample: Sample, time: Columns, subject: Columns) -> bool:
+    """Hours or months that come round, as 23, 0, 1 does, are in order already."""
+    if len(time) > 1 or time[0].durations or not (cycle := _CYCLES.get(unit_of(time[0]))):
+        return False
+    steps = sample.steps(time, subject)
+    falls, rises = -steps[steps < 0], steps[steps > 0]
+    if not len(falls) or len(rises) < 2 * len(falls):
+        return False
+    if np.nanmax(sample.numbers(time)) > cycle + 1:
+        return False
+    repeating = sample.share(*subject, *time) < NEARLY_ALL
+    return bool(falls.min() > (2 * np.median(rises) if repeating else cycle / 2))
+
+
+def _restarts(sample: Sample, time: Columns, subject: Columns) -> bool:
+    """A count that goes 1, 2, 3, 1, 2, 3 would interleave its rounds if they were sorted."""
+    if time[0].kind not in NUMERIC or sample.share(*subject, *time) > 0.7:
+        return False
+    steps = sample.steps(time, subject)
+    return 0 < 2 * np.count_nonzero(steps < 0) <= np.count_nonzero(steps > 0)
+
+
+def ties(sample: Sample, choices: Choices) -> Question | None:
+    subject, time = sample.pick(choices, "subject"), sample.pick(choices, "time")
+    if choices.layout != "long" or choices.ties or not time or sample.share(*subject, *time) == 1:
+        return None
+    steps = sample.steps(time, subject)
+    if np.count_nonzero(steps < 0) <= 10 * np.count_nonzero(steps > 0):
+        return None
+    options = [
+        Option({"ties": "reversed"}, "The lower row came first"),
+        Option({"ties": "as-written"}, "The upper row came first"),
+    ]
+    return Question("The newest rows are on top. Of two with one time, which came first?", options)
+
+
+def spells(sample: Sample, choices: Choices) -> Question | None:
+    """A column of ends. Spells in whole numbers may be read period by period."""
+    subject, time = sample.pick(choices, "subject"), sample.pick(choices, "time")
+    if choices.layout != "long" or len(time) != 1 or choices.until == "":
+        return None
+    given = sample.pick(choices, "until")
+    possible = [
+        c for c in sample.free(choices)[:COLUMNS_JUDGED] if _ends(sample, c, time[0], subject)
+    ]
+    if not (end := (given or possible)[:1]):
+        return None
+    until, known = {} if given else {"until": end[0].name}, bool(end[0].words & headers.ENDS)
+    whole = (
+        time[0].kind == end[0].kind == "integer"
+        and np.nanmax(sample.numbers(time), initial=0) < 1e6
+    )
+    if choices.every is not None or not whole:
+        return Question("", [Option(until, "")]) if known else None
+    options = [
+        Option(
+            until | {"every": 1},
+            f"A step for each {unit_of(time[0]) or 'period'} of a spell",
+            bool(given),
+        ),
+        Option(until | {"every": "row"} if known else {"until": ""}, "A step for each row"),
+    ]
+    return Question(
+        f"Each row lasts from {spoken(time)} to {spoken(end)}. What is one step?", options
+    )
+
+
+def _ends(sample: Sample, column: Column, start: Column, subject: Columns) -> bool:
+    """It is never before the start, and is named an end or never overlaps the next row."""
+    if column.kind == "text" or (column.kind in NUMERIC) != (start.kind in NUMERIC):
+        return False
+    ends, starts = sample.numbers([column]), sample.numbers([start])
+    if (ends < starts).any() or not (ends > starts).any():
+        return False
+    before, after = sample.successive(subject, [start])
+    return bool(
+        column.words & headers.ENDS or (len(before) and (ends[before] <= starts[after]).all())
+    )

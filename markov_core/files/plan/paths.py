@@ -1,0 +1,107 @@
+"""Which columns have a whole sequence in each cell, and what divides its steps."""
+
+import re
+from collections import Counter
+
+from markov_core.files.choices import Choices
+from markov_core.files.plan import headers
+from markov_core.files.plan.questions import Option, Question, spoken
+from markov_core.files.plan.sample import Sample
+from markov_core.files.sequences.paths import RUNS
+from markov_core.files.sequences.plan import Columns
+from markov_core.files.table.columns import Column
+
+_ARROWS = ("-->", "->", "=>", ">>", ">", "→")
+_OTHER_MARKS = (",", ";", "|", " - ", "-", " ")
+_LETTERS = 26
+_CHARACTERS_JUDGED = 2_000
+_CELLS_JUDGED = 400
+
+
+def path_options(sample: Sample, columns: Columns) -> list[Option]:
+    alone, options = len(sample.table.filled) == 1, []
+    for column in columns:
+        if 2 * len(column.cells) <= sample.size or column.kind in ("date", "clock"):
+            continue
+        named, where = bool(column.words & headers.PATH), spoken([column])
+        mark, sure = _mark(column, alone)
+        if all(RUNS.fullmatch(cell[:_CHARACTERS_JUDGED]) for cell in column.some[:3]):
+            layout, label, sure = "runs", f"{where} has states with their run lengths", True
+        elif mark:
+            layout, label = "paths", f"{where} has paths, with “{mark}” between the steps"
+        elif (named or column.novelty >= 0.5) and (sure := _letters(column, alone)) is not None:
+            layout, label = "letters", f"Each letter of {where} is a state"
+        else:
+            continue
+        options.append((named, Option({"layout": layout, "state": column.name}, label, bool(sure))))
+    some_named = any(named and option.plain for named, option in options)
+    return [option for named, option in options if named or not some_named]
+
+
+def step_mark(sample: Sample, choices: Choices) -> Question | None:
+    if choices.layout != "paths" or choices.mark:
+        return None
+    column = sample.pick(choices, "state")[0]
+    present = [mark for mark in (*_ARROWS, *_OTHER_MARKS) if any(mark in c for c in column.some)]
+    if (mark := _mark(column, alone=False)[0]) or not present or present[0] in _ARROWS:
+        present = [mark or next(iter(present), ">")]
+    options = [Option({"mark": mark}, f"“{mark}” is between the steps") for mark in present]
+    if present == [" "] and not mark:
+        options.append(Option({"mark": ">"}, "Each cell is one step"))
+    return Question("What stands between the steps of a path?", options)
+
+
+def _mark(column: Column, alone: bool) -> tuple[str, bool]:
+    """What may divide the steps, and whether the header or the steps leave no doubt of it."""
+    if column.kind != "text" and not column.words & headers.PATH:
+        return "", False
+    named = bool(column.words & headers.PATH)
+    cells = [cell[:_CHARACTERS_JUDGED] for cell, _ in column.counts.most_common(_CELLS_JUDGED)]
+    text = "\n".join(cells)
+    for arrow in _ARROWS:
+        if re.search(rf"[^\s<=>-] *{arrow} *[^\s=>]", text):
+            spaced = arrow != ">" or " > " in text
+            if named or _recur(cells, arrow) or (len(cells) == 1 and text.count(arrow) > 1):
+                return arrow, named or not column.words & headers.STATE
+            if spaced and not re.search(r"> *[-$\d.]+\b", text):
+                return arrow, len(cells) == 1
+    if set(cells[0]) <= set("+-0") or (
+        alone and len(set(text)) <= 6 and len(cells[0].split()[0]) >= 5
+    ):
+        return "", False  # Signs, or letters in blocks.
+    for mark in _OTHER_MARKS:
+        if 2 * sum(mark in cell for cell in cells) > len(cells):
+            steps = Counter(step.strip() for cell in cells for step in cell.split(mark))
+            reused = sum(n for n in steps.values() if n > 1) > 0.8 * steps.total()
+            long = steps.total() >= 3 * len(cells)
+            if named and (mark in ",;|" or _recur(cells, mark)):
+                return mark, True
+            if reused and _recur(cells, mark) and (long or mark != " "):
+                return mark, long and column.novelty >= 0.5
+    return "", False
+
+
+def _recur(cells: list[str], mark: str) -> bool:
+    """Some step comes first in one path and later in another, unlike the words of a name."""
+    paths = [[step.strip(" []'\"") for step in cell.split(mark)] for cell in cells]
+    return bool({path[0] for path in paths} & {step for path in paths for step in path[1:]})
+
+
+def _letters(column: Column, alone: bool) -> bool | None:
+    """Whether the cells are surely runs of letters; None if they cannot be."""
+    cells = {cell[:_CHARACTERS_JUDGED] for cell in column.some}
+    if alone and len(set("".join(cells))) <= 5:
+        cells = {cell.replace(" ", "") for cell in cells}
+    text, named = "".join(cells), bool(column.words & headers.PATH) and column.novelty >= 0.5
+    length, letters = len(text) / len(cells), len(set(text))
+    if len(column.some) == 1 and alone:
+        return (length > 1 and " " not in text) or None
+    if not text.replace("-", "").isalnum():
+        few = column.kind == "text" and letters <= 8 and length >= 6 and 3 * letters < len(text)
+        return False if few and not any(map(str.isdigit, text)) else None
+    if any(map(str.isdigit, text)) and not (alone and length > 20):
+        return (letters <= 6 and length >= 6 and (named or alone)) or None  # Otherwise ids.
+    if named or length > 20:
+        plausible = text.isupper() or 3 * letters < len(text)
+        return (letters <= 2 * _LETTERS and length >= 2 and plausible) or None
+    return (length >= 4 and letters <= 6 and 2 * letters < len(text)) or None

@@ -1,0 +1,222 @@
+"""Whose sequence each row belongs to, and the attributes that group the sequences."""
+
+from itertools import combinations
+
+import numpy as np
+
+from markov_core.files.choices import Choices
+from markov_core.files.plan import headers
+from markov_core.files.plan.ordering import plain_time, time_options
+from markov_core.files.plan.panels import period_groups
+from markov_core.files.plan.questions import Option, Question, named, spoken
+from markov_core.files.plan.sample import COLUMNS_JUDGED, NEARLY_ALL, Sample
+from markov_core.files.plan.values import is_mark
+from markov_core.files.sequences.gaps import is_regular, rhythm_of
+from markov_core.files.sequences.outcomes import is_flag
+from markov_core.files.sequences.plan import Columns, names, without
+from markov_core.files.table.columns import Column
+from markov_core.files.times.clocks import unit_of
+from markov_core.files.times.dates import DAY
+from markov_core.files.times.names import PERIOD
+
+MAX_GROUPS = 30
+"""An attribute with more values than this does not divide the sequences into groups."""
+_ATTRIBUTES = 12
+
+
+def named_subjects(sample: Sample, free: Columns) -> list[Column]:
+    """The columns whose headers, or places in a file with none, say that they are subjects."""
+    if not free or not free[0].headed:
+        first, *when = sample.keyed or [None]
+        counter = (
+            when and when[0].at == 1 and when[0].kind != "text" and len(sample.table.filled) > 2
+        )
+        return [
+            c
+            for c in free[:1]
+            if counter and c is first and (c.kind == "text" or sample.in_runs(c))
+        ]
+    found = [
+        column
+        for column in free
+        if (headers.names_subject(column) or headers.names_identifier(column))
+        and column.kind not in ("date", "clock")
+        and (not column.words <= headers.COUNTER or sample.in_runs(column))
+        and (
+            sample.distinct(column) < sample.size
+            or not (
+                sample.table.whole or column.words == {"id"} or not headers.names_subject(column)
+            )
+        )
+    ]
+    # A word such as "device" over a few values that each subject keeps is an attribute.
+    sure = [c for c in found if c.words & (headers.PERSON | headers.IDENTIFIER)]
+    found = [
+        c
+        for c in found
+        if c in sure or all(sample.distinct(c, s) > sample.distinct(s) for s in sure)
+    ]
+    return [column for column in found if column.distinct > 1] or found[:1]
+
+
+def subject(sample: Sample, choices: Choices) -> Question | None:
+    if choices.layout != "long" or choices.subject is not None:
+        return None
+    state, free = sample.pick(choices, "state")[0], sample.free(choices)[:COLUMNS_JUDGED]
+    free = [
+        c
+        for c in free
+        if headers.names_subject(c) or not (sample.share(c) < 0.3 and sample.mirrors(c, state))
+    ]
+    ids = sorted(
+        named_subjects(sample, free), key=lambda c: (not headers.names_subject(c), -c.distinct)
+    )
+    time = sample.pick(choices, "time")
+    if ids:
+        time = time or time_options(sample, without(free, ids), ids[:1])[0][0]
+    time = time or plain_time(sample, without(free, ids))
+    others = [
+        column
+        for column in without(free, ids, time)
+        if column.kind in ("integer", "text") and 1 < column.distinct < len(column.cells)
+        if not (column.words & headers.MEASURE or is_mark(column))
+        if not (headers.is_temporal(column) and (column.calendar or unit_of(column)))
+    ]
+    found = _with_splits(sample, state, ids, others, time) if ids else []
+    if not ids or ids[0].distinct == 1:
+        unnamed = _unnamed(sample, choices, state, others, time)
+        found = (
+            [*found, *(way for way in unnamed if way[0])] if ids and not time else found or unnamed
+        )
+    options = [
+        Option(
+            {"subject": named(columns)},
+            f"A sequence for each {spoken(columns)}" if columns else "All rows are one sequence",
+            plain,
+        )
+        for columns, plain in found
+    ]
+    return Question("Whose sequence is each row part of?", options)
+
+
+def _with_splits(
+    sample: Sample, state: Column, ids: Columns, others: Columns, time: Columns
+) -> list[tuple[Columns, bool]]:
+    """The named subjects, and the first of them divided by each column that may split it."""
+    first = ids[0]
+    if "case" in first.words and state.words & {"activity", "concept"}:
+        return [([first], True)]  # A process log.
+    ways: list[Columns] = [[column] for column in ids]
+    for other in ids[1:]:
+        if not (sample.fixed(first, [other]) or sample.fixed(other, [first])):
+            pair = sorted([first, other], key=lambda column: column.at)
+            ways.insert(0 if _splits(sample, state, pair[0], pair[1], time) else len(ways), pair)
+    for part in others:
+        if _splits(sample, state, first, part, time):
+            kind_of_state = first.distinct == 1 and sample.fixed(part, [state])
+            ways.insert(len(ways) if kind_of_state else 0, [first, part])
+    return [(columns, True) for columns in ways]
+
+
+def _splits(sample: Sample, state: Column, who: Column, part: Column, time: Columns) -> bool:
+    """Whether each subject's rows look like several sequences, one for each value of `part`."""
+    if sample.fixed(part, [who]) or sample.distinct(who, part) == sample.size:
+        return False
+    if time and sample.share(who, *time) < 0.8 and sample.share(who, part, *time) >= NEARLY_ALL:
+        return True
+    (before, after), parts = sample.successive([who], time), sample.key([part])
+    switches = np.count_nonzero(parts[before] != parts[after])
+    if switches == sample.distinct(who, part) - sample.distinct(who):  # One follows another.
+        rises = sample.numbers([part])[after] - sample.numbers([part])[before]
+        counts = part.numbered or np.isin(rises, (0, 1)).all() or headers.names_subject(part)
+        lasting = sample.share(who, part) <= 0.6 and not is_flag(part)
+        return lasting and bool(counts or not time or sample.fixed(who, [part]))
+    # Two raters of one firm: the state seems to flicker, and settles once they are told apart.
+    states = sample.key([state])
+    mixed = np.mean(states[before] == states[after])
+    stays = np.equal(*(states[rows] for rows in sample.successive([who, part], time)))
+    chance = 3 * np.sqrt(mixed * (1 - mixed) / len(stays))
+    if not stays.any():
+        return bool(mixed > chance)
+    return len(stays) > 2 and bool(stays.mean() - mixed > max(0.1, chance))
+
+
+def _unnamed(
+    sample: Sample, choices: Choices, state: Column, others: Columns, time: Columns
+) -> list[tuple[Columns, bool]]:
+    """No header names a subject, so any column that repeats may be one."""
+
+    def id_like(column: Column) -> bool:
+        return column.numbered or sample.in_runs(column)
+
+    def keyed(column: Column) -> float:
+        """The share of rows that it tells apart, together with the likeliest time."""
+        rest = without(sample.free(choices)[:COLUMNS_JUDGED], [column])
+        return sample.share(column, *(time or time_options(sample, rest, [column])[0][0]))
+
+    if time and _is_calendar_series(sample, time):
+        others = list(filter(id_like, others))
+    shares = {column: keyed(column) for column in others}
+    if not time:
+        others = [
+            c
+            for c in others
+            if id_like(c) or c.at < state.at or c.distinct > state.distinct or shares[c] == 1
+        ]
+    others = sorted(
+        others,
+        key=lambda c: (c.novelty > 0.5, shares[c] < NEARLY_ALL, not id_like(c), c.kind != "text"),
+    )
+    found: list[tuple[Columns, bool]] = [([column], False) for column in sample.unmirrored(others)]
+    if time and sample.share(*time) < 0.9:
+        keys = [column for column in others if shares[column] >= 0.8]
+        if len(keys) == 1 and shares[keys[0]] >= NEARLY_ALL:
+            sure = id_like(keys[0]) or keys[0].words & headers.PLACE or not keys[0].headed
+            found[0] = (keys, bool(sure))
+        elif not any(shares[column] >= NEARLY_ALL for column in others):
+            pairs = combinations(others[:6], 2)
+            found[:0] = [
+                (pair, False) for pair in pairs if sample.share(*pair, *time) >= NEARLY_ALL
+            ]
+    elif len(others) == 1 and others[0].at == 0 and id_like(others[0]):
+        found[0] = (others, others[0].numbered or not others[0].headed)
+    elif others and not id_like(others[0]) and (time or shares[others[0]] < NEARLY_ALL):
+        return [([], False), *found]
+    return [*found, ([], False)]
+
+
+def _is_calendar_series(sample: Sample, time: Columns) -> bool:
+    """One row for each day, month or year."""
+    rhythm = rhythm_of(np.sort(sample.numbers(time)), np.array([0, sample.size]))
+    dated = time[0].kind == "date" or len(time) > 1
+    long = rhythm.step > 0.9 * DAY if dated else time[0].years or time[0].words & PERIOD
+    return bool(long) and rhythm.tied < 0.03 and is_regular(rhythm, False, False, dated)
+
+
+def row_ids(sample: Sample, choices: Choices) -> Question | None:
+    """Where a row is a sequence, its id changes no count, so there is nothing to ask."""
+    if choices.layout in ("long", "columns") or choices.subject is not None or choices.time:
+        return None
+    first = min(column.at for column in sample.pick(choices, "state"))
+    free = [c for c in sample.free(choices)[:COLUMNS_JUDGED] if c.at < first or c.words & {"id"}]
+    ids = [c for c in free if headers.names_subject(c) and not c.header[-1].isdigit()]
+    ids += [c for c in free if c.unique and c.cells and c.kind in ("text", "integer")]
+    return Question("", [Option({"subject": named(ids[:1])}, "")])
+
+
+def groups(sample: Sample, choices: Choices) -> tuple[str, ...]:
+    """The attributes that have a few values, and one for each sequence."""
+    free, who = sample.free(choices)[:COLUMNS_JUDGED], sample.pick(choices, "subject")
+    state = sample.pick(choices, "state")
+    if choices.layout == "wide":
+        free = without(free, *period_groups(free))
+        free = [column for column in free if len(state) > 1 or column.at < state[0].at]
+    found = [
+        column
+        for column in [*free, *who[:2]]
+        if 1 < column.distinct <= MAX_GROUPS and column.kind != "decimal" and not column.unique
+        if 2 * len(column.cells) > sample.size
+    ]
+    if choices.layout == "long" or (choices.layout == "wide" and choices.time):
+        found = [column for column in found if who and sample.changes(column, who) < 0.02]
+    return () if choices.layout == "columns" else names(found[:_ATTRIBUTES])

@@ -1,1 +1,0 @@
-"""The steps from a file to `Sequences`: a table, a plan for its columns, then the states."""

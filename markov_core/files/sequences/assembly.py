@@ -1,0 +1,142 @@
+"""From plans to `Sequences`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.estimation.sequences import Sequences
+from markov_core.files.choices import Choices
+from markov_core.files.sequences.logs import gather_log
+from markov_core.files.sequences.observed import Observed, concatenated
+from markov_core.files.sequences.plan import Plan, Scan, names
+from markov_core.files.sequences.rows import gather_rows
+from markov_core.files.sequences.states import to_states
+from markov_core.files.table.cells import Unreadable
+from markov_core.files.table.words import word_set
+
+SUBJECT_NOUNS = word_set(
+    "subject user customer client patient person participant respondent individual session visitor "
+    "case member student employee cookie account household firm company issuer obligor borrower "
+    "loan player device machine unit animal entity trace run walk chain sequence trajectory "
+    "journey ticket"
+)
+
+
+class Reading(NamedTuple):
+    sequences: Sequences
+    choices: Choices
+    """How the first file was read, with every choice filled in."""
+
+
+@contextmanager
+def naming(file: str, wanted: bool) -> Iterator[None]:
+    """Say which of several files a message is about."""
+    try:
+        yield
+    except MarkovError as error:
+        if wanted:
+            error.args = (f"In {quoted(file)}: {error.args[0]}",)
+        raise
+
+
+def carry_out(plans: Sequence[Plan], scans: Sequence[Scan]) -> Reading:
+    """Read each file's rows by its plan, and make one set of states of them all."""
+    first, several = plans[0], len(plans) > 1
+    if len({(plan.layout == "pairs", names(plan.outcomes)) for plan in plans}) > 1:
+        raise MarkovError("The files have different layouts or outcomes. Read them one at a time.")
+    parts, notes = [], []
+    for plan, scan in zip(plans, scans, strict=True):
+        with naming(plan.table.name, several):
+            gather = gather_log if plan.layout in ("long", "columns") else gather_rows
+            parts.append(gather(plan, scan))
+        own = [*plan.table.notes, *parts[-1].notes]
+        notes += [f"{plan.table.name}: {note}" if several else note for note in own]
+    observed = concatenated(parts, _file_names(plans)) if several else parts[0]
+    if several and first.subject:
+        notes.append("The same id in two files is two subjects, unless the files are joined.")
+    observed.notes, parts = notes, []
+    try:
+        states = to_states(observed, first)
+    except Unreadable as fault:
+        for plan in plans:
+            with naming(plan.table.name, several):
+                plan.table.blame(fault)
+        raise
+    if unused := names([column for column in first.unused if column.header and column.cells]):
+        notes.append(f"Not used: {listing(unused)}.")
+    description = _describe(observed, first, len(plans))
+    _append_outcomes(observed, states)
+    shared = ("weights", "times", "subjects", "lines", "values", "ends", "outcomes")
+    sequences = Sequences(
+        states + observed.outcomes,
+        observed.codes,
+        observed.offsets,
+        groups={name: g for name, g in observed.groups.items() if len(g.categories) > 1},
+        pairs=first.layout == "pairs",
+        description=description,
+        notes=tuple(notes),
+        **{name: getattr(observed, name) for name in (*shared, "dated", "unit", "uneven", "step")},
+    )
+    return Reading(sequences, replace(first.choices, **observed.found))
+
+
+def _file_names(plans: Sequence[Plan]) -> list[str]:
+    given = [plan.table.name for plan in plans]
+    return [
+        name if given.count(name) == 1 else f"{name} ({at})" for at, name in enumerate(given, 1)
+    ]
+
+
+def _append_outcomes(observed: Observed, states: tuple[str, ...]) -> None:
+    """Each sequence's outcome becomes its last state, at the time of the one before."""
+    if observed.endings is None:
+        return
+    if clash := [name for name in observed.outcomes if name in states]:
+        raise MarkovError(f"{listing(clash)} names a state and an outcome. Recode the state.")
+    ended = (observed.endings >= 0) & (observed.sizes > 0)
+    ends = observed.offsets[1:][ended]
+    places = np.insert(np.arange(len(observed.codes)), ends, ends - 1)
+    observed.take(places, observed.offsets + np.concatenate([[0], np.cumsum(ended)]))
+    added = observed.offsets[1:][ended] - 1
+    observed.codes[added], observed.lines[added] = observed.endings[ended] + len(states), 0
+    if observed.values is not None:
+        observed.values[added] = np.nan
+
+
+def _describe(observed: Observed, plan: Plan, files: int) -> str:
+    """Such as "1,447 customers, ordered by timestamp, state = location"."""
+    state, choices = names(plan.state), plan.choices
+    nouns = sorted(plan.subject[0].words & SUBJECT_NOUNS) if len(plan.subject) == 1 else []
+    named = len(nouns) == 1 and not choices.idle and plan.layout not in ("pairs", "paths")
+    noun = nouns[0] if named else {"pairs": "pair", "paths": "path"}.get(plan.layout, "sequence")
+    tallied = observed.weights is not None and (plan.outcomes or plan.layout == "paths")
+    size = np.sum(observed.weights) if tallied else len(observed.sizes)
+    count = counted(size, noun, noun[:-1] + "ies" if noun.endswith(("ny", "ty", "ry")) else None)
+    if plan.subject and not named:
+        count += f" by {' and '.join(names(plan.subject))}"
+    parts = [count + f" in {files} files" * (files > 1)]
+    if plan.time or plan.layout in ("long", "columns"):
+        parts.append(f"ordered by {' + '.join(names(plan.time))}" if plan.time else "in file order")
+    if plan.layout == "pairs":
+        parts.append(f"from = {state[0]}, to = {state[1]}")
+    elif plan.open_ended:
+        parts.append("a line each" + (f", from {state[0]} on" if plan.state[0].at else ""))
+    elif len(state) > 1:
+        kind = "periods" if plan.layout == "wide" else "columns"
+        parts.append(f"{kind} = {state[0]} to {state[-1]}")
+    elif plan.layout == "letters":
+        parts.append("a state for each letter" + f" of {state[0]}" * bool(plan.state[0].header))
+    elif len(plan.table.filled) > 1 or plan.state[0].header:
+        parts.append(f"{'state' if plan.layout == 'long' else 'steps'} = {state[0]}")
+    if choices.binned:
+        ways = {"change": " by direction of change", "raw": " as numbers"}
+        parts[-1] += ways.get(str(choices.bins), " in bins" + " by period" * choices.per_period)
+    if choices.every not in (None, "row"):
+        parts.append(f"a step every {observed.step or choices.every}")
+    parts += [f"count = {column.name}" for column in plan.weight]
+    parts += [f"outcomes = {' and '.join(observed.outcomes[:6])}"] * bool(observed.outcomes)
+    return ", ".join(parts)

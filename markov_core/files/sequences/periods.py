@@ -1,0 +1,104 @@
+"""What one step is: a row, or a fixed period; and the pauses that start a new sequence."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from markov_core.chain.units import SECONDS
+from markov_core.errors import MarkovError, counted, quoted
+from markov_core.estimation.sequences import GAP
+from markov_core.files.sequences.gaps import mark_gaps, step_name, steps_of
+from markov_core.files.sequences.observed import Observed, offsets_of
+from markov_core.files.sequences.plan import Plan
+from markov_core.files.sequences.timing import in_units, parse_length
+from markov_core.files.table.blocks import ranges
+from markov_core.numerics import Floats, Ints
+
+MAX_STEPS = 20_000_000
+"""The most that `every` may make of fewer rows."""
+
+_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+_FIRST_MONDAY = 4 * SECONDS["day"]
+
+
+def cut_at_pauses(observed: Observed, idle: object) -> None:
+    assert observed.times is not None
+    if observed.dated and not parse_length(idle)[1]:
+        raise MarkovError(f"The pause {quoted(idle)} has no unit. Give one, as in “30min”.")
+    pauses = steps_of(observed.times, observed.offsets)
+    if observed.untils is not None:
+        pauses -= np.nan_to_num(observed.untils - observed.times)[:-1]
+    cuts = np.flatnonzero(pauses > in_units(idle, observed) * (1 + 1e-9)) + 1
+    offsets = np.union1d(observed.offsets, cuts)
+    observed.relabel(np.searchsorted(observed.offsets, offsets[:-1], "right") - 1)
+    observed.offsets = offsets
+    observed.notes.append(
+        f"A pause of over {idle} starts a new sequence, {counted(len(cuts), 'time')}."
+    )
+
+
+def set_steps(observed: Observed, plan: Plan, periodic: bool) -> None:
+    """`periodic` says that the times count periods, such as waves, rather than moments."""
+    choices, times, untils = plan.choices, observed.times, observed.untils
+    every = None if choices.every == "row" else choices.every
+    if times is None:
+        if every is not None:
+            raise MarkovError(f"A step of {quoted(every)} needs times. Choose a time column.")
+        return
+    if untils is not None:
+        if (early := untils < times).any():
+            raise MarkovError(
+                f"The spell on line {observed.lines[early.argmax()]:,} ends before it starts. "
+                "Correct it, or choose another column for its end."
+            )
+        observed.ends = untils[observed.offsets[1:] - 1]
+    if every is not None:
+        _resample(observed, every, choices.hold_last)
+    else:
+        # Spells and journeys have pauses of their own, which are not missing periods.
+        pausing = choices.gaps is None and (plan.until or choices.idle or choices.every)
+        mark_gaps(observed, False if pausing else choices.gaps, periodic)
+
+
+def _calendar(
+    observed: Observed, every: object
+) -> tuple[Callable[[Floats], Ints], Callable[[Ints], Floats]]:
+    """How to find the number of the period that holds a time, and the start of a period."""
+    number, unit = parse_length(every)
+    months = number * _MONTHS.get(unit, 0)
+    if observed.dated and months and months.is_integer():
+        return (
+            lambda t: np.floor(t).astype("M8[s]").astype("M8[M]").astype(np.int64) // int(months),
+            lambda k: (k * int(months)).astype("M8[M]").astype("M8[s]").astype(float),
+        )
+    length, origin = in_units(every, observed), _FIRST_MONDAY * (observed.dated and unit == "week")
+    return (
+        lambda t: np.floor(np.clip((t - origin) / length, -1e15, 1e15) + 1e-9).astype(np.int64),
+        lambda k: origin + k * length,
+    )
+
+
+def _resample(observed: Observed, every: object, hold_last: bool) -> None:
+    """The state at the end of each period. It holds until the next row, or its spell's end."""
+    times, untils, lasts = observed.times, observed.untils, observed.offsets[1:] - 1
+    assert times is not None
+    period_of, start_of = _calendar(observed, every)
+    first = period_of(times)
+    ends = first + 1 if untils is None else period_of(np.fmax(untils, times)) + 1
+    following = np.roll(first, -1)
+    following[lasts] = ends.max() if hold_last else ends[lasts]
+    spans = following - first
+    if spans.sum(dtype=float) > max(MAX_STEPS, len(times)):
+        raise MarkovError(
+            f"A step of {quoted(every)} makes {spans.sum(dtype=float):,.0f} steps, and the limit "
+            f"is {MAX_STEPS:,}. Choose a longer one."
+        )
+    closed = np.zeros(len(times), bool) if untils is None else ~np.isnan(untils)
+    closed[lasts] &= not hold_last
+    rows, periods = np.repeat(np.arange(len(times)), spans), ranges(first, spans)
+    observed.take(rows, offsets_of(spans)[observed.offsets])
+    observed.codes[closed[rows] & (periods >= ends[rows])] = GAP
+    observed.times = start_of(periods)
+    observed.step = step_name(in_units(every, observed), observed.unit)
+    if hidden := int(np.count_nonzero(spans == 0)):
+        observed.notes.append(f"A later row in the same period replaces {counted(hidden, 'row')}.")
