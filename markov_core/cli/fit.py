@@ -13,6 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("files", nargs="+", metavar="FILE", help="text, workbook, Parquet or FASTA")
     _column_options(parser)
+    _step_options(parser)
     _value_options(parser)
     _format_options(parser)
     _estimating_options(parser)
@@ -34,15 +35,28 @@ def run(options: argparse.Namespace) -> None:
 def _column_options(parser: argparse.ArgumentParser) -> None:
     about = 'By header or as "column 2"; "" means none. Whatever is left out is worked out.'
     add = parser.add_argument_group("columns", about).add_argument
-    add("--layout", help="long, wide, columns, paths, letters or pairs")
+    add("--layout", help="long, wide, columns, paths, letters, runs or pairs")
     for name, meaning in {
         "--state": "the states or paths; repeat it for a panel's periods, or for from and to",
         "--subject": "whose sequence a row belongs to; may be repeated",
         "--time": "what orders the rows; may be repeated, as for year and month",
     }.items():
         add(name, action="append", metavar="COLUMN", help=meaning)
+    add("--until", metavar="COLUMN", help="when each spell ends")
     add("--weight", metavar="COLUMN", help="how many times each sequence was seen")
-    add("--outcomes", nargs="+", metavar="COLUMN", help="counts of how each path ended")
+    add("--outcomes", nargs="+", metavar="COLUMN", help="how each sequence ended")
+    add("--total", metavar="COLUMN", help="how many took each path, beside those that converted")
+    about = "a column, then the values of the rows to keep; may be repeated; alone, every row"
+    add("--where", nargs="*", action="append", metavar="WORD", help=about)
+
+
+def _step_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("steps").add_argument
+    add("--every", metavar="LENGTH", help='one step is a year, month, week, day, "15min" or number')
+    add("--hold-last", action="store_true", help="the last state holds to the end of the data")
+    add("--idle", metavar="LENGTH", help='a longer pause, such as "30min", starts a new sequence')
+    add("--ties", metavar="ORDER", help="rows with the same time are as-written or reversed")
+    add("--mark", help="what stands between the steps of a path")
 
 
 def _value_options(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +65,10 @@ def _value_options(parser: argparse.ArgumentParser) -> None:
     binning("--bins", nargs="+", metavar="EDGE", help='edges of (a, b] bins, "change" or "none"')
     binning("--quantiles", type=int, metavar="N", help="N bins of about equal size")
     add, either_way = group.add_argument, argparse.BooleanOptionalAction
+    add("--per-period", action="store_true", help="quantiles are taken within each period")
+    add("--recode", nargs=2, action="append", metavar=("OLD", "NEW"), help="change cells first")
+    about = "natural, first (as first met), a numeric column, or two or more states"
+    add("--state-order", nargs="+", metavar="WORD", help=about)
     add("--missing", nargs="*", metavar="WORD", help="missing values, in place of NA and the like")
     add("--merge-case", action=either_way, help="labels that differ only in case are one state")
     add("--gaps", action=either_way, help="a missing period breaks a sequence")

@@ -5,23 +5,32 @@ import codecs
 import os
 import sys
 from collections.abc import Iterator
-from dataclasses import fields
-from typing import Any
 
+from markov_core.cli.keywords import as_flags, reading_keywords
 from markov_core.cli.terminal import tell
 from markov_core.errors import MarkovError, counted
 from markov_core.estimation.fitting import Fit, fit
 from markov_core.estimation.relabelling import renamed
 from markov_core.estimation.sequences import Sequences
-from markov_core.files.choices import Choices, Undecided
+from markov_core.files.choices import Undecided
 from markov_core.files.export.fit_file import counts_csv, intervals_csv, probabilities_csv
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.files.matrix.reading import read_matrix
 from markov_core.files.sequence_file import read_sequences
-from markov_core.probabilities import format_percent, parse_number
+from markov_core.probabilities import format_percent
 
 
 def report(options: argparse.Namespace) -> None:
+    try:
+        _report(options)
+    except Undecided as error:
+        tell(error.question)
+        for label, option in zip(error.labels, error.options, strict=True):
+            tell(f"  {as_flags(option)}    # {label}")
+        raise MarkovError("Run the command again with one of these options.") from None
+
+
+def _report(options: argparse.Namespace) -> None:
     data = _read(options)
     tell(data.description, *data.notes)
     if options.rename:
@@ -34,28 +43,12 @@ def report(options: argparse.Namespace) -> None:
 
 
 def _read(options: argparse.Namespace) -> Sequences:
-    choices = {choice.name: getattr(options, choice.name) for choice in fields(Choices)}
-    for name in ("state", "subject", "time"):
-        if choices[name] and len(choices[name]) == 1:
-            choices[name] = choices[name][0]
-    choices["bins"] = options.quantiles if options.bins is None else _bins(options.bins)
     progress = _show_progress if sys.stderr.isatty() else None
     try:
-        return read_sequences(options.files, progress=progress, **choices)
-    except Undecided as error:
-        flags = "".join(f" The option is --{name}." for one in error.options[:1] for name in one)
-        raise MarkovError(error.question + flags) from None
+        return read_sequences(options.files, progress=progress, **reading_keywords(options))
     finally:
         if progress:
             print("\r\x1b[K", end="", file=sys.stderr)
-
-
-def _bins(words: list[str]) -> Any:
-    if words in (["change"], ["none"]):
-        return words[0]
-    # A comma parts the edges here: read as a decimal mark, "100,200" would be one edge.
-    edges = [edge for word in words for edge in word.split(",") if edge]
-    return [float(parse_number(edge, "--bins")) for edge in edges]
 
 
 def _show_progress(share: float) -> None:

@@ -8,6 +8,7 @@ from markov_core.estimation.contexts import count_windows
 from markov_core.examples.hidden import hidden_samples
 from markov_core.examples.lessons import LESSONS
 from markov_core.examples.samples import SAMPLES
+from markov_core.files.sequences.counting_sort import counting_sort
 from markov_core.hmm.trellis import trellis
 
 
@@ -22,6 +23,7 @@ def rehearse() -> None:
         result.check_spells()
     log = mc.fit(mc.read_sequences(b"user,day,page\n1,2,a\n2,1,b\n1,1,b\n2,2,b"))
     log.check_against(log.chain)
+    counting_sort(np.zeros(2, np.int32), np.zeros(2))
     timed = mc.read_sequences(
         b"day,pump\n0,up\n7,up\n8,down\n9,down\n21,up\n23,up", time="day", gaps=False
     )

@@ -38,7 +38,7 @@ def frame(printed):
 
 def test_it_prints_the_chain_and_says_how_it_read_the_file(command):
     printed, notes = command(LOG)
-    assert printed.decode().splitlines()[:2] == ["from \\ to,x,y,z", "x,0.5,0.5,0.0"]
+    assert printed.decode().splitlines()[:2] == ["from \\ to,x,y,z", "x,0.5,0.5,0"]
     assert "state = state" in notes
     assert "3 transitions, 3 states" in notes
     assert "ran out at “y”" in notes

@@ -115,6 +115,8 @@ def odd_cells(sample: Sample, choices: Choices) -> Question | None:
     """Signs that may stand for a missing value, and missing values that may be states."""
     state, missing = _state_columns(sample, choices), missing_of(choices)
     cells: set[str] = set().union(*(column.typed for column in state))
+    if sample.table.separator == " " and state[0].at == 0:
+        cells -= {"%"}  # It opens a comment.
     marks = list(MISSING if choices.missing is None else labels(choices.missing))
     if choices.layout == "paths":
         paths = [[step.strip() for step in cell.split(choices.mark)] for cell in cells]
