@@ -12,14 +12,19 @@ from pages.parts.build.rules import rule_help, rule_tools, rules_button, rules_e
 from pages.parts.build.sliders import slider_panel
 from pages.parts.build.states import add_button, state_form
 from pages.parts.letters import letter_sliders
-from pages.parts.stage.diagram import layout_button
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, opened
 from pages.parts.widgets.render import show
 
+MOST_STATES_BESIDE = 4
+"""At the projector, the diagram of a larger chain takes the whole width."""
+
 work = workspace()
 draft = work.model.draft
-editing, picture = st.columns([10, 11], gap="medium")
+if work.presenting and len(work.chain) > MOST_STATES_BESIDE:
+    picture, editing = st.container(), st.container()
+else:
+    editing, picture = st.columns([1, 2] if work.presenting else [10, 11], gap="medium")
 
 with editing:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -53,7 +58,5 @@ with editing:
     if draft and not draft.rates and not expressions_in(draft):
         slider_panel(draft)
 
-with picture:
-    show(
-        answer, work.model, work[DiagramSettings], below=None if work.presenting else layout_button
-    )
+with picture, st.container(key="drawn"):
+    show(answer, work.model, work[DiagramSettings])

@@ -14,6 +14,8 @@ from pages.parts.widgets.start import start_control
 VIEWS = {"flow": "Flow", "history": "History", "distance": "Distance", "powers": "Powers"}
 
 model, form = workspace().model, Form(ConvergeSettings)
+if len(model.chain) == 3:
+    VIEWS = {"flow": "Flow", "triangle": "Triangle"} | VIEWS
 view = form.settings.view
 
 

@@ -13,7 +13,7 @@ from pages.parts.widgets.pattern import pattern_control
 from pages.parts.widgets.render import show
 from pages.parts.widgets.start import seed_control, start_control
 
-VIEWS = {"play": "Play", "path": "Path", "shares": "Shares", "pattern": "Pattern"}
+VIEWS = {"play": "Play", "crowd": "Crowd", "path": "Path", "shares": "Shares", "pattern": "Pattern"}
 
 model, form = workspace().model, Form(WalkSettings)
 settings = form.settings
@@ -38,12 +38,16 @@ else:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         form.views(VIEWS)
         st.space("stretch")
-        if model.chain.absorbing_states():
+        if model.chain.absorbing_states() and settings.view != "crowd":
             form.toggle("stop", "Stop on absorption")
         start_control(width=290 if isinstance(model.start, dict) else 170)
-        form.number("steps", "Steps", step=1_000, width=160)
+        if settings.view == "crowd":
+            form.number("walkers", "Walkers", step=100, width=150)
+            form.number("crowd_steps", "Steps", step=10, placeholder="Automatic", width=170)
+        else:
+            form.number("steps", "Steps", step=1_000, width=160)
         seed_control()
-        if not workspace().presenting:
+        if not workspace().presenting and settings.view != "crowd":
             download("CSV", "walk.csv", walk_file)
 
     if settings.view == "pattern":

@@ -25,6 +25,11 @@ class History:
             self.future, self._gesture = (), gesture
         self.present = document
 
+    def before(self, gesture: Hashable) -> Document:
+        """The document before this gesture, so that a drag is worked out afresh each time."""
+        began = self.past[-1] if self.past and gesture == self._gesture else self.present
+        return began.looking_as(self.present)
+
     def undo(self) -> None:
         if self.past:
             self.future += (self._leave_for(self.past[-1]),)

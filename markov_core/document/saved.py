@@ -94,4 +94,7 @@ def _model(fields: dict[str, Any]) -> ChainModel:
     draft = None if model.rules else model.draft or draft_of(model.chain)
     if draft and not (draft.is_square and 0 < len(draft.rows) <= MAX_EDITED_STATES):
         raise ValueError("The typed matrix is not square.")
-    return replace(model, draft=draft).laid_out(model.places)
+    laid_out = replace(model, draft=draft).laid_out(model.places)
+    # States drawn since the last valid chain keep their places too.
+    drawn = {name: at for name, at in model.places.items() if draft and name in draft.origins}
+    return replace(laid_out, places=drawn | laid_out.places)

@@ -38,6 +38,10 @@ class Figure(Block):
         return self.make(height)
 
 
+class Triangle(Figure):
+    """A `triangle_figure` of the present chain. On a page, its start can be dragged."""
+
+
 @dataclass(frozen=True, eq=False)
 class Table(Block):
     make: Callable[[], pd.DataFrame]

@@ -24,12 +24,18 @@ class BuildSettings(Settings, key="build", viewing=("renamed", "slider_row", "sl
     slider_columns: tuple[State, ...] = ()
 
 
+class Drawing(Diagram):
+    """The present chain's diagram, which on a page can be drawn on."""
+
+
 def answer(model: ChainModel, settings: DiagramSettings) -> Answer:
     options = "".join(f", {name}={value!r}" for name, value in settings.of(model.chain).items())
     unfinished = "This is the **last valid chain**. It will follow once the fault is mended."
+    if model.draft:
+        unfinished = "This chain is **unfinished**. Other pages show the last valid chain for now."
     return Answer(
         Sentence(unfinished) if model.is_unfinished else _long_run(model.chain),
-        picture=[Diagram(model.chain)],
+        picture=[Drawing(model.chain, height=400)],
         python=[f"mc.diagram(chain, places{options}).show()"],
     )
 

@@ -6,10 +6,7 @@ from msgspec import Meta
 
 from markov_core.chain.transitions import Transitions
 from markov_core.document.settings import Settings, State
-from markov_core.plots.diagram.digraph import MAX_DRAWN_EDGES, USUAL_EDGES
-
-READABLE_EDGES = 64
-"""With more arrows than this, a diagram has controls to thin it out."""
+from markov_core.plots.diagram.thinning import READABLE_EDGES
 
 
 class DisplaySettings(Settings, key="display", viewing=("hidden", "working")):
@@ -31,7 +28,8 @@ class DiagramSettings(Settings, key="chain.diagram"):
     """How a crowded diagram is thinned out."""
 
     focus: State | None = None
-    most_edges: Annotated[int, Meta(ge=1, le=MAX_DRAWN_EDGES)] | None = None
+    flow: Annotated[int, Meta(ge=1, le=100)] | None = None
+    """The percentage of all moves to draw; by default, a readable amount."""
     values: bool = False
     """Arrows show their values, not their letters."""
 
@@ -39,7 +37,5 @@ class DiagramSettings(Settings, key="chain.diagram"):
         """The options of `mc.diagram` for this chain."""
         if chain.sparse.nnz <= READABLE_EDGES:
             return {}
-        return {
-            "focus": self.focus if self.focus in chain.positions else None,
-            "most_edges": self.most_edges or (USUAL_EDGES if len(chain) > 20 else 30),
-        }
+        focus = {"focus": self.focus} if self.focus in chain.positions else {}
+        return {**focus, "flow": self.flow / 100} if self.flow else focus

@@ -1,7 +1,7 @@
 """The player as part of an answer: a walk or a flow of probability, animated on the diagram."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,11 +23,12 @@ class Player(Block):
     """The states to draw, if the chain is too large to draw whole."""
     make: Callable[[Ints], film.Film]
     """Given the positions of the states that are drawn."""
-    digest: list[int]
+    digest: Sequence[object]
     """The same for the same film, so that a pause does not load it again."""
     step: int = 0
     follows: type[Settings] | None = None
-    """The settings whose `step` is told where the player pauses."""
+    """The settings whose `field` is told where the player pauses."""
+    field: str = "step"
     places: Places | None = None
     height: int = 330
 

@@ -27,7 +27,6 @@ from markov_core.probabilities import format_exact, format_number
 MAX_DRAWN_STATES = 120
 """A larger graph is drawn a neighbourhood at a time."""
 NEIGHBOURHOOD_STATES = 20
-USUAL_EDGES = 120
 
 _SHORT_DENOMINATOR = 20
 _LABELLED_WHEN_THINNED = 24

@@ -31,9 +31,13 @@ def head(figures: bool = True) -> str:
     return f'<style>{style}</style>{library}<script type="module">{script}</script>'
 
 
+def figure_json(figure: go.Figure) -> str:
+    return str(pio.to_json(figure, validate=False))
+
+
 def figure_html(figure: go.Figure, alt: str) -> str:
     """An element that shows a live figure. `alt` says what it shows."""
-    return _element("figure", {"figure": pio.to_json(figure, validate=False), "alt": alt})
+    return _element("figure", {"figure": figure_json(figure), "alt": alt})
 
 
 def player_html(scene: Scene, film: Film, alt: str, step: int = 0, height: int = 330) -> str:

@@ -5,6 +5,7 @@ import { distance, pointAlong } from "./lights.js";
 
 const DOTS = 60; // How many dots carry a full bar's worth of probability.
 const REJECTED = "#d53030";
+const CROWD = "#c2479b";
 const GOLDEN_ANGLE = 2.39996;
 
 export class Canvas {
@@ -108,27 +109,32 @@ export class Canvas {
   // A dot a walker. They wait in seats round their states, and `moves` lists from, to and how many.
   crowd(moves, walkers, part) {
     const { pen, nodes, radius } = this;
-    const size = clamp(62 / Math.sqrt(walkers), 1.1, 9);
-    const room = Math.min(2600 / walkers, 0.55 * size * size);
-    const seat = (node, number) => {
-      const reach = Math.sqrt((radius + 1 + size / 2) ** 2 + room * number);
-      const [x, y] = nodes[node].centre;
-      return [x + reach * Math.cos(GOLDEN_ANGLE * number), y + reach * Math.sin(GOLDEN_ANGLE * number)];
+    const size = clamp(75 / Math.sqrt(walkers), 1.1, 9);
+    const room = 0.6 * size * size;
+    const seat = (number) => [Math.sqrt((radius + 1 + size / 2) ** 2 + room * number), GOLDEN_ANGLE * number];
+    // From a seat round the state, not through it, to where an arrow meets its rim.
+    const leaving = (node, number, rim, share) => {
+      const [[x, y], [reach, angle]] = [nodes[node].centre, seat(number)];
+      const turn = rim ? Math.atan2(rim[1] - y, rim[0] - x) - angle : 0;
+      const heading = angle + share * (turn - 2 * Math.PI * Math.round(turn / (2 * Math.PI)));
+      const far = mix(reach, radius + size, share);
+      return [x + far * Math.cos(heading), y + far * Math.sin(heading)];
     };
     const [left, taken] = [nodes.map(() => 0), nodes.map(() => 0)];
-    Object.assign(pen, { fillStyle: this.ink, globalAlpha: 0.8 });
+    Object.assign(pen, { fillStyle: walkers > 20 ? CROWD : this.ink, globalAlpha: 1 });
     for (const [from, to, count] of moves) {
       const route = from === to || part === 1 ? null : this.route(from, to);
       pen.beginPath();
       for (let dot = 0; dot < count; dot++) {
         const [start, end] = [left[from]++, taken[to]++];
         const share = route ? clamp((part - 0.4 * ((0.618 * start) % 1)) / 0.6, 0, 1) : 1;
-        let [x, y] = share < 0.5 ? seat(from, start) : seat(to, end);
-        if (share > 0 && share < 1) {
-          const [onX, onY] = pointAlong(route, (share - 0.15) / 0.7);
+        let x, y;
+        if (share < 0.2) [x, y] = leaving(from, start, route[0], share / 0.2);
+        else if (share > 0.8) [x, y] = leaving(to, end, route?.at(-1), (1 - share) / 0.2);
+        else {
           const aside = Math.min(count / 8, 5) * Math.sin(start);
-          const away = Math.min(share, 1 - share, 0.15) / 0.15;
-          [x, y] = [mix(x, onX + aside * Math.cos(3 * start), away), mix(y, onY + aside, away)];
+          [x, y] = pointAlong(route, (share - 0.2) / 0.6);
+          [x, y] = [x + aside * Math.cos(3 * start), y + aside];
         }
         // Specks are squares, which cost far less than circles and look the same.
         if (size < 3) pen.fillRect(x - size / 2, y - size / 2, size, size);

@@ -67,8 +67,8 @@ export class Figure {
   }
 
   // The part of a diagram to show in this many pixels: left, top, width and height.
-  view(width, height) {
-    const { frame, leastZoom, mostZoom } = this.meta.diagram;
+  view(width, height, mostZoom = this.meta.diagram.mostZoom) {
+    const { frame, leastZoom } = this.meta.diagram;
     const most = (mostZoom * Math.max(height, 480)) / 480;
     const zoom = Math.max(Math.min(width / (frame[2] + 12), height / frame[3], most), leastZoom);
     const size = [width / zoom, height / zoom];

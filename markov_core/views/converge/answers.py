@@ -10,13 +10,15 @@ from markov_core.chain.analysis.convergence import Trajectory, limit_matrix, tot
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, counted
+from markov_core.linalg.matrices import dense
 from markov_core.numerics import Floats
 from markov_core.plots.convergence import MOST_LINES, distance_figure, history_figure
 from markov_core.plots.diagram.film import flow_frames
 from markov_core.plots.heatmap import heatmap
+from markov_core.plots.triangle import triangle_figure
 from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks, Columns, Figure, Later, Table
+from markov_core.views.blocks import Blocks, Columns, Figure, Later, Table, Triangle
 from markov_core.views.converge.one_step import DIGITS, written_out
 from markov_core.views.converge.sentences import fate_of_powers, what_happens, why
 from markov_core.views.converge.settings import ConvergeSettings, shares_at, trajectory_of
@@ -29,6 +31,8 @@ from markov_core.views.text import Heading, Note, Problem, Text
 MAX_SPEED_STATES = 500
 """Beyond this, the gap and mixing time would hold up the page; Analyse gives them on request."""
 MAX_POWER_STATES = 2_000
+
+_MOST_TRIANGLE_STEPS = 300
 
 
 def answer(model: ChainModel, settings: ConvergeSettings) -> Answer:
@@ -43,6 +47,8 @@ def answer(model: ChainModel, settings: ConvergeSettings) -> Answer:
         why(chain, followed),
     )
     view = {"flow": _flow, "history": _history, "distance": _distance, "powers": _powers}
+    # The triangle is for three states, and a link or an edit may leave it chosen for others.
+    view["triangle"] = _triangle if len(chain) == 3 else _flow
     return view[settings.view](common, model, settings, followed)
 
 
@@ -101,6 +107,29 @@ def _history(
         below=[_last_step(model, settings, followed)],
         python=[f"print(chain.history(start, {len(history) - 1}))"],
     )
+
+
+def _triangle(
+    common: Answer, model: ChainModel, settings: ConvergeSettings, followed: Trajectory
+) -> Answer:
+    chain, history = model.chain, _up_to(followed, _MOST_TRIANGLE_STEPS)
+    shown = (chain.states, history, followed.limit, dense(chain.matrix), settings.step)
+    figure = Triangle(
+        lambda height: triangle_figure(*shown, height), "The distribution's path in a triangle", 460
+    )
+    said = [
+        Text(
+            "Each point is a distribution: the nearer to a corner, the likelier that state. "
+            "**Drag anywhere in the triangle** to move the start."
+        ),
+        Text(
+            "One step takes the whole triangle into the shaded one, whose corners are the "
+            "{}s of the matrix.",
+            model.line,
+        ),
+    ]
+    code = f"print(chain.history(start, {len(history) - 1}))"
+    return replace(common, picture=[figure], beside=said, python=[code])
 
 
 def _distance(

@@ -15,7 +15,7 @@ Step = Annotated[int, Meta(ge=0, le=10**15)]
 
 
 class ConvergeSettings(Settings, key="converge", viewing=("view", "step", "reach", "into")):
-    view: Literal["flow", "history", "distance", "powers"] = "flow"
+    view: Literal["flow", "history", "triangle", "distance", "powers"] = "flow"
     step: Step = 1
     reach: Step = 0
     """The step that was last typed. The film goes this far, wherever it is then paused."""

@@ -9,7 +9,7 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.errors import MarkovError
 from markov_core.family.members import formula_chain
-from markov_core.views.display import READABLE_EDGES
+from markov_core.plots.diagram.thinning import READABLE_EDGES
 from markov_core.views.host import remember
 
 LONGEST_LABEL = 16

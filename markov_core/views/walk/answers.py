@@ -25,6 +25,7 @@ from markov_core.views.blocks import Blocks, Figure, Table
 from markov_core.views.phrases import spoken, with_error
 from markov_core.views.player import walk_player
 from markov_core.views.text import Note, Sentence, Text
+from markov_core.views.walk import crowd
 from markov_core.views.walk.simulated import SimulatedWalk, WalkSettings, simulate
 
 PATH_STEPS = 200
@@ -34,6 +35,8 @@ _STEPS_SPELLED_OUT = 30
 
 
 def answer(model: ChainModel, settings: WalkSettings) -> Answer:
+    if settings.view == "crowd":
+        return crowd.answer(model, settings)
     view = {"play": _play, "path": _path, "shares": _shares, "pattern": _pattern}[settings.view]
     stop = ", stop_on_absorption=True" * (settings.stop and bool(model.chain.absorbing_states()))
     python = [

@@ -10,6 +10,7 @@ from msgspec import Meta
 from markov_core.caching import cached_property
 from markov_core.chain.analysis import classes
 from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.simulation.crowd import MAX_CROWD_STEPS, MAX_WALKERS
 from markov_core.chain.simulation.standard_errors import VisitCounts, count_visits, mean_visits
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.document.settings import Settings, State
@@ -21,8 +22,8 @@ MAX_PAGE_STEPS = 10_000_000
 Step = Annotated[int, Meta(ge=0, le=MAX_PAGE_STEPS)]
 
 
-class WalkSettings(Settings, key="walk", viewing=("view", "step", "reach", "first")):
-    view: Literal["play", "path", "shares", "pattern"] = "play"
+class WalkSettings(Settings, key="walk", viewing=("view", "step", "reach", "first", "crowd_step")):
+    view: Literal["play", "crowd", "path", "shares", "pattern"] = "play"
     steps: Annotated[int, Meta(ge=1, le=MAX_PAGE_STEPS)] = 2_000
     stop: bool = True
     """On absorption."""
@@ -33,6 +34,11 @@ class WalkSettings(Settings, key="walk", viewing=("view", "step", "reach", "firs
     """Where Path begins."""
     pattern: tuple[State, ...] | None = None
     """By default a likely run."""
+    walkers: Annotated[int, Meta(ge=1, le=MAX_WALKERS)] = 1_000
+    crowd_steps: Annotated[int, Meta(ge=1, le=MAX_CROWD_STEPS)] | None = None
+    """By default, until the crowd has nearly settled."""
+    crowd_step: Step | None = None
+    """Where the crowd is paused. Until it is, the answer speaks of the last step."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import streamlit as st
 from markov_core.chain.draft import Draft
 from markov_core.numerics import top_k
 from markov_core.views.build import BuildSettings
-from pages.parts.state.binder import bind
+from pages.parts.stage.slider import live_slider
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, say
 from pages.parts.widgets.form import Form
@@ -38,19 +38,9 @@ def _row_sliders(draft: Draft) -> None:
         form.state("slider_row", "Row for the sliders", state, label_visibility="collapsed")
     row = chain.position(state)
     for column in _columns(row):
-        name, slider = st.columns([1, 3], vertical_alignment="center", wrap=False)
-        with name:
-            say("to {}", chain.states[column])
-        slider.slider(
-            f"Chance of moving to state {column + 1}",
-            0.0,
-            1.0,
-            step=0.01,
-            label_visibility="collapsed",
-            **bind(
-                f"slider {column}", float(chain.matrix[row, column]), partial(_drag, row, column)
-            ),
-        )
+        name, chance = f"to {chain.states[column]}", float(chain.matrix[row, column])
+        drag = partial(_drag, row, column)
+        live_slider(name, chance, 0.0, 1.0, 0.01, f"slider {column}", drag, inline=True)
 
 
 def _columns(row: int) -> list[int]:
@@ -65,8 +55,10 @@ def _columns(row: int) -> list[int]:
     return chain.positions_of(list(chosen))
 
 
-def _drag(row: int, column: int, value: float) -> None:
+def _drag(row: int, column: int, value: float, gesture: str) -> None:
+    """From the row as it was before the drag, so that its proportions survive a visit to 1."""
     work = workspace()
-    if work.model.draft and not work.model.draft.review().faults:
-        share = Fraction(round(value * 100), 100)
-        work.edit(work.model.draft.with_share(row, column, share))
+    before = work.history.before(gesture)
+    if before.model.draft and not before.model.is_unfinished:
+        share = Fraction(value).limit_denominator(10**6)
+        work.commit(before.edit(before.model.draft.with_share(row, column, share)), gesture)

@@ -1,6 +1,5 @@
 """The transition diagram on a page: its places, what it hides, and its exports."""
 
-from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
@@ -8,8 +7,8 @@ import streamlit as st
 
 from markov_core.chain.transitions import Transitions
 from markov_core.document.chain_model import ChainModel
+from markov_core.errors import counted
 from markov_core.plots.diagram.digraph import (
-    MAX_DRAWN_EDGES,
     MAX_DRAWN_STATES,
     Digraph,
     EdgeLabels,
@@ -19,25 +18,19 @@ from markov_core.plots.diagram.figure import HEIGHT, scene_figure
 from markov_core.plots.diagram.geometry import Scene, scene_of
 from markov_core.plots.diagram.layout import Places, lay_out
 from markov_core.plots.diagram.svg import scene_svg
+from markov_core.plots.diagram.thinning import READABLE_EDGES
 from markov_core.plots.heatmap import heatmap
-from markov_core.views.display import READABLE_EDGES, DiagramSettings
+from markov_core.views.display import DiagramSettings
 from markov_core.views.host import remember
 from markov_core.views.letters.entries import arrow_labels
+from pages.parts.stage.figure import live_figure
+from pages.parts.stage.slider import live_slider
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import chart, note
+from pages.parts.widgets.display import note, opened
 from pages.parts.widgets.download import download
 from pages.parts.widgets.form import MOST_LISTED_STATES, Form
 
-PRESENTING_SCALE = 1.15
-
-_EDGE_COUNTS = (15, 30, 60, 120, 240, MAX_DRAWN_EDGES)
-_CONTROLS_HEIGHT = 50
 _LONGEST_FRACTION = 5
-_PNG_BUTTON = st.components.v2.component(
-    "png_button",
-    js=Path(__file__).with_name("diagram_png.js").read_text(encoding="utf-8"),
-    css=Path(__file__).with_name("diagram_png.css").read_text(encoding="utf-8"),
-)
 
 
 def show_diagram(
@@ -51,27 +44,16 @@ def show_diagram(
 ) -> None:
     """The workspace's chain, or another, with a note of anything hidden.
 
-    Unless `controls` is off, a crowded one gets ways to thin it, and a heatmap if anything is
-    hidden. The `options` are those of `plots.diagram.diagram`.
+    Unless `controls` is off, a crowded one gets ways to thin it. The `options` are those of
+    `mc.diagram`.
     """
     chain = workspace().chain if chain is None else chain
-    height = page_height(height)
-    if not controls or chain.sparse.nnz <= READABLE_EDGES:
-        _draw(key, scene_for(key, chain, places, **options), height)
-        return
-    with st.container(horizontal=True):
-        thinning = _thinning(chain)
-    scene = scene_for(key, chain, places, **options | thinning)
-    height -= _CONTROLS_HEIGHT
-    if not scene.graph.hidden:
-        _draw(key, scene, height)
-        return
-    picture, beside = st.columns([7, 3], gap="xxsmall", vertical_alignment="center")
-    with picture:
-        _draw(key, scene, height)
-    with beside:
-        cells = remember(f"{key} heatmap", chain, lambda: _heatmap(chain))
-        chart(cells, f"{key}_heatmap", "Heatmap of the whole transition matrix")
+    scene = scene_for(key, chain, places, **options | (thinning(chain) if controls else {}))
+    if controls:
+        thinning_controls(key, chain, scene)
+    figure = remember(f"{key} figure", (scene, height), lambda: scene_figure(scene, height))
+    live_figure(figure, key, described(scene))
+    say_what_is_hidden(scene)
 
 
 def scene_for(key: str, chain: Transitions, places: Places | None = None, **options: Any) -> Scene:
@@ -92,37 +74,61 @@ def keep_places(
 ) -> None:
     """After a drag in the picture that `scene_for(key, chain, given)` made; none lays it out."""
     if _shares_places(chain, given):
-        _move(moved, gesture)
+        work = workspace()
+        work.put(work.model.laid_out(dict(moved)), gesture=gesture)
     else:
         st.session_state[f"{key} dragged"] = dict(moved)
 
 
-def page_height(height: int) -> int:
-    return round(height * PRESENTING_SCALE) if workspace().presenting else height
-
-
-def layout_button(key: str = "lay_out") -> None:
-    """Forget where states were dragged, and lay them out to suit the present arrows."""
-    st.button(
-        "Lay out again", key=key, on_click=_move, args=({},), icon=":material/hub:", type="tertiary"
-    )
-
-
-def _move(places: Places, gesture: str | None = None) -> None:
-    work = workspace()
-    work.put(work.model.laid_out(dict(places)), gesture=gesture)
-
-
 def diagram_exports(model: ChainModel, key: str = "export") -> None:
-    """SVG and PNG buttons. The picture goes to the browser, so call it in an open popover."""
-    scene = scene_for(
-        key, model.chain, model.places, **workspace()[DiagramSettings].of(model.chain)
-    )
-    svg = scene_svg(scene)
-    download("Diagram as SVG", "diagram.svg", lambda: svg)
-    _PNG_BUTTON(data={"svg": svg}, key=f"{key}_png", width="content")
+    """A button for the diagram as plain shapes, which a slide program can take apart."""
+    scene = scene_for(key, model.chain, model.places, **thinning(model.chain))
+    download("Diagram as SVG", "diagram.svg", lambda: scene_svg(scene))
     if scene.graph.hidden:
         note("{} Choose what the diagram shows on Build.", scene.graph.hidden)
+
+
+def thinning(chain: Transitions) -> dict[str, Any]:
+    return workspace()[DiagramSettings].of(chain)
+
+
+def thinning_controls(key: str, chain: Transitions, scene: Scene) -> None:
+    """For a crowded diagram: how much of the flow to draw, one state's arrows, and a heatmap."""
+    if chain.sparse.nnz <= READABLE_EDGES:
+        return
+    form = Form(DiagramSettings)
+
+    def store(percent: float, gesture: str) -> None:
+        workspace().change(DiagramSettings, gesture, flow=int(percent))
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+        percent = form.settings.flow or max(round(100 * scene.graph.carried), 1)
+        live_slider("Flow drawn, in %", percent, 1, 100, 1, f"{key} flow", store)
+        form.select(
+            "focus",
+            "Around one state",
+            chain.states[:MOST_LISTED_STATES],
+            index=None,
+            placeholder="Around one state",
+            label_visibility="collapsed",
+            width=180,
+        )
+        if menu := opened("Heatmap", f"{key}_heatmap"):
+            with menu, st.container(width=480):
+                cells = remember(f"{key} heatmap", chain, lambda: _heatmap(chain))
+                live_figure(cells, f"{key}_cells", "Heatmap of the whole transition matrix")
+
+
+def described(scene: Scene) -> str:
+    sizes = counted(len(scene.graph.names), "state"), counted(len(scene.graph.sources), "arrow")
+    return "Transition diagram of {} and {}".format(*sizes)
+
+
+def say_what_is_hidden(scene: Scene) -> None:
+    if scene.graph.hidden:
+        note("{} Point at a state to read its arrows.", scene.graph.hidden)
+    if len(scene.labels) < sum(map(bool, scene.graph.labels)):
+        note("Some labels do not fit. Point at an arrow to read it, or lay the diagram out again.")
 
 
 def _digraph(chain: Transitions, edge_labels: EdgeLabels | None = None, **options: Any) -> Digraph:
@@ -163,30 +169,5 @@ def _places(key: str, chain: Transitions, graph: Digraph, given: Places | None) 
     return workspace().model.places
 
 
-def _draw(key: str, scene: Scene, height: int) -> None:
-    graph = scene.graph
-    alt = f"Transition diagram of {len(graph.names)} states and {len(graph.sources)} arrows"
-    chart(scene_figure(scene, height), key, alt)
-    if graph.hidden:
-        note("{}", graph.hidden)
-    if len(scene.labels) < sum(map(bool, graph.labels)):
-        note("Some labels do not fit. Point at an arrow to read it, or lay the diagram out again.")
-
-
 def _heatmap(chain: Transitions) -> go.Figure:
-    return heatmap(chain.matrix, chain.states, chain.states, height=230, compact=True)
-
-
-def _thinning(chain: Transitions) -> dict[str, Any]:
-    form = Form(DiagramSettings)
-    thinning = form.settings.of(chain)
-    form.select(
-        "focus",
-        "Around one state",
-        chain.states[:MOST_LISTED_STATES],
-        index=None,
-        placeholder="Choose a state" if len(chain) > MAX_DRAWN_STATES else "All states",
-    )
-    counts = sorted({*_EDGE_COUNTS, thinning["most_edges"]})
-    st.select_slider("Strongest arrows", counts, **form.bind("most_edges", thinning["most_edges"]))
-    return thinning
+    return heatmap(chain.matrix, chain.states, chain.states, height=420)

@@ -1,8 +1,8 @@
 """A Plotly figure that is redrawn in place, so that it never blinks."""
 
 import plotly.graph_objects as go
-import plotly.io as pio
 
+from markov_core.plots.web import figure_json
 from pages.parts.stage.component import mount
 
 
@@ -12,4 +12,4 @@ def live_figure(figure: go.Figure, key: str, alt: str) -> None:
     `alt` says what it shows, for a screen reader, and names the saved file. A figure whose
     `layout.meta` has a `least_width`, in pixels, scrolls sideways on a narrower screen.
     """
-    mount("figure", key, {"figure": pio.to_json(figure, validate=False), "alt": alt})
+    mount("figure", key, {"figure": figure_json(figure), "alt": alt})

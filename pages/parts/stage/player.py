@@ -21,7 +21,7 @@ def show_player(player: Player, key: str) -> None:
     def edited(edit: Edit) -> None:
         match edit:
             case {"step": int(step)} if player.follows and step >= 0:
-                workspace().change(player.follows, step=step)
+                workspace().change(player.follows, None, **{player.field: step})
             case {"node": node, "spot": [x, y]}:
                 moved = scene.places | {graph.names[node]: scene.place_at(x, y)}
                 keep_places(key, player.chain, player.places, moved, edit["gesture"])

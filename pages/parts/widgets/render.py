@@ -10,13 +10,26 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.errors import MarkovError, Undecided
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, File, Formula, Later, Table
+from markov_core.views.blocks import (
+    Blocks,
+    Columns,
+    Diagram,
+    Figure,
+    File,
+    Formula,
+    Later,
+    Table,
+    Triangle,
+)
+from markov_core.views.build import Drawing
 from markov_core.views.display import DisplaySettings
 from markov_core.views.host import remember
 from markov_core.views.player import Player
 from markov_core.views.text import Text
-from pages.parts.stage.diagram import page_height, show_diagram
+from pages.parts.stage.diagram import show_diagram
+from pages.parts.stage.drawing import show_drawing
 from pages.parts.stage.player import show_player
+from pages.parts.stage.triangle import show_triangle
 from pages.parts.state.binder import action
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import chart, literal, note, notice, problem, reporting
@@ -179,7 +192,7 @@ def _formula(block: Formula, key: str) -> None:
 
 @draw.register
 def _figure(block: Figure, key: str) -> None:
-    chart(block.at(page_height(block.height)), key, block.alt)
+    chart(block.at(block.height), key, block.alt)
 
 
 @draw.register
@@ -189,6 +202,8 @@ def _diagram(block: Diagram, key: str) -> None:
 
 
 draw.register(Player, show_player)
+draw.register(Drawing, show_drawing)
+draw.register(Triangle, show_triangle)
 
 
 @draw.register

@@ -1,0 +1,143 @@
+"""The diagram as something to draw on: the present chain, or the moves that a model allows."""
+
+from collections.abc import Callable, Collection, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from markov_core.document.document import Document
+from markov_core.document.sketch import Sketch
+from markov_core.plots.diagram.digraph import MAX_DRAWN_STATES, digraph
+from markov_core.plots.diagram.figure import scene_figure
+from markov_core.plots.diagram.film import token_rules
+from markov_core.plots.diagram.geometry import Scene, scene_of
+from markov_core.plots.web import figure_json
+from markov_core.views.build import Drawing
+from markov_core.views.display import DiagramSettings
+from markov_core.views.host import remember
+from pages.parts.stage.component import Edit, mount
+from pages.parts.stage.diagram import (
+    described,
+    say_what_is_hidden,
+    scene_for,
+    show_diagram,
+    thinning,
+    thinning_controls,
+)
+from pages.parts.state.workspace import workspace
+
+Move = tuple[str, str]
+
+_HINT = (
+    "Double-click to add a state. Drag a state to move it, or onto another for an arrow. "
+    "Click a name or a number to type it; drag a number to change it."
+)
+
+
+def show_drawing(block: Drawing, key: str) -> None:
+    """A chain that has no typed matrix can only have its states moved."""
+    work = workspace()
+    model = work.model
+    if len(model.chain) > MAX_DRAWN_STATES:
+        show_diagram(key, model.chain, height=block.height)
+        return
+    options = thinning(model.chain)
+    data: dict[str, Any] = {"loops": not model.has_rates, "hint": "Drag a state to move it."}
+    if model.draft:
+        sketch = Sketch(work.document, model.draft)
+        options["values"] = work[DiagramSettings].values
+        if options.get("focus") not in sketch.names:
+            options.pop("focus", None)
+        scene = remember(
+            "sketched", (model, options), lambda: scene_of(sketch.graph(**options), sketch.places)
+        )
+        drawn = zip(scene.graph.sources.tolist(), scene.graph.targets.tolist(), strict=True)
+        data |= {
+            "can": ["add", "rename", "arrow", "label", "scrub"],
+            "marks": sketch.marks(),
+            "typed": {f"{a} {b}": sketch.draft.cells[a][b] for a, b in drawn},
+            "hint": "" if work.presenting else _HINT,
+        }
+    else:
+        scene = scene_for(key, model.chain, **options)
+    if not (model.is_unfinished or model.chain.is_continuous):
+        data["token"] = token_rules(model.chain, model.start)
+
+    def edited(edit: Edit) -> None:
+        before = work.history.before(edit["gesture"])
+        work.commit(_applied(edit, before, scene), edit["gesture"])
+
+    with st.container():  # Always there, so that the drawing is not mounted afresh.
+        thinning_controls(key, model.chain, scene)
+    _mount(key, scene, block.height, described(scene), data, edited)
+    say_what_is_hidden(scene)
+
+
+def _applied(edit: Edit, document: Document, scene: Scene) -> Document:
+    model, text = document.model, edit.get("text", "")
+    if not model.draft:
+        moved = "spot" in edit and {scene.graph.names[edit["node"]]: scene.place_at(*edit["spot"])}
+        return document.put(model.laid_out(model.places | moved if moved else {}))
+    sketch = Sketch(document, model.draft)
+    arrow = edit.get("from", 0), edit.get("to", 0)
+    gestures: dict[str, Callable[[], Document]] = {
+        "add": lambda: sketch.with_state(scene.place_at(*edit["spot"]), text),
+        "move": lambda: sketch.moved(edit["node"], scene.place_at(*edit["spot"])),
+        "rename": lambda: sketch.renamed(edit["node"], text),
+        "remove": lambda: sketch.without_state(edit["node"]),
+        "arrow": lambda: sketch.with_arrow(*arrow, text),
+        "label": lambda: sketch.labelled(*arrow, text),
+        "scrub": lambda: sketch.scrubbed(*arrow, Fraction(edit["value"])),
+        "cut": lambda: sketch.labelled(*arrow, "0"),
+        "lay out": sketch.laid_out,
+    }
+    return gestures[edit["kind"]]()
+
+
+def arrow_picker(
+    states: Sequence[str],
+    allowed: Collection[Move],
+    key: str,
+    on_change: Callable[[set[Move]], None],
+    alt: str,
+    height: int = 320,
+) -> None:
+    """A diagram on which moves are allowed by drawing them, and forbidden by clicking them."""
+    allowed = set(allowed)
+    weights = np.array([[0.4 * ((a, b) in allowed) for b in states] for a in states])
+    graph = digraph(states, weights, edge_labels=dict.fromkeys(allowed, ""), heaviest=1, flow=1)
+    # The states stay where they first stood, whichever arrows come and go.
+    places = st.session_state.setdefault(f"{key} places", {})
+    scene = scene_of(graph, places)
+    places.update(scene.places)
+    began: dict[str, Any] = st.session_state.setdefault(f"{key} gesture", {})
+
+    def edited(edit: Edit) -> None:
+        nonlocal allowed
+        if began.get("gesture") != edit["gesture"]:
+            began.update(gesture=edit["gesture"], allowed=allowed, places=dict(places))
+        places.clear()
+        places.update({} if edit["kind"] == "lay out" else began["places"])
+        moves = {(states[edit["from"]], states[edit["to"]])} if "from" in edit else set()
+        if edit["kind"] == "move":
+            places[states[edit["node"]]] = scene.place_at(*edit["spot"])
+        now = began["allowed"] - moves if edit["kind"] == "cut" else began["allowed"] | moves
+        if now != allowed:
+            on_change(allowed := now)
+
+    hint = "Drag a state onto another to allow that move. Click an arrow to forbid it."
+    _mount(key, scene, height, alt, {"can": ["arrow"], "hint": hint}, edited)
+
+
+def _mount(
+    key: str,
+    scene: Scene,
+    height: int,
+    alt: str,
+    data: dict[str, Any],
+    on_edit: Callable[[Edit], None],
+) -> None:
+    figure = remember(f"{key} figure", scene, lambda: figure_json(scene_figure(scene, height)))
+    mount("drawing", key, {"figure": figure, "alt": alt, "can": [], "marks": {}, **data}, on_edit)
