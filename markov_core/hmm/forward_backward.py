@@ -109,10 +109,13 @@ def below_peaks(logs: Floats) -> tuple[Floats, Floats]:
 @kernel(inline="always")
 def _product(group: Group, vector: Floats, table: Floats, out: Floats) -> None:
     """`out = vector @ table`, for a padded table."""
-    height, width = (2, 2) if len(group) == 2 else table.shape
-    for number in range(height // len(group)):
+    if len(group) == 2:
+        a, b = vector[0], vector[1]
+        out[0], out[1] = a * table[0, 0] + b * table[1, 0], a * table[0, 1] + b * table[1, 1]
+        return
+    for number in range(len(table) // len(group)):
         first = number * len(group)
-        for j in range(width):
+        for j in range(len(out)):
             total = out[j] if number else 0.0
             for i in range(len(group)):
                 total += vector[first + i] * table[first + i, j]
@@ -199,11 +202,14 @@ def backward(
             for j in range(n):
                 ratios[j] = rows[after, j] * (1 / inflows[j]) if inflows[j] >= _TRUSTED else 0.0
                 doubt |= inflows[j] < _TRUSTED
+            _product(group, ratios, moves_back, outflows)
             if doubt:
                 _share_faint(rows, t, log_moves, ratios, shares, faint_moves, count)
-            _product(group, ratios, moves_back, outflows)
-            for i in range(n):
-                rows[now, i] = plain[i] * outflows[i] + (shares[i] if doubt else 0.0)
+                for i in range(n):
+                    rows[now, i] = plain[i] * outflows[i] + shares[i]
+            else:
+                for i in range(n):
+                    rows[now, i] = plain[i] * outflows[i]
             for i in range(n if count else 0):
                 weight = count * plain[i]
                 for j in range(n):

@@ -145,8 +145,8 @@ def observe_symbols(data: Any, symbols: tuple[str, ...] | None) -> SymbolObserva
             "Choose normal or Poisson emissions, or read them as symbols."
         )
     if symbols is None:
-        data = as_sequences(data)
-        symbols = tuple(name for name in data.states if name != MISSING)
+        read, data = isinstance(data, Sequences), as_sequences(data)  # A file cannot say None.
+        symbols = tuple(name for name in data.states if not (read and name == MISSING))
     elif isinstance(data, str):
         if data not in symbols and set(data) <= set(symbols):
             raise MarkovError(f"{quoted(data)} is not one symbol. For letters, give list(text).")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from markov_core import HiddenMarkovModel, MarkovError, fit_hmm
+from markov_core import HiddenMarkovModel, MarkovError, fit_hmm, read_sequences
 from markov_core.examples.hidden import hidden_samples
 from markov_core.hmm.counting import count_hmm
 from markov_core.hmm.selection import compare_state_counts, memorising
@@ -183,7 +183,8 @@ def test_a_pseudocount_reaches_a_symbol_that_was_not_seen():
 
 def test_a_question_mark_is_missing_unless_it_is_named_as_a_symbol():
     assert H.log_likelihood(list("x?y")) == pytest.approx(math.log(317 / 1600))
-    assert fit_hmm("xx?y", 1).model.symbols == ("x", "y")
+    file = read_sequences(b"day,seen\n1,x\n2,x\n3,?\n4,y\n")
+    assert fit_hmm(file, 1).model.symbols == ("x", "y")
     assert_allclose(fit_hmm("xx?y", 1, symbols=list("xy?")).model.emission, [[0.5, 0.25, 0.25]])
 
 
