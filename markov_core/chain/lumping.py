@@ -30,6 +30,8 @@ class Conflict(NamedTuple):
     states: tuple[str, str]
     group: str
     chances: tuple[Any, Any]
+    measure: str
+    """What those are: "probability" or "rate"."""
 
     def __str__(self) -> str:
         one, other = (
@@ -37,7 +39,7 @@ class Conflict(NamedTuple):
             for chance in self.chances
         )
         return (
-            f"row {quoted(self.states[0])} goes to {quoted(self.group)} with {one}, "
+            f"row {quoted(self.states[0])} goes to {quoted(self.group)} with {self.measure} {one}, "
             f"but row {quoted(self.states[1])} with {other}"
         )
 
@@ -108,7 +110,8 @@ def conflict(chain: Transitions, groups: object) -> Conflict | None:
         return None
     one, other, group = firsts[of_state[rows[0]]], rows[0], columns[0]
     chances = entering[one, group], entering[other, group]
-    return Conflict((chain.states[one], chain.states[other]), names[group], chances)
+    measure = "rate" if chain.is_continuous else "probability"
+    return Conflict((chain.states[one], chain.states[other]), names[group], chances, measure)
 
 
 def lumped(chain: _Chain, groups: Mapping[Any, object], *, weighted: bool = False) -> _Chain:

@@ -1,52 +1,55 @@
 from playwright.sync_api import expect
 
-from tests.harness import choose, go_to, press, type_cell
+from markov_core.document.chain_model import ChainModel
+from tests.chain.oracle import typed
+from tests.harness import cell_text, choose, link_to_model, press, settle, type_cell
 
 
-def ask(page, question):
-    press(page, question)
-    return page.locator(".answer")
+def fill(page, label, text):
+    page.get_by_label(label).first.fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
 
 
-def add_state(page, label, option):
-    choose(page, label, option)
-    page.keyboard.press("Escape")
-
-
-def test_each_kind_of_question(visit):
+def test_a_question_is_typed_and_its_working_typeset(visit):
     page = visit("/analyse")
-    expect(page.locator(".answer")).to_contain_text("ergodic")
+    press(page, "Any probability")
+    fill(page, "Type the question", "P(X1 = suburbs | X0 = city, X2 = city)")
+    expect(page.locator(".answer")).to_contain_text("(3/1808)")
+    press(page, "Show the working")
+    expect(page.locator(".katex").first).to_be_visible()
+    expect(page.locator(".katex-error")).to_have_count(0)
 
-    expect(ask(page, "Where does it settle?")).to_contain_text("62.5% (5/8)")
-    page.get_by_text("Show the working").click()
-    expect(page.locator(".working").first).to_contain_text(
-        "π(city) = 0.95 π(city) + 0.03 π(suburbs)"
-    )
-    page.get_by_text("Show the working").click()
 
-    expect(ask(page, "How fast?")).to_contain_text("11 steps")
-    ask(page, "Will it get there?")
-    choose(page, "Start", "city")
-    expect(page.locator(".answer")).to_contain_text("certain to reach suburbs, in 20 steps")
-    expect(ask(page, "How long between?")).to_contain_text("once every 2.667 steps (8/3)")
+def test_a_phone_has_the_questions_in_one_box(visit):
+    page = visit("/analyse", viewport={"width": 390, "height": 800})
+    choose(page, "Question", "Where does it settle? (stationary distribution)")
+    expect(page.locator(".answer")).to_contain_text("62.5% (5/8)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
-    ask(page, "How likely is a run?")
-    add_state(page, "The run, state by state", "4: city")
-    expect(page.locator(".answer")).to_contain_text("city → city → city → city fills 32.152%")
-    add_state(page, "A rival run", "1: suburbs")
-    expect(page.locator(".answer").last).to_contain_text("before suburbs with probability 32.2%")
 
-    ask(page, "What is it worth?")
-    type_cell(page, 1, 1, "-1/5")
-    expect(page.locator(".answer").last).to_contain_text("earns 0.25 (1/4) a step")
+def test_two_therapies_are_compared(visit, server):
+    rows = ".721 .202 .067 .01; 0 .581 .407 .012; 0 0 .75 .25; 0 0 0 1"
+    page = visit(link_to_model(ChainModel.of(typed(rows)), server.url + "/analyse"))
 
-    ask(page, "What if?")
-    type_cell(page, 1, 1, "0")
-    type_cell(page, 1, 2, "1")
-    expect(page.locator(".answer")).to_contain_text("city changes most: from 37.5% to 0%")
-    expect(ask(page, "Where does it end?")).to_contain_text("ends in suburbs with probability 100%")
+    def type_costs(drug, grid):
+        for row, care in enumerate((2756, 3052, 9007)):
+            type_cell(page, row, 1, f"{care} + {drug}", grid)
 
-    go_to(page, "Walk")
-    go_to(page, "Analyse")
-    expect(ask(page, "How likely is a run?").first).to_contain_text("city → city → city → city")
-    expect(ask(page, "What is it worth?").last).to_contain_text("earns -0.2 (-1/5) a step")
+    press(page, "What is it worth?")
+    press(page, "Add a column")
+    type_costs(2278, 0)
+    for row in range(3):
+        type_cell(page, row, 2, "1")
+    fill(page, "Discount of", "6%")
+    fill(page, "Horizon", "50")
+    press(page, "Half cycle")
+    expect(page.locator(".answer").first).to_contain_text("48,762.09")
+    press(page, "What if?")
+    press(page, "Keep as the baseline")
+    for row in range(3):
+        for column in range(row, 4):
+            chance = cell_text(page, row, column + 1).input_value()
+            type_cell(page, row, column + 1, "rest" if row == column else f"{chance}*0.509")
+    type_costs(4364, 1)
+    expect(page.locator(".answer")).to_contain_text("a ratio of 5,100.02")

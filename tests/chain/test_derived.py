@@ -31,7 +31,7 @@ def test_rows_that_differ_are_named_or_averaged(exact):
     chain = typed("1/2 1/4 1/4; 1/2 0 1/2; 1/4 1/4 1/2")
     chain = chain if exact else mc.MarkovChain(chain.matrix, chain.states)
     with pytest.raises(
-        mc.MarkovError, match=r"row “A” goes to “AB” with 0\.75, but row “B” with 0\.5"
+        mc.MarkovError, match=r"row “A” goes to “AB” with probability 0\.75, but row “B” with 0\.5"
     ):
         chain.lumped({"AB": ["A", "B"]})
     merged = chain.lumped({"AB": ["A", "B"]}, weighted=True)

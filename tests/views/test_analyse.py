@@ -114,7 +114,7 @@ def test_the_numbers_alone_cost_no_fractions(question, monkeypatch):
     [
         ("kind", "It is ergodic"),
         ("settling", "62.5% (5/8) in suburbs and 37.5% (3/8) in city"),
-        ("settling", r"\pi(\text{city}) &= 0.95\,\pi(\text{city}) + 0.03\,\pi(\text{suburbs})"),
+        ("settling", r"\pi(\text{city}) &= \tfrac{19}{20}\,\pi(\text{city}) + \tfrac{3}{100}\,"),
         ("speed", "mixing time is 11 steps"),
         ("hitting", "certain to reach suburbs, in 12 steps"),
         ("passage", "once every 2.667 steps (8/3) on average, and a spell there lasts 20"),
@@ -130,7 +130,10 @@ def test_uncertain_arrival_gives_both_means_and_the_equations():
     text = shown(ask("hitting", TWO_ENDS))
     assert "probability 33.3% (1/3). The mean time is therefore infinite" in text
     assert "2.667 steps (8/3)" in text
-    assert r"h(\text{A}) &= 0.5\,h(\text{B}) + 0.5\,h(\text{C}) = \tfrac{1}{3}" in text
+    assert (
+        r"h(\text{A}) &= \tfrac{1}{2}\,h(\text{B}) + \tfrac{1}{2}\,h(\text{C}) = \tfrac{1}{3}"
+        in text
+    )
     assert "∞" in text
 
 
@@ -273,7 +276,9 @@ def test_a_new_chain(settings, first_row):
 
 def test_a_merge_that_is_not_markov_names_two_rows():
     answer = ask("derived", THIRDS, operation="merged", groups={"0": "low", "1": "low"})
-    assert "not Markov: row “0” goes to “low” with 5/6, but row “1” with 1/3" in shown(answer)
+    assert "not Markov: row “0” goes to “low” with probability 5/6, but row “1” with 1/3" in shown(
+        answer
+    )
     assert answer.model.start == {"low": "0.5", "2": "0.5"}
 
 
@@ -287,3 +292,23 @@ def test_only_the_states_that_are_not_merged_keep_their_settings():
     document = Document(ChainModel.of(TWO_ENDS)).put(merging, HittingSettings(("B", "C")))
     after = adopted(document, QUESTIONS["derived"].answer(document.model, merging).model)
     assert (after.model.chain.states, after[HittingSettings].targets) == (("A", "B", "C"), ("B",))
+
+
+def test_rewards_may_use_the_letters_of_the_chain():
+    document = Document(CITY)
+    model = document.edit(CITY.draft.with_cells({(0, 0): "1 - p", (0, 1): "p"})).model
+    moving = model.chain.matrix[0, 1]
+    answer = ask("worth", model, columns=(RewardColumn(states={"city": "10p"}),), horizon=1)
+    assert answer.numbers["Total Reward"] == pytest.approx(0.6 * 10 * moving)
+
+
+def test_rates_have_their_own_equations_and_units():
+    rates = mc.ContinuousChain([[0, 3, 0], [4, 0, 3], [0, 4, 0]], unit="hour")
+    text = shown(ask("settling", rates))
+    assert r"7\,\pi(\text{1}) &= 3\,\pi(\text{0}) + 4\,\pi(\text{2})" in text
+    assert "The mean state is 0.8108 (30/37)" in text
+    assert "(9/37)" in shown(ask("probability", rates, text="P(X0 >= 2)", steady=True))
+    alive = RewardColumn(states=dict.fromkeys("012", "2"))
+    assert "in 0.5 hours it can expect to collect 1," in shown(
+        ask("worth", rates, columns=(alive,), horizon=0.5)
+    )

@@ -1,5 +1,6 @@
 """What if? Scenarios beside a baseline."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,6 +9,7 @@ import markov_core as mc
 from markov_core.document import saved
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
+from markov_core.files.export.code import python_snippet
 from markov_core.views.analyse import scenarios
 from markov_core.views.analyse.compare import answer
 from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
@@ -101,3 +103,8 @@ def test_a_baseline_and_six_more_travel_in_a_file():
     opened = Document(CITY).open(saved.from_json(saved.to_json(document.excerpt()), kind_of))
     assert len(answer(opened).numbers) == 14
     assert answer(opened).numbers == answer(document).numbers
+
+
+def test_its_python_answers_for_each_scenario(capsys):
+    exec(python_snippet(churn().model, answer(churn()).python), {})
+    assert re.search(r"(?s)Baseline.*344\.82.*Now.*512\.82", capsys.readouterr().out)

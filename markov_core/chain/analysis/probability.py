@@ -46,6 +46,8 @@ def checked_step(chain: Transitions, step: object) -> Step:
 def _onward(chain: Transitions, shares: Numbers, gap: Step) -> Numbers:
     if not chain.is_continuous:
         return transient.distribution_after(chain, shares, gap)
+    if not gap:
+        return shares
     if is_exact(shares):
         raise MarkovError("The chances at a given time are not fractions. Ask for decimals.")
     return uniformisation.propagator(chain.entries(), gap)(shares)

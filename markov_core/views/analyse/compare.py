@@ -1,6 +1,6 @@
 """What if? Any question's named numbers for each scenario, beside those of a baseline."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from markov_core.chain.transitions import Transitions
 from markov_core.document.document import Document
 from markov_core.errors import MarkovError, Undecided, quoted
+from markov_core.files.export.code import python_snippet
 from markov_core.plots.analysis import difference_plane, scenario_bars
 from markov_core.views.analyse.common import amount
 from markov_core.views.analyse.questions import QUESTIONS
@@ -16,6 +17,7 @@ from markov_core.views.analyse.scenarios import CompareSettings
 from markov_core.views.analyse.worth import TOTAL
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table
+from markov_core.views.host import remember
 from markov_core.views.text import Note, Notice, Sentence, Text
 
 NOW = "Now"
@@ -26,8 +28,7 @@ _DIGITS = 7
 
 def answer(document: Document) -> Answer:
     settings = document[CompareSettings]
-    question = settings.question_of(document)
-    numbers, remarks = _numbers(document, question)
+    numbers, remarks, python = comparison(document)
     if numbers.empty:
         said = "This question has **no numbers to compare** for this chain."
         return Answer(Sentence(said), remarks=remarks)
@@ -56,18 +57,25 @@ def answer(document: Document) -> Answer:
         named | {f"Ratio of the changes: {case}": ratio for case, ratio in ratios.items()},
         remarks,
         picture=[*picture, Table(table, "Each number in each scenario", "", _DIGITS)],
+        python=python,
     )
 
 
-def number_names(document: Document) -> list[str]:
-    """The numbers that the compared question gives for the present chain."""
-    view = QUESTIONS[document[CompareSettings].question_of(document)]
-    return list(view.answer(document.model, document[view.settings]).numbers)
-
-
-def _numbers(document: Document, question: str) -> tuple[pd.DataFrame, Blocks]:
+class Comparison(NamedTuple):
+    numbers: pd.DataFrame
     """A column a scenario, and one for the present chain if no scenario is the same."""
-    view, scenarios = QUESTIONS[question], document[CompareSettings].scenarios
+    remarks: Blocks
+    python: list[str]
+
+
+def comparison(document: Document) -> Comparison:
+    """The answer and the control that lists its numbers share one."""
+    return remember("comparison", document, lambda: _comparison(document))
+
+
+def _comparison(document: Document) -> Comparison:
+    settings, python = document[CompareSettings], []
+    view, scenarios = QUESTIONS[settings.question_of(document)], settings.scenarios
     cases = {one.name: one.aligned(document) for one in scenarios if one.present_names}
     if not any(_same(case, document) for case in cases.values()):
         cases[NOW if NOW not in cases else f"{NOW}, not kept"] = document
@@ -81,15 +89,18 @@ def _numbers(document: Document, question: str) -> tuple[pd.DataFrame, Blocks]:
     asked = explicit and explicit(document.model)
     for name, case in cases.items():
         try:
-            columns[name] = view.answer(case.model, asked or case[view.settings]).numbers
+            found = view.answer(case.model, asked or case[view.settings])
+            columns[name] = found.numbers
+            script = python_snippet(case.model, found.python).splitlines()[2:]
+            python += ["", f"print({name!r})", *script]
         except MarkovError as error:
             if case is document or _same(case, document):
                 raise
             cause = error.question if isinstance(error, Undecided) else error
             columns[name] = {}
             remarks.append(Notice("{} has no answer. {}", quoted(name), cause))
-    index = list(dict.fromkeys(name for found in columns.values() for name in found))
-    return pd.DataFrame(columns, index, dtype=float), remarks
+    index = list(dict.fromkeys(name for named in columns.values() for name in named))
+    return Comparison(pd.DataFrame(columns, index, dtype=float), remarks, python)
 
 
 def _same(case: Document, present: Document) -> bool:
@@ -121,7 +132,7 @@ def _telling(numbers: pd.DataFrame, differences: pd.DataFrame) -> str:
 
 
 def _change(value: float) -> str:
-    return f"{'+' * bool(value > 0)}{amount(value)}" if value else "no change"
+    return f"{'+' * bool(value > 0)}{amount(value)}"
 
 
 def _about_one(
@@ -140,7 +151,12 @@ def _about_one(
         )
         return Sentence("{}. {} to see the difference.", opening, hint), [figure]
     others = [
-        Text("**{}** ({}) for {}", amount(values[case]), _change(change), quoted(case))
+        Text(
+            "**{}** ({}) for {}",
+            amount(values[case]),
+            _change(change) if change else "no change",
+            quoted(case),
+        )
         for case, change in changes.dropna().items()
     ]
     listed = Text("".join([", {}"] * len(others)), *others)
@@ -154,18 +170,10 @@ def _about_two(
     (cost, effect), parts, ratios = changes.index, [], {}
     for case, (extra, gained) in changes.items():
         ratios[str(case)] = ratio = extra / gained if gained else np.nan
-        said = Text(
-            "{} has {} in {} and {} in {}",
-            quoted(case),
-            _change(extra),
-            cost,
-            _change(gained),
-            effect,
-        )
-        if extra * gained > 0:
-            said = Text("{}: **{}** for each unit of {}", said, amount(ratio), effect)
-        elif extra * gained < 0:
-            said = Text("{}: a ratio of **{}**", said, amount(ratio))
+        moved = quoted(case), cost, _change(extra), effect, _change(gained)
+        said = Text("{} changes {} by {} and {} by {}", *moved)
+        if extra * gained:
+            said = Text("{}: a ratio of **{}** for each unit of {}", said, amount(ratio), effect)
         parts += [said] * (not np.isnan(extra * gained))
     baseline = str(numbers.columns[0])
     figure = Figure(

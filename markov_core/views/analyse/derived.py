@@ -71,6 +71,8 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
     title = f"{model.title}, {made.suffix}"
     new = ChainModel.of(chain, title, _start(model, made, becomes), None if groups else places)
 
+    notes = [*chain.notes, *["It takes the letters at their present values."] * bool(model.letters)]
+
     def matrix() -> Blocks:
         if len(chain) > MOST_INSTANT_STATES:
             return [Note("The new chain has {}.", counted(len(chain), "state"))]
@@ -79,7 +81,7 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
 
     return Answer(
         made.sentence,
-        remarks=[*made.remarks, *(Note("{}", note) for note in chain.notes)],
+        remarks=[*made.remarks, *(Note("{}", note) for note in notes)],
         picture=[Diagram(chain, new.places, 400, controls=False)],
         beside=[Later(matrix)],
         working=lambda: [Formula(made.formula)],

@@ -48,8 +48,12 @@ class Equations:
         self.chain, self.entries = chain, best_entries(chain)
         self.moves = jump_matrix(chain) if chain.is_continuous else self.entries
         cells = [*self.entries.flat, *self.moves.flat]
-        # Beside 1/3 a half is 1/2, but among decimals it is 0.5.
-        self.decimals = chain.is_exact and not any("/" in format_cell(cell) for cell in cells)
+        # A half is 1/2, but 0.721 is no clearer as 721/1000.
+        self.decimals = (
+            chain.is_exact
+            and any(cell.denominator > 100 for cell in cells)
+            and not any("/" in format_cell(cell) for cell in cells)
+        )
 
     def number(self, value: Any) -> str:
         return latex_number(format_cell(value)) if self.decimals else tex(value)

@@ -21,7 +21,7 @@ from markov_core.chain.notation import (
     spell_term,
 )
 from markov_core.document.chain_model import ChainModel, Start
-from markov_core.document.settings import Renaming, Settings, State
+from markov_core.document.settings import Renaming, Settings
 from markov_core.errors import MarkovError
 from markov_core.labels import label
 from markov_core.numerics import top_k
@@ -43,26 +43,24 @@ class ProbabilitySettings(Settings, key="analyse.probability"):
     """By default, the chance of the last state at step 3."""
     steady: bool = False
     """Step 0 has the stationary distribution, and not the chain's start."""
-    targets: tuple[State, ...] = ()
-    """What a bare T waits for; by default the absorbing states, or else the last."""
 
     def text_of(self, model: ChainModel) -> str:
         usual = Question("probability", (At(3, model.chain.states[-1:]),))
         return self.text.strip() or spell_question(usual)
 
-    def targets_of(self, model: ChainModel) -> list[str]:
-        return list(self.targets or model.chain.absorbing_states() or model.chain.states[-1:])
-
     def question(self, model: ChainModel) -> Question:
-        return parse_question(model.chain, self.text_of(model), self.targets_of(model))
+        """A bare T waits for the absorbing states, or else for the last."""
+        chain = model.chain
+        targets = list(chain.absorbing_states() or chain.states[-1:])
+        return parse_question(chain, self.text_of(model), targets)
 
     def explicit(self, model: ChainModel) -> Self:
         """With this chain's defaults written in, so that another is asked the same question."""
-        return replace(self, text=self.text_of(model), targets=tuple(self.targets_of(model)))
+        return replace(self, text=spell_question(self.question(model)))
 
     def followed(self, renaming: Renaming) -> Self:
         """The names in the text follow too."""
-        followed = super().followed(renaming) if renaming else type(self)()
+        followed = self if renaming else type(self)()
         if self.text and any(old != new for old, new in renaming.items()):
             with suppress(MarkovError):  # It cannot be read, and stays as it was typed.
                 names = ContinuousChain(sparse.csr_array((len(renaming),) * 2), renaming)

@@ -1,7 +1,7 @@
 """Rewards as they are typed: columns of amounts on states and moves, each with its discount."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -17,6 +17,8 @@ from markov_core.family.expressions import parse_expression
 from markov_core.probabilities import format_exact, parse_number
 
 MAX_COLUMNS = 6
+
+Values = Mapping[str, Fraction]
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)+")
 
@@ -39,21 +41,23 @@ class RewardColumn:
     identity: Annotated[int, Meta(ge=0, le=10**6)] = 0
     """By which a scenario's column is matched with this one, whatever they are named."""
 
-    def amounts(self) -> Amounts:
-        """The cells, which may hold arithmetic such as 2756 + 2278."""
+    def amounts(self, letters: Values) -> Amounts:
+        """The cells, which may hold arithmetic such as 2756 + 2278, and the chain's letters."""
         states = {
-            state: _amount(text, f"{self.name} for {quoted(state)}")
+            state: _amount(text, f"{self.name} for {quoted(state)}", letters)
             for state, text in self.states.items()
         }
         moves = {
-            (source, target): _amount(text, f"{self.name} for {quoted(source)} to {quoted(target)}")
+            (source, target): _amount(
+                text, f"{self.name} for {quoted(source)} to {quoted(target)}", letters
+            )
             for source, row in self.moves.items()
             for target, text in row.items()
         }
-        return Amounts(states, moves, self._factor())
+        return Amounts(states, moves, self._factor(letters))
 
-    def _factor(self) -> Any:
-        value = _amount(self.discount.strip() or "1", f"The discount of {self.name}")
+    def _factor(self, letters: Values) -> Any:
+        value = _amount(self.discount.strip() or "1", f"The discount of {self.name}", letters)
         if "%" in self.discount and value >= 0:
             return 1 / (1 + value)
         if not 0 <= value <= 1:
@@ -74,7 +78,7 @@ class RewardColumn:
 class WorthSettings(Settings, key="analyse.worth"):
     columns: Annotated[tuple[RewardColumn, ...], Meta(max_length=MAX_COLUMNS)] = ()
     """By default one, in which the first state pays 1."""
-    horizon: Annotated[int, Meta(ge=1, le=10**9)] = 10
+    horizon: Annotated[float, Meta(ge=0, le=1e9)] = 10
     endless: bool = False
     half_cycle: bool = False
 
@@ -100,7 +104,7 @@ class WorthSettings(Settings, key="analyse.worth"):
         return replace(self, columns=tuple(columns))
 
 
-def _amount(text: str, place: str) -> Any:
+def _amount(text: str, place: str, letters: Values) -> Any:
     try:
         plain = _NUMBER.sub(lambda found: format_exact(parse_amount(found[0], place)), text)
     except Undecided as doubt:
@@ -108,6 +112,5 @@ def _amount(text: str, place: str) -> Any:
     with suppress(MarkovError):
         return parse_number(plain)
     with suppress(MarkovError):
-        if not (expression := parse_expression(plain, place)).letters:
-            return Fraction(expression.value({}))
+        return Fraction(parse_expression(plain, place).value(letters))
     return parse_amount(text, place)

@@ -131,6 +131,7 @@ def restored(document: Document, at: int) -> Document:
     scenario, worth = scenarios[at], document[WorthSettings]
     renaming = {now: own for own, now in scenario.present_names.items()}
     model, columns = scenario.model, scenario.columns
+    model.chain.start_vector(model.start)
     if renaming:
         model = replace(model, start=document.model.following(model.chain, renaming).start)
         columns = scenario.aligned(document)[WorthSettings].followed(renaming).columns

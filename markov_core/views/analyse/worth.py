@@ -6,8 +6,9 @@ import pandas as pd
 
 from markov_core.chain.analysis.rewards import step_rewards
 from markov_core.document.chain_model import ChainModel
+from markov_core.document.letters import values_of
 from markov_core.errors import MarkovError, listing
-from markov_core.labels import distinct_labels
+from markov_core.labels import distinct_labels, label
 from markov_core.linalg.matrices import is_exact
 from markov_core.plots.analysis import state_bars
 from markov_core.probabilities import format_cell
@@ -15,7 +16,7 @@ from markov_core.views.analyse.common import Solved, amount, calls
 from markov_core.views.analyse.equations import Equations, of, tex, written_out
 from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks, Columns, Figure, Table
+from markov_core.views.blocks import Blocks, Columns, Figure, Formula, Table
 from markov_core.views.phrases import start_words
 from markov_core.views.text import Heading, Note, Notice, Sentence, Text
 
@@ -28,7 +29,7 @@ class _Valued:
 
     def __init__(self, model: ChainModel, settings: WorthSettings, column: RewardColumn) -> None:
         chain, start = model.chain, model.start
-        self.column, self.amounts = column, column.amounts()
+        self.column, self.amounts = column, column.amounts(values_of(model.letters))
         states, moves, discount = self.amounts
         self.horizon = None if settings.endless else settings.horizon
         self.rate = Solved(
@@ -53,7 +54,7 @@ class _Valued:
         states = {state: format_cell(paid) for state, paid in self.amounts.states.items()}
         moves = {move: format_cell(paid) for move, paid in self.amounts.moves.items()}
         more = f", moves={moves!r}" * bool(moves)
-        terms = f"{self.horizon}, {format_cell(self.amounts.discount)!r}{more}"
+        terms = f"{label(self.horizon)}, {format_cell(self.amounts.discount)!r}{more}"
         total = f"expected_rewards({states!r}, {terms}{', half_cycle=True' * half_cycle})"
         return calls(*[total] * (not self.fault), f"long_run_reward({states!r}, start{more})")
 
@@ -82,7 +83,7 @@ def answer(model: ChainModel, settings: WorthSettings) -> Answer:
         Text(", and ".join(["{}"] * len(totals)), *totals),
     )
     faults = [Notice("{}: {}", one.column.name, one.fault) for one in every if one.fault]
-    frame = pd.DataFrame({one.column.name: one.values for one in summed})
+    frame = pd.DataFrame({TOTAL.format(one.column.name): one.values for one in summed})
     table = Table(lambda: frame, "The expected total from each state", "From", 7)
     return Answer(
         in_all if summed else per_step,
@@ -113,6 +114,15 @@ def _bars(model: ChainModel, frame: pd.DataFrame) -> Blocks:
 
 def _working(model: ChainModel, settings: WorthSettings, every: list[_Valued]) -> Blocks:
     chain, later = model.chain, "v" if settings.endless else "v'"
+    if chain.is_continuous:
+        return [
+            Formula(r"v(i) = \int_0^T \beta^t \sum_j P_t(i, j)\, r(j)\, dt"),
+            Note(
+                "T is the horizon and β the discount factor. A state's r is what it pays for each "
+                "unit of time, plus each move's reward times its rate. "
+                "The long-run rate is Σ π(j) r(j)."
+            ),
+        ]
 
     def written(one: _Valued) -> Blocks:
         def lines(equations: Equations) -> Iterator[str]:

@@ -9,10 +9,9 @@ import streamlit as st
 from markov_core.document.document import Document
 from markov_core.errors import MarkovError
 from markov_core.views.analyse import scenarios
-from markov_core.views.analyse.compare import number_names
+from markov_core.views.analyse.compare import comparison
 from markov_core.views.analyse.questions import TITLES
 from markov_core.views.analyse.scenarios import Compared, CompareSettings, Scenario
-from markov_core.views.host import remember
 from pages.parts.analyse.controls import CONTROLS
 from pages.parts.build.matrix import show_matrix
 from pages.parts.state.binder import action, bind
@@ -44,8 +43,8 @@ def compare_controls() -> None:
         titles = {name: TITLES[name] for name in get_args(Compared)}
         form.select("question", "Compare", titles, question)
         with suppress(MarkovError):  # The answer says what is wrong.
-            names = remember("number names", document, lambda: number_names(document))
-            form.select("number", "Draw", names, placeholder="What changes")
+            names = list(comparison(document).numbers.index)
+            form.select("number", "Number", names, placeholder="What changes")
     show_matrix("what if")
     if question in CONTROLS:
         CONTROLS[question]()

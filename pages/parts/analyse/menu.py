@@ -19,7 +19,7 @@ def question_menu() -> DeltaGenerator:
     st.html(f"<style>{_STYLE}</style>")
     with st.container(horizontal=True, gap="medium", key="analyse"):
         if not presenting:
-            with st.container(width=205, gap="xsmall", key="question_list"):
+            with st.container(width=205, gap="small", key="question_list"):
                 for group, terms in GROUPS.items():
                     _group(group, terms, form.settings.question)
         page = st.container(key="question_page")

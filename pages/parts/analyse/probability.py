@@ -16,7 +16,7 @@ from pages.parts.widgets.display import note
 from pages.parts.widgets.form import Form, state_options
 from pages.parts.widgets.start import start_control
 
-_KINDS = {"probability": "The chance that", "law": "The law of", "mean": "The mean of"}
+_KINDS = {"probability": "The chance that", "law": "The law at", "mean": "The mean at"}
 _RELATIONS = {
     "in": "is in",
     "out": "is not in",
@@ -34,11 +34,11 @@ _HIDDEN: Any = {"label_visibility": "collapsed"}
 def probability_controls() -> None:
     form, model = Form(ProbabilitySettings), workspace().model
     text = form.settings.text_of(model)
-    form.text("text", "Type the question", text, max_chars=MAX_QUESTION_LENGTH, help=_HELP)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if not form.settings.steady:
             start_control()
         form.toggle("steady", "In the steady state")
+    form.text("text", "Type the question", text, max_chars=MAX_QUESTION_LENGTH, help=_HELP)
     with suppress(MarkovError):  # The answer says what is wrong with the text.
         _menus(form.settings.question(model))
 
@@ -54,7 +54,7 @@ def _menus(asked: Question) -> None:
         _store(Question(kind, terms, asked.given, step))
 
     note("Or put it together:")
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         bound = bind("probability kind", asked.kind, change_kind)
         st.selectbox(
             "What to find", _KINDS, format_func=_KINDS.__getitem__, width=190, **bound, **_HIDDEN
@@ -75,7 +75,8 @@ def _menus(asked: Question) -> None:
 def _step(key: str, step: float, store: Callable[[Any], None]) -> None:
     chain = workspace().chain
     bound = bind(key, float(step), lambda value: store(checked_step(chain, value or 0)))
-    options: Any = {"format": "%.16g", "width": 85, "icon": ":material/schedule:"}
+    options: Any = {"format": "%.16g", "width": 62}
+    st.html("Time" if chain.is_continuous else "Step", width="content")
     st.number_input("At step", 0.0, step=1.0, **options, **bound, **_HIDDEN)
 
 

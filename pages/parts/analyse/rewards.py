@@ -62,7 +62,7 @@ def reward_controls() -> None:
     states = _amounts_by_state(columns)
     with st.container(horizontal=True, gap="xsmall"):
         for at, column in enumerate(columns):
-            label = "Discount" if len(columns) == 1 else f"Discount of{literal(column.name)}"
+            label = "Discount" if len(columns) == 1 else f"Discount of {literal(column.name)}"
             store = partial(lambda at, text: _change(at, discount=text), at)
             bound = bind(f"analyse.worth.discount.{at}", column.discount, store)
             st.text_input(label, max_chars=100, help=_DISCOUNT_HELP, width=170, **bound)
@@ -70,13 +70,14 @@ def reward_controls() -> None:
         form.number("horizon", "Horizon", disabled=form.settings.endless, width=140)
         form.toggle("endless", "For ever")
         halves = "Each step counts the mean of its opening and its closing state's reward."
-        form.toggle("half_cycle", "Half cycle", help=halves)
+        if not workspace().chain.is_continuous:
+            form.toggle("half_cycle", "Half cycle", help=halves)
     with st.container(horizontal=True, vertical_alignment="center"):
         add: Any = {"icon": ":material/add:", "disabled": len(columns) >= MAX_COLUMNS}
-        st.button("Column", type="tertiary", on_click=action(_add_column), **add)
+        st.button("Add a column", type="tertiary", on_click=action(_add_column), **add)
         if len(columns) > 1:
             remove = action(lambda: _store(*_columns()[:-1]))
-            st.button("Last column", type="tertiary", icon=":material/remove:", on_click=remove)
+            st.button("Remove the last", type="tertiary", icon=":material/remove:", on_click=remove)
         paying = any(column.moves for column in columns)
         label = "Rewards on moves" + " (in use)" * paying
         if menu := opened(label, "rewards on moves", type="tertiary"):
@@ -109,7 +110,7 @@ def _amounts_by_state(columns: tuple[RewardColumn, ...]) -> Sequence[str]:
             edit,
             "What each step in each state pays",
             renamable=["column"],
-            corner="A step in",
+            corner=f"Each {workspace().chain.unit} in",
             placeholders=["0"] * len(columns),
         )
     return states
