@@ -169,25 +169,6 @@ class Column:
             return self.distinct <= min(12, len(self.cells) / 2)
         return self.kind in ("integer", "text") and (len(self.cells) < 50 or self.novelty < 0.7)
 
-    def distinct_with(self, *others: "Column") -> int:
-        """How many combinations its values make with those of other columns."""
-        return len(set(zip(self.typed, *(other.typed for other in others), strict=True)))
-
-    def runs_with(self, *others: "Column") -> int:
-        """How many unbroken runs of rows have the same values here and in other columns."""
-        return sum(1 for _ in groupby(zip(self.typed, *(c.typed for c in others), strict=True)))
-
-    def mirrors(self, other: "Column") -> bool:
-        """The two say the same, as a code and its label do."""
-        return len(set(self.typed)) == len(set(other.typed)) == self.distinct_with(other)
-
-    def fixed_by(self, others: Sequence["Column"]) -> bool:
-        """It never changes while the other columns stay the same, and they do repeat."""
-        if not others:
-            return False
-        keys = others[0].distinct_with(*others[1:])
-        return keys < len(self.typed) - 1 and self.distinct_with(*others) == keys
-
 
 def columns_of(
     rows: Sequence[Sequence[str]], headers: Sequence[str], missing: Missing

@@ -17,7 +17,7 @@ from markov_core.files.table.columns import NUMERIC, Column, is_year
 from markov_core.files.times.dates import DAY, DateStyle, century_pivot, date_style, time_kind
 from markov_core.files.times.names import PERIOD, UNIT_NAMES
 from markov_core.files.times.period_labels import month_number as month_number
-from markov_core.files.times.period_labels import period_number as period_number
+from markov_core.files.times.period_labels import period_number
 from markov_core.files.times.stamps import (
     checked,
     each_distinct,

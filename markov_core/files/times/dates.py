@@ -122,7 +122,6 @@ class DateStyle:
     """Such as "day-first", or "" where the dates can be read in only one way."""
     pivot: int = 69
     """Two-digit years from this one on are in the 1900s."""
-    guessed: bool = False
 
     def midnight(self, day: str, after_clock: str = "") -> float:
         """Seconds from 1970 to the start of a day, or to 0:00 for no day; NaN if it is not one."""
@@ -144,10 +143,10 @@ def date_style(cells: Collection[str], order: str | None = None) -> DateStyle:
     ways = {day: _readings(day) for day in days if day}
     unclear = sorted(day for day in ways if ways[day] and "" not in ways[day])
 
-    def style(order: str, guessed: bool = False) -> DateStyle:
+    def style(order: str) -> DateStyle:
         fields = (way.get("") or way.get(order) for way in ways.values())
         years = {int(each[0]) for each in fields if each and len(each[0]) == 2}
-        return DateStyle(order, century_pivot(years), guessed)
+        return DateStyle(order, century_pivot(years))
 
     if order or not unclear:
         return style(order if order and unclear else "")
@@ -157,7 +156,7 @@ def date_style(cells: Collection[str], order: str | None = None) -> DateStyle:
     possible = [name for name in styles if faults[name] == min(faults.values())]
     if len(possible) == 1 or min(faults.values()):
         return styles[possible[0]]
-    return style(_likeliest({name: read[name] for name in possible}, unclear), guessed=True)
+    return style(_likeliest({name: read[name] for name in possible}, unclear))
 
 
 def _likeliest(read: dict[str, Floats], days: list[str]) -> str:
