@@ -3,7 +3,7 @@
 from tests.harness import settle
 
 # The middle of each name and label, as the visitor sees them.
-_TEXTS = """() => [...document.querySelector(".js-plotly-plot").querySelectorAll(".bartext")].map(text => {
+_TEXTS = """() => [...document.querySelectorAll(".diagram .bartext")].map(text => {
     const box = text.getBoundingClientRect();
     return [text.textContent.trim(), [box.x + box.width / 2, box.y + box.height / 2]];
 })"""
