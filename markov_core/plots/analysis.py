@@ -129,11 +129,11 @@ def _by_step(
     traces: list[Trace], steps: pd.Index, title: str, height: int, marks: Mapping[str, float]
 ) -> go.Figure:
     named = {float(step): name for name, step in reversed(list(marks.items()))}
-    axis = {"title": {"text": str(steps.name).capitalize()}, "exponentformat": "power"}
+    axis = {"title": {"text": literal(str(steps.name).capitalize())}, "exponentformat": "power"}
     return figure(
         traces,
         height,
-        xaxis=axis | ({"dtick": 1} if steps[-1] < 10 else {}),
+        xaxis=axis | ({"dtick": 1} if steps[-1] < 10 and steps.dtype.kind == "i" else {}),
         yaxis={"title": {"text": title}, "rangemode": "tozero", "exponentformat": "power"},
         shapes=[
             upright(step, name, {"color": CONTRAST}, yanchor="bottom")
@@ -174,10 +174,9 @@ def step_curve(
     return _by_step([line, *levels], values.index, title, height, marks or {})
 
 
-def eigenvalue_disc(values: Any, height: int) -> go.Figure:
-    """The eigenvalues, largest modulus first, and the circle that the second one lies on."""
-    second = float(np.abs(values[1:2]).sum())
-    points = {
+def _eigenvalue_points(values: Any, sizes: Floats) -> Trace:
+    """Those of the same size as the second stand out."""
+    return {
         "type": "scatter",
         "x": values.real.round(14),
         "y": values.imag.round(14),
@@ -185,11 +184,28 @@ def eigenvalue_disc(values: Any, height: int) -> go.Figure:
         "marker": {
             "size": 13 if len(values) <= _MOST_MARKERS else 5,
             "color": np.where(
-                np.isclose(np.abs(values), second) & (np.arange(len(values)) > 0), CONTRAST, ACCENT
+                np.isclose(sizes, sizes[1:2].sum()) & (np.arange(len(values)) > 0), CONTRAST, ACCENT
             ).tolist(),
         },
         "hovertemplate": "%{x:.6~g} %{y:+.6~g}i<extra></extra>",
     }
+
+
+def eigenvalue_plane(values: Any, height: int) -> go.Figure:
+    """A generator's eigenvalues, by falling real part, and the line that the second one lies on."""
+    gap = upright(float(values[1:2].real.sum()), "", {"color": CONTRAST, "dash": "dot", "width": 1})
+    return figure(
+        [_eigenvalue_points(values, values.real)],
+        height,
+        xaxis={"title": {"text": "Eigenvalues: real part"}, "zeroline": True},
+        yaxis={"title": {"text": "Imaginary part"}, "zeroline": True},
+        shapes=[gap],
+    )
+
+
+def eigenvalue_disc(values: Any, height: int) -> go.Figure:
+    """The eigenvalues, largest modulus first, and the circle that the second one lies on."""
+    second, points = float(np.abs(values[1:2]).sum()), _eigenvalue_points(values, np.abs(values))
     circles = [
         {
             "type": "circle",

@@ -8,6 +8,7 @@ from markov_core.errors import MarkovError
 from markov_core.files.export.walk_file import walk_csv
 from markov_core.views.converge import over_time as converging
 from markov_core.views.walk import over_time as walking
+from pages.parts.build.rates import steps_button
 from pages.parts.stage.slider import live_slider
 from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
@@ -35,7 +36,12 @@ def converge_page() -> None:
             _time_field(name, label, shown)
     if line and form.settings.view != "flow":
         _time_slider(line, now or 0.0)
-    show(converging.answer, model, form.settings, widths=(7, 3))
+
+    def tools(_: object) -> None:
+        if now:
+            steps_button("The chain seen this often", "every", now)
+
+    show(converging.answer, model, form.settings, tools=tools, widths=(7, 3))
 
 
 def _time_field(name: str, label: str, shown: float | None) -> None:
@@ -55,7 +61,9 @@ def _time_slider(line: converging.Timeline, now: float) -> None:
         workspace().change(converging.TimeSettings, gesture, step=frame)
 
     stride = float(f"{line.horizon / converging.FRAMES:.12g}")
-    live_slider("Time", now, 0.0, line.horizon, stride, "time slider", store, inline=True)
+    live_slider(
+        "Time", now, 0.0, line.horizon, stride, "time slider", store, inline=True, width=760
+    )
 
 
 def walk_page() -> None:

@@ -20,7 +20,9 @@ from markov_core.views.blocks import Blocks, Diagram, Formula, Later
 from markov_core.views.phrases import names, shares_in
 from markov_core.views.text import Note, Notice, Sentence, Text
 
-Operation = Literal["absorbing", "merged", "conditioned", "jump", "every", "lazy", "damped"]
+Operation = Literal[
+    "absorbing", "merged", "conditioned", "jump", "every", "rates", "lazy", "damped"
+]
 _Typed = Annotated[str, Meta(max_length=100)]
 
 
@@ -193,6 +195,15 @@ def _every(model: ChainModel, settings: DerivedSettings) -> _Made:
     )
 
 
+def _rates(model: ChainModel, _: DerivedSettings) -> _Made:
+    if model.chain.is_continuous:
+        return _Made(None, Sentence("This chain **already has rates**."))
+    chain = model.discrete.generator()
+    near = "**No rates give exactly** this matrix over one {}, but these come near."
+    said = near if chain.notes else "Over one {}, these **rates** give exactly this matrix."
+    return _Made(chain, Sentence(said, chain.unit), "as rates", "generator()", r"Q = \log P")
+
+
 def _lazy(model: ChainModel, settings: DerivedSettings) -> _Made:
     said = (
         "The lazy chain **sits a step out** with probability {}. Its long-run shares are as before."
@@ -234,6 +245,7 @@ _OPERATIONS: dict[str, Callable[[ChainModel, DerivedSettings], _Made]] = {
     "conditioned": _conditioned,
     "jump": _jump,
     "every": _every,
+    "rates": _rates,
     "lazy": _lazy,
     "damped": _damped,
 }

@@ -17,6 +17,7 @@ from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.plots.analysis import step_bars
 from markov_core.views.analyse.common import Solved, calls, duration, side_by_side, when_asked
 from markov_core.views.analyse.equations import Equations, of, tex, written_out
+from markov_core.views.analyse.waiting_time import waiting_time
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, Table
 from markov_core.views.phrases import chance, names, number, start_words
@@ -112,6 +113,8 @@ def _table(model: ChainModel, table: Solved, avoid: list[str]) -> pd.DataFrame:
 
 
 def _law(model: ChainModel, targets: list[str], found: FirstPassage) -> Blocks:
+    if model.chain.is_continuous:
+        return waiting_time(model, targets, found)
     chain, start = model.discrete, model.start
     levels = chain.hitting_quantiles(targets, start, _LEVELS, given_arrival=True)
     every = int(levels[0.99]) // _MOST_BARS + 1

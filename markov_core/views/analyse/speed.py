@@ -8,11 +8,14 @@ from msgspec import Meta
 
 from markov_core.chain.analysis import mixing
 from markov_core.chain.analysis.classes import closed_names
+from markov_core.chain.continuous.mixing import MAX_MIXING_STATES
+from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.units import plural
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.linalg.matrices import check_states
-from markov_core.plots.analysis import eigenvalue_disc, step_curve
+from markov_core.plots.analysis import eigenvalue_disc, eigenvalue_plane, step_curve
 from markov_core.probabilities import format_number
 from markov_core.views.analyse.common import MOST_INSTANT_STATES, calls, duration, when_asked
 from markov_core.views.analyse.equations import aligned, tex
@@ -21,6 +24,8 @@ from markov_core.views.blocks import Blocks, Columns, Figure, Later, Table
 from markov_core.views.phrases import number
 from markov_core.views.text import Heading, Note, Sentence, Text
 
+Chain = MarkovChain | ContinuousChain
+
 
 class SpeedSettings(Settings, key="analyse.speed"):
     distance: Annotated[float, Meta(ge=mixing.MIN_DISTANCE, le=0.99)] = 0.25
@@ -28,8 +33,10 @@ class SpeedSettings(Settings, key="analyse.speed"):
 
 
 def answer(model: ChainModel, settings: SpeedSettings) -> Answer:
-    chain, what = model.discrete, "finding the eigenvalues and mixing time"
-    check_states(len(chain), mixing.MAX_SPECTRUM_STATES, what.capitalize())
+    chain = model.continuous if model.chain.is_continuous else model.discrete
+    what = "finding the eigenvalues and mixing time"
+    most = MAX_MIXING_STATES if chain.is_continuous else mixing.MAX_SPECTRUM_STATES
+    check_states(len(chain), most, what.capitalize())
     if len(chain) <= MOST_INSTANT_STATES:
         return _answer(chain, settings.distance)
 
@@ -41,22 +48,19 @@ def answer(model: ChainModel, settings: SpeedSettings) -> Answer:
     return Answer(Sentence(said), picture=[when_asked(chain, what, whole)])
 
 
-def _answer(chain: MarkovChain, distance: float) -> Answer:
+def _answer(chain: Chain, distance: float) -> Answer:
     time, gap = chain.mixing_time(distance) if chain.converges() else None, chain.spectral_gap()
     sentence, remark = _verdict(chain, time, distance)
-    disc = Figure(
-        lambda height: eigenvalue_disc(chain.eigenvalues(), height),
-        "The eigenvalues in the unit disc",
-        330,
-    )
+    draw = eigenvalue_plane if chain.is_continuous else eigenvalue_disc
+    disc = Figure(lambda height: draw(chain.eigenvalues(), height), "The eigenvalues", 330)
     return Answer(
         sentence,
         {
             "Mixing time": np.inf if time is None else float(time),
             "Spectral gap": gap,
             "Relaxation time": chain.relaxation_time(),
-            "Second eigenvalue's modulus": 1 - gap,
-        },
+        }
+        | ({} if chain.is_continuous else {"Second eigenvalue's modulus": 1 - gap}),
         [remark],
         picture=[Later(lambda: _curve(chain, time, distance))],
         beside=[disc],
@@ -67,7 +71,7 @@ def _answer(chain: MarkovChain, distance: float) -> Answer:
     )
 
 
-def _verdict(chain: MarkovChain, time: int | None, distance: float) -> tuple[Sentence, Text]:
+def _verdict(chain: Chain, time: float | None, distance: float) -> tuple[Sentence, Text]:
     if time is not None:
         return Sentence(
             "Its mixing time is **{}**: by then every start is within {} of the limit.",
@@ -80,30 +84,37 @@ def _verdict(chain: MarkovChain, time: int | None, distance: float) -> tuple[Sen
         )
     if (closed := len(closed_names(chain))) > 1:
         said = "It **never forgets its start**, because it has {} closed classes."
-        why = "Each gives an eigenvalue 1, so the spectral gap is 0 and there is no mixing time."
-        return Sentence(said, f"{closed:,}"), Text(why)
+        why = "Each gives an eigenvalue {}, so the spectral gap is 0 and there is no mixing time."
+        return Sentence(said, f"{closed:,}"), Text(why, 0 if chain.is_continuous else 1)
     why = "{} eigenvalues lie on the circle, so the gap is 0 and there is no mixing time."
     period = chain.period()
     return Sentence("It **never settles**, because it has period {}.", period), Text(why, period)
 
 
-def _curve(chain: MarkovChain, time: int | None, distance: float) -> Blocks:
+def _curve(chain: Chain, time: float | None, distance: float) -> Blocks:
     if len(closed_names(chain)) > 1:
         return [Note("There is no curve, since there is no one distribution to approach.")]
-    distances, title = mixing.curve(chain, time), "Total variation, worst start"
+    if isinstance(chain, ContinuousChain):
+        distances = chain.worst_distances(2 * (time or 1)).rename_axis(plural(chain.unit))
+    else:
+        distances = mixing.curve(chain, int(time or 0))
+    title = "Total variation, worst start"
     marks, level = ({"mixing time": time}, distance) if time else ({}, None)
-    alt = "The worst start's distance from the limit, by step"
+    alt = "The worst start's distance from the limit, over time"
     return [Figure(lambda height: step_curve(distances, title, height, marks, level), alt)]
 
 
-def _working(chain: MarkovChain, distance: float) -> Blocks:
+def _working(chain: Chain, distance: float) -> Blocks:
     values = chain.eigenvalues().round(14)
     columns = {"Real part": values.real, "Imaginary part": values.imag, "Modulus": np.abs(values)}
     frame = pd.DataFrame(columns, pd.RangeIndex(1, len(values) + 1))
+    gap, power = r"1 - |\lambda_2|", "P^t"
+    if chain.is_continuous:
+        gap, power, frame = r"-\operatorname{Re} \lambda_2", "e^{tQ}", frame.drop(columns="Modulus")
     lines = [
-        rf"\text{{gap}} &= 1 - |\lambda_2| = {tex(chain.spectral_gap())}",
+        rf"\text{{gap}} &= {gap} = {tex(chain.spectral_gap())}",
         rf"t_\text{{rel}} &= 1 / \text{{gap}} = {tex(chain.relaxation_time())}",
-        r"d(t) &= \max_i \tfrac12 \textstyle\sum_j |P^t(i, j) - \pi(j)|",
+        rf"d(t) &= \max_i \tfrac12 \textstyle\sum_j |{power}(i, j) - \pi(j)|",
         rf"t_\text{{mix}} &= \min\{{t : d(t) \le {tex(distance)}\}}",
     ]
     listed: Blocks = [

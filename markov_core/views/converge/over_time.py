@@ -87,7 +87,7 @@ def answer(model: ChainModel, settings: TimeSettings) -> Answer:
     followed = Trajectory(line.history, line.limit, 1)
     views = {
         "flow": lambda: {"picture": [Later(lambda: _player(model, line, frame))]},
-        "history": lambda: _history(chain, line, axis, time, shares),
+        "history": lambda: _history(model, line, axis, time, shares),
         "distance": lambda: _distance(chain, line, axis, time, distance),
         "powers": lambda: _powers(model, time),
     }
@@ -112,18 +112,26 @@ def _player(model: ChainModel, line: Timeline, frame: int) -> Blocks:
 
 
 def _history(
-    chain: ContinuousChain, line: Timeline, axis: TimeAxis, time: float, shares: Floats
+    model: ChainModel, line: Timeline, axis: TimeAxis, time: float, shares: Floats
 ) -> dict[str, Any]:
+    chain = model.continuous
+
+    def table() -> pd.DataFrame:
+        spent = chain.occupation_times(model.start, time)
+        columns = {chain.duration(time): shares, "Limit": line.limit, "Time so far": spent}
+        return pd.DataFrame(columns, chain.index)
+
     figure = Figure(
         lambda height: history_figure(chain.states, line.history, line.limit, time, height, axis),
         "The probability of each state over time",
         350,
     )
     most = f" Only the {MOST_LINES} likeliest states are drawn." * (len(chain) > MOST_LINES)
-    table = pd.DataFrame({chain.duration(time): shares, "Limit": line.limit}, chain.index)
     return {
         "picture": [figure, Note("Dashed lines mark the limit.{}", most)],
-        "beside": [Table(lambda: table, "The distribution now and in the long run", digits=7)],
+        "beside": [
+            Table(table, "The distribution now, its limit, and the mean time spent", digits=7)
+        ],
         "python": [f"print(chain.history(start, {line.horizon!r}))"],
     }
 

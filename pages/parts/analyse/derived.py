@@ -9,13 +9,15 @@ from pages.parts.stage.sheet import Sheet
 from pages.parts.state.binder import action
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.form import Form
+from pages.parts.widgets.unit import unit_control
 
 OPERATIONS = {
     "absorbing": "Make states absorbing",
     "merged": "Merge states (lumping)",
     "conditioned": "Given its outcome (Doob's transform)",
     "jump": "Only its moves (jump chain)",
-    "every": "Every k steps (k-step chain)",
+    "every": "Another time step (every t)",
+    "rates": "As rates (its generator)",
     "lazy": "Sit steps out (lazy chain)",
     "damped": "Jump at random (damping, PageRank)",
 }
@@ -35,7 +37,12 @@ def derived_controls() -> None:
     elif operation == "merged":
         _groups(form.settings.groups)
     elif operation == "every":
-        form.text("steps", "The length of a new step", max_chars=100)
+        label = "The length of a new step"
+        with st.container(horizontal=True):
+            form.text("steps", label, max_chars=100, help="1/4 makes a yearly matrix quarterly.")
+            unit_control("Its unit")
+    elif operation == "rates" and not work.chain.is_continuous:
+        unit_control("One step is a")
     elif operation == "lazy":
         form.text("stay", "The chance of sitting out", max_chars=100)
     elif operation == "damped":

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from markov_core.chain.units import SECONDS
-from pages.parts.state.binder import bind
+from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
+from pages.parts.widgets.unit import unit_control
 
 
 def rates_switch() -> None:
@@ -13,25 +13,27 @@ def rates_switch() -> None:
     st.toggle(
         "Rates",
         help="Continuous time: read the numbers as how often each move is made per unit of time. "
-        "To convert a matrix to rates that give it, ask for another time step on Analyse.",
+        "To find the rates that give a matrix, use “Make a new chain” on Analyse.",
         disabled=not (model.draft or model.rules),
         **bind("rates", model.has_rates, lambda on: work.commit(work.document.switch_to(on))),
     )
     if model.has_rates:
         unit_control("Unit of time", "per {}", label_visibility="collapsed", placeholder="per…")
+    if model.chain.is_continuous and not work.presenting:
+        steps_button("Jump chain", "jump")
+        steps_button("Seen every t", "every", 1)
 
 
-def unit_control(label: str, wording: str = "{}", **options: object) -> None:
-    """It names the unit, and changes no number."""
-    work = workspace()
-    unit = work.chain.named_unit
-    st.selectbox(  # type: ignore[call-overload]
-        label,
-        list(dict.fromkeys([*SECONDS, unit or "year"])),
-        index=None,
-        format_func=wording.format,
-        accept_new_options=True,
-        width=150,
-        **bind("unit", unit, lambda name: work.commit(work.document.with_unit(name or ""))),
-        **options,
-    )
+def steps_button(label: str, operation: str, length: float | None = None) -> None:
+    """Show on Analyse a chain in steps that is made from the rates."""
+
+    def go() -> None:
+        from markov_core.views.analyse.derived import DerivedSettings
+        from markov_core.views.analyse.questions import AnalyseSettings
+
+        work, steps = workspace(), {} if length is None else {"steps": f"{length:.12g}"}
+        work.change(AnalyseSettings, question="derived")
+        work.change(DerivedSettings, None, operation=operation, **steps)
+        work.destination = "analyse"
+
+    st.button(label, type="tertiary", icon=":material/arrow_forward:", on_click=action(go))
