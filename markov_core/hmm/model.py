@@ -95,7 +95,7 @@ class HiddenMarkovModel(HmmDefinition):
         columns["most likely path"] = self.viterbi(observed).path
         for given, ask in (("the past", self.filter), ("all", self.smooth)):
             for state, shares in zip(self.states, ask(observed).to_numpy().T, strict=True):
-                columns[f"P({state} given {given})"] = shares
+                columns[f"P({state} given {given})"] = shares.clip(max=1)  # Rounding can pass 1.
         return pd.DataFrame(columns, copy=False)
 
     def forecast(self, observed: Any, steps: int = 1) -> Forecast:

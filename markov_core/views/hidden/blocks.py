@@ -54,7 +54,7 @@ def regimes_summary(model: HiddenMarkovModel, evidence: Evidence) -> Columns:
     def table() -> pd.DataFrame:
         share = 100 * model.smooth(evidence.observed).mean()
         step = evidence.observed.step or "step"
-        stay = f"Mean stay ({step}s)" if step.isalpha() else f"Mean stay (steps of {step})"
+        stay = f"Mean stay (steps of {step})" if step[0].isdigit() else f"Mean stay ({step}s)"
         columns = model.means, model.deviations, model.mean_stays, share
         return pd.concat(columns, axis=1, keys=["Mean", "Deviation", stay, "% of time"])
 
