@@ -89,10 +89,10 @@ def test_changes_are_counts_over_time_at_risk():
 def test_the_last_state_holds_until_watching_stops():
     subjects = "a 0 b 2", "a 0", "b 4 a 10"
     assert mc.fit_rates(log(*subjects), "changes").rate("a", "b") == 1 / 2
-    assert mc.fit_rates(log(*subjects), "changes", to_end=True).rate("a", "b") == 1 / 12
+    assert mc.fit_rates(log(*subjects), "changes", hold_last=True).rate("a", "b") == 1 / 12
     spells = log(*subjects, ends=np.array([3, 5, np.nan]))
     assert mc.fit_rates(spells, "changes").rate("a", "b") == 1 / 7
-    assert mc.fit_rates(spells, "changes", to_end=True).rate("b", "a") == 1 / 7
+    assert mc.fit_rates(spells, "changes", hold_last=True).rate("b", "a") == 1 / 7
 
 
 def test_a_missing_state_stops_the_watching_but_only_skips_a_visit():

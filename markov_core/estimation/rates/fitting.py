@@ -28,7 +28,7 @@ def fit_rates(
     allowed: Iterable[object] | None = None,
     exact_entry: object = (),
     *,
-    to_end: bool = False,
+    hold_last: bool = False,
     unit: str | None = None,
     progress: Progress | None = None,
 ) -> RateFit:
@@ -45,7 +45,7 @@ def fit_rates(
         allowed: the direct moves, as pairs of states. By default, for visits, those seen from one
             visit to the next; for changes, all moves out of a state that was watched.
         exact_entry: for visits, the states such as death whose every entry is a row, at its time.
-        to_end: for changes, each subject's last state holds to the end of the data. Otherwise
+        hold_last: for changes, each subject's last state holds to the end of the data. Otherwise
             watching stops at its last row, or at the end of its last spell.
         unit: the unit of time of the answers. Times in a known unit are converted to it; dates are
             by default given one that suits the gaps between them.
@@ -62,11 +62,11 @@ def fit_rates(
     if observed not in OBSERVED:
         raise MarkovError(f'observed must be "changes" or "visits", not {quoted(observed)}.')
     data, changes = as_sequences(data), observed == "changes"
-    if to_end and not changes:
-        raise MarkovError("Nothing is known after a last visit, so to_end is for changes alone.")
+    if hold_last and not changes:
+        raise MarkovError("Nothing is known after a last visit, so hold_last is for changes alone.")
     size, positions = len(data.states), {state: at for at, state in enumerate(data.states)}
     check_states(size, MAX_STATES[observed], f"Fitting rates to {observed}")
-    spans, unit = spans_of(data, changes, to_end, unit)
+    spans, unit = spans_of(data, changes, hold_last, unit)
     exact = np.full(size, changes)
     exact[[position(state, positions) for state in labels(exact_entry)]] = True
     if allowed is not None:
@@ -83,4 +83,4 @@ def fit_rates(
                 "are allowed. Allow only the direct moves, or merge some states."
             )
     moves.check_explained(data, spans, table, exact)
-    return RateFit(data, spans, Model(observed, table, exact, unit, to_end), progress)
+    return RateFit(data, spans, Model(observed, table, exact, unit, hold_last), progress)

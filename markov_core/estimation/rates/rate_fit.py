@@ -34,7 +34,7 @@ class Model(NamedTuple):
     allowed: Bools
     exact: Bools
     unit: str
-    to_end: bool
+    hold_last: bool
 
 
 class GroupTest(NamedTuple):
@@ -233,7 +233,7 @@ def _notes(data: Sequences, spans: Spans, model: Model, rates: Floats) -> Iterat
     if unwatched.any():
         names = listing([states[at] for at in np.flatnonzero(unwatched)], joiner="or")
         yield f"No row follows {names}, so the chain stays there for ever."
-    if not visits and not model.to_end and data.ends is None:
+    if not visits and not model.hold_last and data.ends is None:
         yield (
             "Watching is taken to stop at each subject's last row. If it went on, with no change "
             "to record, these rates are too high: let the last state hold to the end of the data."

@@ -49,11 +49,13 @@ class Spans:
         return np.bincount(self.sources, self.weights * self.lengths, size).astype(float)
 
 
-def spans_of(data: Sequences, changes: bool, to_end: bool, unit: str | None) -> tuple[Spans, str]:
+def spans_of(
+    data: Sequences, changes: bool, hold_last: bool, unit: str | None
+) -> tuple[Spans, str]:
     """The spans, and the unit that they are measured in.
 
     A visit with a missing state is passed over. In a log of changes a missing state stops the
-    watching until the next row, and so does the end of a last spell or, if `to_end`, of the data.
+    watching until the next row, and so does the end of a last spell or, if `hold_last`, of the data.
     """
     if data.times is None:
         raise MarkovError(
@@ -70,7 +72,7 @@ def spans_of(data: Sequences, changes: bool, to_end: bool, unit: str | None) -> 
     stops = times[following]
     if changes:
         ends = np.full(len(data), np.nan) if data.ends is None else data.ends
-        latest = np.nanmax([*ends, times.max(initial=-np.inf)]) if to_end else np.nan
+        latest = np.nanmax([*ends, times.max(initial=-np.inf)]) if hold_last else np.nan
         stops[last] = np.where(np.isnan(ends), latest, ends)[owners[last]]
     kept = (codes != GAP) & (~last | (stops > times))
     if not (stops > times)[kept].any():
