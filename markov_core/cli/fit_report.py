@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 
+import markov_core as mc
 from markov_core.cli.keywords import as_flags, reading_keywords
 from markov_core.cli.terminal import tell
 from markov_core.errors import MarkovError, counted
@@ -15,7 +16,6 @@ from markov_core.estimation.sequences import Sequences
 from markov_core.files.choices import Undecided
 from markov_core.files.export.fit_file import counts_csv, intervals_csv, probabilities_csv
 from markov_core.files.export.spreadsheet import to_csv
-from markov_core.files.matrix.reading import read_matrix
 from markov_core.files.sequence_file import read_sequences
 from markov_core.probabilities import format_percent
 
@@ -64,7 +64,7 @@ def _checks(result: Fit, options: argparse.Namespace) -> Iterator[object]:
     if options.group:
         yield result.check_groups(options.group)
     if options.against:
-        yield result.check_against(read_matrix(options.against))
+        yield result.check_against(mc.read_matrix(options.against))
 
 
 def _table(result: Fit, options: argparse.Namespace) -> bytes:

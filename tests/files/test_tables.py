@@ -56,7 +56,7 @@ def zipped(**files):
         LOG.to_json(orient="records"),
         LOG.to_json(orient="records", lines=True),
         LOG.to_json(orient="split"),
-        LOG.to_json(),
+        f"```json\n{LOG.to_json()}\n```",
         json.dumps({"made": "today", "events": json.loads(LOG.to_json(orient="records"))}),
         ods([["user", "day", "page"], "72b", "71a", "81"]),
     ],

@@ -37,7 +37,7 @@ _RUNS = 16
 _RUN_ROWS = 400
 
 _FASTA = re.compile(r"(?:\s*;.*\n)*\s*>.*\s+[A-Za-z*-]{2,}[A-Za-z*\- \t]*(?:[\r\n]|\Z)")
-_JSON = re.compile(r'\s*+\[?\s*+\{\s*"')
+_JSON = re.compile(r'(?:\s*+(?:```|//).*)*+\s*+\[?\s*+\{\s*"')
 _MARKUP = re.compile(r"\s*+<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
 _WORD_OF_PROSE = re.compile(r"""[("“‘'_]*[^\W\d_]+(?:[-'’—]+[^\W\d_]+)*[.,;:!?)"”’'_]*""")
 

@@ -1,6 +1,7 @@
 """Tables that come with named columns: Parquet, JSON records and DataFrames."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -76,6 +77,7 @@ def _as_arrow(column: "pd.Series[Any]") -> Any:
 
 def json_frame(text: str) -> pd.DataFrame:
     """A list of records, a record a line, or an object of columns. Numbers stay as typed."""
+    text = re.sub(r"(?m)^(?:```|//).*", "", text)  # As copied from notes.
     read = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False).decode
     try:
         try:
