@@ -82,6 +82,9 @@ class RationalFunction:
 
     __slots__ = ("bottom", "field", "top")
 
+    denominator = 1
+    """For the checks on the length of fractions. A formula is limited by its `Field` instead."""
+
     def __init__(self, field: Field, top: Polynomial, bottom: Polynomial) -> None:
         field.check(top, bottom)
         if bottom.leading_coefficient() < 0:

@@ -1,7 +1,6 @@
 """Products with N = (I - Q)⁻¹, the expected visits, each by the method that suits the chain."""
 
 import math
-from numbers import Rational
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -169,8 +168,6 @@ def _superlu_order(links: Any, method: Literal["COLAMD", "MMD_AT_PLUS_A"]) -> In
 
 def _check_exact_work(moves: Numbers, leaving: Numbers) -> None:
     """An answer's denominator can be as long as those of all the rows together."""
-    if not all(isinstance(entry, Rational) for entry in (*moves.flat, *leaving)):
-        return  # Formulas keep to limits of their own.
     bits = sum(
         math.lcm(last.denominator, *(entry.denominator for entry in row)).bit_length()
         for row, last in zip(moves, leaving, strict=True)

@@ -51,8 +51,14 @@ DESTINATIONS = {
     "Absorption": Destination(
         "analyse", _gallery("Gambler's ruin", AnalyseSettings("absorption"), **GAMBLE)
     ),
-    "Letters": Destination("analyse", _gallery("Umbrellas", SweepSettings(True, formula="p * y"))),
-    "Rules": Destination("analyse", _gallery("Walk with walls", SweepSettings(True, "N"))),
+    "Letters": Destination(
+        "analyse",
+        _gallery("Umbrellas", AnalyseSettings("settling"), SweepSettings(True, formula="p * y")),
+    ),
+    "Rules": Destination(
+        "analyse",
+        _gallery("Walk with walls", AnalyseSettings("settling"), SweepSettings(True, "N")),
+    ),
     "Rates": Destination(
         "converge", _gallery("Machine repair", TimeSettings("history", time=1), **MACHINE)
     ),

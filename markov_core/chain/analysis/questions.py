@@ -56,7 +56,9 @@ def _remembering(chain: Transitions, asked: Question, start: object, exact: bool
         for flags in range(1 << len(sets))
     ]
     names = [f"{state} ({stage})" for stage in stages for state in chain.states]
-    return _Remembering(type(chain)(joined, names), first, original, reached)
+    rows = tuple({to: at for to, at in enumerate(row) if at} for row in joined) if exact else None
+    remembering = chain.from_checked(joined.astype(float), names, rows)
+    return _Remembering(remembering, first, original, reached)
 
 
 def fixes_start(term: Term) -> bool:

@@ -20,6 +20,7 @@ from markov_core.views.analyse.equations import Equations, of, tex, written_out
 from markov_core.views.analyse.waiting_time import waiting_time
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, Table
+from markov_core.views.letters.formulas import Lines, formulas, from_each_state
 from markov_core.views.phrases import chance, names, number, start_words
 from markov_core.views.text import Heading, Note, Sentence, Text
 
@@ -75,7 +76,14 @@ def answer(model: ChainModel, settings: HittingSettings) -> Answer:
         numbers,
         [before] * bool(avoid),
         picture=[law] if found.mean_given_arrival < TOO_LARGE else diagram,
-        beside=[Table(lambda: _table(model, table, avoid), "The chance and time by start", "From")],
+        beside=[
+            *formulas(
+                model,
+                (settings, model.start),
+                lambda general: _in_letters(general, model, targets, avoid),
+            ),
+            Table(lambda: _table(model, table, avoid), "The chance and time by start", "From"),
+        ],
         working=lambda: _working(model, targets, avoid, table.best),
         python=calls(
             f"hitting_probabilities({targets!r}{f', avoid={avoid!r}' * bool(avoid)})",
@@ -83,6 +91,17 @@ def answer(model: ChainModel, settings: HittingSettings) -> Answer:
             f"hitting_times({targets!r}, given_arrival=True)",
         ),
     )
+
+
+def _in_letters(chain: Any, model: ChainModel, targets: list[str], avoid: list[str]) -> Lines:
+    chances = chain.hitting_probabilities(targets, avoid, exact=True)
+    times = chain.hitting_times(targets, exact=True)
+    lines = {"chance": chances, "mean time": times}
+    if np.inf in times.tolist():
+        lines["mean time if it arrives"] = chain.hitting_times(
+            targets, given_arrival=True, exact=True
+        )
+    return from_each_state(model, lines)
 
 
 def _verdict(model: ChainModel, passage: Solved, targets: str) -> Sentence:

@@ -19,10 +19,11 @@ from markov_core.views.analyse.common import (
     side_by_side,
     when_asked,
 )
-from markov_core.views.analyse.equations import aligned
+from markov_core.views.analyse.equations import aligned, of
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Table
 from markov_core.views.host import remember
+from markov_core.views.letters.formulas import Lines, formulas
 from markov_core.views.phrases import spoken
 from markov_core.views.text import Heading, Note, Sentence, Text
 
@@ -67,10 +68,19 @@ def answer(model: ChainModel, settings: PassageSettings) -> Answer:
         numbers,
         remarks,
         picture=[when_asked(chain, _ALL_PAIRS, lambda: _map(chain))],
-        beside=[table],
+        beside=[*formulas(model, settings, lambda general: _in_letters(general, state)), table],
         working=lambda: _working(chain),
         python=calls("return_times()", "spell_lengths()", "passage_times()"),
     )
+
+
+def _in_letters(chain: FiniteChain, state: str) -> Lines:
+    passages = chain.passage_times(exact=True).loc[state]
+    return {
+        r"\text{return time}": passages[state],
+        r"\text{spell}": chain.spell_lengths(exact=True)[state],
+        **{of("m", state, to): passages[to] for to in chain.states if to != state},
+    }
 
 
 def _verdict(chain: FiniteChain, state: str, returns: Solved, spells: Solved) -> Sentence:

@@ -1,5 +1,6 @@
 """Any probability: an event at several steps, the law or mean of a step, or a hitting time."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, Self
@@ -30,9 +31,11 @@ from markov_core.views.analyse import probability_working as working
 from markov_core.views.analyse.common import Solved, when_asked
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Later, Table
+from markov_core.views.letters.formulas import by_state, formulas
 from markov_core.views.phrases import number, numbers_by_state, spoken, start_words
 from markov_core.views.text import Note, Sentence, Text
 
+_ORDERED, _WHOLE = re.compile(r"[Xx][^\s=<>≤≥]*\s*(?!<>)[<>≤≥]"), re.compile(r"-?\d+")
 _DIGITS = 6
 _MOST_NAMED = 4
 _CURVE_POINTS = 25
@@ -56,12 +59,16 @@ class ProbabilitySettings(Settings, key="analyse.probability"):
 
     def explicit(self, model: ChainModel) -> Self:
         """With this chain's defaults written in, so that another is asked the same question."""
+        if _ORDERED.search(self.text):
+            return self  # Spelling it out would list only this chain's states.
         return replace(self, text=spell_question(self.question(model)))
 
     def followed(self, renaming: Renaming) -> Self:
         """The names in the text follow too."""
         followed = self if renaming else type(self)()
-        if self.text and any(old != new for old, new in renaming.items()):
+        # "X3 > 2" is about numbers, and must take in the states that a larger size adds.
+        by_order = _ORDERED.search(self.text) and all(map(_WHOLE.fullmatch, renaming.values()))
+        if self.text and not by_order and any(old != new for old, new in renaming.items()):
             with suppress(MarkovError):  # It cannot be read, and stays as it was typed.
                 names = ContinuousChain(sparse.csr_array((len(renaming),) * 2), renaming)
                 asked = parse_question(names, self.text, next(iter(renaming)))
@@ -77,7 +84,24 @@ def answer(model: ChainModel, settings: ProbabilitySettings) -> Answer:
         start, origin = None, ""
     view = _probability if asked.kind == "probability" else _law
     code = f"print(chain.ask({spell_question(asked)!r}{', start' * bool(start)}))"
-    return replace(view(model, asked, start, origin), python=[code])
+    beside = (
+        []
+        if model.chain.is_continuous
+        else formulas(model, (asked, start), lambda general: _in_letters(general, asked, start))
+    )
+    shown = view(model, asked, start, origin)
+    return replace(shown, python=[code], beside=[*beside, *shown.beside])
+
+
+def _in_letters(chain: Any, asked: Question, start: Start | None) -> dict[str, Any]:
+    if start is None and any(isinstance(term, Time) for term in asked.terms + asked.given):
+        return {}  # That would take a start that is itself a formula.
+    if asked.kind == "probability":
+        return {r"\text{probability}": questions.event_probability(chain, asked, start, True).value}
+    law = questions.step_law(chain, asked, start, True)
+    if asked.kind == "mean":
+        return {r"\text{mean}": questions.moments(chain, law)[0]}
+    return by_state("P", pd.Series(law, chain.index))
 
 
 def _probability(model: ChainModel, asked: Question, start: Start | None, origin: str) -> Answer:

@@ -18,6 +18,7 @@ from markov_core.views.analyse.common import Solved, calls, duration
 from markov_core.views.analyse.equations import aligned, of, tex
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Diagram, Figure, Later, Table
+from markov_core.views.letters.formulas import formulas
 from markov_core.views.phrases import chance, start_words
 from markov_core.views.text import Note, Sentence
 
@@ -53,13 +54,21 @@ def answer(model: ChainModel, settings: RunSettings) -> Answer:
         said = "Choose the states of **a run**, or type them."
         return Answer(Sentence(said), picture=[Diagram(chain, height=400, controls=False)])
 
-    def readings(exact: bool) -> "pd.Series[Any]":
+    def readings(exact: bool, chain: MarkovChain = chain) -> "pd.Series[Any]":
         values = {
             _SHARE: chain.pattern_probability(pattern, start, exact=exact),
             "Chance given its first state": chain.pattern_given_first(pattern, exact=exact),
             _WAIT: chain.pattern_waiting_time(pattern, start, exact=exact),
         }
         return pd.Series(values)
+
+    def in_letters(general: MarkovChain) -> dict[str, Any]:
+        share, _, wait = readings(True, general)
+        lines = {r"\text{share}": share, r"\text{mean wait}": wait}
+        if rival:
+            odds = general.pattern_race(pattern, rival, start, exact=True)
+            lines[r"\text{comes first}"] = odds["pattern"]
+        return lines
 
     def curve() -> Blocks:
         chances = chances_by_length(chain, pattern, settings.length, start)
@@ -78,7 +87,10 @@ def answer(model: ChainModel, settings: RunSettings) -> Answer:
         odds | solved.floats.to_dict() | {"Chance of at least once": once},
         race,
         picture=[Later(curve)],
-        beside=[Table(table, "Each reading of the run's likelihood", "Reading")],
+        beside=[
+            *formulas(model, (settings, pattern, start), in_letters),
+            Table(table, "Each reading of the run's likelihood", "Reading"),
+        ],
         working=lambda: _working(chain, pattern, start),
         python=calls(
             f"pattern_probability({pattern!r}{first})",

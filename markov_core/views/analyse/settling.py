@@ -27,6 +27,7 @@ from markov_core.views.analyse.common import (
 from markov_core.views.analyse.equations import aligned, tex, written_out
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import MAX_TABLE_COLUMNS, Block, Blocks, Columns, Figure, Later, Table
+from markov_core.views.letters.formulas import by_state, formulas
 from markov_core.views.phrases import chance, number, numbers_by_state, spoken, start_words
 from markov_core.views.text import Heading, Note, Sentence, Text
 
@@ -69,7 +70,14 @@ def answer(model: ChainModel, settings: SettlingSettings) -> Answer:
         numbers,
         [Text(" ".join(["{}"] * len(remarks)), *remarks)],
         picture=[figure],
-        beside=[Table(lambda: _table(chain, limit, closed), "The long-run share of each state")],
+        beside=[
+            *formulas(
+                model,
+                (settings.key, model.start),
+                lambda general: by_state(r"\pi", general.limit(model.start, exact=True)),
+            ),
+            Table(lambda: _table(chain, limit, closed), "The long-run share of each state"),
+        ],
         working=lambda: _working(model, settings.power),
         python=calls("stationary_distributions()", "limit(start)"),
     )

@@ -1,6 +1,7 @@
 """An answer as formulas, to stand beside its numbers. They are found only when they are shown."""
 
-from collections.abc import Callable, Hashable, Mapping
+import math
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from markov_core.document.chain_model import ChainModel
@@ -25,18 +26,22 @@ Lines = Mapping[str, Any]
 """Each formula, by the LaTeX of what it is a formula for."""
 
 
-def of_states(symbol: str, *states: str) -> str:
-    r"""Such as \pi(\text{sun})."""
-    return f"{symbol}({', '.join(map(latex_text, states))})"
+def by_state(symbol: str, values: Any) -> Lines:
+    r"""Lines for a Series, such as \pi(\text{sun})."""
+    return {f"{symbol}({latex_text(state)})": value for state, value in values.items()}
 
 
-def by_state(symbol: str, values: Any, first: object = None) -> dict[str, Any]:
-    """Lines for a Series, opening with the state `first` if there is such a state."""
-    states = sorted(values.index, key=lambda state: state != first)
-    return {of_states(symbol, state): values[state] for state in states}
+def from_each_state(model: ChainModel, columns: Mapping[str, Any]) -> Lines:
+    """Lines for some Series by state, the start's first. Those that say nothing are left out."""
+    lines = {}
+    for state in sorted(model.chain.states, key=lambda state: state != model.start):
+        for name, values in columns.items():
+            if values[state] not in (0, 1, math.inf):
+                lines[latex_text(f"from {state}, {name}")] = values[state]
+    return lines
 
 
-def formulas(model: ChainModel, asked: Hashable, question: Callable[[Any], Lines]) -> Blocks:
+def formulas(model: ChainModel, asked: object, question: Callable[[Any], Lines]) -> Blocks:
     """The blocks for an exact question, or none if the chain has no letters to keep.
 
     `asked` tells this question from others, so that a moving slider does not ask it again.
@@ -90,7 +95,7 @@ def power_formulas(model: ChainModel) -> Blocks:
     return [heading, _kept(model, ("power", str(start), model.by_columns), blocks)]
 
 
-def _kept(model: ChainModel, asked: Hashable, make: Callable[[], Blocks]) -> Block:
+def _kept(model: ChainModel, asked: object, make: Callable[[], Blocks]) -> Block:
     def attempt() -> Blocks:
         try:
             return make()
@@ -105,6 +110,8 @@ def _kept(model: ChainModel, asked: Hashable, make: Callable[[], Blocks]) -> Blo
 def _typeset(model: ChainModel, lines: Lines, opening: str = "") -> Blocks:
     from markov_core.family.typesetting import as_latex, to_sympy  # Only formulas wait for SymPy.
 
+    if not lines:
+        return []
     shown = {name: to_sympy(lines[name]) for name in list(lines)[:MOST_LINES]}
     rows = {f"{name} &= {as_latex(formula)}": formula for name, formula in shown.items()}
     if not (short := [r for r in rows if rows[r].is_Matrix or len(r) <= LONGEST_FORMULA]):

@@ -35,7 +35,11 @@ class Probe:
         model: ChainModel,
         names: Sequence[str],
     ) -> None:
-        self.view, self.inputs, self.model, self.names = view, inputs, model, names
+        self.view, self.model, self.names = view, model, names
+        # A default, such as the likeliest run, must not change from one point to the next.
+        self.inputs = [
+            each.explicit(model) if hasattr(each, "explicit") else each for each in inputs
+        ]
         self.found: dict[Point, Mapping[str, Any]] = {}
         self.axes = self._axes()
 
