@@ -42,6 +42,22 @@ def scene_svg(scene: Scene, paper: bool = True) -> str:
     )
 
 
+def thumbnail_svg(scene: Scene) -> str:
+    """The shape of a diagram, without text, in lines that can be seen at any size."""
+    size = scene.high - scene.low
+    view = f"{scene.low.real:.0f} {-scene.high.imag:.0f} {size.real:.0f} {size.imag:.0f}"
+    routes = (" ".join(f"{x:.0f},{y:.0f}" for x, y in e["route"]) for e in scene.outline()["edges"])
+    radius = max(scene.radius, size.real / 45)
+    nodes = (
+        f'<circle cx="{at.real:.0f}" cy="{-at.imag:.0f}" r="{radius:.0f}" fill="{escape(colour)}"/>'
+        for at, colour in zip(scene.centres, scene.graph.colours, strict=True)
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}"><path d="M{"M".join(routes)}" '
+        f'fill="none" stroke="{NEUTRAL}" vector-effect="non-scaling-stroke"/>{"".join(nodes)}</svg>'
+    )
+
+
 def _edges(scene: Scene) -> list[str]:
     graph, outlines = scene.graph, defaultdict(list)
     for edge, piece in zip(scene.owners.tolist(), _outlines(scene.shafts), strict=True):
