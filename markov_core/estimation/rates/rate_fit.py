@@ -140,6 +140,12 @@ class RateFit:
         """The longest time for which a subject was watched."""
         return float(self._spans.stops.max())
 
+    @cached_property
+    def well_watched(self) -> float:
+        """The time for which at least a tenth of the subjects were watched."""
+        last = np.append(np.diff(self._spans.sequences) != 0, True)
+        return float(np.quantile(self._spans.stops[last], 0.9, method="higher"))
+
     def prevalence(self, time: object = None, points: int = 101) -> pd.DataFrame:
         """The share in each state, under `observed` and `fitted`, by time since the first row.
 

@@ -55,7 +55,7 @@ def spans_of(
     """The spans, and the unit that they are measured in.
 
     A visit with a missing state is passed over. In a log of changes a missing state stops the
-    watching until the next row, and so does the end of a last spell or, if `hold_last`, of the data.
+    watching until the next row. So does the end of a last spell or, if `hold_last`, of the data.
     """
     if data.times is None:
         raise MarkovError(

@@ -1,0 +1,58 @@
+"""What `markov-lab fit --rates` does with the sequences that it has read."""
+
+import argparse
+
+import pandas as pd
+
+from markov_core.cli.terminal import tell
+from markov_core.errors import MarkovError, counted
+from markov_core.estimation.rates.fitting import fit_rates
+from markov_core.estimation.rates.rate_fit import RateFit
+from markov_core.estimation.sequences import Sequences
+from markov_core.files.export.matrix_file import matrix_to_csv
+from markov_core.files.export.spreadsheet import to_csv
+from markov_core.numerics import Progress
+
+
+def rates_table(data: Sequences, options: argparse.Namespace, progress: Progress | None) -> bytes:
+    fit = fit_rates(
+        data,
+        options.rates,
+        options.allow,
+        options.exact_entry or (),
+        hold_last=options.hold_last,
+        unit=options.unit,
+        progress=progress,
+    )
+    size = f"{counted(fit.n_spans, 'span')}, {counted(len(fit.allowed), 'rate')} per {fit.unit}"
+    tell(f"{size}; -2 log L = {-2 * fit.log_likelihood:.4f}.", *fit.notes)
+    if options.group:
+        test = fit.compare_groups(options.group, progress)
+        tell(
+            f"Do the rates differ by {options.group}? The likelihood-ratio statistic is "
+            f"{test.statistic:.4g} on {test.degrees_of_freedom} degrees of freedom, "
+            f"p = {test.p_value:.3g}."
+        )
+        if options.table == "intervals":
+            tables = {name: one.table() for name, one in test.fits.items()}
+            return to_csv(pd.concat(tables, names=["group", None]).droplevel(1), index=True)
+    return _table(fit, options)
+
+
+def _table(fit: RateFit, options: argparse.Namespace) -> bytes:
+    match options.table:
+        case None if options.at is not None:
+            start = fit.start if options.start is None else options.start
+            return to_csv(fit.distribution(start, options.at).rename_axis("state"), index=True)
+        case None:
+            return matrix_to_csv(fit.chain)
+        case "intervals":
+            return to_csv(fit.table(), index=False)
+        case "stays":
+            return to_csv(fit.mean_stays().rename_axis("state"), index=True)
+        case "prevalence":
+            shares = fit.prevalence(options.at)
+            return to_csv(shares.set_axis(shares.columns.map(" ".join), axis=1), index=True)
+        case "survival":
+            return to_csv(fit.survival(options.at), index=True)
+    raise MarkovError("With --rates, the table is intervals, stays, prevalence or survival.")

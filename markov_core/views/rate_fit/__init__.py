@@ -1,0 +1,1 @@
+"""Fit, when the rows are read as rates."""
