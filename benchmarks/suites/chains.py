@@ -4,7 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from benchmarks.cases import Trial, case
-from markov_core import MarkovChain
+from markov_core import MarkovChain, fit
+from markov_core.document.chain_model import ChainModel
+from markov_core.views.analyse import hitting
 from tests.chain.oracle import drifting_line, grid, random_links
 
 
@@ -222,3 +224,35 @@ race(
     lambda chain: (chain.stationary(exact=True).to_numpy(), chain.entries(exact=True)),
     agree=lambda found: sum(found[0]) == 1 and (found[0] @ found[1] == found[0]).all(),
 )
+
+
+def bridge_by_powers(matrix):
+    there, back = (np.linalg.matrix_power(matrix, steps) for steps in (10, 20))
+    return there[0] * back[:, 1] / (there[0] @ back[:, 1])
+
+
+race(
+    "a step given two others, 2,000 dense states",
+    lambda: dense(2_000),
+    lambda chain: chain.distribution(0, 10, given={30: 1}),
+    bridge_by_powers,
+    "NumPy",
+)
+race(
+    "merging a line of 100,000 states in mirror pairs",
+    lambda: drifting_line(100_000, 0.5),
+    lambda chain: chain.lumped({at: [at, 99_999 - at] for at in range(50_000)}),
+    agree=lambda folded: abs(folded.matrix - drifting_line(50_000, 0.5)).max() < 1e-15,
+)
+
+
+@case("library: Will it get there?, a fit of 15,601 states")
+def hitting_in_a_fit():
+    fitted = fit(list(np.random.default_rng(0).choice(list("ACGT"), 50_000)), order=7).chain
+
+    def job():
+        answer = hitting.answer(ChainModel.of(fitted), hitting.HittingSettings())
+        return answer.numbers["Mean time"], answer.picture[0].blocks
+
+    mean = fitted.hitting_times(fitted.states[-1]).iloc[0]
+    return Trial(job, agree=lambda found: close(found[0], mean), max_seconds=0.5)

@@ -6,7 +6,7 @@ from tests.harness import cell_text, choose, link_to_model, press, settle, type_
 
 
 def fill(page, label, text):
-    page.get_by_label(label).first.fill(text)
+    page.get_by_label(label).and_(page.locator("input")).first.fill(text)
     page.keyboard.press("Enter")
     settle(page)
 
