@@ -4,9 +4,9 @@ import streamlit as st
 
 from pages.parts.fit import toolbar
 from pages.parts.fit.views import VIEWS, choose_view
-from pages.parts.reading import data_title, sequence_form
+from pages.parts.reading import reading_form
 
-if (data := sequence_form("fit")) is not None:
+if loaded := reading_form():
     with st.container(
         horizontal=True,
         horizontal_alignment="distribute",
@@ -15,10 +15,10 @@ if (data := sequence_form("fit")) is not None:
     ):
         switch = st.container(width="content")
         with st.container(horizontal=True, gap="xsmall", width="content"):
-            result = toolbar.fitted(data)
+            result = toolbar.fitted(loaded.sequences)
             toolbar.no_exit_menu(result)
             toolbar.download_menu(result)
-            toolbar.send_button(result, data_title("fit"))
+            toolbar.send_button(result, loaded.title)
     with switch:
         view = choose_view(result)
     with st.container(gap="xsmall"):

@@ -147,7 +147,7 @@ def _unnamed(
     """No header names a subject, so any column that repeats may be one."""
 
     def id_like(column: Column) -> bool:
-        return column.numbered or sample.in_runs(column)
+        return column.numbered or (sample.in_runs(column) and column.novelty < 0.25)
 
     def keyed(column: Column) -> float:
         """The share of rows that it tells apart, together with the likeliest time."""

@@ -129,10 +129,10 @@ def mark_gaps(observed: Observed, wanted: bool | str | None, periodic: bool) -> 
     if not len(after):
         return
     first = " and ".join(_moment(time, observed.dated) for time in times[after[0] - 1 :][:2])
-    observed.notes.append(
-        f"Nothing is counted across {counted(len(after), 'gap')} in the times, "
-        f"{'the first ' * (len(after) > 1)}between {first}."
-    )
+    what = f"Nothing is counted across {counted(len(after), 'gap')} in the times"
+    if wanted == "steps":
+        what = f"The times lack {counted(absent.sum(), 'period')}, each a missing step"
+    observed.notes.append(f"{what}, {'the first ' * (len(after) > 1)}between {first}.")
     room = _ABSENT_STEPS + 3 * len(times)
     if regular and absent.sum() > room:
         observed.notes.append("The gaps are so long that each stands as one missing step.")

@@ -11,6 +11,7 @@ from markov_core.examples.hidden import hidden_samples
 from markov_core.hmm.draft import Kind, ModelDraft
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.restarts import RESTARTS
+from markov_core.views.reading.settings import ReadingSettings
 
 OPENING_SAMPLE = "Dishonest casino"
 
@@ -58,6 +59,14 @@ class ObservationSettings(Settings, key="hidden.observations", viewing=("sequenc
     measure: Literal["values", "changes", "log returns"] = "values"
     states_in_file: bool = False
     sequence: Position = 1
+
+
+class ObservedFile(ReadingSettings, key="hidden.file", viewing=ReadingSettings.viewing):
+    """The file of observations."""
+
+
+class StatesFile(ReadingSettings, key="hidden.file_states", viewing=ReadingSettings.viewing):
+    """The file of hidden states, where they are known."""
 
 
 class DecodeSettings(Settings, key="hidden.decode", viewing=("state", "window", "table")):

@@ -7,8 +7,14 @@ import streamlit as st
 from markov_core.hmm.draft import Kind
 from markov_core.views.hidden import evidence
 from markov_core.views.hidden.evidence import Evidence
-from markov_core.views.hidden.settings import HiddenSettings, ObservationSettings, TypedModel
-from pages.parts.reading import sequence_form
+from markov_core.views.hidden.settings import (
+    HiddenSettings,
+    ObservationSettings,
+    ObservedFile,
+    StatesFile,
+    TypedModel,
+)
+from pages.parts.reading import reading_form
 from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, opened
@@ -57,14 +63,18 @@ def _typed(form: Form[ObservationSettings]) -> Evidence:
 def _from_file(form: Form[ObservationSettings]) -> Evidence | None:
     with st.container(horizontal=True, gap="xsmall"):
         kind = _kind_controls(form)
-    observed, hidden = sequence_form("hidden_symbols", {}), None
+    fixed = {"gaps": "steps"} | ({} if kind == "categorical" else {"bins": "raw"})
+    observed, hidden = reading_form(ObservedFile, {}, fixed, narrow=True), None
     if observed is None:
         return None
     form.toggle("states_in_file", "I know the hidden states")
     if form.settings.states_in_file:
         note("Give the file again, or another, and choose the column of hidden states.")
-        hidden = sequence_form("hidden_states", {})
-    return evidence.from_file(observed, hidden, kind, form.settings.measure, [])
+        hidden = reading_form(StatesFile, {}, {"gaps": "steps"}, narrow=True)
+    states, python = None, [*observed.python, "observed = data"]
+    if hidden:
+        states, python = hidden.sequences, [*python, *hidden.python, "hidden = data"]
+    return evidence.from_file(observed.sequences, states, kind, form.settings.measure, python)
 
 
 def _kind_controls(form: Form[ObservationSettings]) -> str:

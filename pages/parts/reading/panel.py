@@ -1,110 +1,82 @@
-"""How a file was read, with every choice and a preview."""
+"""The reading in plain sight: a role over each column, the first sequences, and any question."""
 
-from itertools import islice, pairwise
+import html
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from markov_core.estimation.sequences import GAP, Sequences
-from markov_core.files.choices import Choices, listed_names
-from markov_core.views.blocks import MAX_TABLE_ROWS
-from pages.parts.reading.controls import Controls
-from pages.parts.reading.dataset import Attempt, Dataset
-from pages.parts.widgets.controls import view_switch
-from pages.parts.widgets.display import note, problem, say, table, working
-from pages.parts.widgets.download import download
+from markov_core.errors import Undecided, counted
+from markov_core.views.reading.attempt import first_sequences
+from markov_core.views.reading.roles import ShownColumn, shown_columns, with_role
+from pages.parts.reading.controls import Controls, choose
+from pages.parts.state.binder import action, bind
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import literal, note, notice
+from pages.parts.widgets.form import Form
 
-_SEQUENCES_SHOWN = 3
-_STEPS_SHOWN = 10
-_NOTES_SHOWN = 12
-_ROLES = {
-    "state": "state",
-    "subject": "subject",
-    "time": "time",
-    "weight": "count",
-    "outcomes": "outcome",
-}
+_OPTIONS_AT_FIRST = 4
 
 
-def reading_panel(key: str, dataset: Dataset, attempt: Attempt, sample: Choices | None) -> None:
-    """`sample` is a built-in file's own choices, and None for the visitor's files."""
-    controls, sequences = Controls(f"{key}_choice", dataset, attempt), attempt.sequences
-    if sequences is None:
-        problem(attempt.problem)
-    else:
-        say("**{}**", sequences.description)
-        for remark in sequences.notes[:_NOTES_SHOWN]:
-            note("{}", remark)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        view = view_switch(
-            "Choices", ["Columns", "Values", "File", "Rename and merge"], f"{key}_reading_view"
+def _lines(lines: list[str], kind: str) -> None:
+    rows = "".join(f"<span>{html.escape(line) or '&nbsp;'}</span>" for line in lines)
+    st.html(f"<div class='reading-{kind}'>{rows}</div>")
+
+
+def roles(controls: Controls, narrow: bool) -> None:
+    data, columns = controls.result.sequences, shown_columns(controls.result)
+    if not columns:
+        return
+    with st.container(border=True, gap="xsmall", key=f"{controls.key}_reading_panel"):
+        left, right = (st.container(),) * 2 if narrow or not data else st.columns((3, 2))
+        with (
+            left,
+            st.container(horizontal=True, gap="xxsmall", key=f"{controls.key}_reading_roles"),
+        ):
+            for at, column in enumerate(columns):
+                _column(controls, at, column)
+        if data:
+            with right:
+                _lines(["The first sequences, as they were read", *first_sequences(data)], "cells")
+            if not narrow:
+                note("**{}.** {}", data.description, " ".join(data.notes))
+
+
+def _column(controls: Controls, at: int, column: ShownColumn) -> None:
+    def store(role: str) -> None:
+        choose(controls.kind, **with_role(controls.result, column.name, role))
+
+    used = "used" if column.role else "unused"
+    with st.container(gap=None, width=124, key=f"{controls.key}_column_{at}_{used}"):
+        st.selectbox(
+            f"Role of column {at + 1}",
+            list(column.labels),
+            format_func=column.labels.__getitem__,
+            label_visibility="collapsed",
+            **bind(f"{controls.kind.key}.role.{at}", column.role, store),
         )
-        if dataset.names or dataset.choices != (sample or Choices()):
-            st.button("Reset", key=f"{key}_reading_reset", on_click=_reset, args=(dataset, sample))
-        if sample is not None:
-            download("Sample file", dataset.sources[0].name, dataset.sources[0].read)
-    if view == "Rename and merge":
-        _renaming(key, dataset, sequences)
-        return
-    views = {
-        "Columns": controls.for_columns,
-        "Values": controls.for_values,
-        "File": controls.for_file,
-    }
-    with st.container(horizontal=True, gap="xsmall", key=f"{key}_reading_choices"):
-        for choice in views[view]():
-            controls.draw(choice)
-    preview(attempt)
+        _lines([column.name, *column.cells], "cells")
+    if column.skipped:
+        with st.container(width=64):
+            note("… {} …", counted(column.skipped, "more", "more"))
 
 
-def _reset(dataset: Dataset, sample: Choices | None) -> None:
-    dataset.choices, dataset.names = sample or Choices(), {}
-
-
-def preview(attempt: Attempt, shown: int = 4) -> None:
-    if attempt.preview is not None:
-        roles = {
-            name: f"{name} ({role})"
-            for choice, role in _ROLES.items()
-            for name in listed_names(getattr(attempt.shown, choice))
-        }
-        rows = attempt.preview.rename(columns=roles)
-        height = 28 * (min(len(rows), shown) + 1) + 12
-        table(rows, "The first rows of the file", index=False, height=height, row_height=28)
-    if attempt.sequences is not None:
-        working("{}", "\n".join(_first_steps(attempt.sequences)))
-
-
-def _first_steps(sequences: Sequences) -> list[str]:
-    lines = []
-    for start, stop in islice(pairwise(sequences.offsets), _SEQUENCES_SHOWN):
-        codes = sequences.codes[start : min(stop, start + _STEPS_SHOWN)]
-        steps = ["(gap)" if code == GAP else sequences.states[code][:40] for code in codes]
-        lines.append(" → ".join(steps + ["…"] * int(stop - start > _STEPS_SHOWN)))
-    return lines
-
-
-def _renaming(key: str, dataset: Dataset, sequences: Sequences | None) -> None:
-    if sequences is None:
-        note("States can be renamed once the file is read.")
-        return
-    states = sequences.states[:MAX_TABLE_ROWS]
-    # A new grid after each edit, so that old edits never lie over other states.
-    widget = f"{key}_names_{st.session_state.get(f'{key} renamings', 0)}"
-
-    def keep() -> None:
-        for row, edit in st.session_state[widget]["edited_rows"].items():
-            dataset.names[states[row]] = (edit.get("new") or "").strip() or states[row]
-        st.session_state[f"{key} renamings"] = st.session_state.get(f"{key} renamings", 0) + 1
-
-    note("Type a new name beside a state. States that share a name are merged.")
-    st.data_editor(
-        pd.DataFrame({"old": states, "new": [dataset.names.get(s, s) for s in states]}),
-        hide_index=True,
-        column_config={"old": "In the file", "new": "Name"},
-        disabled=["old"],
-        height=min(35 * len(states) + 38, 320),
-        key=widget,
-        on_change=keep,
-        alt="Each state's name in the file, and its new name",
-    )
+def ask(controls: Controls, question: Undecided) -> None:
+    """Each option is one click, and shows the first sequences that it gives."""
+    notice("**{}**", question.question)
+    count = len(question.options)
+    shown = count if workspace()[controls.kind].all_options or count < 7 else _OPTIONS_AT_FIRST
+    with st.container(horizontal=True, gap="xsmall", key=f"{controls.key}_reading_options"):
+        for at, (label, option) in enumerate(
+            zip(question.labels, question.options[:shown], strict=False)
+        ):
+            with st.container(border=True, gap="xxsmall"):
+                click = action(partial(choose, controls.kind, **option))
+                st.button(
+                    literal(label), f"{controls.key} option {at}", on_click=click, width="stretch"
+                )
+                _lines(controls.result.preview(at), "preview")
+    if shown < count:
+        more = Form(controls.kind).setter(all_options=True)
+        st.button(
+            f"Show {count - shown} more", f"{controls.key} more", on_click=more, type="tertiary"
+        )

@@ -1,0 +1,1 @@
+"""Reading a file of sequences on a page: its settings, and what comes of them."""
