@@ -21,7 +21,9 @@ MOST_STATES_BESIDE = 4
 
 work = workspace()
 draft = work.model.draft
-if work.presenting and len(work.chain) > MOST_STATES_BESIDE:
+stacked = work.presenting and len(work.chain) > MOST_STATES_BESIDE
+if stacked:
+    letter_sliders()
     picture, editing = st.container(), st.container()
 else:
     editing, picture = st.columns([1, 2] if work.presenting else [10, 11], gap="medium")
@@ -45,7 +47,8 @@ with editing:
         rules_editor(work.model.rules)
     else:
         show_matrix("matrix")
-    letter_sliders(beside_editor=True)
+    if not stacked:
+        letter_sliders(beside_editor=True)
     if work.model.rules:
         rule_help()
     elif not work.presenting:

@@ -80,7 +80,7 @@ def _header(page: str) -> st.delta_generator.DeltaGenerator | None:
         st.space("stretch")
         _undo_buttons()
         if page in _PAGES_OF_THE_CHAIN:
-            _menu("Gallery", "collections_bookmark", gallery_picker, 900)
+            _menu("Gallery", "collections_bookmark", gallery_picker, 680)
         if sections := len(workspace().report):
             _menu(f"Report ({sections})", "description", report_menu, 420)
         _menu("Save", "save", save_menu, 380)

@@ -36,6 +36,16 @@ export function theme(element) {
   return { ink: style.color, paper, font: style.fontFamily };
 }
 
+// At the projector, where the page sets `--presenting`, a picture may take the rest of the screen
+// but for the pixels `below` it. Says whether it may.
+export function fillScreen(element, below) {
+  const isPresenting = getComputedStyle(element).getPropertyValue("--presenting") !== "";
+  let top = element.getBoundingClientRect().top;
+  for (let holder = element; holder; holder = holder.parentElement) top += holder.scrollTop;
+  element.style.setProperty("--room", `${isPresenting ? Math.round(innerHeight - top - below) : 0}px`);
+  return isPresenting;
+}
+
 // Follows a pressed pointer until it lifts. A press that barely moves is a tap, not a drag.
 export function follow(holder, down, { move, end }) {
   const slack = down.pointerType === "touch" ? 9 : 4;

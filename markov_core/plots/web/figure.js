@@ -1,11 +1,12 @@
 // A Plotly figure that is redrawn in place, takes the page's colours and saves itself.
 // The page loads `Plotly` first.
 
-import { add, theme } from "./dom.js";
+import { add, fillScreen, theme } from "./dom.js";
 import { Lights } from "./lights.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 const PRINTED = { ink: "#1c2026", paper: "#ffffff", font: "Helvetica, Arial, sans-serif" };
+const SMALLEST_ENLARGED = 300;
 const RULE = "rgba(127,135,148,0.25)";
 
 function dressed(layout, { ink, paper, font }) {
@@ -48,16 +49,16 @@ export class Figure {
       this.figure = JSON.parse(text);
       const { meta = {}, ...layout } = this.figure.layout;
       Object.assign(this, { meta, layout });
-      this.root.classList.toggle("large", (layout.height ?? 0) >= 300);
       this.root.classList.toggle("diagram", Boolean(meta.diagram));
-      this.resize();
     }
+    this.resize();
     this.draw();
   }
 
   resize() {
     const { meta, layout, root } = this;
     root.style.setProperty("--height", `${layout.height ?? 340}px`);
+    this.isPresenting = layout.height >= SMALLEST_ENLARGED && fillScreen(root, 56);
     // A figure that cannot be read any narrower scrolls sideways.
     this.sheet.style.minWidth = `${meta.least_width ?? 0}px`;
     if (!meta.diagram) return;
@@ -69,7 +70,7 @@ export class Figure {
   // The part of a diagram to show in this many pixels: left, top, width and height.
   view(width, height, mostZoom = this.meta.diagram.mostZoom) {
     const { frame, leastZoom } = this.meta.diagram;
-    const most = (mostZoom * Math.max(height, 480)) / 480;
+    const most = this.isPresenting ? 2.6 : mostZoom;
     const zoom = Math.max(Math.min(width / (frame[2] + 12), height / frame[3], most), leastZoom);
     const size = [width / zoom, height / zoom];
     return [...size.map((length, axis) => frame[axis] + (frame[axis + 2] - length) / 2), ...size];

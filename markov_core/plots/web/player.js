@@ -2,7 +2,7 @@
 
 import { Bars } from "./bars.js";
 import { Canvas } from "./canvas.js";
-import { clamp, ease, follow, mix, reducedMotion, set } from "./dom.js";
+import { clamp, ease, fillScreen, follow, mix, reducedMotion, set } from "./dom.js";
 import { Lights } from "./lights.js";
 
 const SECONDS_PER_STEP = 0.9;
@@ -67,6 +67,7 @@ export class Player {
   show(data) {
     const changed = (name) => data[name] !== this.shown[name];
     this.root.style.setProperty("--height", `${data.height}px`);
+    if (!this.lights.held) fillScreen(this.root, 50);
     this.root.ariaLabel = `${data.alt}. Space plays and pauses; the arrow keys step.`;
     if (changed("picture")) this.loadPicture(JSON.parse(data.picture));
     if (changed("film")) this.film = JSON.parse(data.film);

@@ -62,6 +62,7 @@ class Form(Generic[Part]):
             list(labels),
             format_func=labels.__getitem__,
             required=True,
+            wrap=True,
             label_visibility="collapsed",
             **self.bind(name, value),
             **options,

@@ -40,7 +40,7 @@ export default class {
     set(this.refusal, { textContent: data.heard.refusal });
     this.root.classList.toggle("wordy", Boolean(data.wordy));
     this.root.classList.toggle("dense", cells.length > 7);
-    this.window.style.setProperty("--columns", columns.length);
+    this.size();
     const first = rows ? -1 : 0;
     const width = columns.length - first + (totals && !totalsBelow ? 1 : 0);
     const height = 1 + cells.length + (totals && totalsBelow ? 1 : 0);
@@ -49,6 +49,16 @@ export default class {
       children(line, width, make).forEach((cell, place) => this.fill(cell, at - 1, place + first));
     });
     if (!this.current?.isConnected) this.makeCurrent(this.table.querySelector("input"));
+  }
+
+  // Wide enough for the texts, but changed only with the table's shape, so that typing moves nothing.
+  size() {
+    const { rows, columns, cells } = this.data;
+    if (columns.length === this.sized) return;
+    this.sized = columns.length;
+    const longest = (texts, least, most) => Math.min(texts.reduce((n, text) => Math.max(n, text.length), least), most);
+    const sizes = { columns: columns.length, cell: longest([...columns, ...cells.flat()], 5, 9), name: longest(rows ?? [], 9, 15) };
+    for (const [name, size] of Object.entries(sizes)) this.window.style.setProperty(`--${name}`, size);
   }
 
   fill(cell, row, column) {
