@@ -4,6 +4,7 @@ import argparse
 import gc
 
 TABLES = ("probabilities", "counts", "intervals", "stationary", "orders", "attribution")
+RATE_TABLES = ("stays", "prevalence", "survival")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     _value_options(parser)
     _format_options(parser)
     _estimating_options(parser)
+    _rate_options(parser)
     _output_options(parser)
     parser.set_defaults(run=run)
 
@@ -93,9 +95,21 @@ def _estimating_options(parser: argparse.ArgumentParser) -> None:
     add("--absorbing", nargs="*", metavar="STATE", help="which states with no exit are real ends")
 
 
+def _rate_options(parser: argparse.ArgumentParser) -> None:
+    about = "Fit rates in continuous time, in place of steps."
+    add = parser.add_argument_group("rates", about).add_argument
+    add("--rates", choices=("changes", "visits"), help="what each row records")
+    about = "a direct move that may be made; repeat it for each (by default, those seen)"
+    add("--allow", nargs=2, action="append", metavar=("FROM", "TO"), help=about)
+    add("--exact-entry", nargs="+", metavar="STATE", help="entered at the recorded time, as death")
+    add("--unit", help="the unit of time of the answers, such as year")
+    add("--at", metavar="TIME", help="print the chance of each state at this time")
+    add("--start", metavar="STATE", help="where that forecast starts (as the subjects did)")
+
+
 def _output_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
-    add("--table", choices=TABLES, default=TABLES[0], help="what to print (probabilities)")
+    add("--table", choices=TABLES + RATE_TABLES, help="what to print (the matrix)")
     add("--exact", action="store_true", help="print probabilities and attribution as fractions")
     add("--conversion", metavar="STATE", help="the outcome that attribution gives credit for")
     add("--checks", action="store_true", help="test memory, order, early against late and spells")

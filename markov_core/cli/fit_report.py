@@ -5,8 +5,10 @@ import codecs
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import markov_core as mc
+from markov_core.cli.fit import RATE_TABLES
 from markov_core.cli.keywords import as_flags, reading_keywords
 from markov_core.cli.terminal import tell
 from markov_core.errors import MarkovError, counted
@@ -17,6 +19,7 @@ from markov_core.files.choices import Undecided
 from markov_core.files.export.fit_file import counts_csv, intervals_csv, probabilities_csv
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.files.sequence_file import read_sequences
+from markov_core.numerics import Progress
 from markov_core.probabilities import format_percent
 
 
@@ -31,10 +34,19 @@ def report(options: argparse.Namespace) -> None:
 
 
 def _report(options: argparse.Namespace) -> None:
+    _check_flags(options)
     data = _read(options)
     tell(data.description, *data.notes)
     if options.rename:
         data = renamed(data, dict(options.rename))
+    if options.rates:
+        from markov_core.cli.rates_report import rates_table
+
+        with _progress("Fitting") as progress:
+            table, said = rates_table(data, options, progress)
+        tell(*said)
+        _write(table)
+        return
     result = fit(data, options.order, options.pseudocount, options.absorbing)
     tell(f"{counted(result.total, 'transition')}, {counted(len(result.states), 'state')}.")
     tell(*result.notes)
@@ -42,17 +54,40 @@ def _report(options: argparse.Namespace) -> None:
     _write(_table(result, options))
 
 
+def _check_flags(options: argparse.Namespace) -> None:
+    """Refuse a flag that would be ignored."""
+    if options.rates:
+        given = {
+            name: getattr(options, name)
+            for name in ("every", "checks", "against", "exact", "absorbing")
+        }
+        given |= {"order": options.order != 1, "pseudocount": options.pseudocount != "0"}
+    else:
+        given = {
+            name: getattr(options, name) for name in ("allow", "exact_entry", "unit", "at", "start")
+        }
+        given[f"table {options.table}"] = options.table in RATE_TABLES
+    for name in filter(given.get, given):
+        fault = "is for steps, so it cannot go with" if options.rates else "needs"
+        raise MarkovError(f"--{name.replace('_', '-')} {fault} --rates.")
+
+
 def _read(options: argparse.Namespace) -> Sequences:
-    progress = _show_progress if sys.stderr.isatty() else None
+    as_written = {"every": "row", "hold_last": False} if options.rates else {}
+    with _progress("Reading") as progress:
+        keywords = reading_keywords(options) | as_written
+        return read_sequences(options.files, progress=progress, **keywords)
+
+
+@contextmanager
+def _progress(job: str) -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
     try:
-        return read_sequences(options.files, progress=progress, **reading_keywords(options))
+        yield lambda share: print(f"\r{job}: {share:.0%}", end="", file=sys.stderr, flush=True)
     finally:
-        if progress:
-            print("\r\x1b[K", end="", file=sys.stderr)
-
-
-def _show_progress(share: float) -> None:
-    print(f"\rReading: {share:.0%}", end="", file=sys.stderr, flush=True)
+        print("\r\x1b[K", end="", file=sys.stderr)
 
 
 def _checks(result: Fit, options: argparse.Namespace) -> Iterator[object]:

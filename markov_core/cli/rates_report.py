@@ -4,7 +4,6 @@ import argparse
 
 import pandas as pd
 
-from markov_core.cli.terminal import tell
 from markov_core.errors import MarkovError, counted
 from markov_core.estimation.rates.fitting import fit_rates
 from markov_core.estimation.rates.rate_fit import RateFit
@@ -14,7 +13,10 @@ from markov_core.files.export.spreadsheet import to_csv
 from markov_core.numerics import Progress
 
 
-def rates_table(data: Sequences, options: argparse.Namespace, progress: Progress | None) -> bytes:
+def rates_table(
+    data: Sequences, options: argparse.Namespace, progress: Progress | None
+) -> tuple[bytes, list[str]]:
+    """The table, and the sentences for standard error."""
     fit = fit_rates(
         data,
         options.rates,
@@ -25,18 +27,18 @@ def rates_table(data: Sequences, options: argparse.Namespace, progress: Progress
         progress=progress,
     )
     size = f"{counted(fit.n_spans, 'span')}, {counted(len(fit.allowed), 'rate')} per {fit.unit}"
-    tell(f"{size}; -2 log L = {-2 * fit.log_likelihood:.4f}.", *fit.notes)
+    said = [f"{size}; -2 log L = {-2 * fit.log_likelihood:.4f}.", *fit.notes]
     if options.group:
         test = fit.compare_groups(options.group, progress)
-        tell(
+        said.append(
             f"Do the rates differ by {options.group}? The likelihood-ratio statistic is "
             f"{test.statistic:.4g} on {test.degrees_of_freedom} degrees of freedom, "
             f"p = {test.p_value:.3g}."
         )
         if options.table == "intervals":
             tables = {name: one.table() for name, one in test.fits.items()}
-            return to_csv(pd.concat(tables, names=["group", None]).droplevel(1), index=True)
-    return _table(fit, options)
+            return to_csv(pd.concat(tables, names=["group", None]).droplevel(1), index=True), said
+    return _table(fit, options), said
 
 
 def _table(fit: RateFit, options: argparse.Namespace) -> bytes:

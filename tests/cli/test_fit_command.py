@@ -148,3 +148,34 @@ def test_bad_input_is_one_line_and_a_failure(tmp_path):
 def test_its_options_import_nothing_heavy():
     probe = "import sys, markov_core.cli.fit; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe], cwd=ROOT, check=False).returncode == 0
+
+
+PUMPS = "pump,day,state\n1,0,up\n1,7,down\n1,8,up\n2,0,up\n2,13,down\n2,16,up\n2,20,up\n"
+
+
+def test_rates_from_changes(command):
+    printed, notes = command(PUMPS, "--rates", "changes", "--hold-last", "--unit", "week")
+    assert "2 rates per week" in notes
+    generator = pd.read_csv(io.BytesIO(printed), index_col=0)
+    assert generator.loc["up"].tolist() == pytest.approx([7 * 2 / 36, -7 * 2 / 36])
+    printed, _ = command(PUMPS, "--rates", "changes", "--table", "stays")
+    assert pd.read_csv(io.BytesIO(printed))["mean stay"].tolist() == [2, 12]
+    printed, _ = command(PUMPS, "--rates", "changes", "--table", "prevalence")
+    assert printed.startswith(b"time,observed down,observed up,fitted down,fitted up\n0.0,0.0,1.0")
+
+
+def test_rates_from_visits(command, shared):
+    moves = [
+        word for move in ["12", "14", "21", "23", "24", "32", "34"] for word in ("--allow", *move)
+    ]
+    options = "--state state --time years --rates visits --exact-entry 4 --at 10 --group sex"
+    printed, notes = command((shared / "data" / "cav.csv").read_bytes(), *options.split(), *moves)
+    assert "7 rates per year; -2 log L = 3968.7979" in notes
+    assert "14.02 on 7 degrees" in notes
+    assert pd.read_csv(io.BytesIO(printed)).probability[3] == pytest.approx(0.5052, abs=5e-5)
+
+
+@pytest.mark.parametrize("options", ["--at 3", "--table stays", "--rates visits --order 2"])
+def test_a_flag_for_the_other_kind_of_fit_is_refused(command, options):
+    with pytest.raises(SystemExit):
+        command(PUMPS, *options.split())
