@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 
+from markov_core.caching import cached
 from markov_core.chain.analysis.probability import Step, checked_step
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, quoted
@@ -74,6 +75,7 @@ class Question(NamedTuple):
         return self._replace(terms=terms, given=given)
 
 
+@cached
 def state_numbers(chain: Transitions) -> list[Fraction]:
     """The numbers that name the states. A pair such as 2,5 is not one."""
     numbers = []
