@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy  # Its `special` is slow to import, and is loaded on first use.
 
 from markov_core.numerics import Floats
 
@@ -27,7 +27,7 @@ def wilson(share: Any, trials: Any) -> tuple[Floats, Floats]:
 
 def student_widening(df: Any) -> Floats:
     """The factor on a variance with so many degrees of freedom that turns z into Student's t."""
-    return (special.stdtrit(np.maximum(df, 0.5), 0.975) / Z) ** 2  # type: ignore[no-any-return]
+    return (scipy.special.stdtrit(np.maximum(df, 0.5), 0.975) / Z) ** 2  # type: ignore[no-any-return]
 
 
 def newcombe(first: Any, second: Any) -> tuple[Floats, Floats, Floats]:

@@ -39,7 +39,7 @@ def imported(
     except Unfinished as error:
         if error.draft is None:
             raise
-        draft = replace(error.draft, origins=(None,))
+        draft = replace(error.draft, origins=(None,) * len(error.draft.rows))
         turned = model.by_columns or error.by_columns
         return document.put(replace(model, draft=draft, rules=None, letters={}, by_columns=turned))
     if isinstance(found, str):

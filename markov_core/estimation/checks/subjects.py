@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy  # Its `special` is slow to import, and is loaded on first use.
 
 from markov_core.estimation.checks.g_test import check_whole
 from markov_core.estimation.checks.verdicts import (
@@ -47,7 +47,7 @@ def unlike_subjects(clusters: Clusters) -> Check:
     test = NOTHING_TO_COMPARE
     if np.count_nonzero(clusters.sizes) > 1 and information > 1e-6 * (others @ pairs) > 0:
         z, thin = float(score / math.sqrt(information)), bool(pairs @ (others > 0) < _AMPLE_PAIRS)
-        test = HypothesisTest(z, 1, float(special.ndtr(-z)), thin, False, name="z")
+        test = HypothesisTest(z, 1, float(scipy.special.ndtr(-z)), thin, False, name="z")
     untestable = "it needs several subjects that each leave some state more than once"
     found, sought = "The subjects do not share one chain", "a difference between the subjects"
     said = verdict(test, found, sought, untestable, "repeated steps are too few")

@@ -65,8 +65,8 @@ def list_columns(lines: Sequence[Line]) -> Columns | None:
         # Two columns of three lines may be numbered states above counts.
         small = len(body) == 3 > len(header) and whole and max(map(int, origins | targets)) < 5
         repeated = len(origins) < len(body) and not ascending(header)
-        named = headed and any(re.fullmatch(way, header[2]) for way in _VALUE_HEADINGS)
-        listed = whole and (small or named or (len(body) > 3 and (repeated or len(header) == 2)))
+        valued = headed and any(re.fullmatch(way, header[2]) for way in _VALUE_HEADINGS)
+        listed = whole and (small or valued or (len(body) > 3 and (repeated or len(header) == 2)))
     return (0, 1, 2 if header[2:] else None, headed) if listed else None
 
 

@@ -56,7 +56,8 @@ def read_matrix(
     if isinstance(found, str):
         from markov_core.document.saved import saved_model  # It lays out a diagram, which is slow.
 
-        return saved_model(found).chain
+        model = saved_model(found)
+        return model.continuous if model.chain.is_continuous else model.discrete
     return found
 
 
