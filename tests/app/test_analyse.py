@@ -44,7 +44,7 @@ def test_a_run_can_be_typed_or_emptied():
 def test_a_reward_with_a_comma_is_asked_about():
     app = checked(type_in(ask("worth"), "rewards", 0, 0, "1,200"))
     assert "mean 1200 or 1.2?" in sentences(app, "notice")
-    assert "earns 450 a step" in sentences(click(app, "` 1200 `"), "answer")
+    assert "earns 450 per step" in sentences(click(app, "` 1200 `"), "answer")
 
 
 def test_the_menus_write_the_question():

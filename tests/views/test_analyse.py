@@ -119,7 +119,7 @@ def test_the_numbers_alone_cost_no_fractions(question, monkeypatch):
         ("hitting", "certain to reach suburbs, in 12 steps"),
         ("passage", "once every 2.667 steps (8/3) on average, and a spell there lasts 20"),
         ("runs", "city → city → city fills 33.844% (1083/3200) of windows"),
-        ("worth", "earns 0.375 (3/8) a step"),
+        ("worth", "earns 0.375 (3/8) per step"),
     ],
 )
 def test_the_opening_example(question, words):
@@ -163,7 +163,7 @@ def test_a_cycle_is_spoken_of_only_from_a_start_that_cycles():
 
 
 def test_a_pair_that_breaks_detailed_balance_is_named():
-    assert "0.3333 moves a step go from A to B, but 0" in shown(
+    assert "0.3333 moves per step go from A to B, but 0" in shown(
         ask("kind", typed("0 1 0; 0 0 1; 1 0 0"))
     )
 
@@ -225,7 +225,7 @@ def test_the_names_in_a_question_follow_a_rename():
 def test_moves_that_pay():
     fares = RewardColumn(moves={"A": {"A": "6", "B": "12"}, "B": {"A": "12", "B": "8"}})
     answer = ask("worth", typed("3/5 2/5; 3/10 7/10"), columns=(fares,))
-    assert "earns 8.85714 (62/7) a step" in shown(answer)
+    assert "earns 8.85714 (62/7) per step" in shown(answer)
 
 
 def test_an_amount_that_reads_two_ways_is_asked_about_once():
@@ -250,7 +250,7 @@ def test_a_faulty_reward_is_named(cell, discount, cause):
 
 def test_a_total_with_no_end_leaves_the_rate():
     answer = ask("worth", columns=(RewardColumn(states={"city": "8"}),), endless=True)
-    assert "earns 3 a step" in str(answer.sentence)
+    assert "earns 3 per step" in str(answer.sentence)
     assert "can pay for ever" in shown(answer)
 
 

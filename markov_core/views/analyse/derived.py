@@ -1,5 +1,6 @@
 """Make a new chain from this one: merged, stopped, conditioned, jumping, slowed or damped."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import field, replace
@@ -75,6 +76,10 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
 
     notes = [*chain.notes, *["It takes the letters at their present values."] * bool(model.letters)]
 
+    formula = made.formula
+    if model.chain.is_continuous and chain.is_continuous:
+        formula = re.sub(r"P('?\([iA], )", r"Q\1", formula)
+
     def matrix() -> Blocks:
         if len(chain) > MOST_INSTANT_STATES:
             return [Note("The new chain has {}.", counted(len(chain), "state"))]
@@ -86,7 +91,7 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
         remarks=[*made.remarks, *(Note("{}", note) for note in notes)],
         picture=[Diagram(chain, new.places, 400, controls=False)],
         beside=[Later(matrix)],
-        working=lambda: [Formula(made.formula)],
+        working=lambda: [Formula(formula)],
         python=[f"# The chain above is what {made.call} gave.", "print(chain.to_frame())"],
         model=replace(new, seed=model.seed, by_columns=model.by_columns),
     )
@@ -126,7 +131,9 @@ def _absorbing(model: ChainModel, settings: DerivedSettings) -> _Made:
         Sentence("The new chain **stops for ever** on reaching {}.", names(states, "or")),
         "stopped",
         f"absorbed_at({states!r})",
-        r"P'(i, j) = \begin{cases} 1 & i = j \text{ is chosen} \\ 0 & i \ne j,\ i \text{ is chosen}"
+        r"Q'(i, j) = 0 \text{ if } i \text{ is chosen, and otherwise } Q(i, j)"
+        if model.chain.is_continuous
+        else r"P'(i, j) = \begin{cases} 1 & i = j \text{ is chosen} \\ 0 & i \ne j,\ i \text{ is chosen}"
         r" \\ P(i, j) & \text{otherwise} \end{cases}",
     )
 

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from markov_core.chain.analysis.classes import CommunicatingClass
+from markov_core.chain.analysis.flows import flow_pairs
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
@@ -14,6 +15,7 @@ from markov_core.views.blocks import Blocks, Columns, Diagram, Later, Table
 from markov_core.views.phrases import names, number, spoken, start_words
 from markov_core.views.text import Heading, Note, Sentence, Text
 
+_MOST_FLOWS = 200
 _Classes = list[CommunicatingClass]
 
 
@@ -48,7 +50,10 @@ def answer(model: ChainModel, settings: KindSettings) -> Answer:
             Diagram(chain, height=400, controls=False, options={"colours": colours}),
             Note("Each colour is a communicating class: states that can all reach one another."),
         ],
-        beside=[Table(lambda: _class_table(classes), "The communicating classes", "Class"), *facts],
+        beside=[
+            Table(lambda: _class_table(chain, classes), "The communicating classes", "Class"),
+            *facts,
+        ],
         working=lambda: [when_asked(chain, "the table of all pairs", lambda: _working(model))],
         python=calls("classes()", "is_reversible()", *["entropy_rate(start)"] * (len(facts) - 1)),
     )
@@ -77,7 +82,7 @@ def _verdict(chain: FiniteChain, closed: _Classes, numbers: dict[str, float]) ->
     )
 
 
-def _class_table(classes: _Classes) -> pd.DataFrame:
+def _class_table(chain: FiniteChain, classes: _Classes) -> pd.DataFrame:
     rows = [
         (
             "absorbing" if found.absorbing else "recurrent" if found.recurrent else "transient",
@@ -86,14 +91,15 @@ def _class_table(classes: _Classes) -> pd.DataFrame:
         )
         for found in classes
     ]
-    return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1), ["Kind", "Period", "States"])
+    table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1), ["Kind", "Period", "States"])
+    return table.drop(columns="Period") if chain.is_continuous else table
 
 
 def _balance(chain: FiniteChain, classes: _Classes) -> Text:
     if broken := chain.imbalance():
         return Text(
-            "It is **not reversible**: in the long run {} moves a {} go from {} to {}, but {} go "
-            "back.",
+            "It is **not reversible**: in the long run {} moves per {} go from {} to {}, but {} "
+            "go back.",
             number(broken.forward),
             chain.unit,
             spoken(broken.source),
@@ -122,4 +128,13 @@ def _working(model: ChainModel) -> Blocks:
         matrix_table(model, lambda: form.best, "The matrix in canonical form"),
         Note(said, model.line),
     ]
-    return [Columns([reaches, canonical])]
+    return [Columns([reaches, canonical]), Later(lambda: _flows(model))]
+
+
+def _flows(model: ChainModel) -> Blocks:
+    flows = flow_pairs(model.chain, model.chain.limit(model.start), _MOST_FLOWS)
+    shown: Blocks = [
+        Heading("Long-run moves per {} each way, least balanced first", model.chain.unit),
+        Table(lambda: flows, "The flow each way between pairs of states", None),
+    ]
+    return shown if len(flows) else ()

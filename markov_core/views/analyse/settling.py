@@ -123,7 +123,10 @@ def _working(model: ChainModel, power: int) -> Blocks:
         return [Note("The working is shown for chains of up to {} states.", MOST_EXACT_STATES)]
     tendency = "All tend to the same one." if chain.converges() else "Compare it with the next."
     powers: Blocks = [
-        Heading("As a high power: P to the {}", f"{power:,}"),
+        Heading(
+            "After a long time: P({})" if chain.is_continuous else "As a high power: P to the {}",
+            f"{power:,}",
+        ),
         matrix_table(model, lambda: chain.power(power), "A power of the matrix"),
         Note("Each {} is the distribution after that long. {}", model.line, tendency),
     ]

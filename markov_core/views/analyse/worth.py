@@ -48,7 +48,7 @@ class _Valued:
         typed = self.column.discount.strip()
         if self.amounts.discount == 1:
             return "undiscounted"
-        return f"discounted {'at' if '%' in typed else 'by a factor of'} {typed} a {unit}"
+        return f"discounted {'at' if '%' in typed else 'by a factor of'} {typed} per {unit}"
 
     def python(self, half_cycle: bool) -> list[str]:
         states = {state: format_cell(paid) for state, paid in self.amounts.states.items()}
@@ -75,7 +75,7 @@ def answer(model: ChainModel, settings: WorthSettings) -> Answer:
         Text("**{}**{}, {}", amount(one.total), named(one), one.discounting(chain.unit))
         for one in summed
     ]
-    per_step = Sentence("In the long run it earns {} a {}.", _joined(rates), chain.unit)
+    per_step = Sentence("In the long run it earns {} per {}.", _joined(rates), chain.unit)
     in_all = Sentence(
         "From {}, {} it can expect to collect {}.",
         start_words(model.start),

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from markov_core.chain.units import LONGEST_UNIT
+from markov_core.chain.units import LONGEST_UNIT, SECONDS, round_time
 from markov_core.document.settings import Settings
 from markov_core.errors import Undecided
 from markov_core.estimation.rates.fitting import OBSERVED, fit_rates
@@ -72,6 +72,21 @@ class Timed(NamedTuple):
             return moves_in(states, self.spans.counts(len(states)) > 0)
         chosen = {(self.named(source), self.named(target)) for source, target in settings.allowed}
         return [(a, b) for a in states for b in states if a != b and (a, b) in chosen]
+
+
+def usual_period(data: Sequences) -> str:
+    """A length of step that suits the gaps between rows, as `read_sequences` takes it."""
+    gap = float(
+        np.median((lengths := spans_of(data, False, False, data.unit)[0].lengths)[lengths > 0])
+    )
+    if data.unit not in SECONDS:
+        return f"{round_time(gap / 2):g}"
+    seconds = gap * SECONDS[data.unit]
+    return max(
+        (unit for unit in SECONDS if SECONDS[unit] < 1.5 * seconds),
+        key=SECONDS.__getitem__,
+        default="second",
+    )
 
 
 def keywords(timed: Timed, settings: RateSettings) -> dict[str, Any]:
