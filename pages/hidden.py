@@ -9,7 +9,7 @@ from pages.parts.hidden.tables import model_picture, model_view
 from pages.parts.hidden.toolbar import toolbar
 from pages.parts.hidden.train import train_view, training_form
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, reporting
+from pages.parts.widgets.display import reporting, say
 from pages.parts.widgets.form import Form
 
 VIEWS = {
@@ -46,6 +46,9 @@ else:
             model_picture()
     with result, st.container(gap="xsmall"), reporting():
         if evidence is None:
-            note("Give some observations: type them, simulate them or choose a file.")
+            say(
+                "Give some observations: type them, simulate them or choose a file. To find "
+                "regimes in prices or measurements, read them as **Numbers**, not as symbols."
+            )
         else:
             ANSWERS[view](typed.model, evidence, evidence.number(workspace()[ObservationSettings]))

@@ -85,6 +85,7 @@ def beside_training():
         time.sleep(3)
         with Visitor(url) as analyst:
             analyst.go("hidden")
+            analyst.choose("Simulated")
             length = analyst.widget("number_input", "Length")
             analyst.rerun(WidgetState(id=length.id, double_value=1_000_000))
             analyst.choose("Train")

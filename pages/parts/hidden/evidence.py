@@ -8,6 +8,7 @@ from markov_core.hmm.draft import Kind
 from markov_core.views.hidden import evidence
 from markov_core.views.hidden.evidence import Evidence
 from markov_core.views.hidden.settings import (
+    DecodeSettings,
     HiddenSettings,
     ObservationSettings,
     ObservedFile,
@@ -64,7 +65,7 @@ def _from_file(form: Form[ObservationSettings]) -> Evidence | None:
     with st.container(horizontal=True, gap="xsmall"):
         kind = _kind_controls(form)
     fixed = {"gaps": "steps"} | ({} if kind == "categorical" else {"bins": "raw"})
-    observed, hidden = reading_form(ObservedFile, {}, fixed, narrow=True), None
+    observed, hidden = reading_form(ObservedFile, {}, fixed, [DecodeSettings], narrow=True), None
     if observed is None:
         return None
     form.toggle("states_in_file", "I know the hidden states")
