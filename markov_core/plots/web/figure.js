@@ -92,7 +92,7 @@ export class Figure {
       Object.assign(layout.yaxis, { range: [-top - down, -top], scaleanchor: false });
       this.lights.load(this.meta.diagram, view);
     } else if (this.lights.outline) this.lights.load({ nodes: [], edges: [] }, [0, 0, 1, 1]);
-    Plotly.react(this.plot, this.figure.data, layout, this.config);
+    this.drawing = Plotly.react(this.plot, this.figure.data, layout, this.config);
   }
 
   // Dark ink on white whatever the theme, since the file goes into a document.
@@ -108,6 +108,7 @@ export class Figure {
   close() {
     this.observer.disconnect();
     this.lights.close();
-    Plotly.purge(this.plot);
+    // Plotly throws if a plot is purged while it is still being drawn.
+    Promise.allSettled([this.drawing]).then(() => Plotly.purge(this.plot));
   }
 }
