@@ -44,13 +44,19 @@ def test_from_the_euro_to_a_shaded_chart_and_a_file_with_dates(visit, shared):
 
 def test_from_the_prices_of_two_shares_to_a_file_with_ids(visit, tmp_path):
     wild = np.arange(400) % 200 >= 120
-    prices = 100 * np.exp(np.cumsum(np.random.default_rng(1).normal(0, np.where(wild, 0.05, 0.005))))
+    prices = 100 * np.exp(
+        np.cumsum(np.random.default_rng(1).normal(0, np.where(wild, 0.05, 0.005)))
+    )
     dates = np.tile(pd.date_range("2024-01-01", periods=200).strftime("%Y-%m-%d"), 2)
     table = pd.DataFrame({"share": np.repeat(["AAA", "BBB"], 200), "date": dates, "price": prices})
-    table.assign(price=np.where(np.arange(400) == 9, "?", prices.round(2).astype(str))).to_csv(tmp_path / "prices.csv", index=False)
+    table.assign(price=np.where(np.arange(400) == 9, "?", prices.round(2).astype(str))).to_csv(
+        tmp_path / "prices.csv", index=False
+    )
     page = regimes_of(visit, tmp_path / "prices.csv")
     expect(page.locator(".answer")).to_contain_text("396 values (and 2 missing) in 2 sequences")
-    joined = table.assign(wild=wild).merge(results(page), left_on=["share", "date"], right_on=["id", "date"])
+    joined = table.assign(wild=wild).merge(
+        results(page), left_on=["share", "date"], right_on=["id", "date"]
+    )
     assert len(joined) == 398
     assert ((joined["most likely path"] == "S2") == joined["wild"]).mean() > 0.98
 

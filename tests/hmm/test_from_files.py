@@ -36,6 +36,7 @@ def test_an_empty_cell_of_one_column_is_a_step():
     data = mc.read_sequences(b"reading\nlow\nlow\n\nhigh\nhigh\n\n\nlow\n", gaps="steps")
     steps = ["low", "low", None, "high", "high", None, None, "low"]
     assert TRUTH.log_likelihood(data) == TRUTH.log_likelihood(steps)
+    assert "At 3 missing values, a step passes unseen." in data.notes
 
 
 def test_results_join_back_to_the_file():

@@ -185,7 +185,7 @@ def test_the_shading_follows_the_path_over_the_dates():
     assert figure.layout.xaxis.type == "date"
     assert (figure.data[1].x / 86_400_000).tolist() == [0.5, 2.5, 5.5, 6.5]
     assert figure.data[1].y.tolist() == [0, 1, 0, 0]
-    bars, low, high = mc.emission_chart(hmm, series).data
+    bars, low, high, _ = mc.emission_chart(hmm, series).data
     assert bars.y.sum() * np.diff(bars.x)[0] == pytest.approx(1)
     assert low.y.max() == high.y.max() == pytest.approx(0.5 / math.sqrt(2 * math.pi), rel=1e-6)
 

@@ -81,7 +81,9 @@ def _binned(observed: Observed, texts: Texts, plan: Plan) -> tuple[str, ...]:
     values = read_numbers(texts, mark, missing_of(plan.choices))
     observed.values = np.append(values, np.nan)[observed.codes]
     absent = np.isnan(observed.values)
-    _note_missing(observed, int(np.count_nonzero(absent & (observed.codes >= 0))), not absent.all())
+    _note_missing(
+        observed, plan, int(np.count_nonzero(absent & (observed.codes >= 0))), not absent.all()
+    )
     states, observed.codes = bin_numbers(observed, plan)
     return states
 
@@ -103,7 +105,7 @@ def _named(observed: Observed, texts: Texts, plan: Plan) -> tuple[str, ...]:
     states = natural_order(set(spelling.values()))
     if len(states) > MAX_STATES:
         raise _too_many(plan)
-    _note_missing(observed, int(counts[:-1].sum()) - sum(seen.values()), bool(states))
+    _note_missing(observed, plan, int(counts[:-1].sum()) - sum(seen.values()), bool(states))
     observed.notes += _doubts(states)
     places = {state: at for at, state in enumerate(states)}
     named = (None if cell in missing else spelling.get(unguarded(cell)) for cell in cells)
@@ -137,10 +139,12 @@ def _order(observed: Observed, states: Sequence[str], plan: Plan) -> Ints | None
     return np.array([*dict.fromkeys([*(position(s, places) for s in chosen), *places.values()])])
 
 
-def _note_missing(observed: Observed, count: int, any_present: bool) -> None:
+def _note_missing(observed: Observed, plan: Plan, count: int, any_present: bool) -> None:
     if not any_present:
         raise MarkovError("Every state is missing. Choose another column, or other missing values.")
-    if count:
+    if count and plan.choices.gaps == "steps":
+        observed.notes.append(f"At {counted(count, 'missing value')}, a step passes unseen.")
+    elif count:
         observed.notes.append(f"Nothing is counted across {counted(count, 'missing value')}.")
 
 

@@ -124,6 +124,9 @@ def emission_chart(model: HiddenMarkovModel, observed: Any = None, height: int =
         line = {"color": state_colour(at), "width": 2.5}
         curve = {"type": "scatter", "mode": mode, "name": literal(state), "line": line}
         traces.append(curve | {"x": x, "y": curves[:, at]})
+    if len(seen) and len(means) > 1:
+        together = {"type": "scatter", "mode": "lines", "name": "Sum", "x": x, "y": curves.sum(1)}
+        traces.append(together | {"line": {"color": NEUTRAL, "width": 1.5, "dash": "3px,2px"}})
     return figure(
         traces,
         height,

@@ -36,6 +36,8 @@ def evidence_form() -> Evidence | None:
     if found and len(found.observed) > 1:
         label = f"Show sequence, of {len(found.observed):,}"
         form.number("sequence", label, found.number(form.settings) + 1)
+        if found.observed.subjects is not None:
+            note("This is **{}**.", found.observed.subjects[found.number(form.settings)])
     return found
 
 
