@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
-from markov_core.files.export.code import names_set_aside
+from markov_core.files.export.latex_names import names_set_aside
 from markov_core.plots import web
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.figure import scene_figure
