@@ -130,10 +130,31 @@ def _brands(random: Random) -> Iterator[str]:
         yield from (f"{drink},{after},{following[after]}" for after in odds)
 
 
+def _clinic(random: Random) -> Iterator[str]:
+    """Check-ups at uneven times, and the exact time of a death. The drug slows the illness."""
+    yield "patient,arm,years,state"
+    for patient in range(1, 401):
+        arm, end = random.choice(["drug", "placebo"]), random.uniform(4, 12)
+        rates = {
+            "well": {"ill": 0.12 if arm == "drug" else 0.25, "dead": 0.02},
+            "ill": {"well": 0.3, "dead": 0.25},
+        }
+        state, now, visit = "well", 0.0, 0.0
+        while state in rates and now < end:
+            now += random.expovariate(sum(rates[state].values()))
+            while visit < min(now, end):
+                yield f"P{patient:03},{arm},{visit:.4f},{state}"
+                visit += random.uniform(0.4, 1.8)
+            state = next(_walk(rates, state, random))
+        if now < end:
+            yield f"P{patient:03},{arm},{now:.4f},dead"
+
+
 SAMPLES = {
     "Shop visits (simulated)": Sample("shop-visits.csv", _shop),
     "Daily weather (simulated)": Sample("weather.csv", _weather),
     "Credit ratings (simulated)": Sample("ratings.csv", _ratings),
+    "Clinic visits (simulated)": Sample("clinic.csv", _clinic),
     "Marketing paths (simulated)": Sample("paths.csv", _marketing),
     "Faked coin tosses (simulated)": Sample("tosses.txt", _tosses),
     "Share price (simulated)": Sample("prices.csv", _prices, Choices(bins="change")),

@@ -133,8 +133,8 @@ def _absorbing(model: ChainModel, settings: DerivedSettings) -> _Made:
         f"absorbed_at({states!r})",
         r"Q'(i, j) = 0 \text{ if } i \text{ is chosen, and otherwise } Q(i, j)"
         if model.chain.is_continuous
-        else r"P'(i, j) = \begin{cases} 1 & i = j \text{ is chosen} \\ 0 & i \ne j,\ i \text{ is chosen}"
-        r" \\ P(i, j) & \text{otherwise} \end{cases}",
+        else r"P'(i, j) = \begin{cases} 1 & i = j \text{ is chosen} \\ 0 & i \ne j,"
+        r"\ i \text{ is chosen} \\ P(i, j) & \text{otherwise} \end{cases}",
     )
 
 
