@@ -145,9 +145,8 @@ def _clinic(random: Random) -> Iterator[str]:
             while visit < min(now, end):
                 yield f"P{patient:03},{arm},{visit:.4f},{state}"
                 visit += random.uniform(0.4, 1.8)
-            state = next(_walk(rates, state, random))
-        if now < end:
-            yield f"P{patient:03},{arm},{now:.4f},dead"
+            state = next(_walk(rates, state, random)) if now < end else state
+        yield f"P{patient:03},{arm},{min(now, end):.4f},{state}"
 
 
 SAMPLES = {
