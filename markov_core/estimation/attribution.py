@@ -19,6 +19,9 @@ from markov_core.estimation.stops import EXIT
 from markov_core.labels import label
 from markov_core.numerics import Floats
 
+_MOST_STATES_WITH_INTERVALS = 1_000
+_MOST_ENDS = 12
+
 
 @dataclass(frozen=True, eq=False)
 class Attribution:
@@ -91,18 +94,38 @@ def attribution(fit: Estimate, conversion: object, exact: bool) -> Attribution:
     )
 
 
+def chance_of_ending(fit: Estimate, target: str) -> tuple[float, float, float]:
+    """From where the sequences begin, with its 95% interval, for a first-order fit."""
+    if target not in fit.absorbing:
+        return 0.0, 0.0, float(wilson(0, fit.clusters.count)[1])
+    chance = fit.first_seen @ fit.chain.hitting_probabilities(target) / fit.first_seen.sum()
+    low, high = _limits(fit, target, np.empty(0))
+    return float(chance), float(low[0]), float(high[0])
+
+
 def conversion_by_group(groups: Mapping[str, Estimate], target: str) -> pd.DataFrame:
     """Each group's own chance of ending in `target`, for first-order fits."""
-    rows = {}
-    for name, fit in groups.items():
-        total, converted = fit.first_seen.sum(), fit.last_seen.get(target, 0)
-        chance, (low, high) = 0.0, wilson([0], [fit.clusters.count])
-        if converted:
-            chance = fit.first_seen @ fit.chain.hitting_probabilities(target) / total
-            low, high = _limits(fit, target, np.empty(0))
-        rows[name] = plain_count(total), plain_count(converted), chance, low[0], high[0]
+    rows = [
+        (
+            plain_count(fit.first_seen.sum()),
+            plain_count(fit.last_seen.get(target, 0)),
+            *chance_of_ending(fit, target),
+        )
+        for fit in groups.values()
+    ]
     columns = ["sequences", "converted", "probability", "low", "high"]
-    return pd.DataFrame(rows.values(), pd.Index(rows, name="group"), columns)
+    return pd.DataFrame(rows, pd.Index(groups, name="group"), columns)
+
+
+def endings(fit: Estimate) -> pd.DataFrame:
+    """The limit from `fit.start`. The ends of a few whole journeys get intervals too."""
+    shares = pd.Series(fit.chain.limit(fit.start).to_numpy() @ fit.newest, fit.next_states)
+    table = shares[shares > 0].rename_axis("state").to_frame("probability")
+    counted = fit.order == 1 and not fit.pseudocount and fit.clustered
+    small = len(fit.states) <= _MOST_STATES_WITH_INTERVALS and len(table) <= _MOST_ENDS
+    if counted and small and len(table) > 1 and set(table.index) <= set(fit.absorbing):
+        table[["low", "high"]] = [chance_of_ending(fit, end)[1:] for end in table.index]
+    return table
 
 
 def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats]:

@@ -1,6 +1,7 @@
 """What a fit is: the counts, the chain made from them, and how each row came about."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from itertools import compress
 from typing import Any, Self
 
@@ -13,10 +14,18 @@ from markov_core.chain.analysis.classes import components
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, Undecided, counted, listing, quoted, whole_number
 from markov_core.estimation.clusters import Clusters
-from markov_core.estimation.counting import MAX_ORDER, THIN_ROW, Counts, context_part, plain_count
+from markov_core.estimation.counting import (
+    MAX_ORDER,
+    THIN_ROW,
+    Counts,
+    context_part,
+    plain_count,
+    row_keys,
+    windows,
+)
 from markov_core.estimation.endings import endings_of, present
 from markov_core.estimation.intervals import wilson
-from markov_core.estimation.selection import extents, weights_of
+from markov_core.estimation.selection import extents, slices, weights_of
 from markov_core.estimation.sequences import Sequences
 from markov_core.estimation.smoothing import full_rows
 from markov_core.estimation.stops import EXIT, stops_question
@@ -207,6 +216,22 @@ class Estimate:
         """Where sequences most often begin: the row with most steps out for its steps in."""
         surplus = self.counted.totals - self.counted.steps.sum(axis=0)
         return self.states[int(surplus.argmax())]
+
+    @cached_property
+    def start(self) -> dict[str, Fraction]:
+        """The share of sequences that begin in each row, as far as that is known."""
+        data, counts = self.data, self.counted
+        if data.pairs:
+            starts = counts.totals
+        else:
+            kept, firsts, lasts = extents(data)
+            openings = slices(data, kept, firsts, np.minimum(lasts - firsts + 1, self.order))
+            symbols, seen = windows(openings, self.order)
+            keys = (row_keys(rows, len(data.states)) for rows in (counts.contexts, symbols))
+            starts = np.bincount(np.searchsorted(*keys), seen) if len(seen) else counts.totals
+        tally = {self.states[at]: Fraction(starts[at]) for at in np.flatnonzero(starts)}
+        total = sum(tally.values())
+        return {state: count / total for state, count in tally.items()}
 
     @cached_property
     def no_exit(self) -> tuple[str, ...]:

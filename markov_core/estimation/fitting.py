@@ -14,6 +14,7 @@ from markov_core.estimation.attribution import (
     attribution,
     chosen_conversion,
     conversion_by_group,
+    endings,
 )
 from markov_core.estimation.checks import homogeneity, sojourn
 from markov_core.estimation.checks.goodness_of_fit import against_chain
@@ -29,7 +30,7 @@ from markov_core.estimation.stops import check_stops, cut_at, with_exits
 from markov_core.estimation.summaries.funnel import funnel
 from markov_core.estimation.summaries.paths import commonest_paths
 from markov_core.estimation.summaries.shares import SharesOverTime, shares_over_time
-from markov_core.labels import label, labels
+from markov_core.labels import label, labels, position
 
 
 class Fit(Estimate):
@@ -62,6 +63,19 @@ class Fit(Estimate):
         shares = self.chain.limit(self.usual_start).to_numpy() @ self.newest
         return pd.Series(shares, self.next_states)
 
+    @cached
+    def endings(self) -> pd.DataFrame:
+        """The chance of ending in each state, from where the sequences begin.
+
+        Whole journeys, fitted at first order with no pseudocount, get 95% intervals too.
+
+        >>> visits = [["ad", "buy"], ["ad", "buy"], ["ad"], ["mail"], ["mail", "ad"]]
+        >>> fit(visits, stops="exit").endings()["probability"].round(3).to_dict()
+        {'buy': 0.4, '(exit)': 0.6}
+        """
+        self.check_decided()
+        return endings(self)
+
     def forecast(self, steps: int, start: object = None) -> pd.DataFrame:
         """The expected share of each state at each step ahead, with a 95% band, at first order.
 
@@ -87,6 +101,10 @@ class Fit(Estimate):
         (Fraction(1, 2), {'ad': Fraction(1, 3), 'mail': Fraction(1, 1)})
         """
         self.check_decided()
+        return self._attribution(chosen_conversion(self, conversion), exact)
+
+    @cached
+    def _attribution(self, conversion: str, exact: bool) -> Attribution:
         return attribution(self.plain, conversion, exact)
 
     def funnel(self, stages: object = None, conversion: object = None) -> pd.DataFrame:
@@ -149,6 +167,14 @@ class Fit(Estimate):
         }
         return {name: self.refit(part) for name, part in parts.items() if self._has_step(part)}
 
+    def of_group(self, by: Any, group: object) -> "Fit":
+        """One of `by_group`, without fitting the others."""
+        values = selection.group_values(self.data, by)
+        codes = {name: code for code, name in enumerate(labels(values.categories))}
+        return self.refit(
+            selection.only(self.data, values.codes == position(group, codes, "group"))
+        )
+
     def _has_step(self, data: Sequences) -> bool:
         return len(windows(data, self.order + 1).counts) > 0
 
@@ -171,6 +197,7 @@ class Fit(Estimate):
         """
         return tables.differences(self.transitions(), other.transitions())
 
+    @cached
     def check_independence(self) -> Check:
         """Does the next state depend on the present one at all?"""
         return independence(self)
@@ -181,6 +208,7 @@ class Fit(Estimate):
         longer = max(orders.by_aic, orders.by_bic, orders.by_tests) > 1
         return replace(orders, unlike_subjects=longer and self._subjects_differ())
 
+    @cached
     def check_time(self) -> Check:
         """Do the early and the late steps follow one chain?"""
         return homogeneity.early_against_late(self)

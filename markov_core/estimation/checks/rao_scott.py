@@ -42,8 +42,11 @@ def p_over_subjects(clusters: Clusters, parts: Ints) -> tuple[float, int, float]
     rows, row_of = np.unique(sources[cells], return_inverse=True)
     in_row = sparse.eye_array(len(clusters.counts), format="csr")[sources][:, rows]
     counts, visits = [table[:, cells] for table in tables], [table @ in_row for table in tables]
-    p = gamma_tail(*_moments(counts, visits, row_of, weights))
-    return p, int(weights @ present.any(axis=0)), float(np.sort(present @ weights)[-2])
+    statistic, mean, variance = _moments(counts, visits, row_of, weights)
+    subjects = int(weights @ present.any(axis=0))
+    # Of the m² products of centred residuals, only m (m - 3) are free.
+    p = gamma_tail(statistic, mean, variance * subjects / (subjects - 3)) if subjects > 3 else 1.0
+    return p, subjects, float(np.sort(present @ weights)[-2])
 
 
 def _moments(

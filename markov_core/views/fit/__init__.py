@@ -1,0 +1,1 @@
+"""The views of a chain fitted to data."""

@@ -1,0 +1,172 @@
+"""Is a Markov chain the right model?"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from markov_core.document.chain_model import ChainModel
+from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.estimation.checks.homogeneity import SHOWN_GROUPS
+from markov_core.estimation.checks.verdicts import SHOWN_TRANSITIONS, Check
+from markov_core.estimation.clusters import FEW_SUBJECTS
+from markov_core.estimation.fitting import Fit
+from markov_core.plots import fit as figures
+from markov_core.plots.fit.rows import colours
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Columns, Figure, Table
+from markov_core.views.fit.settings import FitView
+from markov_core.views.fit.study import HEIGHT, Study, known
+from markov_core.views.host import progress
+from markov_core.views.text import Heading, Note, Sentence, Text
+
+
+def has_subjects(result: Fit) -> bool:
+    return len(result.data) > 1 and not result.data.pairs
+
+
+def summary(study: Study, view: FitView) -> Answer:
+    result = study.fit
+    jobs: dict[str, Callable[[], Any]] = {
+        "Is there memory?": result.check_independence,
+        "How far back?": result.check_order,
+        "Does it change over time?": result.check_time,
+        "Are spells too long or short?": result.check_spells,
+    }
+    if has_subjects(result):
+        jobs["Do the subjects share one chain?"] = result.check_subjects
+    if study.attributes:
+        by = study.attribute(view.by)
+        jobs[f"Do groups by {by} differ?"] = partial(result.check_groups, by)
+    found = []
+    with progress("Checking") as report:
+        for job in jobs.values():
+            report(len(found) / len(jobs))
+            found.append(job())
+    doubts = ["has a longer memory"] * (found[1].by_bic > result.order)
+    names = ["changes over time", "has spells of the wrong lengths"]
+    names += ["differs between subjects"] * has_subjects(result) + ["differs between groups"]
+    doubts += [name for name, check in zip(names, found[2:], strict=False) if check.test.rejects]
+    sentence = Sentence("**No check speaks against** one chain of order {}.", result.order)
+    if doubts:
+        template = "One chain of order {} is **only an approximation**: the process {}."
+        sentence = Sentence(template, result.order, listing(doubts, spell=str))
+    entries = [
+        [Heading("{}", asked), Text("{}", said)] for asked, said in zip(jobs, found, strict=True)
+    ]
+    columns = [[block for entry in entries[side::2] for block in entry] for side in (0, 1)]
+    return study.answer(
+        sentence,
+        *(f"print(result.check_{name}())" for name in ("independence", "order", "time", "spells")),
+        numbers={"Checks that reject": len(doubts)},
+        picture=[Columns(columns)],
+    )
+
+
+def _answer(study: Study, check: Check, call: str, figure: Figure, about: str) -> Answer:
+    test = check.test
+    small = " The p-value allows for small counts." * (test.adjusted and not test.subjects)
+    unit = " The test takes the subject as its unit, not the step." * bool(test.subjects)
+    return study.answer(
+        Sentence("**{}**{}", check.verdict, str(check).removeprefix(check.verdict)),
+        f"print(result.{call})",
+        numbers={"p": test.p, "Rejects": float(test.rejects)},
+        picture=[figure],
+        below=[Note("{}{}{}", about, small, unit)],
+    )
+
+
+def _compared(study: Study, check: Check, call: str, about: str = "") -> Answer:
+    dots = Figure(partial(figures.comparison, check), "Probabilities side by side", HEIGHT)
+    shown = f"The figure has up to {SHOWN_TRANSITIONS} transitions, those that differ most."
+    return _answer(study, check, call, dots, f"{about} {shown}".strip())
+
+
+def memory(study: Study, _: FitView) -> Answer:
+    return _compared(study, study.fit.check_independence(), "check_independence()")
+
+
+def time(study: Study, _: FitView) -> Answer:
+    result = study.fit
+    whose = "The steps"
+    if not result.clustered or result.clusters.count < FEW_SUBJECTS:
+        whose = (
+            "Each subject's steps out of a state"
+            if result.clustered
+            else "The steps out of a state"
+        )
+    clock = "place in the sequence" if result.data.times is None else "time"
+    about = f"{whose} are split at their median {clock}."
+    return _compared(study, result.check_time(), "check_time()", about)
+
+
+def order(study: Study, _: FitView) -> Answer:
+    orders = study.fit.check_order()
+    lines = Figure(partial(figures.order_criteria, orders), "AIC and BIC by order", HEIGHT)
+    scores = orders.table.round({"log-likelihood": 1, "AIC": 1, "BIC": 1, "G": 2})
+    scores["p"] = scores["p"].map(lambda p: float(f"{p:.3g}"))
+    note = Note(
+        "Every order predicts the same {}. G tests an order against the one below; order 0 has no "
+        "memory. BIC is the more cautious.{}",
+        counted(orders.observations, "observation"),
+        f" From order {orders.thin_from} the counts are thin." * bool(orders.thin_from),
+    )
+    table = Table(lambda: scores, "Scores and tests by order", "Order", 10)
+    return study.answer(
+        Sentence("**{}.**", orders.verdict),
+        "print(result.check_order().table)",
+        numbers={"Order by BIC": orders.by_bic, "Order by AIC": orders.by_aic},
+        picture=[Columns([[lines], [table, note]], (2, 3))],
+    )
+
+
+def spells(study: Study, view: FitView) -> Answer:
+    result, chosen = study.fit, known(view.spells_of, study.fit.next_states)
+    check = result.check_spells(chosen)
+    state = chosen or (check.table["state"].iloc[0] if len(check.table) else result.next_states[0])
+    bars = partial(figures.spell_lengths, check, colour=colours(result, [state])[0])
+    about = (
+        f"{counted(check.table['spells'].sum(), 'spell')} of {quoted(state)} ended in the data; "
+        "one cut short counts for as long as it was seen. The test covers all states."
+    )
+    figure = Figure(bars, "Observed and predicted lengths of spells", HEIGHT)
+    return _answer(study, check, f"check_spells({state!r})", figure, about)
+
+
+def subjects(study: Study, _: FitView) -> Answer:
+    check = study.fit.check_subjects()
+    dots = Figure(partial(figures.subject_spread, check), "Each subject's own share", HEIGHT)
+    about = (
+        "The test asks whether a subject's earlier steps out of a state foretell its next one, "
+        "which a longer memory would also bring about. The figure has the move that varies most."
+    )
+    return _answer(study, check, "check_subjects()", dots, about)
+
+
+def groups(study: Study, view: FitView) -> Answer:
+    by = study.attribute(view.by)
+    names = study.groups(by)
+    among = [name for name in view.among if name in names]
+    if len(among) == 1:
+        raise MarkovError("Choose another group to compare it with.")
+    many = f"The test covers all groups; the {SHOWN_GROUPS} largest are drawn."
+    check, call = (
+        study.fit.check_groups(by, among or None),
+        f"check_groups({by!r}, {among or None!r})",
+    )
+    return _compared(study, check, call, many * (len(among or names) > SHOWN_GROUPS))
+
+
+def against(study: Study, model: ChainModel) -> Answer:
+    """The data against the present chain, which the Python calls `chain`."""
+    if model.chain is study.fit.chain:
+        raise MarkovError("The chain on Build is this very fit. Edit it there, or fit other data.")
+    try:
+        check = study.fit.check_against(model.discrete)
+    except MarkovError as error:
+        raise MarkovError(
+            f"Build has {quoted(model.title)}. {error} Or use this chain, and change its numbers "
+            "on Build to those that you expect."
+        ) from None
+    about = f"The chain is {quoted(model.title)}, taken as known in advance."
+    return replace(_compared(study, check, "check_against(chain)", about), model=model)

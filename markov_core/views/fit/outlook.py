@@ -1,0 +1,93 @@
+"""Where the fitted chain is heading."""
+
+from functools import partial
+
+from markov_core.errors import quoted
+from markov_core.estimation.stops import EXIT
+from markov_core.plots import fit as figures
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import Figure, Table
+from markov_core.views.fit.settings import FitView
+from markov_core.views.fit.study import HEIGHT, Study, with_interval
+from markov_core.views.phrases import chance, numbers_by_state
+from markov_core.views.text import Note, Sentence, Text
+
+
+def long_run(study: Study, _: FitView) -> Answer:
+    result = study.fit
+    result.check_decided()
+    if result.absorbing or result.closed_classes > 1:
+        return _endings(study)
+    table = result.stationary_intervals()
+    top = str(table["share"].idxmax())
+    return study.answer(
+        Sentence(
+            "In the long run the chain spends {} of its time in {}.",
+            with_interval(*table.loc[top]),
+            quoted(top),
+        ),
+        "print(result.stationary_intervals())",
+        numbers=numbers_by_state("Long-run share of {}", result.next_states, table["share"]),
+        picture=[
+            Figure(partial(figures.long_run, result), "Long-run shares with intervals", HEIGHT)
+        ],
+        beside=[Table(lambda: table, "Long-run shares with their 95% intervals", digits=3)],
+        below=[Note("{}", study.unit), *study.notes],
+    )
+
+
+def _endings(study: Study) -> Answer:
+    result, table = study.fit, study.fit.endings()
+    chances = table["probability"]
+    named = [end for end in result.data.outcomes if end in chances and end != EXIT]
+    others = chances.drop(EXIT, errors="ignore")
+    end = named[0] if named else str((others if len(others) else chances).idxmax())
+    figure = (
+        with_interval(*table.loc[end]) if "low" in table else Text("**{}**", chance(chances[end]))
+    )
+    template = "A sequence ends in {} with probability {}."
+    if end not in result.absorbing:
+        template = "In the long run, a sequence is in {} with probability {}."
+    unseen = " One that stops short is taken to go on unseen." * (result.stops == "unseen")
+    if len(table) == 1:
+        unseen += " This is the only end, so the chain reaches it sooner or later."
+    return study.answer(
+        Sentence(template, quoted(end), figure),
+        "print(result.endings())",
+        numbers=numbers_by_state("Chance of ending in {}", list(table.index), chances),
+        picture=[Figure(partial(figures.endings, result), "Where the sequences end", HEIGHT)],
+        beside=[Table(lambda: table, "The chance of ending in each state", digits=3)],
+        below=[Note("The sequences start as they do in the data.{}", unseen), *study.notes],
+    )
+
+
+def forecast(study: Study, view: FitView) -> Answer:
+    result, table = study.fit, study.fit.forecast(view.horizon)
+    now, then = table.loc[0, "share"], table.loc[view.horizon]
+    state = str((then["share"] - now).abs().idxmax())
+    sentence = Sentence(
+        "In {}, the share in {} goes from {} to {}. No state changes more.",
+        result.chain.duration(view.horizon),
+        quoted(state),
+        chance(now[state]),
+        with_interval(*then.loc[state]),
+    )
+    if result.latest_shares[list(result.absorbing)].sum() > 1 - 1e-12:
+        sentence = Sentence("Every sequence has ended, so today's shares stay as they are.")
+    bands = partial(figures.forecast, result, table)
+    ends = Table(
+        lambda: then.assign(today=now)[["today", *then]], "Shares today and ahead", digits=3
+    )
+    note = Note(
+        "It starts from where the sequences were last seen, and supposes that the {}chain holds "
+        "from now on. The band is the uncertainty of the expected share.",
+        "first-order " * (result.order > 1),
+    )
+    return study.answer(
+        sentence,
+        f"print(result.forecast({view.horizon}))",
+        numbers=numbers_by_state("Forecast share of {}", result.next_states, then["share"]),
+        picture=[Figure(bands, "The forecast share of each state, with its band", HEIGHT)],
+        beside=[ends],
+        below=[note],
+    )

@@ -1,0 +1,113 @@
+"""A chain for each of two groups or periods, side by side."""
+
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from markov_core.errors import MarkovError, quoted
+from markov_core.estimation.checks.homogeneity import middle_time
+from markov_core.estimation.fitting import Fit
+from markov_core.plots import fit as figures
+from markov_core.plots.fit.estimates import clearest
+from markov_core.views.answer import Answer
+from markov_core.views.blocks import MAX_TABLE_ROWS, Blocks, Columns, Diagram, Figure, Table
+from markov_core.views.fit.settings import FitView
+from markov_core.views.fit.study import HEIGHT, Study, known
+from markov_core.views.host import remember
+from markov_core.views.phrases import chance
+from markov_core.views.text import Heading, Note, Sentence, Text
+
+_DAY = 86_400
+
+
+def chosen_groups(study: Study, view: FitView) -> tuple[str, str, str]:
+    """The attribute and two of its values: by default the largest groups."""
+    by = study.attribute(view.by)
+    names = study.groups(by)
+    first = known(view.first, names) or next(name for name in names if name != view.second)
+    others = [name for name in names if name != first]
+    return by, first, known(view.second, others) or others[0]
+
+
+def chosen_spans(result: Fit, view: FitView) -> tuple[str, str, str, str]:
+    """The start and end of each. By default the second starts at the middle step."""
+    middle, data = remember("fit middle", result, lambda: middle_time(result)), result.data
+    end = start = f"{middle:.15g}"
+    if data.dated and data.times is not None:
+        when = pd.Timestamp(middle, unit="s")
+        end = start = f"{when:%Y-%m-%d %H:%M:%S}"
+        if not (data.times % _DAY).any():
+            end = start = f"{when:%Y-%m-%d}"
+        elif min(middle - data.times.min(), data.times.max() - middle) > 7 * _DAY:
+            end, start = f"{when - pd.Timedelta(days=1):%Y-%m-%d}", f"{when:%Y-%m-%d}"
+    end = end if view.first_end is None else view.first_end
+    start = start if view.second_start is None else view.second_start
+    return view.first_start, end, start, view.second_end
+
+
+def two_parts(study: Study, view: FitView) -> tuple[Study, Study]:
+    """The two fits that the view compares."""
+    if view.view == "groups":
+        by, *names = chosen_groups(study, view)
+        makers = [partial(study.of_group, by, name) for name in names]
+    else:
+        spans = chosen_spans(study.fit, view)
+        makers = [partial(study.between, *spans[:2]), partial(study.between, *spans[2:])]
+    inputs = study, [make.args for make in makers], view.view
+    return remember("fit parts", inputs, lambda: (makers[0](), makers[1]()))
+
+
+def groups(study: Study, view: FitView) -> Answer:
+    by, *names = chosen_groups(study, view)
+    check = study.fit.check_groups(by, names) if not (study.fit.counted.totals % 1).any() else None
+    remarks = [Text("{}", check)] if check else []
+    return _compared(study, two_parts(study, replace(view, view="groups")), remarks)
+
+
+def periods(study: Study, view: FitView) -> Answer:
+    return _compared(study, two_parts(study, replace(view, view="periods")), [])
+
+
+def _compared(study: Study, parts: tuple[Study, Study], remarks: Blocks) -> Answer:
+    (first, second), names = parts, [part.parts[-1] for part in parts]
+    table = first.fit.difference(second.fit)
+    if table.empty:
+        raise MarkovError("The two parts have no state in common that both leave. Choose others.")
+    table = clearest(table, MAX_TABLE_ROWS)
+    top = table.iloc[0]
+    sentence = Sentence(
+        "The clearest difference is from {} to {}: **{}** ({}) against **{}** ({}).",
+        quoted(top["from"]),
+        quoted(top["to"]),
+        *(chance(top["first"]), names[0], chance(top["second"]), names[1]),
+    )
+    places = study.model.places if study.model else None
+    diagrams = [
+        [
+            Heading("{}: {}", label, name),
+            Diagram(
+                part.fit.chain, places or None, HEIGHT, False, {"traffic": part.fit.counted.totals}
+            ),
+        ]
+        for label, name, part in zip(("First", "Second"), names, parts, strict=True)
+    ]
+    dots = Figure(partial(figures.differences, table), "The clearest differences", HEIGHT)
+    lines = [
+        part.python[-1].replace("result", name, 1)
+        for name, part in zip(("first", "second"), parts, strict=True)
+        if part.python
+    ]
+    note = Note(
+        "The intervals take the two parts as independent. Among many differences, one in twenty "
+        "stands clear of 0 by chance."
+    )
+    return study.answer(
+        sentence,
+        *lines,
+        "print(first.difference(second))",
+        numbers={"Clearest difference": float(top["difference"])},
+        remarks=remarks,
+        picture=[Columns([[dots], [Table(lambda: table, "Differences with intervals", None, 3)]])],
+        below=[note, Columns(diagrams)],
+    )
