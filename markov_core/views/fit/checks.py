@@ -20,6 +20,13 @@ from markov_core.views.fit.study import HEIGHT, Study, known
 from markov_core.views.host import progress
 from markov_core.views.text import Heading, Note, Sentence, Text
 
+_FINDINGS = {
+    "check_time": "Changes over time",
+    "check_subjects": "Subjects differ",
+    "check_groups": "Groups differ",
+}
+"""Named numbers, 1 or 0, by which the page offers a next step."""
+
 
 def has_subjects(result: Fit) -> bool:
     return len(result.data) > 1 and not result.data.pairs
@@ -27,38 +34,37 @@ def has_subjects(result: Fit) -> bool:
 
 def summary(study: Study, view: FitView) -> Answer:
     result = study.fit
-    jobs: dict[str, Callable[[], Any]] = {
-        "Is there memory?": result.check_independence,
-        "How far back?": result.check_order,
-        "Does it change over time?": result.check_time,
-        "Are spells too long or short?": result.check_spells,
+    jobs: dict[str, tuple[str, str, Callable[[], Any]]] = {
+        "check_independence": ("Is there memory?", "", result.check_independence),
+        "check_order": ("How far back?", "", result.check_order),
+        "check_time": ("Does it change over time?", "changes over time", result.check_time),
+        "check_spells": ("Are spells too long or short?", "has spells that do not fit", result.check_spells),
     }
     if has_subjects(result):
-        jobs["Do the subjects share one chain?"] = result.check_subjects
+        jobs["check_subjects"] = "Do subjects differ?", "differs between subjects", result.check_subjects
     if study.attributes:
         by = study.attribute(view.by)
-        jobs[f"Do groups by {by} differ?"] = partial(result.check_groups, by)
-    found = []
+        job = partial(result.check_groups, by)
+        jobs["check_groups"] = f"Do groups by {by} differ?", f"differs by {by}", job
+    found: dict[str, Any] = {}
     with progress("Checking") as report:
-        for job in jobs.values():
+        for name, (_, _, job) in jobs.items():
             report(len(found) / len(jobs))
-            found.append(job())
-    doubts = ["has a longer memory"] * (found[1].by_bic > result.order)
-    names = ["changes over time", "has spells of the wrong lengths"]
-    names += ["differs between subjects"] * has_subjects(result) + ["differs between groups"]
-    doubts += [name for name, check in zip(names, found[2:], strict=False) if check.test.rejects]
+            found[name] = job()
+    numbers = {"Order by BIC": found["check_order"].by_bic}
+    numbers |= {_FINDINGS[name]: float(found[name].test.rejects) for name in _FINDINGS if name in found}
+    doubts = ["has a longer memory"] * (found["check_order"].by_bic > result.order)
+    doubts += [doubt for name, (_, doubt, _) in jobs.items() if doubt and found[name].test.rejects]
     sentence = Sentence("**No check speaks against** one chain of order {}.", result.order)
     if doubts:
         template = "One chain of order {} is **only an approximation**: the process {}."
         sentence = Sentence(template, result.order, listing(doubts, spell=str))
-    entries = [
-        [Heading("{}", asked), Text("{}", said)] for asked, said in zip(jobs, found, strict=True)
-    ]
+    entries = [[Heading("{}", jobs[name][0]), Text("{}", said)] for name, said in found.items()]
     columns = [[block for entry in entries[side::2] for block in entry] for side in (0, 1)]
     return study.answer(
         sentence,
         *(f"print(result.check_{name}())" for name in ("independence", "order", "time", "spells")),
-        numbers={"Checks that reject": len(doubts)},
+        numbers=numbers,
         picture=[Columns(columns)],
     )
 
@@ -70,7 +76,7 @@ def _answer(study: Study, check: Check, call: str, figure: Figure, about: str) -
     return study.answer(
         Sentence("**{}**{}", check.verdict, str(check).removeprefix(check.verdict)),
         f"print(result.{call})",
-        numbers={"p": test.p, "Rejects": float(test.rejects)},
+        numbers={"p": test.p, _FINDINGS.get(call.partition("(")[0], "Rejects"): float(test.rejects)},
         picture=[figure],
         below=[Note("{}{}{}", about, small, unit)],
     )

@@ -1,7 +1,8 @@
 """How to estimate, what has been said about these data, and what is on show."""
 
-from dataclasses import field
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from dataclasses import field, replace
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 
@@ -39,6 +40,10 @@ class FitChoices(Settings, key="fit.choices"):
     start: str = ""
     end: str = ""
     """Fit only this span of time."""
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        ends = {names.get(state, state): real for state, real in self.ends.items()}
+        return replace(self, ends=ends, goal=self.goal and names.get(self.goal, self.goal))
 
 
 class FitView(Settings, key="fit.view"):

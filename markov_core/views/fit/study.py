@@ -33,12 +33,12 @@ class Study:
     """The lines that make `result`."""
     parts: tuple[str, ...] = ()
     """Which of the data were fitted, if not all."""
-    whole: Fit | None = field(default=None, repr=False)
-    """The fit to all the data, if this is to a part."""
+    options: tuple[str, ...] = ()
+    """The keywords given to `fit`, and the `parts`."""
 
     @cached_property
     def model(self) -> ChainModel | None:
-        """The chain for the other pages, started as the data start. None while `fit` has a question."""
+        """The chain for other pages, started as the data start; None while there is a question."""
         result = self.fit
         if result.question:
             return None
@@ -52,6 +52,9 @@ class Study:
     def answer(self, sentence: Sentence, *python: str, **blocks: Any) -> Answer:
         """An answer about this fit. `python` are the lines that follow those of `result`."""
         lines = [*self.python, *python] if self.python else []
+        if self.parts:
+            only = Note("This is only a part of the data: {}.", ", ".join(self.parts))
+            blocks["remarks"] = [only, *blocks.get("remarks", ())]
         return Answer(
             sentence, python=lines, model=self.model, provenance=self.provenance, **blocks
         )
@@ -100,9 +103,7 @@ class Study:
         return known(chosen, self.attributes) or self.attributes[0]
 
     def groups(self, by: str) -> list[str]:
-        """The values of an attribute, the commonest first."""
-        sizes = (self.whole or self.fit).data.groups[by].value_counts()
-        return labels(sizes.index[top_k(sizes, min(MAX_GROUPS, (sizes > 0).sum()), ranked=True)])
+        return group_names(self.fit.data, by)
 
     def of_group(self, by: str, group: str) -> "Study":
         line = f"result = result.by_group({by!r})[{group!r}]"
@@ -118,11 +119,17 @@ class Study:
 
     def _part(self, part: Fit, words: str, line: str) -> "Study":
         python, parts = (*self.python, line) if self.python else (), (*self.parts, words)
-        return replace(self, fit=part, python=python, parts=parts, whole=self.whole or self.fit)
+        return replace(self, fit=part, python=python, parts=parts, options=(*self.options, words))
 
 
 def known(name: str | None, names: Collection[str]) -> str | None:
     return name if name is not None and name in names else None
+
+
+def group_names(data: Sequences, by: str) -> list[str]:
+    """The values of an attribute, the commonest first."""
+    sizes = data.groups[by].value_counts()
+    return labels(sizes.index[top_k(sizes, min(MAX_GROUPS, (sizes > 0).sum()), ranked=True)])
 
 
 def with_interval(share: float, low: float, high: float) -> Text:
@@ -154,7 +161,7 @@ def study_of(
     given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
     call = "".join(f", {name}={value!r}" for name, value in given.items())
     python = (reading, f"result = mc.fit(data{call})") if reading else ()
-    study = Study(fit(data, **given) if given else as_counted(data), title, python)
+    study = Study(fit(data, **given) if given else as_counted(data), title, python, options=tuple(given))
     if choices.by in data.groups and choices.group in study.groups(str(choices.by)):
         study = study.of_group(str(choices.by), str(choices.group))
     if choices.start.strip() or choices.end.strip():

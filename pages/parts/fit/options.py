@@ -1,0 +1,113 @@
+"""How to estimate, and which of the data to fit."""
+
+from typing import Any
+
+import streamlit as st
+
+from markov_core.errors import MarkovError
+from markov_core.estimation.stops import STOPS
+from markov_core.views.fit.settings import FitChoices, FitSettings
+from markov_core.views.fit.study import Study, as_counted, group_names, known, real_ends, study_of
+from markov_core.views.host import remember
+from pages.parts.reading import Loaded
+from pages.parts.state.binder import bind
+from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import opened
+from pages.parts.widgets.form import MOST_LISTED_STATES, Form
+
+_MOST_SWITCHED = 200
+
+
+def choices_for(loaded: Loaded) -> FitChoices:
+    """The document holds them under the file's own names, so that they outlast a rename."""
+    return workspace()[FitChoices].renamed(loaded.names)
+
+
+def _as_in_file(loaded: Loaded, state: str | None) -> str | None:
+    return next((old for old, new in loaded.names.items() if new == state), state)
+
+
+def study_for(loaded: Loaded) -> Study:
+    """The file is not read again for a change of options."""
+    reading = "\n".join(loaded.python)
+    inputs = loaded.sequences, loaded.title, reading, workspace()[FitSettings], choices_for(loaded)
+    return remember("fit study", inputs, lambda: study_of(*inputs))
+
+
+def choose(loaded: Loaded, option: dict[str, Any]) -> None:
+    """Take the answer to a question."""
+    named = {"goal": _as_in_file(loaded, option["goal"])} if "goal" in option else {}
+    workspace().change(FitChoices, **option | named)
+
+
+def goal_control(loaded: Loaded, key: str = "goal", **options: Any) -> None:
+    states = loaded.sequences.states[:MOST_LISTED_STATES]
+    goal = known(choices_for(loaded).goal, states)
+    bound = bind(f"fit.choices.{key}", goal, lambda state: choose(loaded, {"goal": state}))
+    about = "Each sequence is cut where it first gets there."
+    st.selectbox("Goal", states, None, placeholder="None", help=about, **bound, **options)
+
+
+def options_menu(loaded: Loaded, study: Study | None) -> None:
+    """Its label counts the options in force, so that none acts unseen."""
+    said = study.options if study else ()
+    label = f"Options ({len(said)})" if said else "Options"
+    if not (menu := opened(label, "fit_options", icon=":material/tune:")):
+        return
+    data, form, choices = loaded.sequences, Form(FitSettings), Form(FitChoices)
+    several = len(data) > 1 and not data.pairs
+    with menu, st.container(width=440, gap="xsmall"):
+        with st.container(horizontal=True):
+            form.number("order", "Order", help="How many past states the next one depends on.")
+            form.text("pseudocount", "Pseudocount", help="Added to every possible transition.")
+        if several:
+            with st.container(horizontal=True):
+                goal_control(loaded, "goal option")
+                unsaid = "They ended there" if choices.settings.goal else "Not said"
+                choices.select("stops", "Where sequences stop", STOPS, index=None, placeholder=unsaid)
+        _no_exit(loaded)
+        _part(loaded, choices)
+        if several:
+            about = "Intervals and tests allow for subjects that differ from each other."
+            form.toggle("clustered", "Take the subject as the unit", help=about)
+
+
+def _no_exit(loaded: Loaded) -> None:
+    """Switch each state with no exit between absorbing and falling back."""
+    data, form = loaded.sequences, Form(FitChoices)
+    try:
+        states = [state for state in as_counted(data).no_exit if state not in data.outcomes]
+    except MarkovError:
+        return
+    if not (listed := states[:_MOST_SWITCHED]):
+        return
+    ends = [state for state in real_ends(data, choices_for(loaded).ends) if state in listed]
+
+    def stored(chosen: list[str]) -> object:
+        changed = {_as_in_file(loaded, state): state in chosen for state in {*chosen} ^ {*ends}}
+        return form.settings.ends | changed
+
+    st.multiselect(
+        "No exit: which are real ends?",
+        listed,
+        placeholder="None",
+        help="Nothing else ever follows these states. A real end is absorbing, and takes the whole "
+        "long run. At any other the data merely ran out, and its row falls back on a lower order.",
+        **form.bind("ends", ends, stored),
+    )
+    if form.settings.ends:
+        st.button("Let the data decide", on_click=form.setter(ends={}), type="tertiary")
+
+
+def _part(loaded: Loaded, form: Form[FitChoices]) -> None:
+    data = loaded.sequences
+    if data.groups:
+        with st.container(horizontal=True):
+            form.select("by", "Only a group, by", list(data.groups), index=None, placeholder="All")
+            if by := known(form.settings.by, data.groups):
+                form.select("group", "Group", group_names(data, by), index=None, placeholder="All")
+    clock = "date" if data.dated else "step" if data.times is None else "time"
+    with st.container(horizontal=True):
+        hint = "Such as 2024-03" if data.dated else "The first"
+        form.text("start", f"Only from {clock}", placeholder=hint)
+        form.text("end", f"Up to {clock}", placeholder="The last")
