@@ -3,8 +3,17 @@
 import argparse
 import gc
 
-TABLES = ("probabilities", "counts", "intervals", "stationary", "orders", "attribution")
 RATE_TABLES = ("stays", "prevalence", "survival")
+TABLES = (
+    "probabilities",
+    "counts",
+    "intervals",
+    "stationary",
+    "endings",
+    "orders",
+    "attribution",
+    "funnel",
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -93,6 +102,10 @@ def _estimating_options(parser: argparse.ArgumentParser) -> None:
     add("--order", type=int, default=1, metavar="K", help="how many past states count (1)")
     add("--pseudocount", default="0", metavar="A", help="added to every possible transition (0)")
     add("--absorbing", nargs="*", metavar="STATE", help="which states with no exit are real ends")
+    add("--stops", choices=["exit", "unseen"], help="a sequence that stops ended, or went unseen")
+    add("--goal", metavar="STATE", help="cut each sequence at its first visit to this state")
+    add("--no-clustered", dest="clustered", action="store_false", help="take steps as independent")
+    add("--between", nargs=2, metavar=("START", "END"), help='fit only this span; "" is open')
 
 
 def _rate_options(parser: argparse.ArgumentParser) -> None:
@@ -110,8 +123,9 @@ def _rate_options(parser: argparse.ArgumentParser) -> None:
 def _output_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("output").add_argument
     add("--table", choices=TABLES + RATE_TABLES, help="what to print (the matrix)")
+    add("--report", metavar="FILE", help="also write the whole report, as one HTML file")
     add("--exact", action="store_true", help="print probabilities and attribution as fractions")
     add("--conversion", metavar="STATE", help="the outcome that attribution gives credit for")
-    add("--checks", action="store_true", help="test memory, order, early against late and spells")
+    add("--checks", action="store_true", help="test memory, order, time, spells and subjects")
     add("--group", metavar="COLUMN", help="test whether the groups in this column differ")
     add("--against", metavar="FILE", help="test the data against the matrix in this file")

@@ -6,12 +6,13 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import markov_core as mc
 from markov_core.cli.fit import RATE_TABLES
 from markov_core.cli.keywords import as_flags, reading_keywords
 from markov_core.cli.terminal import tell
-from markov_core.errors import MarkovError, counted
+from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.fitting import Fit, fit
 from markov_core.estimation.relabelling import renamed
 from markov_core.estimation.sequences import Sequences
@@ -47,10 +48,15 @@ def _report(options: argparse.Namespace) -> None:
         tell(*said)
         _write(table)
         return
-    result = fit(data, options.order, options.pseudocount, options.absorbing)
+    keywords = {name: getattr(options, name) for name in ("stops", "goal", "clustered")}
+    result = fit(data, options.order, options.pseudocount, options.absorbing, **keywords)
+    if options.between:
+        result = result.between(*(when or None for when in options.between))
     tell(f"{counted(result.total, 'transition')}, {counted(len(result.states), 'state')}.")
     tell(*result.notes)
     tell(*_checks(result, options))
+    if options.report:
+        _write_report(result, options)
     _write(_table(result, options))
 
 
@@ -61,6 +67,7 @@ def _check_flags(options: argparse.Namespace) -> None:
             name: getattr(options, name)
             for name in ("every", "checks", "against", "exact", "absorbing")
         }
+        given |= {name: getattr(options, name) for name in ("stops", "goal", "between", "report")}
         given |= {"order": options.order != 1, "pseudocount": options.pseudocount != "0"}
     else:
         given = {
@@ -70,6 +77,25 @@ def _check_flags(options: argparse.Namespace) -> None:
     for name in filter(given.get, given):
         fault = "is for steps, so it cannot go with" if options.rates else "needs"
         raise MarkovError(f"--{name.replace('_', '-')} {fault} --rates.")
+
+
+def _write_report(result: Fit, options: argparse.Namespace) -> None:
+    # The figures' libraries take longer to load than a small fit takes.
+    from markov_core.views.fit.report import fit_report
+    from markov_core.views.fit.settings import FitView
+    from markov_core.views.fit.study import Study, span_words
+
+    path, files = Path(options.report), [Path(name) for name in options.files]
+    if path.resolve() in [file.resolve() for file in files]:
+        raise MarkovError(f"The report would overwrite {quoted(path)}. Give it another name.")
+    title = listing([file.name for file in files], 3, spell=str)
+    study = Study(result, title, parts=(span_words(*options.between),) if options.between else ())
+    html = fit_report(study, FitView(by=options.group, conversion=options.conversion))
+    try:
+        path.write_text(html, encoding="utf-8")
+    except OSError as error:
+        raise MarkovError(f"{quoted(path)} cannot be written: {error.strerror}.") from None
+    tell(f"The report is in {path}.")
 
 
 def _read(options: argparse.Namespace) -> Sequences:
@@ -96,6 +122,8 @@ def _checks(result: Fit, options: argparse.Namespace) -> Iterator[object]:
         yield result.check_order()
         yield result.check_time()
         yield result.check_spells()
+        if len(result.data) > 1 and not result.data.pairs:
+            yield result.check_subjects()
     if options.group:
         yield result.check_groups(options.group)
     if options.against:
@@ -110,11 +138,18 @@ def _table(result: Fit, options: argparse.Namespace) -> bytes:
             return intervals_csv(result)
         case "stationary":
             return to_csv(result.stationary_intervals(), index=True)
+        case "endings":
+            return to_csv(result.endings(), index=True)
+        case "funnel":
+            return to_csv(result.funnel(conversion=options.conversion), index=True)
         case "orders":
             return to_csv(result.check_order().table, index=True)
         case "attribution":
             credit = result.attribution(options.conversion, exact=options.exact)
-            tell(f"{format_percent(credit.probability)} of paths end in {credit.conversion}.")
+            if credit.probability is None:
+                tell(f"Every path ends in {credit.conversion}, so there is no conversion rate.")
+            else:
+                tell(f"{format_percent(credit.probability)} of paths end in {credit.conversion}.")
             return to_csv(credit.table, index=True)
     return probabilities_csv(result, options.exact)
 

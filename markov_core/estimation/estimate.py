@@ -48,6 +48,8 @@ class Estimate:
     stops: str | None
     """What it means when a sequence stops: "exit", "unseen", or None if that was not said."""
     goal: str | None
+    given: Sequences
+    """The sequences before any was cut at the goal or given an exit. `data` has them after."""
 
     def __init__(
         self,
@@ -62,7 +64,7 @@ class Estimate:
     ) -> None:
         """`data` are already cut at the goal and have their exits; `fit` sees to that."""
         self.data, self.order = data, whole_number(order, "The order", 1, MAX_ORDER)
-        self.stops, self.goal, self._by_subject = stops, goal, clustered
+        self.stops, self.goal, self._by_subject, self.given = stops, goal, clustered, data
         self.pseudocount = parse_probability(pseudocount, "The pseudocount")
         if self.pseudocount > MAX_PSEUDOCOUNT:
             raise MarkovError(f"The pseudocount is above {MAX_PSEUDOCOUNT:,}. Try 0.5 or 1.")
@@ -276,6 +278,11 @@ class Estimate:
             notes.append(
                 f"A sequence that stops outside an absorbing state steps to {quoted(EXIT)}."
             )
+        if self.given is not self.data:
+            read = counted(
+                plain_count(windows(self.given, self.order + 1).counts.sum()), "transition"
+            )
+            notes.append(f"Before that, the data hold {read}.")
         if ends := [state for state in self.absorbing if state not in (EXIT, self.goal)]:
             notes.append(f"Absorbing, with no exit in the data: {listing(ends, 4)}.")
         if short := self.ran_out:

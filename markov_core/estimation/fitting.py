@@ -114,6 +114,7 @@ class Fit(Estimate):
         >>> fit(visits, goal="buy").funnel()["sequences"].tolist()
         [4, 4, 2, 1]
         """
+        self.check_decided()
         return funnel(self, chosen_conversion(self, conversion), stages)
 
     def conversion_by_group(self, by: Any, conversion: object = None) -> pd.DataFrame:
@@ -265,16 +266,18 @@ def fit(
     >>> result.states, result.total, result.count("a", "b")
     (('a', 'b'), 8, 3)
     """
-    sequences, target = as_sequences(data), None if goal is None else label(goal)
-    check_stops(sequences, stops, target)
+    sequences = given = as_sequences(data)
+    target = None if goal is None else label(goal)
+    check_stops(given, stops, target)
     if target is not None or stops == "exit":
-        stops = stops or "exit"
-        ends = absorbing_states(sequences, absorbing)
+        stops, ends = stops or "exit", absorbing_states(given, absorbing)
         if target is not None:
-            sequences, ends = cut_at(sequences, target), [*ends, target]
+            sequences, ends = cut_at(given, target), [*ends, target]
         if stops == "exit":
             sequences = with_exits(sequences, ends)
         absorbing = present(sequences, ends)
-    return Fit(
+    result = Fit(
         sequences, order, pseudocount, absorbing, stops=stops, goal=target, clustered=clustered
     )
+    result.given = given
+    return result

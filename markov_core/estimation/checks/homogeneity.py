@@ -108,7 +108,9 @@ def _test(fit: Estimate, parts: Ints, tables: Ints | None) -> HypothesisTest:
     if tables is not None or not test.df:
         return test
     p, subjects, second_largest = p_over_subjects(clusters, parts)
-    return replace(test, p=p, subjects=subjects, thin=2 * second_largest <= FEW_SUBJECTS, adjusted=True)
+    return replace(
+        test, p=p, subjects=subjects, thin=2 * second_largest <= FEW_SUBJECTS, adjusted=True
+    )
 
 
 def _largest_differences(fit: Estimate, parts: Ints, names: Sequence[str]) -> pd.DataFrame:

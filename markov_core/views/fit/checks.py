@@ -38,10 +38,18 @@ def summary(study: Study, view: FitView) -> Answer:
         "check_independence": ("Is there memory?", "", result.check_independence),
         "check_order": ("How far back?", "", result.check_order),
         "check_time": ("Does it change over time?", "changes over time", result.check_time),
-        "check_spells": ("Are spells too long or short?", "has spells that do not fit", result.check_spells),
+        "check_spells": (
+            "Are spells too long or short?",
+            "has spells that do not fit",
+            result.check_spells,
+        ),
     }
     if has_subjects(result):
-        jobs["check_subjects"] = "Do subjects differ?", "differs between subjects", result.check_subjects
+        jobs["check_subjects"] = (
+            "Do subjects differ?",
+            "differs between subjects",
+            result.check_subjects,
+        )
     if study.attributes:
         by = study.attribute(view.by)
         job = partial(result.check_groups, by)
@@ -52,7 +60,9 @@ def summary(study: Study, view: FitView) -> Answer:
             report(len(found) / len(jobs))
             found[name] = job()
     numbers = {"Order by BIC": found["check_order"].by_bic}
-    numbers |= {_FINDINGS[name]: float(found[name].test.rejects) for name in _FINDINGS if name in found}
+    numbers |= {
+        _FINDINGS[name]: float(found[name].test.rejects) for name in _FINDINGS if name in found
+    }
     doubts = ["has a longer memory"] * (found["check_order"].by_bic > result.order)
     doubts += [doubt for name, (_, doubt, _) in jobs.items() if doubt and found[name].test.rejects]
     sentence = Sentence("**No check speaks against** one chain of order {}.", result.order)
@@ -76,7 +86,10 @@ def _answer(study: Study, check: Check, call: str, figure: Figure, about: str) -
     return study.answer(
         Sentence("**{}**{}", check.verdict, str(check).removeprefix(check.verdict)),
         f"print(result.{call})",
-        numbers={"p": test.p, _FINDINGS.get(call.partition("(")[0], "Rejects"): float(test.rejects)},
+        numbers={
+            "p": test.p,
+            _FINDINGS.get(call.partition("(")[0], "Rejects"): float(test.rejects),
+        },
         picture=[figure],
         below=[Note("{}{}{}", about, small, unit)],
     )

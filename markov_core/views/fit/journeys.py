@@ -54,7 +54,6 @@ def _rate(result: Fit, end: str) -> Text:
 
 def funnel(study: Study, view: FitView) -> Answer:
     result, end = study.fit, conversion_of(study.fit, view)
-    result.check_decided()
     stages = [stage for stage in view.stages if stage in result.next_states and stage != end]
     table = result.funnel(stages or None, end)
     kept = table["of the stage before"].to_numpy()[1:]

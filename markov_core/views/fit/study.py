@@ -1,7 +1,7 @@
 """A fit together with what its answers say about it: its name, its source and its Python."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from markov_core.caching import cached_property
@@ -111,11 +111,8 @@ class Study:
 
     def between(self, start: str, end: str) -> "Study":
         span = [start.strip() or None, end.strip() or None]
-        words = " ".join(
-            f"{word} {at}" for word, at in zip(("from", "to"), span, strict=True) if at
-        )
         line = "result = result.between({!r}, {!r})".format(*span)
-        return self._part(self.fit.between(*span), words or "at all times", line)
+        return self._part(self.fit.between(*span), span_words(start, end), line)
 
     def _part(self, part: Fit, words: str, line: str) -> "Study":
         python, parts = (*self.python, line) if self.python else (), (*self.parts, words)
@@ -130,6 +127,11 @@ def group_names(data: Sequences, by: str) -> list[str]:
     """The values of an attribute, the commonest first."""
     sizes = data.groups[by].value_counts()
     return labels(sizes.index[top_k(sizes, min(MAX_GROUPS, (sizes > 0).sum()), ranked=True)])
+
+
+def span_words(start: str, end: str) -> str:
+    ends = {"from": start.strip(), "up to": end.strip()}
+    return " ".join(f"{word} {when}" for word, when in ends.items() if when) or "at all times"
 
 
 def with_interval(share: float, low: float, high: float) -> Text:
@@ -161,7 +163,9 @@ def study_of(
     given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
     call = "".join(f", {name}={value!r}" for name, value in given.items())
     python = (reading, f"result = mc.fit(data{call})") if reading else ()
-    study = Study(fit(data, **given) if given else as_counted(data), title, python, options=tuple(given))
+    study = Study(
+        fit(data, **given) if given else as_counted(data), title, python, options=tuple(given)
+    )
     if choices.by in data.groups and choices.group in study.groups(str(choices.by)):
         study = study.of_group(str(choices.by), str(choices.group))
     if choices.start.strip() or choices.end.strip():

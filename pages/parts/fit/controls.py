@@ -1,13 +1,11 @@
 """The controls of each view, and the steps that its answer leads on to."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from markov_core.errors import MarkovError
 from markov_core.estimation.summaries.paths import SORTINGS
 from markov_core.views.answer import Answer
 from markov_core.views.fit.data import keeps_repeats
@@ -35,7 +33,9 @@ def _optional(form: _Form, name: str, label: str, names: Sequence[str], unset: s
 def _several(form: _Form, name: str, label: str, names: Sequence[str], unset: str) -> None:
     listed = names[:MOST_LISTED_STATES]
     bound = form.bind(name, [one for one in getattr(form.settings, name) if one in listed], tuple)
-    st.multiselect(label, listed, placeholder=unset, label_visibility="collapsed", width=330, **bound)
+    st.multiselect(
+        label, listed, placeholder=unset, label_visibility="collapsed", width=330, **bound
+    )
 
 
 def _worded(form: _Form, name: str, label: str, names: Sequence[str], shown: str) -> None:
@@ -138,7 +138,9 @@ def next_steps(study: Study, view: FitView, answer: Answer) -> None:
         for word, part in zip(("first", "second"), two_parts(study, view), strict=True):
             send_it = action(partial(send, part, "build"))
             st.button(f"Use the {word} chain", icon=arrow, on_click=send_it)
-    if numbers.get("Changes over time") and not (study.fit.data.pairs and study.fit.data.times is None):
+    if numbers.get("Changes over time") and not (
+        study.fit.data.pairs and study.fit.data.times is None
+    ):
         st.button("Fit each period", icon=arrow, on_click=form.setter(view="periods"))
     if study.attributes and (numbers.get("Groups differ") or numbers.get("Subjects differ")):
         names = dict(zip(("first", "second"), view.among, strict=False))

@@ -64,7 +64,9 @@ def options_menu(loaded: Loaded, study: Study | None) -> None:
             with st.container(horizontal=True):
                 goal_control(loaded, "goal option")
                 unsaid = "They ended there" if choices.settings.goal else "Not said"
-                choices.select("stops", "Where sequences stop", STOPS, index=None, placeholder=unsaid)
+                choices.select(
+                    "stops", "Where sequences stop", STOPS, index=None, placeholder=unsaid
+                )
         _no_exit(loaded)
         _part(loaded, choices)
         if several:

@@ -9,7 +9,6 @@ from markov_core.errors import MarkovError
 from markov_core.views.fit import checks
 from markov_core.views.fit.answers import answer, offered
 from markov_core.views.fit.settings import FitView, ViewName
-from markov_core.views.fit.study import Study
 from pages.parts.fit import toolbar
 from pages.parts.fit.controls import CONTROLS, next_steps
 from pages.parts.fit.options import choose, options_menu, study_for
