@@ -1,0 +1,190 @@
+from dataclasses import replace
+
+import plotly.graph_objects as go
+import pytest
+
+import markov_core as mc
+from markov_core.document.chain_model import ChainModel
+from markov_core.estimation.coercion import as_sequences
+from markov_core.examples.samples import SAMPLES
+from markov_core.views.blocks import Figure, Table
+from markov_core.views.fit import checks
+from markov_core.views.fit.answers import answer, offered
+from markov_core.views.fit.parts import two_parts
+from markov_core.views.fit.report import fit_report
+from markov_core.views.fit.settings import FitChoices, FitSettings, FitView
+from markov_core.views.fit.study import study_of
+from tests.views.reading_answers import blocks, words
+
+ODD_NAMES = ["**a**", "<img src=x>", "$x$", "=1+1", "_index", "01", "note", "{0}", "(exit)"]
+JOURNEYS = (
+    [["home", "shop", "buy"]] * 5 + [["home", "shop", "cancel"]] * 5 + [["home", "shop"]] * 90
+)
+PATHS = b"path;won;lost\ns > s > e;1;1\ne;1;3\ns;0;2\n"
+
+
+def study(data, order=1, **choices):
+    return study_of(
+        as_sequences(data), "data", "data = given", FitSettings(order), FitChoices(**choices)
+    )
+
+
+def sample(title):
+    chosen = SAMPLES[title]
+    keywords = {name: value for name, value in vars(chosen.choices).items() if value is not None}
+    return mc.read_sequences(chosen.source, **keywords)
+
+
+def said(found, view, **settings):
+    return str(answer(found, FitView(view, **settings)).sentence)
+
+
+def every_view(found, monkeypatch):
+    """Each view's figures follow Plotly's schema, its tables print and its Python runs."""
+    monkeypatch.setattr(go.Figure, "show", lambda _: None)
+    answered = []
+    for view in offered(found):
+        try:
+            result = answer(found, FitView(view))
+        except mc.Undecided as asked:
+            assert asked.question.startswith("Which state is the goal?")
+            continue
+        for figure in blocks(result, Figure):
+            assert len(go.Figure(figure.at(330).to_dict()).to_json()) < 1_000_000
+        assert all(table.csv() and table.printed.size for table in blocks(result, Table))
+        assert all(file.make() for file in result.files)
+        assert "nan" not in words(result).lower().split()
+        exec("\n".join(result.python), {"mc": mc, "given": found.fit.given})
+        answered.append(view)
+    return answered
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("title", SAMPLES)
+def test_every_view_of_every_sample_answers_with_no_question_about_stops(title, monkeypatch):
+    found = study(sample(title))
+    answered = every_view(found, monkeypatch)
+    assert ("attribution" in answered) == title.startswith(("Shop", "Marketing", "Credit"))
+    assert "This is left out" not in fit_report(found)
+
+
+@pytest.mark.parametrize("order", [1, 2])
+@pytest.mark.parametrize(
+    ("data", "choices"),
+    [
+        (["a"] * 9, {}),
+        ("aababcabac", {}),
+        ([ODD_NAMES * 3, ODD_NAMES[::-1] * 3], {"stops": "unseen"}),
+        ([ODD_NAMES[:-1] * 3, ODD_NAMES[:3] * 3], {"goal": "note"}),
+        (
+            [[None, "a", "b", "a", "b", None, "b", "a", "a", None], list("babab"), [None]],
+            {"stops": "exit"},
+        ),
+        pytest.param([f"s{n}" for n in [*range(1_000)] * 10], {}, marks=pytest.mark.slow),
+    ],
+    ids=["one state", "ran out", "odd names", "odd goal", "gaps", "1,000 states"],
+)
+def test_extreme_data(data, choices, order, monkeypatch):
+    assert "checks" in every_view(study(data, order, **choices), monkeypatch)
+
+
+def test_no_chance_and_no_chain_before_the_question_about_stops_is_answered():
+    unsaid = study(JOURNEYS)
+    for view in ("long_run", "forecast", "funnel", "attribution"):
+        with pytest.raises(mc.Undecided, match="90 of 100 sequences stop short"):
+            answer(unsaid, FitView(view))
+    with pytest.raises(mc.Undecided):
+        fit_report(unsaid)
+    assert answer(unsaid, FitView()).model is None
+    assert "“buy” with probability 5% (95% interval 2.1" in said(
+        study(JOURNEYS, stops="exit"), "long_run"
+    )
+    assert "“buy” with probability 50%" in said(study(JOURNEYS, stops="unseen"), "long_run")
+
+
+def test_the_chain_that_is_sent_on_starts_as_the_data_do():
+    model = study([list("abz"), list("bz"), list("b"), list("by")], goal="z").model
+    assert model.chain.limit(model.start)["z"] == pytest.approx(0.5)
+
+
+def test_attribution_of_paths():
+    found = study(mc.read_sequences(PATHS, outcomes=["won", "lost"]))
+    numbers = answer(found, FitView("attribution")).numbers
+    effects = {"Removal effect of e": 1, "Removal effect of s": 1 / 3}
+    assert numbers == pytest.approx({"Chance of converting": 1 / 4, **effects})
+
+
+def test_a_file_with_no_losses_claims_no_rate():
+    found = study([["ad", "buy"], ["mail", "buy"]])
+    for view in ("funnel", "attribution"):
+        assert said(found, view).startswith("All 2 sequences end in “buy”, so the data give no")
+
+
+def test_no_exit_and_the_goal_follow_a_rename_and_pass_over_absent_states():
+    choices = FitChoices(goal="gone", ends={"c": True, "x": True}).renamed({"c": "end"})
+    data = mc.renamed("aababc", {"c": "end"})
+    assert study_of(data, "", "", FitSettings(), choices).fit.absorbing == ("end",)
+
+
+def test_a_group_or_a_span_is_fitted_alone_and_says_so():
+    data = sample("Credit ratings (simulated)")
+    part = study(data, by="sector", group="retail", start="2020")
+    assert len(part.fit.data) <= (data.groups["sector"] == "retail").sum()
+    assert part.fit.data.times.min() == 2020
+    assert "only a part of the data: sector = retail, from 2020" in words(answer(part, FitView()))
+
+
+@pytest.mark.parametrize("title", ["Daily weather (simulated)", "Credit ratings (simulated)"])
+def test_the_two_periods_share_out_the_steps(title):
+    found = study(sample(title))
+    early, late = (part.fit.total for part in two_parts(found, FitView("periods")))
+    assert early + late == found.fit.total
+    assert 0.35 < early / found.fit.total < 0.65
+
+
+def test_phones_give_up_at_the_basket():
+    found = study(sample("Shop visits (simulated)"))
+    assert "from “basket”" in said(found, "groups")
+    assert answer(found, FitView("checks")).numbers["Groups differ"] == 1
+
+
+def test_the_data_against_the_present_chain():
+    fair = ChainModel.of(mc.MarkovChain([[0.5, 0.5], [0.5, 0.5]], ["a", "b"]))
+    assert "do not follow the chain (G = 27.73, 2 df" in words(
+        checks.against(study("aab" * 20 + "a"), fair)
+    )
+
+
+def test_names_stay_text_in_the_report():
+    found = replace(
+        study([ODD_NAMES[:-1] * 3, ODD_NAMES[:3] * 3], goal="note"), title="<img src=y>"
+    )
+    assert "<img src" not in fit_report(found)
+
+
+def test_enso_has_no_memory(shared):
+    found = study(mc.read_sequences(shared / "data" / "ENSO_to2025.csv", state="ENSO Phase"))
+    assert said(found, "memory") == "No evidence of memory (G = 5.08, 4 df, p = 0.28)."
+
+
+@pytest.mark.slow
+def test_the_figures_of_the_shop(shared):
+    data = mc.read_sequences(shared / "data" / "ecom.csv.gz", subject="session_id")
+    with pytest.raises(mc.Undecided) as asked:
+        answer(study(data), FitView("funnel"))
+    assert {"goal": "purchase"} in asked.value.options
+    found = study(data, goal="purchase")
+    assert said(found, "funnel").startswith("470 of 3,605 sequences reach “purchase”: 13.04%.")
+    (table,) = blocks(answer(found, FitView("conversion", by="platform")), Table)
+    counts = table.frame.loc[["desktop", "mobile"], ["converted", "sequences"]]
+    assert counts.to_numpy().tolist() == [[277, 1_890], [126, 1_295]]
+    assert "27,501 transitions" in fit_report(found)
+
+
+def test_the_jobless_of_october_1993(shared):
+    sentence = said(
+        study(mc.read_sequences(shared / "data" / "mvad.csv")), "shares", states=("joblessness",)
+    )
+    assert sentence.startswith(
+        "In October 1993, 2.11% are in “joblessness” where the chain says 20.9%"
+    )
