@@ -24,6 +24,8 @@ from .hmm.sequences import measured as measured
 from .linalg.extended_float import TOO_LARGE as TOO_LARGE
 from .mcmc.gibbs import gibbs as gibbs
 from .mcmc.metropolis import metropolis as metropolis
+from .plots.analysis import difference_plane as difference_plane
+from .plots.analysis import scenario_bars as scenario_bars
 from .plots.diagram.figure import diagram as diagram
 from .plots.diagram.svg import diagram_svg as diagram_svg
 from .plots.hmm.decoding import decoding_chart as decoding_chart
@@ -33,5 +35,12 @@ from .plots.hmm.regimes import regime_chart as regime_chart
 from .plots.hmm.training import state_count_chart as state_count_chart
 from .plots.hmm.training import training_chart as training_chart
 from .plots.hmm.trellis import trellis_chart as trellis_chart
+from .plots.questions import absorption_chart as absorption_chart
+from .plots.questions import eigenvalue_chart as eigenvalue_chart
+from .plots.questions import hitting_chart as hitting_chart
+from .plots.questions import mixing_chart as mixing_chart
+from .plots.questions import passage_chart as passage_chart
+from .plots.questions import pattern_chart as pattern_chart
+from .plots.questions import state_chart as state_chart
 from .text.model import NgramModel as NgramModel
 from .text.model import fit_text as fit_text

@@ -57,8 +57,8 @@ def _by_state(
     return figure(
         traces,
         height,
-        xaxis=state_axis(shown, title={"text": caption}),
-        yaxis={"title": {"text": literal(title)}, "exponentformat": "power"},
+        xaxis=state_axis(shown, title={"text": caption}, range=[-0.5, len(shown) - 0.5]),
+        yaxis={"title": {"text": literal(title)}, "exponentformat": "power", "minexponent": 8},
         font={"size": 14},
         **more,
     )
@@ -72,17 +72,20 @@ def state_bars(states: Sequence[str], values: Floats, title: str, height: int) -
     return _by_state([bars], shown, len(states), title, height)
 
 
-def scenario_bars(values: "pd.Series[float]", title: str, height: int) -> go.Figure:
+def scenario_bars(values: "pd.Series[float]", title: str = "", height: int = 340) -> go.Figure:
     """One number by scenario, the baseline first and in grey. An infinite one has no bar."""
     names, heights = list(values.index), values.to_numpy()
     bars = _bars(
         names, np.where(np.isfinite(heights), heights, 0), [NEUTRAL] + [ACCENT] * len(names)
     )
     bars["text"] = ["" if np.isnan(value) else format_number(value, 6) for value in heights]
+    bars["width"] = min(0.25 * len(names), 0.8)
     return _by_state([bars], names, len(names), title, height)
 
 
-def difference_plane(changes: pd.DataFrame, baseline: str, height: int) -> go.Figure:
+def difference_plane(
+    changes: pd.DataFrame, baseline: str = "Baseline", height: int = 340
+) -> go.Figure:
     """Each scenario's change in the first row against the second: the slope is their ratio."""
     up, across = changes.to_numpy()
     rays = [

@@ -11,9 +11,9 @@ from tests.harness import choose, press, settle, type_cell
     [
         ("/", []),
         ("/analyse", ["What if?"]),
-        ("/analyse", ["Present", "What if?"]),
+        ("/analyse", ["What if?", "Present"]),
         ("/analyse", ["What is it worth?"]),
-        ("/analyse", ["Present", "What is it worth?"]),
+        ("/analyse", ["What is it worth?", "Present"]),
         ("/hidden", ["Model"]),
         ("/metropolis", ["Edit the proposal"]),
     ],
@@ -25,10 +25,9 @@ def test_a_fault_leaves_the_grid_where_it_is(visit, path, presses):
         choose(page, "Proposal", "A matrix that I type")
     for text in presses:
         press(page, text)
-    grid = page.get_by_test_id("stDataFrame").first
+    grid = page.locator(".text-grid").first
     before = grid.bounding_box()
-    # The proposal is wide enough for its sums to be pinned before the first cell.
-    type_cell(page, 0, 1 + (path == "/metropolis"), "oops")
-    expect(page.locator(".problem").first).to_contain_text("“oops” is not a number")
+    type_cell(page, 0, 1, "0..5")
+    expect(page.locator(".problem").first).to_contain_text("“0..5”")
     settle(page)
     assert grid.bounding_box() == pytest.approx(before, abs=2)

@@ -180,7 +180,7 @@ def test_another_chain_gets_the_usual_target_back():
 def test_a_large_fit_is_answered_by_iteration_alone(monkeypatch):
     monkeypatch.setattr(fundamental_matrix, "MAX_FILL", 0)
     chain = mc.fit(list(np.random.default_rng(0).choice(list("ACGT"), 50_000)), order=7).chain
-    assert "half by" in shown(ask("hitting", chain))
+    assert "half within" in shown(ask("hitting", chain))
     with pytest.raises(mc.MarkovError, match="the limit is"):
         ask("speed", chain)
 

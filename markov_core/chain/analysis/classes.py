@@ -67,6 +67,12 @@ def closed_names(chain: Transitions) -> list[str]:
     return [chain.states[first] for first in firsts[found.closed]]
 
 
+def outcome_names(chain: Transitions) -> list[str]:
+    """Each closed class in words: an absorbing state, or "the class of" its first state."""
+    absorbing = set(absorbing_states(chain))
+    return [name if name in absorbing else f"the class of {name}" for name in closed_names(chain)]
+
+
 def require_one_closed_class(chain: Transitions, consequence: str) -> None:
     if components(chain).closed.sum() > 1:
         names = closed_names(chain)

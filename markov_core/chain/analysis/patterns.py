@@ -121,7 +121,7 @@ def chances_by_length(
 ) -> "pd.Series[float]":
     """`pattern_within` at up to some 200 lengths that end with this one, for a curve."""
     matrix, first, (complete,) = _product_chain(chain, [pattern], start, False)
-    every = length // 200 + 1
+    every = whole_number(length, "The length of the run", 1, MAX_STEPS) // 200 + 1
     leaps, rest = divmod(length - 1, every)
     begun = advance(with_absorbing(matrix, complete), first, rest)
     chances = first_arrivals(matrix, complete, begun, leaps, every).cumsum().clip(max=1)

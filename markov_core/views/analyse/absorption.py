@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from markov_core.chain.analysis.classes import closed_names, components
+from markov_core.chain.analysis.classes import components, outcome_names
 from markov_core.chain.analysis.hitting import average
 from markov_core.chain.by_state import start_distribution
 from markov_core.chain.finite_chain import FiniteChain
@@ -14,8 +14,7 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.linalg.matrices import is_exact
 from markov_core.numerics import top_k
-from markov_core.plots.analysis import outcome_bars
-from markov_core.plots.style import state_colour
+from markov_core.plots.questions import absorption_chart
 from markov_core.views.analyse.common import Solved, calls, duration, side_by_side, when_asked
 from markov_core.views.analyse.equations import Equations, written_out
 from markov_core.views.answer import Answer
@@ -40,8 +39,7 @@ def answer(model: ChainModel, settings: AbsorptionSettings) -> Answer:
             picture=[Diagram(chain, height=400, controls=False)],
             python=calls("classes()"),
         )
-    absorbing, firsts = set(chain.absorbing_states()), closed_names(chain)
-    outcomes = [first if first in absorbing else f"the class of {first}" for first in firsts]
+    outcomes = outcome_names(chain)
     ends = Solved(chain, lambda exact: chain.absorption_probabilities(exact=exact))
     times = Solved(chain, lambda exact: chain.absorption_times(exact=exact))
 
@@ -69,11 +67,8 @@ def answer(model: ChainModel, settings: AbsorptionSettings) -> Answer:
 
     odds, mean = from_start(ends.floats), from_start(times.floats)
     likeliest = [ending(at) for at in top_k(odds, _MOST_NAMED, ranked=True) if odds[at]]
-    colours = [state_colour(chain.positions[first]) for first in firsts]
     figure = Figure(
-        lambda height: outcome_bars(
-            ends.floats[transient].set_axis(outcomes, axis="columns"), colours, height
-        ),
+        lambda height: absorption_chart(chain, height),
         "The chance of each outcome from each transient state",
     )
     return Answer(

@@ -14,10 +14,9 @@ from markov_core.chain.units import plural
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.linalg.extended_float import TOO_LARGE
-from markov_core.plots.analysis import step_bars
+from markov_core.plots.questions import hitting_chart
 from markov_core.views.analyse.common import Solved, calls, duration, side_by_side, when_asked
 from markov_core.views.analyse.equations import Equations, of, tex, written_out
-from markov_core.views.analyse.waiting_time import waiting_time
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, Table
 from markov_core.views.letters.formulas import Lines, formulas, from_each_state
@@ -25,7 +24,6 @@ from markov_core.views.phrases import chance, names, number, start_words
 from markov_core.views.text import Heading, Note, Sentence, Text
 
 _LEVELS = (0.25, 0.5, 0.75, 0.9, 0.99)
-_MOST_BARS = 150
 
 
 class HittingSettings(Settings, key="analyse.hitting"):
@@ -132,25 +130,22 @@ def _table(model: ChainModel, table: Solved, avoid: list[str]) -> pd.DataFrame:
 
 
 def _law(model: ChainModel, targets: list[str], found: FirstPassage) -> Blocks:
-    if model.chain.is_continuous:
-        return waiting_time(model, targets, found)
-    chain, start = model.discrete, model.start
+    chain, start = model.continuous if model.chain.is_continuous else model.discrete, model.start
     levels = chain.hitting_quantiles(targets, start, _LEVELS, given_arrival=True)
-    every = int(levels[0.99]) // _MOST_BARS + 1
-    chances = chain.hitting_distribution(targets, start, max(int(levels[0.99]) + every, 5), every)
-    marks = {"median": levels[0.5], "90%": levels[0.9]}
     figure = Figure(
-        lambda height: step_bars(chances, "Chance of first arriving", height, marks),
-        "The chance of first arriving at each step",
+        lambda height: hitting_chart(chain, targets, start, height),
+        "The law of the time of first arrival",
         360,
     )
+    fewest = chain.fewest_steps(targets)[chain.start_vector(start) > 0].min()
     quantiles = Text(
-        "{} are there by step {}, half by **{}**, three quarters by {}, 90% by {} and 99% by {}. "
-        "The soonest is step {}, and the standard deviation is {}.",
+        "{} are there within {}, half within **{}**, three quarters within {}, 90% within {} and "
+        "99% within {}. The standard deviation is {}{}.",
         "A quarter of runs" if found.mean < np.inf else "Of the runs that arrive, a quarter",
-        *map(number, levels),
-        number(chain.fewest_steps(targets)[chain.start_vector(start) > 0].min()),
+        *map(chain.duration, levels.iloc[:2]),
+        *map(number, levels.iloc[2:]),
         number(found.deviation),
+        f", and the soonest is {chain.duration(fewest)}" * (not chain.is_continuous),
     )
     return [figure, quantiles]
 

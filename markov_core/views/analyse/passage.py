@@ -10,7 +10,7 @@ from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.linalg.extended_float import TOO_LARGE
-from markov_core.plots.heatmap import heatmap
+from markov_core.plots.questions import passage_chart
 from markov_core.views.analyse.common import (
     MOST_INSTANT_STATES,
     Solved,
@@ -114,14 +114,13 @@ def _passage_times(chain: FiniteChain) -> Solved:
 
 def _map(chain: FiniteChain) -> Blocks:
     times = _passage_times(chain).floats
-    means = times.where(times != TOO_LARGE).to_numpy()
     figure = Figure(
-        lambda height: heatmap(means, chain.states, chain.states, height=height, digits=4),
+        lambda height: passage_chart(times, height),
         "The mean time from each state to each other",
     )
     note = Note(
         "The mean time to first arrive, with return times on the diagonal.{}",
-        " An unshaded cell is infinite, or over 1e308." * (not np.isfinite(means).all()),
+        " An unshaded cell is infinite, or over 1e308." * bool((times >= TOO_LARGE).any(axis=None)),
     )
     large = chain.is_irreducible() and len(chain) > MOST_INSTANT_STATES
     return [figure, note, *(_kemeny(chain)[1] if large else ())]

@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from msgspec import Meta
 
-from markov_core.chain.analysis.patterns import chances_by_length, likeliest_run
+from markov_core.chain.analysis.patterns import likeliest_run
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.document.settings import Settings, State
-from markov_core.plots.analysis import step_curve
+from markov_core.plots.questions import pattern_chart
 from markov_core.views.analyse.common import Solved, calls, duration
 from markov_core.views.analyse.equations import aligned, of, tex
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks, Diagram, Figure, Later, Table
+from markov_core.views.blocks import Blocks, Diagram, Figure, Table
 from markov_core.views.letters.formulas import formulas
 from markov_core.views.phrases import chance, start_words
 from markov_core.views.text import Note, Sentence
@@ -70,11 +70,6 @@ def answer(model: ChainModel, settings: RunSettings) -> Answer:
             lines[r"\text{comes first}"] = odds["pattern"]
         return lines
 
-    def curve() -> Blocks:
-        chances = chances_by_length(chain, pattern, settings.length, start)
-        alt = "The chance of seeing the run, by the number of symbols"
-        return [Figure(lambda height: step_curve(chances, "Chance of at least once", height), alt)]
-
     def table() -> pd.DataFrame:
         last = pd.DataFrame({"Value": once}, [f"At least once in {settings.length:,} symbols"])
         return pd.concat([solved.columns("Value"), last])
@@ -86,7 +81,12 @@ def answer(model: ChainModel, settings: RunSettings) -> Answer:
         _verdict(chain, _spelled(pattern), solved, start),
         odds | solved.floats.to_dict() | {"Chance of at least once": once},
         race,
-        picture=[Later(curve)],
+        picture=[
+            Figure(
+                lambda height: pattern_chart(chain, pattern, settings.length, start, height),
+                "The chance of seeing the run, by the number of symbols",
+            )
+        ],
         beside=[
             *formulas(model, (settings, pattern, start), in_letters),
             Table(table, "Each reading of the run's likelihood", "Reading"),

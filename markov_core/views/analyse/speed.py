@@ -9,22 +9,17 @@ from msgspec import Meta
 from markov_core.chain.analysis import mixing
 from markov_core.chain.analysis.classes import closed_names
 from markov_core.chain.continuous.mixing import MAX_MIXING_STATES
-from markov_core.chain.continuous_chain import ContinuousChain
-from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.units import plural
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.linalg.matrices import check_states
-from markov_core.plots.analysis import eigenvalue_disc, eigenvalue_plane, step_curve
+from markov_core.plots.questions import Chain, eigenvalue_chart, mixing_chart
 from markov_core.probabilities import format_number
 from markov_core.views.analyse.common import MOST_INSTANT_STATES, calls, duration, when_asked
 from markov_core.views.analyse.equations import aligned, tex
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks, Columns, Figure, Later, Table
+from markov_core.views.blocks import Blocks, Columns, Figure, Table
 from markov_core.views.phrases import number
 from markov_core.views.text import Heading, Note, Sentence, Text
-
-Chain = MarkovChain | ContinuousChain
 
 
 class SpeedSettings(Settings, key="analyse.speed"):
@@ -51,8 +46,12 @@ def answer(model: ChainModel, settings: SpeedSettings) -> Answer:
 def _answer(chain: Chain, distance: float) -> Answer:
     time, gap = chain.mixing_time(distance) if chain.converges() else None, chain.spectral_gap()
     sentence, remark = _verdict(chain, time, distance)
-    draw = eigenvalue_plane if chain.is_continuous else eigenvalue_disc
-    disc = Figure(lambda height: draw(chain.eigenvalues(), height), "The eigenvalues", 330)
+    disc = Figure(lambda height: eigenvalue_chart(chain, height), "The eigenvalues", 330)
+    curve = Figure(
+        lambda height: mixing_chart(chain, distance, height),
+        "The worst start's distance from the limit, over time",
+    )
+    no_curve = Note("There is no curve, since there is no one distribution to approach.")
     return Answer(
         sentence,
         {
@@ -62,7 +61,7 @@ def _answer(chain: Chain, distance: float) -> Answer:
         }
         | ({} if chain.is_continuous else {"Second eigenvalue's modulus": 1 - gap}),
         [remark],
-        picture=[Later(lambda: _curve(chain, time, distance))],
+        picture=[curve if len(closed_names(chain)) == 1 else no_curve],
         beside=[disc],
         working=lambda: _working(chain, distance),
         python=calls(
@@ -89,19 +88,6 @@ def _verdict(chain: Chain, time: float | None, distance: float) -> tuple[Sentenc
     why = "{} eigenvalues lie on the circle, so the gap is 0 and there is no mixing time."
     period = chain.period()
     return Sentence("It **never settles**, because it has period {}.", period), Text(why, period)
-
-
-def _curve(chain: Chain, time: float | None, distance: float) -> Blocks:
-    if len(closed_names(chain)) > 1:
-        return [Note("There is no curve, since there is no one distribution to approach.")]
-    if isinstance(chain, ContinuousChain):
-        distances = chain.worst_distances(2 * (time or 1)).rename_axis(plural(chain.unit))
-    else:
-        distances = mixing.curve(chain, int(time or 0))
-    title = "Total variation, worst start"
-    marks, level = ({"mixing time": time}, distance) if time else ({}, None)
-    alt = "The worst start's distance from the limit, over time"
-    return [Figure(lambda height: step_curve(distances, title, height, marks, level), alt)]
 
 
 def _working(chain: Chain, distance: float) -> Blocks:
