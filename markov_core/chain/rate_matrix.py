@@ -47,15 +47,15 @@ def checked_rates(table: Any, names: Names) -> tuple[Matrix, ExactRows | None]:
         raise MarkovError(f"The rates out of {fastest} exceed {MAX_RATE:g}. Use a shorter unit.")
     for row in np.flatnonzero((given != 0) & (np.abs(given + leaving) > FLOAT_ERROR * leaving)):
         allowed = max(
-            _rounding([diagonal[row], *_cells(table, row)]), _SINGLE_PRECISION * leaving[row]
+            _rounding([diagonal[row], *_cells(table, int(row))]), _SINGLE_PRECISION * leaving[row]
         )
         if abs(given[row] + leaving[row]) > min(allowed, MOST_ROUNDING * leaving[row]):
             raise _wrong_diagonal(rates, given, int(row), names)
     return rates, exact
 
 
-def _diagonal_cell(cell: object, name: object) -> float:
-    if pd.isna(cell) is True or str(cell).strip() in {"-", "–", "—", "*"}:  # type: ignore[call-overload]
+def _diagonal_cell(cell: Any, name: object) -> float:
+    if pd.isna(cell) is True or str(cell).strip() in {"-", "–", "—", "*"}:
         return 0.0
     return float(parse_number(cell, cell_place(name, name)))
 

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import markov_core as mc
 from markov_core.cli.fit import RATE_TABLES
@@ -99,7 +100,7 @@ def _write_report(result: Fit, options: argparse.Namespace) -> None:
 
 
 def _read(options: argparse.Namespace) -> Sequences:
-    as_written = {"every": "row", "hold_last": False} if options.rates else {}
+    as_written: dict[str, Any] = {"every": "row", "hold_last": False} if options.rates else {}
     with _progress("Reading") as progress:
         keywords = reading_keywords(options) | as_written
         return read_sequences(options.files, progress=progress, **keywords)

@@ -43,14 +43,16 @@ def _summed(
     floors: Floats,
 ) -> Floats:
     """Only blocks of states that hold something are read, and only those near them written."""
-    (sources, targets, chances), reach = moves, 0
+    (sources, targets, chances), reach, blocks = moves, 0, len(offsets) - 1
     for at in range(len(sources)):
-        reach = max(reach, abs(np.int64(sources[at]) - np.int64(targets[at])))
-    reach, blocks = reach // _BLOCK + 1, len(offsets) - 1
-    total, inflow, live = weights[0] * term, np.zeros(len(term)), np.ones(blocks, np.bool_)
+        reach = max(reach, int(abs(np.int64(sources[at]) - np.int64(targets[at]))) // _BLOCK + 1)
+    total: Floats = weights[0] * term
+    inflow, live = np.zeros(len(term)), np.ones(blocks, np.bool_)
     for count in range(1, len(weights)):
         first, last, weight, floor = blocks, -1, weights[count], floors[count]
-        for block in np.flatnonzero(live):
+        for block in range(blocks):
+            if not live[block]:
+                continue
             first, last = min(first, block), block
             # Move by move and not row by row: rows of uneven length defeat branch prediction.
             for at in range(offsets[block], offsets[block + 1]):
@@ -58,10 +60,8 @@ def _summed(
         if last < 0:
             break
         for block in range(max(first - reach, 0), min(last + reach + 1, blocks)):
-            held = 0
-            for at in range(
-                np.uint32(block * _BLOCK), np.uint32(min((block + 1) * _BLOCK, len(term)))
-            ):
+            held, end = 0, min((block + 1) * _BLOCK, len(term))
+            for at in range(np.uint32(block * _BLOCK), np.uint32(end)):
                 entry = inflow[at] + stays[at] * term[at]
                 entry = entry if entry > floor else 0.0
                 kept = (entry > 0) & (weight * entry >= NEGLIGIBLE * total[at])

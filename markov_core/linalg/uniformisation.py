@@ -32,14 +32,15 @@ class Uniformised:
     """The chain as seen at the ticks of a clock that keeps up with its fastest state."""
 
     def __init__(self, rates: Matrix) -> None:
-        self.rates, self.size = rates, rates.shape[0]
+        self.rates, self.size = rates, int(rates.shape[0])
         self.leaving = rates @ np.ones(self.size)
         self.rate = float(self.leaving.max()) or 1.0
 
     @cached_property
     def moves(self) -> Matrix:
         """U, a matrix of probabilities."""
-        stays = (np.diag if is_dense(self.rates) else sparse.diags_array)(self.rate - self.leaving)
+        idle = self.rate - self.leaving
+        stays = np.diag(idle) if is_dense(self.rates) else sparse.diags_array(idle)
         return (self.rates + stays) / self.rate
 
     def series(self, vector: Floats, weights: Floats, left: bool) -> Floats:

@@ -46,7 +46,8 @@ class CountedRates:
     def draws(self, count: int, random: np.random.Generator) -> Floats:
         """From the posterior under Jeffreys' prior, for the moves that were seen."""
         shapes = np.where(self.counts > 0, self.counts + 0.5, 0)
-        return random.gamma(shapes, size=(count, *shapes.shape)) / self.at_risk.clip(min=1e-300)
+        counts = random.gamma(shapes, size=(count, *shapes.shape))
+        return np.asarray(counts / self.at_risk.clip(min=1e-300))
 
 
 def poisson_bounds(counts: Floats, exposures: Floats, level: float) -> Floats:

@@ -33,7 +33,7 @@ class VisitLikelihood:
         firsts = np.flatnonzero(np.append(True, (np.diff(kinds) != 0) | (np.diff(lengths) != 0)))
         self.sources, self.endings = np.divmod(kinds[firsts], 2 * size)
         self.lengths, self.weights = lengths[firsts], np.add.reduceat(spans.weights[order], firsts)
-        self.unseen_entry = 1.0 * ~exact
+        self.unseen_entry = (~exact).astype(np.float64)
 
     def __call__(self, rates: Floats) -> tuple[float, Floats]:
         """The log-likelihood, and its derivative by each rate off the diagonal."""

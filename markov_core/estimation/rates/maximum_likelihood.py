@@ -44,12 +44,14 @@ class MaximumLikelihoodRates:
         self.scales = at_risk[np.nonzero(allowed)[0]]
         self.largest = np.sqrt(self.scales * min(1e4 / lengths.min(), _FASTEST / lengths.max()))
         # The number of evaluations is not known beforehand, so the bar slows as it fills.
-        self.report = lambda: progress(1 - math.exp(-next(evaluations) / (30 + 2 * allowed.sum())))
+        self.report: Callable[[], None] = lambda: progress(
+            1 - math.exp(-next(evaluations) / (30 + 2 * allowed.sum()))
+        )
         self.roots, self.curvature = self._maximum(np.sqrt(spans.counts(size)[allowed] + 0.5))
         self.covariance = _inverse(self.curvature)
         self.log_likelihood = -self._objective(self.roots)[0]
         self.errors = np.sqrt(self.covariance.diagonal())
-        self.weak = np.flatnonzero(2 * self.errors > WALD_ERROR * self.roots)
+        self.weak = np.flatnonzero(2 * self.errors > WALD_ERROR * self.roots).tolist()
         self.rates = self._table(self.roots)
         loose = np.zeros(len(self.roots))
         loose[[at for at in self.weak if not self._is_pinned(at)]] = np.nan

@@ -111,7 +111,7 @@ class RateFit:
         rates = np.column_stack([self._estimates.rates.sum(axis=1), fastest, slowest])
         with np.errstate(divide="ignore"):
             table = pd.DataFrame(1 / rates, list(self.states), ["mean stay", "lower", "upper"])
-        return table[self._model.allowed.any(axis=1)]
+        return table.iloc[np.flatnonzero(self._model.allowed.any(axis=1))]
 
     def distribution(self, start: object, time: object, level: float = 0.95) -> pd.DataFrame:
         """The chance of each state at a time, with bounds from `DRAWS` simulated sets of rates."""

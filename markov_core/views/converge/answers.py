@@ -138,7 +138,7 @@ def _distance(
     step, away = settings.step, common.numbers["Distance to the limit"]
     distances = total_variation(_up_to(followed, settings.horizon), followed.limit)
     try:
-        said, rate, mixing_time = _how_fast(model.chain, followed)
+        said, rate, mixing_time = _how_fast(model.discrete, followed)
     except MarkovError as error:
         said, rate, mixing_time = [Problem("{}", error)], None, None
     out_of_place = Text(
@@ -183,7 +183,7 @@ def _how_fast(chain: MarkovChain, followed: Trajectory) -> tuple[Blocks, float |
 
 
 def _powers(common: Answer, model: ChainModel, settings: ConvergeSettings, _: Trajectory) -> Answer:
-    chain, step = model.chain, settings.step
+    chain, step = model.discrete, settings.step
 
     def pictures() -> Blocks:
         if len(chain) > MAX_POWER_STATES:

@@ -49,7 +49,7 @@ def _exact_shares(model: ChainModel, step: int) -> Any:
     if len(model.chain) > _MOST_EXACT_STATES or step > _MOST_EXACT_STEPS:
         return None
     try:
-        shares = model.chain.distribution(model.start, step, exact=True).to_numpy()
+        shares = model.discrete.distribution(model.start, step, exact=True).to_numpy()
     except MarkovError:
         return None
     short = all(share.denominator < 10 ** (_LONGEST_EXACT // 2 + 2) for share in shares)

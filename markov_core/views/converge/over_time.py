@@ -1,5 +1,6 @@
 """Converge for a chain of rates: the same views, at any time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
@@ -85,7 +86,7 @@ def answer(model: ChainModel, settings: TimeSettings) -> Answer:
     distance = float(total_variation(shares, line.limit))
     axis = TimeAxis(chain.unit, line.horizon / (len(line.history) - 1))
     followed = Trajectory(line.history, line.limit, 1)
-    views = {
+    views: dict[str, Callable[[], dict[str, Any]]] = {
         "flow": lambda: {"picture": [Later(lambda: _player(model, line, frame))]},
         "history": lambda: _history(model, line, axis, time, shares),
         "distance": lambda: _distance(chain, line, axis, time, distance),

@@ -36,5 +36,5 @@ def shares_at(model: ChainModel, followed: Trajectory, step: int) -> Floats:
     return remember(
         f"shares {step % 2}",  # A step and the one before it are both wanted.
         (model.chain, model.start, step),
-        lambda: model.chain.distribution(model.start, step).to_numpy(),
+        lambda: model.discrete.distribution(model.start, step).to_numpy(),
     )

@@ -95,7 +95,7 @@ def _proposal(
             f"{MAX_WEIGHTS}. Choose another proposal, or use the library's metropolis()."
         )
     if present:
-        return present.chain
+        return present.discrete
     if settings.proposal == "any":
         return uniform_proposal(states)
     if settings.proposal != "typed":

@@ -8,7 +8,7 @@ from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.errors import counted
-from markov_core.plots.diagram.digraph import MAX_DRAWN_EDGES
+from markov_core.plots.diagram.thinning import MAX_DRAWN_EDGES
 from markov_core.plots.metropolis import flow_labels
 from markov_core.plots.style import state_colour
 from markov_core.views.answer import Answer

@@ -1,6 +1,7 @@
 """Fitted rates: the estimates, a forecast, observed against fitted, and groups."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -68,8 +69,8 @@ def _rates(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
     if fit.undetermined:
         sentence = Sentence("From {}, **not every rate can be estimated**.", source)
         notes[0] = Notice("{}", fit.notes[0])
-    elif start in stays.index and stays.loc[start, "mean stay"] < np.inf:
-        mean, lower, upper = stays.loc[start]
+    elif start in stays.index and stays["mean stay"][start] < np.inf:
+        mean, lower, upper = stays.T[start].tolist()
         said = "From {}, a stay in {} lasts **{}** on average (95% interval {} to {})."
         ends = (format_number(end, 3) for end in (lower, upper))
         sentence = Sentence(said, source, spoken(start), fit.chain.duration(mean, 3), *ends)
@@ -105,7 +106,7 @@ def _forecast(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
     chain, start, time = fit.chain, start_of(fit, timed, settings), time_of(fit, settings)
     table, ends = fit.distribution(start, time), chain.absorbing_states()
     state = str(table["probability"][ends or list(chain.states)].idxmax())
-    value, lower, upper = map(chance, table.loc[state])
+    value, lower, upper = map(chance, table.T[state].tolist())
     sentence = Sentence(
         "From {}, the chance of {} {} {} {} is **{}** (95% interval {} to {}).",
         spoken(start),
@@ -159,7 +160,7 @@ def _observed(fit: RateFit, timed: Timed, _: RateSettings) -> Answer:
         * (fit.observed == "visits"),
     )
 
-    def figure(table: pd.DataFrame, title: str) -> Blocks:
+    def figure(table: Any, title: str) -> Blocks:
         sides = table["fitted"], table["observed"]
         return [
             Figure(lambda height: shares_over_time(*sides, fit.unit, title, height), title, 350)

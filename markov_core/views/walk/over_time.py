@@ -75,13 +75,13 @@ class TimedWalk:
 
     @cached_property
     def spent(self) -> Floats:
-        return self.spent_by(np.array([self.jumps]), slice(None))[0]  # type: ignore[no-any-return]
+        return self.spent_by(np.array([self.jumps]), slice(None)).ravel()
 
     def spent_by(self, jumps: Ints, states: Ints | slice) -> Floats:
         return running_times(self.codes, self.times, len(self.chain), jumps, states)
 
     def shares_by(self, jumps: Ints, states: Ints) -> Floats:
-        return self.spent_by(jumps, states) / self.times[jumps, None].clip(min=1e-300)
+        return np.asarray(self.spent_by(jumps, states) / self.times[jumps, None].clip(min=1e-300))
 
     @cached_property
     def errors(self) -> Floats:
@@ -199,7 +199,8 @@ def _draws(walk: TimedWalk, jump: int) -> Blocks:
 
 def _path(walk: TimedWalk, settings: StaySettings) -> tuple[Blocks, Blocks]:
     chain, first = walk.chain, min(settings.first, walk.jumps - 1)
-    codes, times = (part[first : first + PATH_JUMPS + 1] for part in (walk.codes, walk.times))
+    shown = slice(first, first + PATH_JUMPS + 1)
+    codes, times = walk.codes[shown], walk.times[shown]
     if walk.long_run is None and first + PATH_JUMPS >= walk.jumps:  # It stays at its end.
         times = np.append(times, times[-1] + (times[-1] - times[0]) / 6)
     else:

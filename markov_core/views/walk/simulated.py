@@ -97,7 +97,7 @@ class SimulatedWalk:
 
 
 def simulate(model: ChainModel, settings: WalkSettings) -> SimulatedWalk:
-    chain, start, seed = model.chain, model.start, model.seed
+    chain, start, seed = model.discrete, model.start, model.seed
 
     def walk() -> SimulatedWalk:
         path = chain.walk(settings.steps, start, seed, settings.stop)
