@@ -15,6 +15,8 @@ from markov_core.estimation.counting import Counts
 
 def against_chain(counts: Counts, chain: Transitions) -> Check:
     """Could the counted steps have come from `chain`, which was not fitted to them?"""
+    if chain.is_continuous:
+        raise MarkovError("The data count steps, and the chain has rates. Give chain.every(t).")
     unknown = [name for name in counts.names if name not in chain.positions]
     if unknown:
         raise MarkovError(
