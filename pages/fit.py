@@ -1,7 +1,7 @@
 """Fit: upload sequences and get a chain."""
 
+from markov_core.views.fit.rates.settings import RateSettings
 from markov_core.views.fit.settings import FitChoices
-from markov_core.views.rate_fit.settings import RateSettings
 from pages.parts.fit.rates import show_rates, step_question
 from pages.parts.fit.views import show_fit
 from pages.parts.reading import reading_form

@@ -11,8 +11,8 @@ from markov_core.estimation.relabelling import renamed
 from markov_core.examples.samples import SAMPLES
 from markov_core.views.analyse import derived, hitting, speed
 from markov_core.views.blocks import Figure, Table
-from markov_core.views.rate_fit.answers import answer
-from markov_core.views.rate_fit.settings import RateSettings, Timed, usual_period
+from markov_core.views.fit.rates.answers import answer
+from markov_core.views.fit.rates.settings import RateSettings, Timed, usual_period
 from tests.views.reading_answers import blocks, words
 
 VISITS = RateSettings(True, observed="visits", exact=("dead",))

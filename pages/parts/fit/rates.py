@@ -11,8 +11,8 @@ from markov_core.errors import MarkovError
 from markov_core.estimation.rates.fitting import MAX_STATES
 from markov_core.estimation.rates.rate_fit import RateFit
 from markov_core.views.answer import Answer
-from markov_core.views.rate_fit.answers import answer, group_of, start_of, time_of
-from markov_core.views.rate_fit.settings import Move, RateSettings, Timed, fitted, usual_period
+from markov_core.views.fit.rates.answers import answer, group_of, start_of, time_of
+from markov_core.views.fit.rates.settings import Move, RateSettings, Timed, fitted, usual_period
 from markov_core.views.reading.attempt import Loaded
 from markov_core.views.reading.settings import ReadingSettings, chosen
 from pages.parts.stage.drawing import arrow_picker

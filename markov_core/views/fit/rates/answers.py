@@ -10,13 +10,13 @@ from markov_core.chain.units import plural, round_time
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, counted
 from markov_core.estimation.rates.rate_fit import DRAWS, RateFit
-from markov_core.plots.rate_fit import MOST_ROWS, rate_dots, shares_over_time
+from markov_core.plots.fit.rates import MOST_ROWS, rate_dots, shares_over_time
 from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, Table
+from markov_core.views.fit.rates.settings import RateSettings, Timed, fitted, keywords
 from markov_core.views.host import progress, remember
 from markov_core.views.phrases import chance, names, numbers_by_state, spoken
-from markov_core.views.rate_fit.settings import RateSettings, Timed, fitted, keywords
 from markov_core.views.text import Heading, Note, Notice, Sentence, Text
 
 _SIGNIFICANT = 0.05
