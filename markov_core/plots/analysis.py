@@ -78,7 +78,7 @@ def scenario_bars(values: "pd.Series[float]", title: str = "", height: int = 340
     bars = _bars(
         names, np.where(np.isfinite(heights), heights, 0), [NEUTRAL] + [ACCENT] * len(names)
     )
-    bars["text"] = ["" if np.isnan(value) else format_number(value, 6) for value in heights]
+    bars["text"] = ["" if np.isnan(value) else format_number(float(value), 6) for value in heights]
     bars["width"] = min(0.25 * len(names), 0.8)
     return _by_state([bars], names, len(names), title, height)
 

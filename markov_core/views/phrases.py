@@ -1,6 +1,6 @@
 """Numbers and names as sentences and tables print them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -74,8 +74,15 @@ def numbers_by_state(name: str, states: Sequence[str], values: Any) -> dict[str,
     return {name.format(state): float(value) for state, value in pairs}
 
 
-def shares_in(states: Sequence[str], shares: Floats, digits: int = 3) -> Text:
+def shares_in(
+    states: Sequence[str],
+    shares: Floats,
+    digits: int = 3,
+    after: Callable[[int], object] = lambda _: "",
+) -> Text:
     """The largest shares of a distribution, in the order of their states.
+
+    `after` gives what follows the share at a position, such as its fraction.
 
     >>> str(shares_in(["city", "suburbs"], np.array([0.375, 0.625])))
     '37.5% in city and 62.5% in suburbs'
@@ -83,7 +90,7 @@ def shares_in(states: Sequence[str], shares: Floats, digits: int = 3) -> Text:
     held = int(np.count_nonzero(shares))
     most = held if held <= _MOST_SHARES_NAMED else _MOST_SHARES_NAMED - 1
     parts = [
-        Text("**{}** in {}", chance(shares[at], digits), spoken(states[at]))
+        Text("**{}**{} in {}", chance(shares[at], digits), after(at), spoken(states[at]))
         for at in top_k(shares, most)
     ]
     parts += [Text("the rest elsewhere")] * (held > most)

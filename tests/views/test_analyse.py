@@ -16,7 +16,8 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.files.export.code import python_snippet
 from markov_core.linalg import fundamental_matrix
-from markov_core.views.analyse.derived import DerivedSettings, adopted
+from markov_core.views.analyse.derivations import DerivedSettings
+from markov_core.views.analyse.derived import adopted
 from markov_core.views.analyse.hitting import HittingSettings
 from markov_core.views.analyse.probability import ProbabilitySettings
 from markov_core.views.analyse.questions import GROUPS, QUESTIONS, TITLES
@@ -113,7 +114,7 @@ def test_the_numbers_alone_cost_no_fractions(question, monkeypatch):
     ("question", "words"),
     [
         ("kind", "It is ergodic"),
-        ("settling", "62.5% (5/8) in suburbs and 37.5% (3/8) in city"),
+        ("settling", "37.5% (3/8) in city and 62.5% (5/8) in suburbs"),
         ("settling", r"\pi(\text{city}) &= \tfrac{19}{20}\,\pi(\text{city}) + \tfrac{3}{100}\,"),
         ("speed", "mixing time is 11 steps"),
         ("hitting", "certain to reach suburbs, in 12 steps"),

@@ -108,3 +108,18 @@ def test_a_baseline_and_six_more_travel_in_a_file():
 def test_its_python_answers_for_each_scenario(capsys):
     exec(python_snippet(churn().model, answer(churn()).python), {})
     assert re.search(r"(?s)Baseline.*344\.82.*Now.*512\.82", capsys.readouterr().out)
+
+
+def test_a_scenario_keeps_its_own_value_of_a_letter():
+    document = edited(Document(CITY), {(0, 0): "1 - p", (0, 1): "p"})
+    letter, worth = (
+        document.model.letters["p"],
+        WorthSettings((RewardColumn(states={"city": "10p"}),), 1),
+    )
+
+    def at(document, value):
+        return document.set_letters({"p": replace(letter, value=value)})
+
+    numbers = answer(at(scenarios.kept(at(document.put(worth), "0.1")), "0.3")).numbers
+    totals = numbers["Total Reward: Baseline"], numbers["Total Reward: Now"]
+    assert totals == pytest.approx((0.6, 1.8))

@@ -10,6 +10,7 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.estimation.relabelling import renamed
 from markov_core.examples.samples import SAMPLES
 from markov_core.views.analyse import derived, hitting, speed
+from markov_core.views.analyse.derivations import DerivedSettings
 from markov_core.views.blocks import Figure, Table
 from markov_core.views.fit.rates.answers import answer
 from markov_core.views.fit.rates.settings import RateSettings, Timed, usual_period
@@ -76,7 +77,7 @@ def test_analyse_answers_in_the_unit_of_the_rates():
     model = ChainModel.of(mc.ContinuousChain([[0, 2], [0, 0]], unit="hour"))
     assert "half within 0.3466 hours" in words(hitting.answer(model, hitting.HittingSettings()))
     assert "mixing time is 0.6931 hours" in words(speed.answer(model, speed.SpeedSettings()))
-    steps = derived.answer(model, derived.DerivedSettings("every", steps="1")).model
-    back = derived.answer(steps, derived.DerivedSettings("rates"))
+    steps = derived.answer(model, DerivedSettings("every", steps="1")).model
+    back = derived.answer(steps, DerivedSettings("rates"))
     assert str(back.sentence) == "Over one hour, these rates give exactly this matrix."
     assert back.model.chain.matrix == pytest.approx(model.chain.matrix)

@@ -126,9 +126,8 @@ def _telling(numbers: pd.DataFrame, differences: pd.DataFrame) -> str:
     changes = differences.abs().fillna(0).to_numpy().max(axis=1, initial=0)
     shares = (numbers.abs().max(axis=1) <= 1).to_numpy()
     first = int(np.argmax(changes > 0))
-    return str(
-        numbers.index[np.where(shares, changes, 0).round(12).argmax() if shares[first] else first]
-    )
+    most = int(np.where(shares, changes, 0).round(12).argmax())
+    return str(numbers.index[most if shares[first] else first])
 
 
 def _change(value: float) -> str:

@@ -31,7 +31,7 @@ from markov_core.views.analyse import probability_working as working
 from markov_core.views.analyse.common import Solved, when_asked
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Later, Table
-from markov_core.views.letters.formulas import by_state, formulas
+from markov_core.views.letters.formulas import Lines, by_state, formulas
 from markov_core.views.phrases import number, numbers_by_state, spoken, start_words
 from markov_core.views.text import Note, Sentence, Text
 
@@ -93,7 +93,7 @@ def answer(model: ChainModel, settings: ProbabilitySettings) -> Answer:
     return replace(shown, python=[code], beside=[*beside, *shown.beside])
 
 
-def _in_letters(chain: Any, asked: Question, start: Start | None) -> dict[str, Any]:
+def _in_letters(chain: Any, asked: Question, start: Start | None) -> Lines:
     if start is None and any(isinstance(term, Time) for term in asked.terms + asked.given):
         return {}  # That would take a start that is itself a formula.
     if asked.kind == "probability":

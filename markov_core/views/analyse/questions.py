@@ -15,6 +15,7 @@ from markov_core.views.analyse import (
     speed,
     worth,
 )
+from markov_core.views.analyse.derivations import DerivedSettings
 from markov_core.views.analyse.rewards import WorthSettings
 from markov_core.views.answer import View
 
@@ -38,7 +39,7 @@ QUESTIONS = {
     "probability": View("Any probability", probability.ProbabilitySettings, probability.answer),
     "runs": View("How likely is a run?", runs.RunSettings, runs.answer),
     "worth": View("What is it worth?", WorthSettings, worth.answer),
-    "derived": View("Make a new chain", derived.DerivedSettings, derived.answer),
+    "derived": View("Make a new chain", DerivedSettings, derived.answer),
 }
 """All but "compare", which asks one of these about several chains."""
 

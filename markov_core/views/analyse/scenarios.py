@@ -50,7 +50,8 @@ class Scenario:
             if (kept := by_identity.get(column.identity, column))
         )
         return document.put(
-            ChainModel(chain, self.name, present.start), replace(worth, columns=columns)
+            ChainModel(chain, self.name, present.start, letters=self.model.letters),
+            replace(worth, columns=columns),
         )
 
 

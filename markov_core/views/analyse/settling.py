@@ -1,7 +1,6 @@
 """Where does it settle? The stationary distribution, or the long-run shares from the start."""
 
 from contextlib import suppress
-from operator import itemgetter
 from typing import Annotated, Any
 
 import pandas as pd
@@ -14,8 +13,7 @@ from markov_core.chain.analysis.stationary import eigenvector
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
-from markov_core.errors import MarkovError, listing
-from markov_core.numerics import top_k
+from markov_core.errors import MarkovError
 from markov_core.plots.analysis import state_bars
 from markov_core.views.analyse.common import (
     MOST_EXACT_STATES,
@@ -28,10 +26,14 @@ from markov_core.views.analyse.equations import aligned, tex, written_out
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import MAX_TABLE_COLUMNS, Block, Blocks, Columns, Figure, Later, Table
 from markov_core.views.letters.formulas import by_state, formulas
-from markov_core.views.phrases import chance, number, numbers_by_state, spoken, start_words
+from markov_core.views.phrases import (
+    number,
+    numbers_by_state,
+    shares_in,
+    start_words,
+)
 from markov_core.views.text import Heading, Note, Sentence, Text
 
-_MOST_NAMED = 3
 _MOST_AVERAGED_STATES = 10_000
 
 
@@ -50,12 +52,7 @@ def answer(model: ChainModel, settings: SettlingSettings) -> Answer:
             numbers["Long-run mean state"] = mean = moments(chain, shares)[0]
             exact = limit.beside(lambda law: moments(chain, law.to_numpy())[0])
             remarks.append(Text("The mean state is **{}**{}.", number(mean), exact))
-    parts = [
-        Text("**{}**{} in {}", chance(shares[at]), limit.beside(itemgetter(name)), spoken(name))
-        for at in top_k(shares, _MOST_NAMED, ranked=True)
-        if shares[at] and (name := chain.states[at])
-    ]
-    spends = Text(listing(["{}"] * len(parts), spell=str), *parts)
+    spends = shares_in(chain.states, shares, 3, lambda at: limit.beside(lambda law: law.iloc[at]))
     said = "From {1}, in the long run it can expect to spend its time {0}."
     figure = Figure(
         lambda height: state_bars(chain.states, shares, "Long-run share of time", height),

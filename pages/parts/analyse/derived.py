@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from markov_core.views.analyse.derived import DerivedSettings, adopted
+from markov_core.views.analyse.derivations import DerivedSettings
+from markov_core.views.analyse.derived import adopted
 from pages.parts.analyse.rewards import listed_states
 from pages.parts.stage.grid import text_grid
 from pages.parts.stage.sheet import Sheet
