@@ -116,6 +116,11 @@ class ChainModel:
         return typed.rates if typed else self.chain.is_continuous
 
     @property
+    def packed_entries(self) -> int:
+        """How many entries a link or a file must hold. Valid rules give the chain again."""
+        return 0 if self.rules and not self.fault else self.chain.sparse.nnz
+
+    @property
     def line(self) -> str:
         """What each starting state has in a matrix, as the visitor writes it."""
         return "column" if self.by_columns else "row"

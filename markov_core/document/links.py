@@ -16,7 +16,7 @@ MAX_PACKED_ENTRIES = 100_000
 
 def link_to(excerpt: Excerpt, page_url: str) -> str | None:
     """A link that opens the excerpt on that page, or None if it would be too long."""
-    if excerpt.model and excerpt.model.chain.sparse.nnz > MAX_PACKED_ENTRIES:
+    if excerpt.model and excerpt.model.packed_entries > MAX_PACKED_ENTRIES:
         return None
     data = to_json(excerpt).encode()
     packed = base64.urlsafe_b64encode(zlib.compress(data)).decode().rstrip("=")

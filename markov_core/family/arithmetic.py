@@ -120,6 +120,11 @@ def _comb(total: Any, chosen: Any) -> Any:
     return math.comb(int(total), int(chosen))
 
 
+def _xor(left: Any, right: Any) -> Any:
+    whole = (left % 1 == 0) & (right % 1 == 0) & (np.abs(left) + np.abs(right) < _WHOLE_FLOATS)
+    return np.where(whole, left.astype(np.int64) ^ right.astype(np.int64), np.nan)
+
+
 def _comparison(test: Callable[[Any, Any], Any]) -> Operation:
     return Operation(test, lambda left, right: test(difference(left, right), 0))
 
@@ -147,6 +152,7 @@ FUNCTIONS = {
     "max": Operation(max, np.maximum),
     "abs": Operation(abs, np.abs, 1),
     "comb": Operation(_comb, special.comb),
+    "xor": Operation(lambda left, right: int(_in_floats(_xor, left, right)), _xor),
     "floor": Operation(math.floor, _floor, 1),
     "ceil": Operation(math.ceil, lambda value: -_floor(-value), 1),
     "sqrt": _irrational(np.sqrt),

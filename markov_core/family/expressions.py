@@ -83,7 +83,7 @@ def parse_expression(text: object, place: str = "", letters: Collection[str] = (
     Args:
         text: It may hold `+ - * / ^ // %`, comparisons, `and`, `or`, `not`, `x in {1, 3}`,
             `x in 1..N`, `a if test else b`, the functions `min`, `max`, `abs`, `comb`, `floor`,
-            `ceil`, `sqrt`, `exp` and `log`, and `jump(x, {4: 14})`, which is x unless x is listed.
+            `ceil`, `xor`, `sqrt`, `exp`, `log`, and `jump(x, {4: 14})`: x, unless x is listed.
             Values side by side multiply. Empty text is 0.
         place: Opens an error's message.
         letters: Known letters. A word made of them, such as `pq`, is their product.

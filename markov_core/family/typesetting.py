@@ -1,8 +1,9 @@
 """Formulas for reading: factored SymPy expressions, their LaTeX and their plain text."""
 
 import math
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,8 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
 from markov_core.family.rational_functions import Field, Polynomial, RationalFunction
+
+_TERMS_A_LINE = 5
 
 
 class _RisingPowers:
@@ -32,7 +35,20 @@ def _rank(term: Any) -> tuple[float, list[tuple[str, float]]]:
 
 
 class _Latex(_RisingPowers, LatexPrinter):  # type: ignore[misc]
-    pass
+    def _print_Mul(self, product: Any) -> Any:
+        """A term that changes with time stands after its coefficient, not over the bar."""
+        timed = [part for part in product.args if part.is_Function or _has_letter_exponent(part)]
+        if not timed or len(timed) == len(product.args):
+            return super()._print_Mul(product)
+        weight = sympy.Mul(*(part for part in product.args if part not in timed))
+        sign, weight = ("- ", -weight) if weight.could_extract_minus_sign() else ("", weight)
+        size = "" if weight == 1 else self._print(weight)
+        size = rf"\left({size}\right)" if weight.is_Add else size
+        return f"{sign}{size} {' '.join(map(self._print, timed))}"
+
+
+def _has_letter_exponent(part: Any) -> bool:
+    return bool(part.is_Pow and part.exp.free_symbols)
 
 
 class _Text(_RisingPowers, StrPrinter):  # type: ignore[misc]
@@ -85,9 +101,32 @@ def as_latex(formula: Any) -> str:
     1 - \frac{\lambda}{\mathit{service}}
     """
     names = {symbol: letter_latex(symbol.name) for symbol in formula.free_symbols}
-    return str(
-        _Latex({"symbol_names": names, "mat_str": "pmatrix", "mat_delim": ""}).doprint(formula)
+    printer = _Latex({"symbol_names": names, "mat_str": "pmatrix", "mat_delim": ""})
+    return str(printer.doprint(formula)).replace("\\\\", "\\\\[6pt]")
+
+
+def aligned(lines: Mapping[str, Any], most_terms: int) -> str | None:
+    """Formulas, by the LaTeX of their names, one under another; None if they are too long to read.
+
+    A long polynomial is given a name, and is written out once, over several lines.
+    """
+    sums = (
+        part for formula in lines.values() for part in sorted(formula.atoms(sympy.Add), key=str)
     )
+    long = [s for s in dict.fromkeys(sums) if len(s.args) > _TERMS_A_LINE and s.is_polynomial()]
+    if sum(len(total.args) for total in long) > most_terms:
+        return None
+    taken = {symbol.name[0] for formula in lines.values() for symbol in formula.free_symbols}
+    stem = next(name for name in "ZYWVUABCDEFGHJKLMORSTXIQPNΩ" if name not in taken)
+    names = {s: sympy.Symbol(f"{stem}{at if long[1:] else ''}") for at, s in enumerate(long, 1)}
+    rows = [f"{name} &= {as_latex(formula.xreplace(names))}" for name, formula in lines.items()]
+    for total, name in names.items():
+        terms = re.split(r" (?=[-+] )", as_latex(total))
+        parts = (
+            " ".join(terms[at : at + _TERMS_A_LINE]) for at in range(0, len(terms), _TERMS_A_LINE)
+        )
+        rows.append(f"{as_latex(name)} &= " + r" \\ &\quad ".join(parts))
+    return "\\begin{aligned}\n" + " \\\\[6pt]\n".join(rows) + "\n\\end{aligned}"
 
 
 def letter_latex(name: str) -> str:

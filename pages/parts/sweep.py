@@ -8,7 +8,7 @@ import streamlit as st
 from markov_core.errors import MarkovError
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks
-from markov_core.views.letters.sweep import MOST_NUMBERS, SweepSettings, answer
+from markov_core.views.letters.sweep import MOST_NUMBERS, SweepSettings, answer, simple_value
 from pages.parts.state.binder import action
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, opened, problem
@@ -63,6 +63,6 @@ def _controls(present: Answer) -> None:
 @action
 def _slide_to(swept: Answer) -> None:
     work = workspace()
-    values = {name: f"{value:.10g}" for name, value in swept.numbers.items()}
+    values = {name: simple_value(value) for name, value in swept.numbers.items()}
     letters = work.model.letters.items()
     work.commit(work.document.set_letters({n: a.at(values[n]) for n, a in letters if n in values}))

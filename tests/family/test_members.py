@@ -196,3 +196,11 @@ def test_the_value_that_gives_and_the_peak():
 
 def test_a_jump_is_no_crossing():
     assert sweeps.crossings(lambda x: float(x > 0.3), [0, 1], [0, 1], 0.5) == []
+
+
+def test_flipping_bits_and_bold_play():
+    bits = rules({"x": "0..15"}, [("", "xor(x, 2^k)", "1/4", "k in 0..3")]).at()
+    assert bits.hitting_times(0, exact=True)["15"] == F(64, 3)
+    stakes = [("", "x + s min(x, 10 - x)", "1/2", "s in {-1, 1}")]
+    bold = rules({"x": "0..10"}, stakes, where="x % 2 = 0").at()
+    assert bold.hitting_probabilities(10, exact=True).tolist() == [F(n, 5) for n in range(6)]

@@ -91,10 +91,12 @@ def test_returns_runs_and_probabilities_in_letters():
 def test_powers_in_n():
     powers = ConvergeSettings("powers")
     four = written("rest a a a; a rest a a; a a rest a; a a a rest", "a")
-    assert r"\frac{1}{4} + \frac{3 \left(1 - 4 a\right)^{n}}{4}" in latex(
+    assert r"\frac{1}{4} + \frac{3}{4} \left(1 - 4 a\right)^{n}" in latex(
         converge.answer(four, powers)
     )
-    assert r"\left(\frac{23}{25}\right)^{n}" in latex(converge.answer(CITY, powers))
+    assert r"\frac{5}{8} - \frac{5}{8} \left(\frac{23}{25}\right)^{n}" in latex(
+        converge.answer(CITY, powers)
+    )
 
 
 def test_a_large_formula_gives_way_to_numbers():
@@ -186,3 +188,16 @@ def test_a_reward_may_use_the_letters():
     assert "highest, 2.5, at p = 0.5" in words(
         swept(worth, GALLERY["Coin"].build(), pays, numbers=(name,))
     )
+
+
+def test_a_long_denominator_is_written_once():
+    written_out = latex(settling.answer(GALLERY["Queue"].build(), SETTLING))
+    assert written_out.count("}{Z}") == 6
+    assert written_out.count("Z &= ") == 1
+
+
+def test_the_swept_number_follows_its_state():
+    chosen = sweep.SweepSettings(numbers=("Chance of ending in 4",))
+    grown = Document(RUIN).put(chosen).set_letters({"N": SIZE.at(6)})
+    assert grown[sweep.SweepSettings].numbers == ("Chance of ending in 6",)
+    assert grown.load(CITY)[sweep.SweepSettings] == sweep.SweepSettings()

@@ -19,7 +19,7 @@ from markov_core.views.analyse.common import Solved, calls, duration, side_by_si
 from markov_core.views.analyse.equations import Equations, written_out
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import MAX_TABLE_COLUMNS, Blocks, Columns, Diagram, Figure, Table
-from markov_core.views.letters.formulas import formulas, from_each_state
+from markov_core.views.letters.formulas import at_the_start, formulas
 from markov_core.views.phrases import chance, numbers_by_state, spoken, start_words
 from markov_core.views.text import Heading, Note, Sentence, Text
 
@@ -63,7 +63,7 @@ def answer(model: ChainModel, settings: AbsorptionSettings) -> Answer:
         # At the present values an arrow may vanish, so the formulas have outcomes of their own.
         chances = general.absorption_probabilities(exact=True)
         columns = {f"ends in {first}": chances[first] for first in chances}
-        return from_each_state(model, columns | {"mean time": general.absorption_times(exact=True)})
+        return at_the_start(model, columns | {"mean time": general.absorption_times(exact=True)})
 
     odds, mean = from_start(ends.floats), from_start(times.floats)
     likeliest = [ending(at) for at in top_k(odds, _MOST_NAMED, ranked=True) if odds[at]]

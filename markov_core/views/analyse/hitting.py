@@ -19,7 +19,7 @@ from markov_core.views.analyse.common import Solved, calls, duration, side_by_si
 from markov_core.views.analyse.equations import Equations, of, tex, written_out
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, Table
-from markov_core.views.letters.formulas import Lines, formulas, from_each_state
+from markov_core.views.letters.formulas import Lines, at_the_start, formulas
 from markov_core.views.phrases import chance, names, number, start_words
 from markov_core.views.text import Heading, Note, Sentence, Text
 
@@ -99,7 +99,7 @@ def _in_letters(chain: Any, model: ChainModel, targets: list[str], avoid: list[s
         lines["mean time if it arrives"] = chain.hitting_times(
             targets, given_arrival=True, exact=True
         )
-    return from_each_state(model, lines)
+    return at_the_start(model, lines)
 
 
 def _verdict(model: ChainModel, passage: Solved, targets: str) -> Sentence:

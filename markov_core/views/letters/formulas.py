@@ -16,9 +16,10 @@ from markov_core.views.text import Heading, Note
 
 MAX_FORMULA_STATES = 40
 MAX_POWER_STATES = 8
-MOST_LINES = 8
-LONGEST_FORMULA = 420
-"""Characters of LaTeX, beyond which nobody would read it."""
+MOST_LINES = 12
+MOST_TERMS = 60
+"""In all the long polynomials together."""
+LONGEST_LATEX = 4_000
 
 _WIDEST_ROW = 130
 
@@ -31,14 +32,14 @@ def by_state(symbol: str, values: Any) -> Lines:
     return {f"{symbol}({latex_text(state)})": value for state, value in values.items()}
 
 
-def from_each_state(model: ChainModel, columns: Mapping[str, Any]) -> Lines:
-    """Lines for some Series by state, the start's first. Those that say nothing are left out."""
-    lines = {}
-    for state in sorted(model.chain.states, key=lambda state: state != model.start):
-        for name, values in columns.items():
-            if values[state] not in (0, 1, math.inf):
-                lines[latex_text(f"from {state}, {name}")] = values[state]
-    return lines
+def at_the_start(model: ChainModel, columns: Mapping[str, Any]) -> Lines:
+    """Lines for some Series by state, at each state of the start. 0, 1 and ∞ need no formula."""
+    return {
+        latex_text(f"from {state}, {name}"): values[state]
+        for state in ([model.start] if isinstance(model.start, str) else model.start)
+        for name, values in columns.items()
+        if values[state] not in (0, 1, math.inf)
+    }
 
 
 def formulas(model: ChainModel, asked: object, question: Callable[[Any], Lines]) -> Blocks:
@@ -57,7 +58,7 @@ def formulas(model: ChainModel, asked: object, question: Callable[[Any], Lines])
             raise MarkovError(f"Formulas are for up to {MAX_FORMULA_STATES} states.")
         return question(formula_chain(family, given)[0])
 
-    return [_kept(model, asked, lambda: _typeset(model, lines()))]
+    return [_kept(model, asked, lambda: _typeset(model, lines(), _where_classes_change))]
 
 
 def power_formulas(model: ChainModel) -> Blocks:
@@ -89,7 +90,7 @@ def power_formulas(model: ChainModel) -> Blocks:
             chance = rf"\Pr(X_{{{time}}} = %s \mid X_0 = %s)"
             row = table.loc[start].items()
             lines = {chance % (latex_text(to), latex_text(start)): share for to, share in row}
-        return _typeset(model, lines, "Each term comes from one eigenvalue. ")
+        return _typeset(model, lines, _where_eigenvalues_meet)
 
     heading = Heading("At any time" if chain.is_continuous else "After any number of steps")
     return [heading, _kept(model, ("power", str(start), model.by_columns), blocks)]
@@ -107,45 +108,44 @@ def _kept(model: ChainModel, asked: object, make: Callable[[], Blocks]) -> Block
     return Later(lambda: remember("formulas", inputs, attempt))
 
 
-def _typeset(model: ChainModel, lines: Lines, opening: str = "") -> Blocks:
-    from markov_core.family.typesetting import as_latex, to_sympy  # Only formulas wait for SymPy.
+def _typeset(model: ChainModel, lines: Lines, caveat: Callable[[ChainModel, Lines], str]) -> Blocks:
+    from markov_core.family.typesetting import aligned, to_sympy  # Only formulas wait for SymPy.
 
     if not lines:
         return []
     shown = {name: to_sympy(lines[name]) for name in list(lines)[:MOST_LINES]}
-    rows = {f"{name} &= {as_latex(formula)}": formula for name, formula in shown.items()}
-    if not (short := [r for r in rows if rows[r].is_Matrix or len(r) <= LONGEST_FORMULA]):
+    latex = aligned(shown, MOST_TERMS) or aligned(shown := dict([*shown.items()][:1]), MOST_TERMS)
+    if not latex or len(latex) > LONGEST_LATEX:
         raise MarkovError("It would be too long to read.")
-    latex = "\\begin{aligned}\n" + " \\\\[6pt]\n".join(short) + "\n\\end{aligned}"
-    left_out = f"These are {len(short)} of {len(lines)}. " * (len(short) < len(lines))
-    return [Formula(latex, copyable=True), Note("{}", opening + left_out + _where(model, shown))]
+    given = list(structural_values(model))
+    sentences = (
+        f"These are the first {len(shown)} of {len(lines)}." * (len(shown) < len(lines)),
+        f"For {values_in_words(model.letters, given)}." * bool(given),
+        caveat(model, shown),
+    )
+    return [Formula(latex, copyable=True), Note("{}", " ".join(filter(None, sentences)))]
 
 
-def _where(model: ChainModel, shown: Lines) -> str:
-    """At which sizes the formulas were found, and where they may fail."""
+def _where_classes_change(model: ChainModel, _: Lines) -> str:
+    changes = model.family.exceptions(**structural_values(model)) if model.family else []
+    said = _equations(model, changes)
+    return said and f"At {said} the classes change, so a formula may not hold."
+
+
+def _where_eigenvalues_meet(model: ChainModel, shown: Lines) -> str:
     from markov_core.family.formulas import poles
+
+    said = _equations(model, poles(shown.values()))
+    return "Each term comes from one eigenvalue." + (said and f" It does not hold at {said}.")
+
+
+def _equations(model: ChainModel, equations: list[Any]) -> str:
+    """In words, without any such as p = 4 that no slider reaches."""
     from markov_core.family.typesetting import as_text
 
-    def said(equations: list[Any]) -> str:
-        texts = [f"{as_text(each.lhs)} = {as_text(each.rhs)}" for each in equations]
-        return listing([text.replace("*", "·") for text in texts], 4, "or", str)
-
-    given = structural_values(model)
-    if not model.family or not model.letters:
-        return ""
-    changes = model.family.exceptions(**given)
-    undefined = [
-        pole for pole in poles(shown.values()) if pole not in changes and _in_range(pole, model)
+    texts = [
+        f"{as_text(left)} = {as_text(right)}".replace("*", "·")
+        for left, right in (equation.args for equation in equations)
+        if not (letter := model.letters.get(str(left))) or letter.span[0] <= right <= letter.span[1]
     ]
-    sentences = [
-        given and f"For {values_in_words(model.letters, list(given))}.",
-        changes and f"At {said(changes)} the classes change, so a formula may not hold.",
-        undefined and f"None holds where it divides by 0, as at {said(undefined)}.",
-    ]
-    return " ".join(str(sentence) for sentence in sentences if sentence)
-
-
-def _in_range(equation: Any, model: ChainModel) -> bool:
-    """False for an equation such as p = 4, which no slider reaches."""
-    letter = model.letters.get(str(equation.lhs))
-    return letter is None or letter.span[0] <= float(equation.rhs) <= letter.span[1]
+    return listing(texts, 4, "or", str)

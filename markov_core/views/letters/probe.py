@@ -116,11 +116,14 @@ def _axis(least: float, most: float, count: int) -> list[float]:
 
 def _under_old_names(numbers: Mapping[str, Any], renaming: Renaming) -> Mapping[str, Any]:
     """As the goal grows from 4 to 9, "Chance of ending in 4" is read from "… in 9"."""
-    moved = {now: was for was, now in renaming.items() if now != was}
-    if not moved:
-        return numbers
-    state, kept = re.compile(r"(?<![\w.])-?\d+(?:,-?\d+)*(?![\w.])"), {}
-    for name, value in numbers.items():
-        if (old := state.sub(lambda found: moved.get(found[0], found[0]), name)) != name:
-            kept[old] = value
-    return {**numbers, **kept}
+    olds = renamed(list(numbers), {now: was for was, now in renaming.items()})
+    moved = {old: numbers[name] for name, old in zip(numbers, olds, strict=True) if old != name}
+    return {**numbers, **moved}
+
+
+def renamed(names: Sequence[str], renaming: Renaming) -> list[str]:
+    """The names of numbers, such as "Chance of sun", once the states in them are renamed."""
+    if not (moved := [re.escape(was) for was, now in renaming.items() if was != now]):
+        return list(names)
+    state = re.compile(rf"(?:(?<= of )|(?<= in ))(?:{'|'.join(moved)})(?!\S)")
+    return [state.sub(lambda found: renaming[found[0]], name) for name in names]

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise, product
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from msgspec import Meta
 
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.letters import values_of
-from markov_core.document.settings import Settings
+from markov_core.document.settings import Renaming, Settings
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.family import sweeps
 from markov_core.family.expressions import MAX_LENGTH, letter_value, parse_expression
@@ -20,7 +21,7 @@ from markov_core.plots.sweeps import curve_figure, map_figure
 from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table
-from markov_core.views.letters.probe import Point, Probe
+from markov_core.views.letters.probe import Point, Probe, renamed
 from markov_core.views.text import Note, Sentence
 
 MOST_NUMBERS = 6
@@ -40,6 +41,11 @@ class SweepSettings(Settings, key="chain.sweep", viewing=("on",)):
     """Of the letters and of the numbers, which it calls y, or y1, y2 and so on."""
     level: _Typed = ""
     """Find the value that gives this."""
+
+    def followed(self, renaming: Renaming) -> Self:
+        if not renaming:
+            return type(self)()
+        return replace(self, numbers=tuple(renamed(self.numbers, renaming)))
 
     def letters(self, model: ChainModel) -> list[str]:
         sizes = model.family.sizes if model.family else ()
@@ -142,10 +148,15 @@ def _short(value: float) -> str:
     return format_number(value, DIGITS)
 
 
-def _with_fraction(value: float) -> str:
+def simple_value(value: float) -> Fraction:
+    """The simple fraction that a search has come upon, or else a short decimal."""
     simple = Fraction(value).limit_denominator(1_000)
-    is_it = 10**DIGITS % simple.denominator and abs(simple - value) < 1e-11 * abs(value)
-    return _short(value) + (f" ({simple})" if is_it else "")
+    return simple if abs(simple - value) <= 1e-11 * abs(value) else Fraction(f"{value:.8g}")
+
+
+def _with_fraction(value: float) -> str:
+    simple = simple_value(value)
+    return _short(value) + (f" ({simple})" if 10**30 % simple.denominator else "")
 
 
 def _level(

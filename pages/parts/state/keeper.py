@@ -79,11 +79,7 @@ def keep_in_tab() -> None:
 @cached
 def _text(part: object) -> str:
     """Empty for a part that is too large to keep."""
-    if (
-        isinstance(part, ChainModel)
-        and not part.rules
-        and part.chain.sparse.nnz > MAX_PACKED_ENTRIES
-    ):
+    if isinstance(part, ChainModel) and part.packed_entries > MAX_PACKED_ENTRIES:
         return ""
     text = json.dumps(saved.plain(part), separators=(",", ":"))
     return text if len(text) <= MAX_KEPT_CHARACTERS else ""
