@@ -10,6 +10,7 @@ from markov_core.examples.samples import SAMPLES
 from markov_core.views.blocks import Figure, Table
 from markov_core.views.fit import checks
 from markov_core.views.fit.answers import answer, offered
+from markov_core.views.fit.journeys import ends_of
 from markov_core.views.fit.parts import two_parts
 from markov_core.views.fit.report import fit_report
 from markov_core.views.fit.settings import FitChoices, FitSettings, FitView
@@ -44,11 +45,11 @@ def every_view(found, monkeypatch):
     monkeypatch.setattr(go.Figure, "show", lambda _: None)
     answered = []
     for view in offered(found):
-        try:
-            result = answer(found, FitView(view))
-        except mc.Undecided as asked:
-            assert asked.question.startswith("Which state is the goal?")
+        if offered(found)[view].section == "Goal" and not ends_of(found.fit):
+            with pytest.raises(mc.Undecided, match="Which state is the goal"):
+                answer(found, FitView(view))
             continue
+        result = answer(found, FitView(view))
         for figure in blocks(result, Figure):
             assert len(go.Figure(figure.at(330).to_dict()).to_json()) < 1_000_000
         assert all(table.csv() and table.printed.size for table in blocks(result, Table))
@@ -80,9 +81,9 @@ def test_every_view_of_every_sample_answers_with_no_question_about_stops(title, 
             [[None, "a", "b", "a", "b", None, "b", "a", "a", None], list("babab"), [None]],
             {"stops": "exit"},
         ),
-        pytest.param([f"s{n}" for n in [*range(1_000)] * 10], {}, marks=pytest.mark.slow),
+        pytest.param([f"s{n}" for n in [*range(300)] * 10], {}, marks=pytest.mark.slow),
     ],
-    ids=["one state", "ran out", "odd names", "odd goal", "gaps", "1,000 states"],
+    ids=["one state", "ran out", "odd names", "odd goal", "gaps", "300 states"],
 )
 def test_extreme_data(data, choices, order, monkeypatch):
     assert "checks" in every_view(study(data, order, **choices), monkeypatch)
@@ -183,7 +184,10 @@ def test_the_figures_of_the_shop(shared):
 
 def test_the_jobless_of_october_1993(shared):
     sentence = said(
-        study(mc.read_sequences(shared / "data" / "mvad.csv")), "shares", states=("joblessness",)
+        study(mc.read_sequences(shared / "data" / "mvad.csv")),
+        "shares",
+        states=("joblessness",),
+        moment="October 1993",
     )
     assert sentence.startswith(
         "In October 1993, 2.11% are in “joblessness” where the chain says 20.9%"

@@ -161,8 +161,19 @@ def _combined(clocks: dict[str, Clock], block: Block) -> Floats:
     return seconds + sum(part * _SECONDS[unit] for unit, part in parts.items() if unit in _SECONDS)
 
 
+def _with_centuries(headers: Sequence[str]) -> Sequence[str]:
+    """Months such as "Jul.93" with their whole years, if some of the numbers can be no day."""
+    found = [re.fullmatch(r"(\D+?)[-./' ]*(\d\d)", header, re.ASCII) for header in headers]
+    months = [(each[1], int(each[2])) for each in found if each and month_number(each[1])]
+    if len(months) < len(headers) or max(year for _, year in months) <= 31:
+        return headers
+    pivot = century_pivot({year for _, year in months})
+    return [f"{month} {year + (1900 if year >= pivot else 2000)}" for month, year in months]
+
+
 def header_times(headers: Sequence[str], choices: Choices) -> tuple[Floats, bool] | None:
     """The times that a panel's headers stand for, and whether they are dates."""
+    headers = _with_centuries(headers)
     common = len(re.split(r"\d", headers[0])[0]) if len({h[:3] for h in headers}) == 1 else 0
     for names in (headers, [header[common:].replace("_", "-") for header in headers]):
         if all(map(time_kind, names)):

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError, counted, quoted
@@ -12,7 +11,7 @@ from markov_core.estimation.summaries import paths
 from markov_core.estimation.summaries.shares import MOST_STATES
 from markov_core.plots import fit as figures
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Figure, File, Table
+from markov_core.views.blocks import Figure, Table
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, known
 from markov_core.views.phrases import chance, number
@@ -21,39 +20,47 @@ from markov_core.views.text import Note, Sentence
 FIGURES = "from markov_core.plots import fit as figures"
 
 
-def _moment(index: pd.Index, at: int) -> str:
-    """Such as "In October 1993", as finely as the axis needs."""
+def moments(index: pd.Index) -> list[str]:
+    """Such as "October 1993" or "step 3", as finely as the axis needs."""
     if not isinstance(index, pd.DatetimeIndex):
-        return f"At {index.name} {index[at]:.10g}"
-    when: pd.Timestamp = index[at]
-    if (index != index.normalize()).any():
-        return f"At {when:%Y-%m-%d %H:%M}"
-    if (index.day != 1).any():
-        return f"On {when.day} {when:%B %Y}"
-    return f"In {when:%B %Y}" if (index.month != 1).any() else f"In {when.year}"
+        return [f"{index.name} {time:.10g}" for time in index]
+    finer = {
+        "%Y-%m-%d %H:%M:%S": index != index.normalize(),
+        "%Y-%m-%d": index.day != 1,
+        "%B %Y": index.month != 1,
+    }
+    return list(index.strftime(next((form for form in finer if finer[form].any()), "%Y")))
 
 
 def shares(study: Study, view: FitView) -> Answer:
     result = study.fit
     observed, expected, pooled = result.shares_over_time()
-    states = [state for state in view.states if state in observed]
-    gaps = (observed - expected)[states or observed.columns].abs()
-    at, column = np.unravel_index(np.nanargmax(gaps.to_numpy()), gaps.shape)
-    state = gaps.columns[column]
+    states, names = [state for state in view.states if state in observed], moments(observed.index)
+    gaps = (observed - expected)[states or observed.columns].abs().fillna(-1).to_numpy()
+    asked = view.moment in names and gaps[names.index(str(view.moment))].max() >= 0
+    at = names.index(str(view.moment)) if asked else int(gaps.max(axis=1).argmax())
+    state = (states or observed.columns)[int(gaps[at].argmax())]
     seen, said = observed[state].iloc[at], expected[state].iloc[at]
+    when = names[at] + f" and the {counted(pooled - 1, 'step')} after" * (pooled > 1)
     sentence = Sentence(
-        "{}{}, **{}** are in {} where the chain says **{}**. That is the widest gap.",
-        _moment(observed.index, int(at)),
-        f" and the {counted(pooled - 1, 'step')} after" * (pooled > 1),
+        "{} {}, **{}** are in {} where the chain says **{}**.{}",
+        "In" if names[at][0].isupper() or len(names[at]) == 4 else "At",
+        when,
         chance(seen),
         quoted(state),
         chance(said),
+        " That is the widest gap." * (not asked),
     )
-    table = Table(
-        lambda: pd.concat([observed, expected.add_suffix(", by the chain")], axis=1),
-        "",
-        str(observed.index.name),
-    )
+    then = pd.DataFrame({"observed": observed.iloc[at], "by the chain": expected.iloc[at]})
+
+    def every_moment() -> pd.DataFrame:
+        columns = [
+            table[state].rename(state + suffix)
+            for state in states or observed
+            for table, suffix in ((observed, ""), (expected, ", by the chain"))
+        ]
+        return pd.concat(columns, axis=1).set_axis(names)
+
     lines = partial(figures.shares_over_time, result, states=states)
     note = Note(
         "Dashed: the {}chain, with each sequence started where it was first seen.{}{}",
@@ -68,7 +75,8 @@ def shares(study: Study, view: FitView) -> Answer:
         numbers={"Observed share": float(seen), "Share by the chain": float(said)},
         picture=[Figure(lines, "The share of each state over time, and the chain's", HEIGHT)],
         below=[note],
-        files=[File("Shares over time", "shares.csv", table.csv)],
+        beside=[Table(lambda: then, f"The shares at {names[at]}", names[at], 3)],
+        working=lambda: [Table(every_moment, "The shares over time", "When", 3)],
     )
 
 
@@ -125,7 +133,7 @@ def commonest(study: Study, view: FitView) -> Answer:
         numbers={"Share of the commonest path": float(top)},
         picture=[Figure(bars, "The commonest whole sequences", HEIGHT)],
         below=[] if repeats else [Note("A stay in one state counts once, however long it lasts.")],
-        files=[File("Commonest paths", "paths.csv", Table(lambda: table, "", "path").csv)],
+        working=lambda: [Table(lambda: table, "The commonest paths", "Path", 3)],
     )
 
 
@@ -147,5 +155,5 @@ def flows(study: Study, view: FitView) -> Answer:
         numbers={"Share of the commonest first step": share},
         picture=[Figure(sankey, "The flow of sequences through their first steps", HEIGHT)],
         below=[Note("From left to right, the first {}.", counted(table["step"].max(), "step"))],
-        files=[File("First steps", "first-steps.csv", Table(lambda: table, "", None).csv)],
+        working=lambda: [Table(lambda: table, "The flows of the first steps", None)],
     )

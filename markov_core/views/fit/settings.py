@@ -52,6 +52,7 @@ class FitView(Settings, key="fit.view"):
     view: ViewName = "chain"
     source: str | None = None
     states: tuple[str, ...] = ()
+    moment: str | None = None
     sort: Sorting = "start"
     strips_by: str | None = None
     repeats: bool | None = None

@@ -8,7 +8,7 @@ import streamlit as st
 
 from markov_core.estimation.summaries.paths import SORTINGS
 from markov_core.views.answer import Answer
-from markov_core.views.fit.data import keeps_repeats
+from markov_core.views.fit.data import keeps_repeats, moments
 from markov_core.views.fit.journeys import conversion_of, ends_of
 from markov_core.views.fit.parts import chosen_groups, chosen_spans, two_parts
 from markov_core.views.fit.settings import FitSettings, FitView, ViewName
@@ -59,8 +59,9 @@ def _intervals(_: Loaded, study: Study, form: _Form) -> None:
 
 
 def _shares(_: Loaded, study: Study, form: _Form) -> None:
-    followed = list(study.fit.shares_over_time().observed)
-    _several(form, "states", "States", followed, "The commonest states")
+    observed = study.fit.shares_over_time().observed
+    _several(form, "states", "States", list(observed), "The commonest states")
+    _optional(form, "moment", "When", moments(observed.index), "At the widest gap")
 
 
 def _strips(_: Loaded, study: Study, form: _Form) -> None:

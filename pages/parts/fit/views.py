@@ -49,8 +49,9 @@ def show_fit(loaded: Loaded) -> None:
     if view.view == "against":
         show(checks.against, study, workspace().model)
     else:
+        widths = (8, 3) if view.view == "shares" else (6, 5)
         tools = partial(next_steps, study, view)
-        show(answer, study, view, tools=tools, choose=partial(choose, loaded), widths=(6, 5))
+        show(answer, study, view, tools=tools, choose=partial(choose, loaded), widths=widths)
 
 
 def _sections(views: dict[ViewName, tuple[str, str]], shown: str) -> None:
