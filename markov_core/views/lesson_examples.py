@@ -8,15 +8,18 @@ from markov_core.document.document import Document
 from markov_core.document.settings import Settings
 from markov_core.examples.gallery import GALLERY
 from markov_core.examples.lessons.chains import GAMBLE, RING
+from markov_core.examples.lessons.data import weather_record
 from markov_core.examples.lessons.rates import MACHINE
 from markov_core.views.analyse.questions import AnalyseSettings
 from markov_core.views.converge.over_time import TimeSettings
 from markov_core.views.converge.settings import ConvergeSettings
+from markov_core.views.fit.settings import FitChoices, FitSettings, FitView
 from markov_core.views.hidden.editing import with_sample
 from markov_core.views.hidden.settings import HiddenSettings
 from markov_core.views.learn import LearnSettings
 from markov_core.views.letters.sweep import SweepSettings
 from markov_core.views.metropolis.common import MetropolisSettings
+from markov_core.views.reading.settings import ReadingSettings, with_text
 
 
 class Destination(NamedTuple):
@@ -44,6 +47,13 @@ def _city(settings: ConvergeSettings) -> Callable[[Document], Document]:
     return open_it
 
 
+def _weather(document: Document) -> Document:
+    """The visitor's own files stay on the list."""
+    lines = "\n".join(["weather", *weather_record(400)])
+    opened = with_text(document, ReadingSettings, lines, (FitChoices,), "400 days (simulated)")
+    return opened.put(FitSettings(), FitView("intervals"))
+
+
 DESTINATIONS = {
     "One step": Destination("converge", _city(ConvergeSettings())),
     "Steady state": Destination("converge", _city(ConvergeSettings("history", step=80))),
@@ -65,6 +75,7 @@ DESTINATIONS = {
     "Reversibility": Destination(
         "metropolis", _gallery("Walk on a cycle", MetropolisSettings("reversal"), **RING)
     ),
+    "From data": Destination("fit", _weather),
     "Hidden states": Destination(
         "hidden", lambda document: with_sample(document, "Umbrella").put(HiddenSettings())
     ),

@@ -13,9 +13,9 @@ from markov_core.views.fit.journeys import conversion_of, ends_of
 from markov_core.views.fit.parts import chosen_groups, chosen_spans, two_parts
 from markov_core.views.fit.settings import FitSettings, FitView, ViewName
 from markov_core.views.fit.study import Study
+from markov_core.views.reading.attempt import Loaded
 from pages.parts.fit.options import goal_control
 from pages.parts.fit.toolbar import send
-from pages.parts.reading import Loaded
 from pages.parts.state.binder import action
 from pages.parts.widgets.display import note
 from pages.parts.widgets.form import MOST_LISTED_STATES, Form

@@ -9,7 +9,7 @@ from markov_core.estimation.stops import STOPS
 from markov_core.views.fit.settings import FitChoices, FitSettings
 from markov_core.views.fit.study import Study, as_counted, group_names, known, real_ends, study_of
 from markov_core.views.host import remember
-from pages.parts.reading import Loaded
+from markov_core.views.reading.attempt import Loaded
 from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import opened

@@ -8,8 +8,8 @@ import streamlit as st
 from markov_core.views.fit.estimates import files
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import Study
+from markov_core.views.reading.attempt import Loaded
 from pages.parts.fit.options import choose, goal_control, study_for
-from pages.parts.reading import Loaded
 from pages.parts.state.binder import action
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, opened

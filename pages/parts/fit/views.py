@@ -9,10 +9,10 @@ from markov_core.errors import MarkovError
 from markov_core.views.fit import checks
 from markov_core.views.fit.answers import answer, offered
 from markov_core.views.fit.settings import FitView, ViewName
+from markov_core.views.reading.attempt import Loaded
 from pages.parts.fit import toolbar
 from pages.parts.fit.controls import CONTROLS, next_steps
 from pages.parts.fit.options import choose, options_menu, study_for
-from pages.parts.reading import Loaded
 from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import problem
