@@ -17,7 +17,10 @@ from markov_core.files.table.words import word_set
 _FROM = word_set("from source src origin von")
 _PAIRS = (
     (_FROM, word_set("to target destination dest dst nach next")),
-    (word_set("previous prev prior last old before current"), word_set("next new after current")),
+    (
+        word_set("previous prev prior last old before current"),
+        word_set("next new after current curr"),
+    ),
     (word_set("start initial begin today"), word_set("end final tomorrow")),
 )
 
@@ -55,7 +58,7 @@ def _for_state(sample: Sample, choices: Choices, state: Columns, free: Columns) 
         if len(sample.table.rows) == 1 and not state[0].headed and len(free) > 1:
             return [panels.wide(state)]
         return _in_cells(sample, choices, state) or state_options(sample, choices, state)
-    if len(state) == 2 and _named_pair(sample, state):
+    if len(state) == 2 and _named_pair(state):
         return [panels.pairs(state)]
     if panels.period_groups(state) or not (choices.time or panels.is_series(sample, free)):
         return [panels.wide(state)]
@@ -67,7 +70,7 @@ def _for_layout(sample: Sample, choices: Choices, layout: str, free: Columns) ->
         return state_options(sample, choices, free)
     rest = [column for column in free if not headers.is_temporal(column)] or free
     if layout == "pairs":
-        return [panels.pairs(_named_pair(sample, free) or panels.alike(rest)[:2] or rest[:2])]
+        return [panels.pairs(_named_pair(free) or panels.alike(rest)[:2] or rest[:2])]
     if layout in ("wide", "columns"):
         found = [
             o
@@ -110,8 +113,8 @@ def _by_shape(sample: Sample, choices: Choices, free: Columns) -> list[Option]:
         return [o for o in arrows if o.keywords["layout"] == "paths"] or [panels.wide(free[:1])]
     if choices.until or choices.idle:
         return state_options(sample, choices, free)
-    if pair := _named_pair(sample, free):
-        return [panels.pairs(pair)]
+    if pair := _named_pair(free):
+        return _pair_or_spells(sample, choices, pair, free)
     periods = panels.period_options(sample, choices, free)
     if cells := _in_cells(sample, choices, free[:COLUMNS_JUDGED]):
         if any(c.words & headers.PATH or c.words & headers.STATE for c in free) and any(
@@ -149,7 +152,8 @@ def _with_header(
     if others and not periods and any(option.plain for option in long):
         return [*long, *others]
     long = [option._replace(plain=option.plain and not others) for option in long]
-    return [*long, *others] if log and not panels.is_series(sample, free) else [*others, *long]
+    likely = panels.is_series(sample, free) or (not log and (periods or table.filled[0].unique))
+    return [*others, *long] if likely else [*long, *others]
 
 
 def _without_header(sample: Sample, choices: Choices, free: Columns) -> list[Option]:
@@ -190,28 +194,32 @@ def _counted_pairs(sample: Sample, first: Column, second: Column, third: Column)
     return 2 * len(shared) >= len(states) and 2 * counts > len(third.some)
 
 
-def _named_pair(sample: Sample, columns: Columns) -> Columns:
+def _named_pair(columns: Columns) -> Columns:
     """Headers such as "from" and "to", or "rating_start" and "rating_end", over states."""
-    usable = [c for c in columns[:COLUMNS_JUDGED] if c.kind not in ("date", "clock")]
+    usable = [c for c in columns[:COLUMNS_JUDGED] if c.kind in ("text", "integer")]
     for opening, closing in _PAIRS:
         for first in (c for c in usable if c.words & opening or headers.names_state(c)):
             for second in (c for c in usable if c.words & closing and c is not first):
                 alike = first.words - opening in (second.words - closing, frozenset())
-                timed = first.words & (headers.TIME | headers.ELAPSED) or first.kind == "decimal"
+                timed = first.years or first.words & (headers.TIME | headers.ELAPSED)
                 shared = first.counts.keys() & second.counts.keys() or first.words & _FROM
-                if alike and shared and not timed and is_categorical(first):
-                    others = [
-                        c for c in without(usable, [first, second]) if not headers.names_subject(c)
-                    ]
-                    rising = (
-                        first.kind == "integer"
-                        and not (sample.numbers([second]) < sample.numbers([first])).any()
-                    )
-                    if not (
-                        rising and any(c.kind == "text" or headers.names_state(c) for c in others)
-                    ):
-                        return [first, second]  # Otherwise they are the start and end of spells.
+                if (
+                    alike
+                    and shared
+                    and not timed
+                    and (is_categorical(first) or first.kind == "text")
+                ):
+                    return [first, second]
     return []
+
+
+def _pair_or_spells(sample: Sample, choices: Choices, pair: Columns, free: Columns) -> list[Option]:
+    """Numbers that never fall from the first to the second may be when the states last."""
+    others = [c for c in without(free, pair) if c.kind == "text" or headers.names_state(c)]
+    others = [column for column in others if not headers.names_subject(column)]
+    rising = (sample.numbers(pair[:1]) <= sample.numbers(pair[1:])).all() and pair[0].kind != "text"
+    spells = state_options(sample, choices, others) if rising and others else []
+    return [*(option._replace(plain=False) for option in spells), panels.pairs(pair)]
 
 
 def _refuse_matrix(sample: Sample) -> None:

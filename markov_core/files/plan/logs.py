@@ -12,6 +12,7 @@ from markov_core.files.plan.subjects import named_subjects
 from markov_core.files.plan.values import is_mark, is_measurement
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column
+from markov_core.files.times.names import PERIOD
 
 
 def looks_like_log(sample: Sample, choices: Choices) -> bool:
@@ -57,6 +58,7 @@ def _candidates(sample: Sample, choices: Choices, free: Columns) -> tuple[Column
     drop(ids)
     drop([*time, *filter(headers.is_temporal, columns)])
     drop(c for c in columns if headers.names_identifier(c) or headers.names_subject(c))
+    drop(c for c in columns if c.words & PERIOD and subject and sample.share(*subject, c) == 1)
     drop(c for c in columns if c.unique and c.words & headers.IDENTIFIER)
     if any(map(headers.names_state, without(columns, marks))):
         drop(marks)

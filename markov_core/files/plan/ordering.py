@@ -31,7 +31,22 @@ def time(sample: Sample, choices: Choices) -> Question | None:
         )
         for c, plain in found
     ]
+    labels = [c for c in free if c.kind == "text" and headers.names_time(c) and not c.numbered]
+    if not found[0][0] and (mixed := [c for c in labels if _out_of_order(sample, c, subject)]):
+        text = f"The rows are not in order of {spoken(mixed[:1])}, and its labels do not say "
+        return Question(
+            text + "which comes first. Sort the file, or take it as it is.", options, True
+        )
     return Question("What puts the rows in order?", options)
+
+
+def _out_of_order(sample: Sample, column: Column, subject: Columns) -> bool:
+    """Each subject has each label once, and two of them come both ways round."""
+    labels, (before, after) = sample.key([column]), sample.successive(subject)
+    both = np.isin(
+        labels[before] * sample.size + labels[after], labels[after] * sample.size + labels[before]
+    )
+    return sample.share(*subject, column) == 1 and bool(both.any())
 
 
 def plain_time(sample: Sample, free: Columns, subject: Columns = ()) -> Columns:
@@ -51,16 +66,21 @@ def time_options(sample: Sample, free: Columns, subject: Columns) -> list[tuple[
     if "month" in units and "day" in units:  # Without a year, December may come before January.
         free = without(free, list(units.values()))
     for column in free:
-        counts = column.kind in (*NUMERIC, "date") or column.numbered
+        counts = column.kind in (*NUMERIC, "date") or column.numbered or column.calendar
         if not counts or [column] in hinted or sample.fixed(column, subject):
             continue
         share, words = sample.share(*subject, column), column.words
         if words & LENGTH or (words & headers.MEASURE and not words & headers.TIME):
             continue
         if column.kind == "date" or (words & (headers.TIME | headers.ELAPSED) and share > 0.5):
-            hinted.insert(0 if words & {"years", "months", "days"} else len(hinted), [column])
+            if not (column.calendar and _comes_round(sample, [column], subject)):
+                hinted.insert(0 if words & {"years", "months", "days"} else len(hinted), [column])
         elif share > 0.8:
             others.append(column)
+    if not hinted:  # Such as a set's number and a point's.
+        numbers = [c for c in free if c.kind == "integer" and c.words & {"number", "num", "no"}]
+        hinted = [list(p) for p in combinations(numbers[:5], 2) if sample.share(*subject, *p) == 1]
+        hinted = [pair for pair in hinted if not set(pair) & set(others)]
     # A counter takes the same few values in each subject, where a measurement has many.
     others.sort(key=lambda column: (column.kind == "text", column.novelty))
     counters = [c for c in others if subject and sample.share(*subject, c) == 1 > 2 * c.novelty]
@@ -88,6 +108,14 @@ def _plain_times(sample: Sample, free: Columns, subject: Columns) -> list[Column
     if len(named := _named_times(sample, free, subject)) < 2:
         return named
     best = max(sample.share(*subject, *way) for way in named)
+    if best < 0.9 and all(len(way) == 1 and way[0].kind == "integer" for way in named):
+        # In trial and step, the first may say whose rows they are.
+        return [
+            max(
+                named[::-1],
+                key=lambda way: 2 * np.count_nonzero(sample.steps(way, ())) > sample.size,
+            )
+        ]
     return [way for way in named if sample.share(*subject, *way) >= NEARLY_ALL * best]
 
 
@@ -148,7 +176,11 @@ def _calendar_parts(units: dict[str, Column], free: Columns) -> list[Column]:
 
 def _comes_round(sample: Sample, time: Columns, subject: Columns) -> bool:
     """Hours or months that come round, as 23, 0, 1 does, are in order already."""
-    if len(time) > 1 or time[0].durations or not (cycle := _CYCLES.get(unit_of(time[0]))):
+    if (
+        len(time) > 1
+        or time[0].durations
+        or not (cycle := _CYCLES.get(unit_of(time[0]), 7 * time[0].calendar))
+    ):
         return False
     steps = sample.steps(time, subject)
     falls, rises = -steps[steps < 0], steps[steps > 0]

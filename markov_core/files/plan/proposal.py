@@ -161,4 +161,5 @@ def _without_shared(options: Sequence[Option]) -> list[dict[str, object]]:
     def idle(name: str) -> bool:
         return all(option.keywords.get(name) in ("", "long") for option in options)
 
-    return [{k: v for k, v in option.keywords.items() if not idle(k)} for option in options]
+    told = [{k: v for k, v in option.keywords.items() if not idle(k)} for option in options]
+    return told if all(told) else [option.keywords for option in options]

@@ -142,9 +142,12 @@ def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
             or (steady and (told or (flag and not attribute)))
             or (_names_outcome(column) and (steady or flag))
         ):
-            endings += [column] * bool(marked.any())
-            won = flag and column.words & headers.WON and column.name not in state.counts
-            sure += [column] * bool(won and (last or steady))
+            won = flag and column.words & headers.WON and not column.words & headers.MEASURE
+            if marked.any() or (won and not sample.table.whole):  # A sample may miss a rare win.
+                endings.append(column)
+                sure += [column] * bool(
+                    won and (last or steady) and column.name not in state.counts
+                )
     counts = [c for c in free if _names_count(c) or c.words == {"weight"}]
     return endings, [c for c in counts if _is_count(sample, c) and sample.fixed(c, subject)], sure
 

@@ -16,6 +16,7 @@ from markov_core.files.sequences.observed import (
     as_index,
     attribute,
     identified,
+    recode,
     unified,
 )
 from markov_core.files.sequences.periods import cut_at_pauses, set_steps
@@ -55,12 +56,17 @@ def gather_log(plan: Plan, scan: Scan) -> Observed:
     if alone:
         _split_at_blanks(observed, plan)
     subjects = _subjects(observed, rows, plan)
-    keys = [np.tile(rows.array(("time", at)), len(plan.state)) for at in range(len(clocks))]
+    keys = [
+        np.concatenate(rows.chunks(("time", at)) * len(plan.state)) for at in range(len(clocks))
+    ]
     order = _sort(observed, subjects, keys, plan)
     if len(plan.state) > 1:
         order = np.arange(len(codes)) if isinstance(order, slice) else order
         order %= len(rows.lines)
-    observed.lines = observed.lines[order]
+    del codes, subjects
+    lines = observed.lines
+    unbroken = not isinstance(order, slice) and len(lines) == lines[-1] - lines[0] + 1
+    observed.lines = order + lines[0] if unbroken else lines[order]  # The sum is far quicker.
     observed.untils = rows.array("until")[order] if plan.until else None
     observed.ranks = rows.array("rank")[order] if plan.ranking else None
     if clocks:
@@ -157,7 +163,9 @@ def _sort(observed: Observed, subjects: Ints | None, keys: list[Floats], plan: P
         order = ties[order]
     elif subjects is not None or (times[1:] < times[:-1]).any():
         order, times, observed.offsets = sort_by_subject(who, times)
-    observed.codes, observed.times = observed.codes[order], times if timed else None
+    if not isinstance(order, slice):
+        observed.codes = recode(order.astype(np.int32), observed.codes)
+    observed.times = times if timed else None
     return order
 
 

@@ -95,7 +95,7 @@ def _single(column: Column, choices: Choices, separator: str) -> Clock:
         column.kind == "integer" and all(map(time_kind, column.some))
     ):
         return _numeric(column, choices.decimal or decimal_mark(column.some, separator, whole=True))
-    if column.numbered or (column.kind == "text" and unit_of(column) == "month"):
+    if column.numbered or (column.kind == "text" and column.calendar):
         return Clock(reader(partial(each_distinct, read=period_number), "period"), False, True)
     way, dated = column.respelling, column.kind != "clock"
     style = date_style([*map(way.of_cell, column.counts)] if way else column.counts, choices.dates)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from markov_core.files.table.words import words
-from markov_core.files.times.names import DATE, MONTHS, UNIT_NAMES
+from markov_core.files.times.names import DATE, MONTHS, UNIT_NAMES, WEEKDAYS
 
 Fields = tuple[str, int, int]
 """The year as typed, the month and the day."""
@@ -14,6 +14,7 @@ Fields = tuple[str, int, int]
 NUMBERED = r"^(?P<stem>\D*?)(?P<number>\d+)(?P<rest>\D*|[-/–]\d+)$"
 """A period such as "wave 2", "t10" or the season "2019/20"."""
 
+_WEEK = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTHS_IN = {"h": 6, "m": 1, "": 1} | dict.fromkeys(("q", "qtr", "quarter", "t", "k"), 3)
 _UNIT = "q|qtr|quarter|t|k|h|m|w|wk|week|kw"
 _PARTS_OF_YEAR = [
@@ -54,9 +55,10 @@ def month_number(name: str) -> int:
 
 
 def period_number(name: str) -> float:
-    """The 2 of "wave 2" or of "February"; NaN if there is none."""
+    """The 2 of "wave 2" of "February" or of "Tuesday"; NaN if there is none."""
     found = re.match(NUMBERED, name[:200])
-    return float(found["number"]) if found else month_number(name) or float("nan")
+    weekday = _WEEK.index(name[:3].lower()) + 1 if name.lower() in WEEKDAYS else 0
+    return float(found["number"]) if found else month_number(name) or weekday or float("nan")
 
 
 class Respelling(NamedTuple):
