@@ -42,5 +42,5 @@ from .plots.questions import mixing_chart as mixing_chart
 from .plots.questions import passage_chart as passage_chart
 from .plots.questions import pattern_chart as pattern_chart
 from .plots.questions import state_chart as state_chart
-from .text.model import NgramModel as NgramModel
-from .text.model import fit_text as fit_text
+from .text.ngram_model import NgramModel as NgramModel
+from .text.ngram_model import fit_text as fit_text

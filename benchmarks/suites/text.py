@@ -14,7 +14,7 @@ from nltk.util import everygrams
 import markov_core as mc
 from benchmarks.cases import Reading, Trial, case
 from markov_core.estimation.contexts import count_windows
-from markov_core.text.corpus import START
+from markov_core.text.tokens.corpus import START
 from tests.harness import SHARED
 
 BOOK_SIZE = 600_000

@@ -10,8 +10,8 @@ import plotly.graph_objects as go
 from markov_core.plots.diagram.figure import graph_diagram
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, PALETTE, Trace, figure, literal
 from markov_core.probabilities import format_number, format_percent
-from markov_core.text.context_chain import Step
-from markov_core.text.held_out import Comparison
+from markov_core.text.model.context_chain import Step
+from markov_core.text.model.held_out import Comparison
 
 SMOOTHING_NAMES = {
     "none": "None",

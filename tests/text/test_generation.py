@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from markov_core import MarkovError, fit_text
 from markov_core.examples.texts import TEXTS
-from markov_core.text.copies import copied_stretches
-from markov_core.text.corpus import UNKNOWN
-from markov_core.text.smoothing import SMOOTHINGS
+from markov_core.text.generation.copies import copied_stretches
+from markov_core.text.model.smoothing import SMOOTHINGS
+from markov_core.text.tokens.corpus import UNKNOWN
 
 TALES = TEXTS["Four tales"].text
 ANIMALS = "The fox runs home. The owl runs away."

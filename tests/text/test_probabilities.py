@@ -14,8 +14,8 @@ from nltk.util import everygrams, ngrams
 from markov_core import MarkovError, fit_text
 from markov_core.examples.texts import RHYME, TEXTS
 from markov_core.files.table.decoding import decode
-from markov_core.text.corpus import END, START, UNKNOWN
-from markov_core.text.smoothing import SMOOTHINGS
+from markov_core.text.model.smoothing import SMOOTHINGS
+from markov_core.text.tokens.corpus import END, START, UNKNOWN
 
 corpora = st.lists(
     st.lists(st.sampled_from("abcd"), min_size=1, max_size=9), min_size=1, max_size=9

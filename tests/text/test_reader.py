@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov_core import MarkovError, fit_text
-from markov_core.text import reader, scanning
-from markov_core.text.corpus import END, START, Reading
-from markov_core.text.reader import extended, read_corpus
+from markov_core.text.tokens import reader, scanner
+from markov_core.text.tokens.corpus import END, START, Reading
+from markov_core.text.tokens.reader import extended, read_corpus
 
 
 def sentences(text, **reading):
@@ -77,7 +77,7 @@ def test_no_text_is_lost(text, unit, split):
 def test_blocks_leave_no_seam(monkeypatch):
     text = 'Mr. Holmes said,\r\n"Come here."\r\n\r\nA title\r\n\r\nIt is 3.14 now. ' * 9
     whole, shares = sentences(text), []
-    monkeypatch.setattr(scanning, "_BLOCK", 11)
+    monkeypatch.setattr(scanner, "_BLOCK", 11)
     assert sentences(text) == whole
     fit_text(text, progress=shares.append)
     assert len(shares) > 20

@@ -14,7 +14,7 @@ from markov_core.plots.lessons import HEIGHT, bars, intervals
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, state_colour
 from markov_core.probabilities import format_number as number
 from markov_core.probabilities import format_percent as percent
-from markov_core.text.model import fit_text
+from markov_core.text.ngram_model import fit_text
 
 _DAYS = (25, 100, 400, 1_600, 6_400)
 

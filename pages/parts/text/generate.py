@@ -7,9 +7,9 @@ import streamlit as st
 
 from markov_core.errors import counted
 from markov_core.probabilities import format_percent
-from markov_core.text.corpus import Corpus
-from markov_core.text.generation import Piece, Sentence
-from markov_core.text.model import NgramModel
+from markov_core.text.generation.writer import Piece, Sentence
+from markov_core.text.ngram_model import NgramModel
+from markov_core.text.tokens.corpus import Corpus
 from pages.parts.state.workspace import workspace
 from pages.parts.text.state import about, kept, setting
 from pages.parts.widgets.display import answer, note, notice, opened

@@ -8,11 +8,11 @@ from markov_core.errors import counted, quoted
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots.text import context_diagram, next_token_bars
 from markov_core.probabilities import format_number, format_percent
-from markov_core.text.context_chain import MAX_CHAIN_STATES, Step
-from markov_core.text.corpus import START, UNKNOWN
-from markov_core.text.lookup import not_in_text
-from markov_core.text.model import NgramModel
-from markov_core.text.reader import extended
+from markov_core.text.model.context_chain import MAX_CHAIN_STATES, Step
+from markov_core.text.model.lookup import not_in_text
+from markov_core.text.ngram_model import NgramModel
+from markov_core.text.tokens.corpus import START, UNKNOWN
+from markov_core.text.tokens.reader import extended
 from pages.parts.stage.diagram import page_height
 from pages.parts.state.workspace import workspace
 from pages.parts.text.state import about, kept, setting

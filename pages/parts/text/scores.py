@@ -5,9 +5,9 @@ import streamlit as st
 from markov_core.errors import counted, listing, quoted
 from markov_core.plots.text import SMOOTHING_NAMES, perplexity_lines, token_bars
 from markov_core.probabilities import format_log, format_number, format_percent
-from markov_core.text.held_out import Comparison
-from markov_core.text.model import NgramModel
-from markov_core.text.scoring import Score
+from markov_core.text.model.held_out import Comparison
+from markov_core.text.model.scoring import Score
+from markov_core.text.ngram_model import NgramModel
 from markov_core.views.host import progress
 from pages.parts.stage.diagram import page_height
 from pages.parts.text.state import about, kept

@@ -9,11 +9,11 @@ from markov_core.errors import counted
 from markov_core.numerics import Progress
 from markov_core.plots.text import SMOOTHING_NAMES
 from markov_core.probabilities import format_number
-from markov_core.text.corpus import UNITS, Corpus, Reading
-from markov_core.text.model import MAX_N, NgramModel, count_ngrams, smoothed
-from markov_core.text.reader import read_corpus
-from markov_core.text.smoothing import MAX_PSEUDOCOUNT, Smoothing, checked_smoothing
-from markov_core.text.trie import Trie
+from markov_core.text.model.smoothing import MAX_PSEUDOCOUNT, Smoothing, checked_smoothing
+from markov_core.text.model.trie import Trie
+from markov_core.text.ngram_model import MAX_N, NgramModel, count_ngrams, smoothed
+from markov_core.text.tokens.corpus import UNITS, Corpus, Reading
+from markov_core.text.tokens.reader import read_corpus
 from markov_core.views.host import progress, remember
 from pages.parts.state.workspace import workspace
 from pages.parts.text.state import about, kept, setting

@@ -8,7 +8,7 @@ from markov_core.errors import MarkovError, quoted
 from markov_core.examples.texts import TEXTS
 from markov_core.files.source import Source
 from markov_core.files.table.decoding import COMMON_ENCODINGS, decode
-from markov_core.text.reader import MAX_CHARACTERS
+from markov_core.text.tokens.reader import MAX_CHARACTERS
 from pages.parts.state.workspace import workspace
 from pages.parts.text.state import OWN_TEXT, kept, open_sample, setting
 from pages.parts.widgets.display import note, opened, problem

@@ -8,9 +8,9 @@ import pandas as pd
 
 from markov_core.errors import MarkovError
 from markov_core.numerics import Bools, Progress
-from markov_core.text.corpus import START_CODE, Coded, Corpus
-from markov_core.text.smoothing import SMOOTHINGS, Smoothing, make_law, perplexity, score
-from markov_core.text.trie import NOWHERE, Trie, build_trie
+from markov_core.text.model.smoothing import SMOOTHINGS, Smoothing, make_law, perplexity, score
+from markov_core.text.model.trie import NOWHERE, Trie, build_trie
+from markov_core.text.tokens.corpus import START_CODE, Coded, Corpus
 
 MOST_COMPARED_TOKENS = 1_000_000
 """A longer text is compared on an even sample of its sentences."""

@@ -16,8 +16,8 @@ from markov_core.errors import MarkovError, counted, quoted
 from markov_core.labels import labels
 from markov_core.numerics import Floats, Ints, kernel
 from markov_core.probabilities import parse_probability
-from markov_core.text.corpus import END_CODE, START_CODE, Coded, check_choice
-from markov_core.text.trie import NOWHERE, ROOT, Trie, advance, child, inner_kernel
+from markov_core.text.model.trie import NOWHERE, ROOT, Trie, advance, child, inner_kernel
+from markov_core.text.tokens.corpus import END_CODE, START_CODE, Coded, check_choice
 
 SMOOTHINGS = ("none", "pseudocount", "interpolated", "kneser-ney")
 EVEN_SHARE = 0.01

@@ -12,21 +12,21 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, counted, whole_number
 from markov_core.labels import label
 from markov_core.numerics import Progress, Seed, progress_between
-from markov_core.text.context_chain import Contexts
-from markov_core.text.corpus import FIRST_TOKEN, START, Corpus, Reading
-from markov_core.text.generation import Sentence, Writer
-from markov_core.text.held_out import Comparison, best_weights, compare, tuned_weights
-from markov_core.text.lookup import count_table, follower_table
-from markov_core.text.reader import Texts, read_corpus, read_phrase, read_token
-from markov_core.text.scoring import Score, score_text
-from markov_core.text.smoothing import (
+from markov_core.text.generation.writer import Sentence, Writer
+from markov_core.text.model.context_chain import Contexts
+from markov_core.text.model.held_out import Comparison, best_weights, compare, tuned_weights
+from markov_core.text.model.lookup import count_table, follower_table
+from markov_core.text.model.scoring import Score, score_text
+from markov_core.text.model.smoothing import (
     Smoothing,
     checked_smoothing,
     context_after,
     distribution,
     make_law,
 )
-from markov_core.text.trie import NOWHERE, Trie, build_trie, node_of
+from markov_core.text.model.trie import NOWHERE, Trie, build_trie, node_of
+from markov_core.text.tokens.corpus import FIRST_TOKEN, START, Corpus, Reading
+from markov_core.text.tokens.reader import Texts, read_corpus, read_phrase, read_token
 
 MAX_N = 6
 

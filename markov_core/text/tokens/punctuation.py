@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from markov_core.numerics import Bools, Ints, kernel
-from markov_core.text.scanning import LINE, NO_GAP, PARAGRAPH, Scanned
+from markov_core.text.tokens.scanner import LINE, NO_GAP, PARAGRAPH, Scanned
 
 QUOTES = {"“”": '"“”„', "‘’": "'‘’‚", "«»": "«»", "‹›": "‹›"}
 """The tokens for each opening and closing quote, and the signs that may stand for either."""

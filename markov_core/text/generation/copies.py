@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from markov_core.numerics import Ints, kernel
-from markov_core.text.corpus import END_CODE, FIRST_TOKEN, Coded
+from markov_core.text.tokens.corpus import END_CODE, FIRST_TOKEN, Coded
 
 _NONE = -1
 _HASH_BITS = 64

@@ -10,7 +10,7 @@ import numpy as np
 from markov_core.errors import MarkovError, quoted
 from markov_core.labels import is_list, labels
 from markov_core.numerics import Bools, Ints, Progress, kernel
-from markov_core.text.corpus import (
+from markov_core.text.tokens.corpus import (
     END,
     END_CODE,
     FIRST_TOKEN,
@@ -22,14 +22,14 @@ from markov_core.text.corpus import (
     Reading,
     Written,
 )
-from markov_core.text.punctuation import (
+from markov_core.text.tokens.punctuation import (
     STOPS,
     UNSPACED_STOPS,
     Punctuated,
     punctuate,
     sentence_starts,
 )
-from markov_core.text.scanning import BETWEEN_TEXTS, NO_GAP, TEXT, is_unspaced, scan
+from markov_core.text.tokens.scanner import BETWEEN_TEXTS, NO_GAP, TEXT, is_unspaced, scan
 
 MAX_CHARACTERS = 50 * 2**20
 

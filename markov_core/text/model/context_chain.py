@@ -8,9 +8,9 @@ from scipy import sparse
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.numerics import Ints
-from markov_core.text.corpus import END_CODE, START, START_CODE, UNKNOWN_CODE, Corpus
-from markov_core.text.lookup import largest, not_in_text
-from markov_core.text.trie import NOWHERE, Trie, grams_of, length_of, node_of, parents_of
+from markov_core.text.model.lookup import largest, not_in_text
+from markov_core.text.model.trie import NOWHERE, Trie, grams_of, length_of, node_of, parents_of
+from markov_core.text.tokens.corpus import END_CODE, START, START_CODE, UNKNOWN_CODE, Corpus
 
 MAX_CHAIN_STATES = 2_000
 _START, _END = 1 + START_CODE, 1 + END_CODE

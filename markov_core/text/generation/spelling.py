@@ -11,8 +11,10 @@ import numpy as np
 
 from markov_core.caching import cached_property
 from markov_core.numerics import Bools, Ints, kernel
-from markov_core.text.corpus import FIRST_TOKEN, START_CODE, Coded, Corpus
-from markov_core.text.punctuation import (
+from markov_core.text.model.smoothing import Law
+from markov_core.text.model.trie import ROOT, Trie, advance
+from markov_core.text.tokens.corpus import FIRST_TOKEN, START_CODE, Coded, Corpus
+from markov_core.text.tokens.punctuation import (
     BRACKETS,
     CAPITAL,
     CORNER_QUOTES,
@@ -21,9 +23,7 @@ from markov_core.text.punctuation import (
     SMALL,
     WORD,
 )
-from markov_core.text.scanning import is_unspaced
-from markov_core.text.smoothing import Law
-from markov_core.text.trie import ROOT, Trie, advance
+from markov_core.text.tokens.scanner import is_unspaced
 
 ADDED = -1
 """Stands for the token of a piece that was added to balance a quote."""

@@ -8,9 +8,9 @@ import pandas as pd
 
 from markov_core.errors import listing, quoted
 from markov_core.numerics import Bools, Floats, Ints, top_k
-from markov_core.text.corpus import FIRST_TOKEN, UNKNOWN_CODE, Corpus
-from markov_core.text.reader import read_phrase
-from markov_core.text.trie import NOWHERE, Trie, grams_of, node_of, parents_of
+from markov_core.text.model.trie import NOWHERE, Trie, grams_of, node_of, parents_of
+from markov_core.text.tokens.corpus import FIRST_TOKEN, UNKNOWN_CODE, Corpus
+from markov_core.text.tokens.reader import read_phrase
 
 _MOST_SUGGESTED_FROM = 20_000
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from markov_core.chain.simulation.sampler import pick, running_shares
 from markov_core.numerics import Bools, Floats, Ints, kernel
-from markov_core.text.corpus import END_CODE, START_CODE, UNKNOWN_CODE, Coded
-from markov_core.text.smoothing import Law, context_at, distribution, shares
-from markov_core.text.trie import NOWHERE, advance, inner_kernel
+from markov_core.text.model.smoothing import Law, context_at, distribution, shares
+from markov_core.text.model.trie import NOWHERE, advance, inner_kernel
+from markov_core.text.tokens.corpus import END_CODE, START_CODE, UNKNOWN_CODE, Coded
 
 
 class Request(NamedTuple):

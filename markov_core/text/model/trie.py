@@ -10,7 +10,7 @@ import numpy as np
 
 from markov_core.estimation.contexts import count_windows
 from markov_core.numerics import Ints, Progress, kernel
-from markov_core.text.corpus import START_CODE, Coded
+from markov_core.text.tokens.corpus import START_CODE, Coded
 
 ROOT = 0
 NOWHERE = -1

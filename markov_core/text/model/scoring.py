@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError
-from markov_core.text.corpus import FIRST_TOKEN, START_CODE, Coded, Corpus
-from markov_core.text.reader import Texts, read_corpus
-from markov_core.text.smoothing import Law, score
+from markov_core.text.model.smoothing import Law, score
+from markov_core.text.tokens.corpus import FIRST_TOKEN, START_CODE, Coded, Corpus
+from markov_core.text.tokens.reader import Texts, read_corpus
 
 
 class Score(NamedTuple):

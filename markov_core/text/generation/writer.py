@@ -13,15 +13,22 @@ from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, whole_number
 from markov_core.numerics import Bools, Floats, Ints, Seed
 from markov_core.probabilities import parse_probability
-from markov_core.text.copies import copied_stretches
-from markov_core.text.corpus import END_CODE, FIRST_TOKEN, START_CODE, UNKNOWN_CODE, Coded, Corpus
-from markov_core.text.drawing import Request, allowed_chances, draw_sentences
-from markov_core.text.lookup import largest, not_in_text
-from markov_core.text.punctuation import STOPS, UNSPACED_STOPS
-from markov_core.text.reader import read_phrase
-from markov_core.text.smoothing import Law, score
-from markov_core.text.spelling import ADDED, Spelled, Speller
-from markov_core.text.trie import NOWHERE, ROOT, advance, child
+from markov_core.text.generation.copies import copied_stretches
+from markov_core.text.generation.sampling import Request, allowed_chances, draw_sentences
+from markov_core.text.generation.spelling import ADDED, Spelled, Speller
+from markov_core.text.model.lookup import largest, not_in_text
+from markov_core.text.model.smoothing import Law, score
+from markov_core.text.model.trie import NOWHERE, ROOT, advance, child
+from markov_core.text.tokens.corpus import (
+    END_CODE,
+    FIRST_TOKEN,
+    START_CODE,
+    UNKNOWN_CODE,
+    Coded,
+    Corpus,
+)
+from markov_core.text.tokens.punctuation import STOPS, UNSPACED_STOPS
+from markov_core.text.tokens.reader import read_phrase
 
 MAX_LENGTH = 100_000
 MAX_DRAWN_TOKENS = 100_000_000
