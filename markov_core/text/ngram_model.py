@@ -19,10 +19,10 @@ from markov_core.text.model.lookup import count_table, follower_table
 from markov_core.text.model.scoring import Score, score_text
 from markov_core.text.model.smoothing import (
     Smoothing,
+    backoff_model,
     checked_smoothing,
     context_after,
     distribution,
-    make_law,
 )
 from markov_core.text.model.trie import NOWHERE, Trie, build_trie, node_of
 from markov_core.text.tokens.corpus import FIRST_TOKEN, START, Corpus, Reading
@@ -40,7 +40,7 @@ class NgramModel:
     def __init__(self, corpus: Corpus, trie: Trie, smoothing: Smoothing) -> None:
         self.corpus, self.trie, self.smoothing = corpus, trie, smoothing
         self.n, self.unit = len(trie.levels) - 2, corpus.reading.unit
-        self.law = make_law(trie, self.n, smoothing, corpus.reading.plain)
+        self.backoff = backoff_model(trie, self.n, smoothing, corpus.reading.plain)
 
     def __repr__(self) -> str:
         return f"<NgramModel with n = {self.n}, from {counted(len(self.corpus), 'token')}>"
@@ -86,12 +86,12 @@ class NgramModel:
         """P(token | after). A context shorter than n - 1 uses the lower order."""
         code = self.corpus.encode([read_token(label(token), self.corpus)])[0]
         context = self.corpus.encode(self.context(after))
-        return float(distribution(self.law, context_after(self.law, context))[code])
+        return float(distribution(self.backoff, context_after(self.backoff, context))[code])
 
     def next_tokens(self, after: Phrase = "", most: int | None = None) -> pd.DataFrame:
         """The likeliest next tokens: their counts, and probabilities before and after smoothing."""
         context = self.corpus.encode(self.context(after))
-        chances = distribution(self.law, context_after(self.law, context))
+        chances = distribution(self.backoff, context_after(self.backoff, context))
         return follower_table(self.corpus, self.trie, context, chances, _most(most))
 
     def distribution(self, after: Phrase = "") -> pd.Series:
@@ -100,7 +100,7 @@ class NgramModel:
 
     def score(self, text: Texts, most_rows: int | None = None) -> Score:
         """The probability of a text and of each of its tokens, end markers included."""
-        return score_text(self.corpus, self.law, text, most_rows)
+        return score_text(self.corpus, self.backoff, text, most_rows)
 
     def perplexity(self, text: Texts) -> float:
         """One over the geometric mean of those probabilities; infinite if one is 0."""
@@ -142,7 +142,7 @@ class NgramModel:
 
     @cached_property
     def _writer(self) -> Writer:
-        return Writer(self.corpus, self.law)
+        return Writer(self.corpus, self.backoff)
 
     def _length(self, length: int | None) -> int:
         return self.n if length is None else whole_number(length, "The number of tokens", 1, self.n)

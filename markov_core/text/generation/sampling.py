@@ -6,7 +6,7 @@ import numpy as np
 
 from markov_core.chain.simulation.sampler import pick, running_shares
 from markov_core.numerics import Bools, Floats, Ints, kernel
-from markov_core.text.model.smoothing import Law, context_at, distribution, shares
+from markov_core.text.model.smoothing import BackoffModel, context_at, distribution, shares
 from markov_core.text.model.trie import NOWHERE, advance, inner_kernel
 from markov_core.text.tokens.corpus import END_CODE, START_CODE, UNKNOWN_CODE, Coded
 
@@ -43,11 +43,13 @@ def _temper(weights: Floats, temperature: float) -> Floats:
 
 
 @kernel()
-def draw_sentences(law: Law, request: Request, count: int, random: np.random.Generator) -> Coded:
+def draw_sentences(
+    backoff: BackoffModel, request: Request, count: int, random: np.random.Generator
+) -> Coded:
     """A sentence that reaches `request.length` has no end marker."""
-    prompt, trie = request.prompt, law.trie
+    prompt, trie = request.prompt, backoff.trie
     # Smoothing mixes several rows, and a power of a mixture needs the whole distribution.
-    by_rows = request.temperature == 1 or not law.smoothed
+    by_rows = request.temperature == 1 or not backoff.smoothed
     at_start = len(prompt) == 0 or prompt[-1] == START_CODE
     codes = np.empty(count * (len(prompt) + request.length), np.int32)
     offsets = np.zeros(count + 1, np.int64)
@@ -56,23 +58,26 @@ def draw_sentences(law: Law, request: Request, count: int, random: np.random.Gen
         for token in prompt:
             codes[size], size = token, size + 1
         for drawn in range(request.length):
-            context, opening = context_at(law, node, request.held + drawn), at_start and not drawn
+            context, opening = (
+                context_at(backoff, node, request.held + drawn),
+                at_start and not drawn,
+            )
             token, entry = UNKNOWN_CODE, NOWHERE
             if by_rows:
-                token, entry = _draw_by_rows(law, context, request, random)
+                token, entry = _draw_by_rows(backoff, context, request, random)
             if token == UNKNOWN_CODE or (opening and request.no_opening[token]):
-                token, entry = _draw_allowed(law, context, request, opening, random), NOWHERE
+                token, entry = _draw_allowed(backoff, context, request, opening, random), NOWHERE
             codes[size], size = token, size + 1
             if token == END_CODE:
                 break
-            node = advance(trie, node, token, law.n) if entry == NOWHERE else entry
+            node = advance(trie, node, token, backoff.n) if entry == NOWHERE else entry
         offsets[sentence + 1] = size
     return Coded(codes[: offsets[-1]], offsets)
 
 
 @inner_kernel
 def _draw_by_rows(
-    law: Law, context: int, request: Request, random: np.random.Generator
+    backoff: BackoffModel, context: int, request: Request, random: np.random.Generator
 ) -> tuple[int, int]:
     """Choose a context by what each passes on, then one of its children.
 
@@ -80,15 +85,19 @@ def _draw_by_rows(
     """
     row, cumulative, temperature = context, request.cumulative, request.temperature
     while row != NOWHERE:
-        _, passed, shorter = shares(law, row)
+        _, passed, shorter = shares(backoff, row)
         if not passed or random.random() >= passed:
-            first, end = law.trie.children[row], law.trie.children[row + 1]
+            first, end = backoff.trie.children[row], backoff.trie.children[row + 1]
             if end - first > 1 and not cumulative[end - 1]:
-                _fill(cumulative[first:end], law.counts[first:end], law.discount, temperature)
+                _fill(
+                    cumulative[first:end], backoff.counts[first:end], backoff.discount, temperature
+                )
             entry = pick(cumulative, first, end, random.random())
-            return law.trie.tokens[entry], entry if row == context else NOWHERE
+            return backoff.trie.tokens[entry], entry if row == context else NOWHERE
         row = shorter
-    return law.first_outcome + int(random.random() * (law.n_codes - law.first_outcome)), NOWHERE
+    return backoff.first_outcome + int(
+        random.random() * (backoff.n_codes - backoff.first_outcome)
+    ), NOWHERE
 
 
 @kernel(forceinline=False, _nrt=True)
@@ -102,16 +111,20 @@ def _fill(cumulative: Floats, counts: Ints, discount: float, temperature: float)
 
 @kernel()
 def _draw_allowed(
-    law: Law, context: int, request: Request, opening: bool, random: np.random.Generator
+    backoff: BackoffModel,
+    context: int,
+    request: Request,
+    opening: bool,
+    random: np.random.Generator,
 ) -> int:
-    chances = allowed_chances(law, context, request, opening)
+    chances = allowed_chances(backoff, context, request, opening)
     return pick(_running(chances), 0, len(chances), random.random())
 
 
 @kernel()
-def allowed_chances(law: Law, context: int, request: Request, opening: bool) -> Floats:
+def allowed_chances(backoff: BackoffModel, context: int, request: Request, opening: bool) -> Floats:
     """The chance of each code being drawn, given that some never are."""
-    chances = distribution(law, context)
+    chances = distribution(backoff, context)
     chances[UNKNOWN_CODE] = 0
     for code in range(len(chances) if opening else 0):
         if request.no_opening[code]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from markov_core.caching import cached_property
 from markov_core.numerics import Bools, Ints, kernel
-from markov_core.text.model.smoothing import Law
+from markov_core.text.model.smoothing import BackoffModel
 from markov_core.text.model.trie import ROOT, Trie, advance
 from markov_core.text.tokens.corpus import FIRST_TOKEN, START_CODE, Coded, Corpus
 from markov_core.text.tokens.punctuation import (
@@ -63,11 +63,11 @@ class Spelled(NamedTuple):
 
 
 class Speller:
-    def __init__(self, corpus: Corpus, law: Law) -> None:
-        self.corpus, self.trie = corpus, (trie := law.trie)
-        self.strays = law.smoothed or law.n == 1
+    def __init__(self, corpus: Corpus, backoff: BackoffModel) -> None:
+        self.corpus, self.trie = corpus, (trie := backoff.trie)
+        self.strays = backoff.smoothed or backoff.n == 1
         """Whether a token may follow one that it never followed in the corpus."""
-        self.depth = 1 if corpus.words or corpus.reading.plain else min(law.n, _MOST_CONTEXT)
+        self.depth = 1 if corpus.words or corpus.reading.plain else min(backoff.n, _MOST_CONTEXT)
         self.pairs = _pairs(corpus)
         self.usual = _usual_pieces(corpus)
         self.pieces = np.zeros(trie.levels[self.depth + 1], np.int32)

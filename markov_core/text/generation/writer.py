@@ -17,7 +17,7 @@ from markov_core.text.generation.copies import copied_stretches
 from markov_core.text.generation.sampling import Request, allowed_chances, draw_sentences
 from markov_core.text.generation.spelling import ADDED, Spelled, Speller
 from markov_core.text.model.lookup import largest, not_in_text
-from markov_core.text.model.smoothing import Law, score
+from markov_core.text.model.smoothing import BackoffModel, score
 from markov_core.text.model.trie import NOWHERE, ROOT, advance, child
 from markov_core.text.tokens.corpus import (
     END_CODE,
@@ -74,9 +74,9 @@ class Drawn(NamedTuple):
 class Writer:
     """Writes from one model."""
 
-    def __init__(self, corpus: Corpus, law: Law) -> None:
-        self.corpus, self.law, self.speller = corpus, law, Speller(corpus, law)
-        self.shortest_copy = max(SHORTEST_COPY[corpus.reading.unit], law.n + 1)
+    def __init__(self, corpus: Corpus, backoff: BackoffModel) -> None:
+        self.corpus, self.backoff, self.speller = corpus, backoff, Speller(corpus, backoff)
+        self.shortest_copy = max(SHORTEST_COPY[corpus.reading.unit], backoff.n + 1)
         self._cumulative: dict[float, Floats] = {}
 
     def write(
@@ -94,7 +94,7 @@ class Writer:
         return Drawn(request, coded, self._spell(coded, prompt))
 
     def _request(self, prompt: str, length: int | None, temperature: object) -> Request:
-        corpus, trie = self.corpus, self.law.trie
+        corpus, trie = self.corpus, self.backoff.trie
         usual_length = _STREAM_LENGTH if corpus.reading.plain else _SENTENCE_LENGTH
         length = usual_length[corpus.reading.unit] if length is None else length
         codes = self._known_codes(prompt)
@@ -105,7 +105,7 @@ class Writer:
         history = codes or opening
         node, held = ROOT, 0
         for code in history:
-            node = advance(trie, node, code, self.law.n)
+            node = advance(trie, node, code, self.backoff.n)
             held = 1 if code == START_CODE else held + 1
         heat = float(parse_probability(temperature, "The temperature"))
         rows = self._cumulative.get(heat)
@@ -125,13 +125,13 @@ class Writer:
         most = MAX_DRAWN_TOKENS // (len(request.prompt) + request.length)
         count = whole_number(count, "The number of sentences", 1, most)
         tries = min(count * _TRIES, count + _TRIES**3, most) if prefer_new else count
-        coded = draw_sentences(self.law, request, tries, generator(seed))
+        coded = draw_sentences(self.backoff, request, tries, generator(seed))
         return self._newest(coded, count) if prefer_new else coded
 
     def _spell(self, coded: Coded, prompt: str) -> Spelled:
         """A prompt from mid-sentence gets a capital only if it was typed with one."""
         first = coded.codes[min(1, len(coded.codes) - 1)]
-        opens = self.law.n == 1 or child(self.law.trie, 1 + START_CODE, first) != NOWHERE
+        opens = self.backoff.n == 1 or child(self.backoff.trie, 1 + START_CODE, first) != NOWHERE
         return self.speller.spell(coded, opens or not prompt.lstrip()[:1].islower())
 
     def explain(self, request: Request, coded: Coded, spelled: Spelled) -> list[Sentence]:
@@ -158,13 +158,13 @@ class Writer:
         return sentences
 
     def _contexts(self, codes: Ints, given: int) -> list[int]:
-        contexts = score(self.law, Coded(codes, np.array([0, len(codes)])))[1]
+        contexts = score(self.backoff, Coded(codes, np.array([0, len(codes)])))[1]
         return [int(context) for context in contexts[given:]]
 
     def _options(
         self, request: Request, context: int, opening: bool
     ) -> tuple[Floats, list[tuple[str, float]]]:
-        chances = allowed_chances(self.law, context, request, opening)
+        chances = allowed_chances(self.backoff, context, request, opening)
         likeliest = largest(chances, _ALTERNATIVES).tolist()
         return chances, [(self.corpus.vocabulary[code], float(chances[code])) for code in likeliest]
 
@@ -187,7 +187,7 @@ class Writer:
         codes: list[int] = self.corpus.encode(tokens).tolist()
         if UNKNOWN_CODE in codes:
             unknown = tokens[codes.index(UNKNOWN_CODE)]
-            raise MarkovError(not_in_text(unknown, self.corpus, self.law.trie))
+            raise MarkovError(not_in_text(unknown, self.corpus, self.backoff.trie))
         return codes[1:] if codes[:1] == [START_CODE] else codes
 
     def _ends_sentence(self, codes: list[int]) -> bool:

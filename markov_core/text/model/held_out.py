@@ -8,7 +8,7 @@ import pandas as pd
 
 from markov_core.errors import MarkovError
 from markov_core.numerics import Bools, Progress
-from markov_core.text.model.smoothing import SMOOTHINGS, Smoothing, make_law, perplexity, score
+from markov_core.text.model.smoothing import SMOOTHINGS, Smoothing, backoff_model, perplexity, score
 from markov_core.text.model.trie import NOWHERE, Trie, build_trie
 from markov_core.text.tokens.corpus import START_CODE, Coded, Corpus
 
@@ -50,11 +50,11 @@ def best_weights(trie: Trie, n: int, held_out: Coded, plain: bool) -> tuple[floa
     predicted = held_out.codes != START_CODE
     chances, present = np.ones((2, n + 1, np.count_nonzero(predicted)))
     for order in range(1, n + 1):
-        law = make_law(trie, order, Smoothing(), plain)
-        found, contexts = (values[predicted] for values in score(law, held_out))
-        present[order] = (contexts >= trie.levels[order - 1]) & (law.totals[contexts] > 0)
+        backoff = backoff_model(trie, order, Smoothing(), plain)
+        found, contexts = (values[predicted] for values in score(backoff, held_out))
+        present[order] = (contexts >= trie.levels[order - 1]) & (backoff.totals[contexts] > 0)
         chances[order] = found * present[order]
-    chances[0] = 1 / (law.n_codes - law.first_outcome)
+    chances[0] = 1 / (backoff.n_codes - backoff.first_outcome)
     weights = np.full(n + 1, 1 / (n + 1))
     for _ in range(_MOST_ROUNDS):
         # One imagined token for each order keeps its weight above 0.
@@ -84,10 +84,13 @@ def compare(
         if progress:
             progress(n / (depth + 1))
         tuned = replace(settings, weights=best_weights(trie, n, coded.only(tuning), plain))
-        laws = [make_law(trie, n, replace(tuned, kind=kind), plain) for kind in SMOOTHINGS]
-        rows.append([perplexity(law, test) for law in laws])
-        training.append(perplexity(laws[0], counted))
-        no_count, no_context = score(laws[0], test)[0] == 0, score(laws[1], test)[1] == NOWHERE
+        backoffs = [backoff_model(trie, n, replace(tuned, kind=kind), plain) for kind in SMOOTHINGS]
+        rows.append([perplexity(backoff, test) for backoff in backoffs])
+        training.append(perplexity(backoffs[0], counted))
+        no_count, no_context = (
+            score(backoffs[0], test)[0] == 0,
+            score(backoffs[1], test)[1] == NOWHERE,
+        )
         unseen.append(np.count_nonzero(no_count | no_context) / tested)
     return Comparison(
         pd.DataFrame(rows, orders, list(SMOOTHINGS)),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError
-from markov_core.text.model.smoothing import Law, score
+from markov_core.text.model.smoothing import BackoffModel, score
 from markov_core.text.tokens.corpus import FIRST_TOKEN, START_CODE, Coded, Corpus
 from markov_core.text.tokens.reader import Texts, read_corpus
 
@@ -27,17 +27,17 @@ class Score(NamedTuple):
         return float(np.exp(-self.log_probability / self.n_tokens))
 
 
-def score_text(corpus: Corpus, law: Law, texts: Texts, most_rows: int | None) -> Score:
+def score_text(corpus: Corpus, backoff: BackoffModel, texts: Texts, most_rows: int | None) -> Score:
     read = read_corpus(texts, corpus.reading)
     if not len(read):
         raise MarkovError("There is no text to score. Type or paste some.")
     coded: Coded = corpus.recode(read)
-    chances = score(law, coded)[0]
+    chances = score(backoff, coded)[0]
     predicted = np.flatnonzero(coded.codes != START_CODE)
 
     def named(at: int) -> tuple[str, str]:
         opening = coded.offsets[np.searchsorted(coded.offsets, at, side="right") - 1]
-        codes = read.coded.codes[max(opening, at - law.n + 1) : at + 1]
+        codes = read.coded.codes[max(opening, at - backoff.n + 1) : at + 1]
         *context, token = (read.vocabulary[code] for code in codes)
         return read.name(context), read.name([token])
 

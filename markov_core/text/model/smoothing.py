@@ -71,7 +71,7 @@ def _mixture(weights: Sequence[object], n: int) -> tuple[float, ...]:
     return tuple(share / sum(shares) for share in shares)
 
 
-class Law(NamedTuple):
+class BackoffModel(NamedTuple):
     """All that the kernels need to give probabilities of order `n`, from a trie that deep."""
 
     trie: Trie
@@ -92,14 +92,14 @@ class Law(NamedTuple):
     smoothed: bool
 
 
-def make_law(trie: Trie, n: int, smoothing: Smoothing, plain: bool) -> Law:
+def backoff_model(trie: Trie, n: int, smoothing: Smoothing, plain: bool) -> BackoffModel:
     n_codes, counts, kept = int(trie.levels[2]) - 1, trie.counts, np.ones(n + 1)
     discount = smoothing.discount if smoothing.kind == "kneser-ney" else 0.0
     if discount:
         counts = _continuation_counts(trie, n)
     if smoothing.kind == "interpolated" and smoothing.weights:
         kept = np.divide(smoothing.weights, np.cumsum(smoothing.weights))
-    return Law(
+    return BackoffModel(
         trie,
         n,
         counts,
@@ -134,74 +134,78 @@ def _totals(children: Ints, counts: Ints) -> Ints:
 
 
 @inner_kernel
-def context_at(law: Law, node: int, held: int) -> int:
+def context_at(backoff: BackoffModel, node: int, held: int) -> int:
     """The context after `held` tokens that end in `node`; `NOWHERE` is the even spread."""
-    if node >= law.trie.levels[law.n]:
-        return int(law.trie.suffixes[node])
-    unseen = node < law.trie.levels[min(held, law.n - 1)]
-    return NOWHERE if unseen and law.pseudocount else node
+    if node >= backoff.trie.levels[backoff.n]:
+        return int(backoff.trie.suffixes[node])
+    unseen = node < backoff.trie.levels[min(held, backoff.n - 1)]
+    return NOWHERE if unseen and backoff.pseudocount else node
 
 
 @inner_kernel
-def shares(law: Law, context: int) -> tuple[float, float, int]:
+def shares(backoff: BackoffModel, context: int) -> tuple[float, float, int]:
     """A context's `own` and `passed`, and where it passes to."""
-    trie, added = law.trie, law.pseudocount * (law.n_codes - law.first_outcome)
+    trie, added = backoff.trie, backoff.pseudocount * (backoff.n_codes - backoff.first_outcome)
     shorter = NOWHERE if context == ROOT or added else int(trie.suffixes[context])
-    if not law.totals[context]:
+    if not backoff.totals[context]:
         return 0.0, 1.0, shorter
     order = 1
     while context >= trie.levels[order]:
         order += 1
-    seen = law.n_seen if context == ROOT else trie.children[context + 1] - trie.children[context]
-    own = law.kept[order] / (law.totals[context] + added)
-    return own, 1 - law.kept[order] + own * (added + law.discount * seen), shorter
+    seen = (
+        backoff.n_seen if context == ROOT else trie.children[context + 1] - trie.children[context]
+    )
+    own = backoff.kept[order] / (backoff.totals[context] + added)
+    return own, 1 - backoff.kept[order] + own * (added + backoff.discount * seen), shorter
 
 
 @kernel()
-def distribution(law: Law, context: int) -> Floats:
+def distribution(backoff: BackoffModel, context: int) -> Floats:
     """The probability of each code."""
-    chances, left = np.zeros(law.n_codes), 1.0
+    chances, left = np.zeros(backoff.n_codes), 1.0
     while context != NOWHERE and left:
-        own, passed, shorter = shares(law, context)
-        for node in range(law.trie.children[context], law.trie.children[context + 1]):
-            chances[law.trie.tokens[node]] += left * own * max(law.counts[node] - law.discount, 0)
+        own, passed, shorter = shares(backoff, context)
+        for node in range(backoff.trie.children[context], backoff.trie.children[context + 1]):
+            chances[backoff.trie.tokens[node]] += (
+                left * own * max(backoff.counts[node] - backoff.discount, 0)
+            )
         left, context = left * passed, shorter
-    for code in range(law.first_outcome, law.n_codes if left else 0):
-        chances[code] += left / (law.n_codes - law.first_outcome)
+    for code in range(backoff.first_outcome, backoff.n_codes if left else 0):
+        chances[code] += left / (backoff.n_codes - backoff.first_outcome)
     return chances
 
 
 @kernel()
-def score(law: Law, coded: Coded) -> tuple[Floats, Ints]:
+def score(backoff: BackoffModel, coded: Coded) -> tuple[Floats, Ints]:
     """For each code, its probability and the context that gave it. A start marker has 1."""
     chances, contexts = np.zeros(len(coded.codes)), np.zeros(len(coded.codes), np.int32)
     for sentence in range(len(coded.offsets) - 1):
         node, first = ROOT, coded.offsets[sentence]
         for at in range(first, coded.offsets[sentence + 1]):
-            token, context, left = coded.codes[at], context_at(law, node, at - first), 1.0
+            token, context, left = coded.codes[at], context_at(backoff, node, at - first), 1.0
             contexts[at] = context
             while context != NOWHERE and left:
-                own, passed, shorter = shares(law, context)
-                found = child(law.trie, context, token)
+                own, passed, shorter = shares(backoff, context)
+                found = child(backoff.trie, context, token)
                 if found != NOWHERE:
-                    chances[at] += left * own * max(law.counts[found] - law.discount, 0)
+                    chances[at] += left * own * max(backoff.counts[found] - backoff.discount, 0)
                 left, context = left * passed, shorter
-            chances[at] += left / (law.n_codes - law.first_outcome)
+            chances[at] += left / (backoff.n_codes - backoff.first_outcome)
             if token == START_CODE:
                 chances[at] = 1
-            node = advance(law.trie, node, token, law.n)
+            node = advance(backoff.trie, node, token, backoff.n)
     return chances, contexts
 
 
-def context_after(law: Law, codes: Ints) -> int:
+def context_after(backoff: BackoffModel, codes: Ints) -> int:
     """The context that predicts what follows these codes, which are of one sentence."""
     history = np.append(codes, np.int32(END_CODE))
-    return int(score(law, Coded(history, np.array([0, len(history)])))[1][-1])
+    return int(score(backoff, Coded(history, np.array([0, len(history)])))[1][-1])
 
 
-def perplexity(law: Law, coded: Coded) -> float:
+def perplexity(backoff: BackoffModel, coded: Coded) -> float:
     """One over the geometric mean of the probabilities of all but the start markers."""
-    chances = score(law, coded)[0]
+    chances = score(backoff, coded)[0]
     if not chances.all():
         return np.inf
     predicted = np.count_nonzero(coded.codes != START_CODE)

@@ -52,10 +52,10 @@ def show_next_token(model: NgramModel) -> None:
         key="text_chosen",
         on_change=go_on,
     )
-    figure = next_token_bars(found.set_axis(names), model.law.smoothed, page_height(350))
+    figure = next_token_bars(found.set_axis(names), model.backoff.smoothed, page_height(350))
     chart(figure, "text_next", "Bars of the probability of each next token")
     if seen:
-        remedy = "" if model.law.smoothed else " Choose a smoothing to see what it changes."
+        remedy = "" if model.backoff.smoothed else " Choose a smoothing to see what it changes."
         note("Counted {} in the text.{}", counted(seen, "time"), remedy)
     else:
         _explain_unseen(model, context)
