@@ -13,7 +13,7 @@ from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure
 
 _MOST_POINTS = 500
 _MOST_RIVALS = 20
-_SCORES = {"BIC": "BIC (lower is better)", "held-out": "Held-out score (higher is better)"}
+_SCORES = {"BIC": "BIC (lower is better)", "held-out": "Held-out (higher is better)"}
 
 
 def training_chart(

@@ -95,7 +95,7 @@ def simulated(model: HiddenMarkovModel, length: int, seed: int) -> Evidence:
         line = f"hidden, observed = hmm.simulate({length}, seed={seed})"
         return Evidence(seen, model.emissions.kind, as_sequences(hidden.as_ordered()), [line], True)
 
-    return remember("hidden evidence", (model, length, seed), draw)
+    return remember("hidden simulated", (model, length, seed), draw)
 
 
 def typed(model: HiddenMarkovModel, settings: ObservationSettings) -> Evidence:
@@ -112,14 +112,14 @@ def typed(model: HiddenMarkovModel, settings: ObservationSettings) -> Evidence:
         return _measured(Evidence(observed, kind, hidden, python), settings.measure)
 
     inputs = (text, states, kind, settings.measure, model.states, model.symbols)
-    return remember("hidden evidence", inputs, read)
+    return remember("hidden typed", inputs, read)
 
 
 def from_file(
     observed: Sequences, hidden: Sequences | None, kind: str, measure: str, python: Sequence[str]
 ) -> Evidence:
     return remember(
-        "hidden evidence",
+        "hidden from file",
         (observed, hidden, kind, measure),
         lambda: _measured(Evidence(observed, kind, hidden, python), measure),
     )

@@ -42,7 +42,7 @@ def evidence_form() -> Evidence | None:
 
 
 def seed_control() -> int:
-    Form(HiddenSettings).number("seed", "Seed")
+    Form(HiddenSettings).number("seed", "Seed", width=130)
     return workspace()[HiddenSettings].seed
 
 
