@@ -66,7 +66,7 @@ def test_a_dated_history_is_read_by_rows_by_years_and_as_rates():
     for _ in range(2):  # The rows are changes, and the firms were watched to the end.
         checked(next(b for b in app.button if b.key and b.key.endswith("option 0")).click().run())
     assert work(app)[RateSettings] == RateSettings(True, observed="changes", hold_last=True)
-    click(app, "Use these rates on the other pages")
+    click(app, "Use these rates")
     # 1,575 and 2,475 days were spent in AAA, and both stays ended.
     assert work(app).chain.spell_lengths()["AAA"] == pytest.approx(4_050 / 365.25 / 2)
     assert work(app).chain.unit == "year"

@@ -195,7 +195,8 @@ class RateFit:
         grouped = self.data.groups[name].codes[self._spans.sequences] >= 0
         pooled = self if grouped.all() else RateFit(self.data, self._spans[grouped], self._model)
         # A move counts once for each group beyond the first that was ever in its state.
-        used, size = np.nan_to_num(pooled._estimates.rates, nan=1) > 0, len(self.states)
+        size = len(self.states)
+        used = self._model.allowed if self.observed == "visits" else pooled._spans.counts(size) > 0
         watched = sum(fit._spans.times_at_risk(size) > 0 for fit in fits.values())
         degrees = int(used.sum(axis=1) @ np.maximum(watched - 1, 0))
         if not degrees:

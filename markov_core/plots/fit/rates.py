@@ -48,6 +48,7 @@ def rate_dots(tables: Mapping[str, pd.DataFrame], unit: str, height: int) -> go.
             "tickvals": list(range(len(rows))),
             "ticktext": names,
             "range": [len(rows) - 0.5, -0.5],
+            "ticklabelstandoff": 10,
             "showgrid": False,
             "zeroline": False,
         },

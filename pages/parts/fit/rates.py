@@ -10,17 +10,16 @@ from markov_core.chain.units import SECONDS
 from markov_core.errors import MarkovError
 from markov_core.estimation.rates.fitting import MAX_STATES
 from markov_core.estimation.rates.rate_fit import RateFit
-from markov_core.views.answer import Answer
-from markov_core.views.fit.rates.answers import answer, group_of, start_of, time_of
+from markov_core.views.fit.rates.answers import answer, group_of, model_of, start_of, time_of
 from markov_core.views.fit.rates.settings import Move, RateSettings, Timed, fitted, usual_period
 from markov_core.views.reading.attempt import Loaded
 from markov_core.views.reading.settings import ReadingSettings, chosen
 from pages.parts.stage.drawing import arrow_picker
-from pages.parts.state.binder import bind
+from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, say
 from pages.parts.widgets.form import Form
-from pages.parts.widgets.render import send_button, show
+from pages.parts.widgets.render import show
 
 _STEPS = {"row": "Each row", "period": "Each period", "rates": "None: fit rates"}
 _VIEWS = {"rates": "Rates", "forecast": "Forecast", "observed": "Observed and fitted"}
@@ -39,7 +38,9 @@ def step_question(loaded: Loaded) -> bool:
     step = "period" if by_period else "rates" if work[RateSettings].on else "row"
 
     def read(rates: bool = False, **keywords: Any) -> None:
-        work.put(chosen(work[ReadingSettings], keywords), replace(work[RateSettings], on=rates))
+        # Whoever asks for rates is done with the columns, whose room the answer needs.
+        reading = replace(work[ReadingSettings], roles=False) if rates else work[ReadingSettings]
+        work.put(chosen(reading, keywords), replace(work[RateSettings], on=rates))
 
     def choose(reading: str) -> None:
         every = usual_period(data) if reading == "period" else "row"
@@ -104,10 +105,15 @@ def show_rates(loaded: Loaded) -> None:
             form.views(views)
             st.space("stretch")
             _view_controls(fit, timed, settings)
-
-    def tools(shown: Answer) -> None:
-        if shown.model:
-            send_button(shown, "these rates")
+            send = action(lambda: workspace().load(model_of(fit, timed, settings), page="converge"))
+            about = "On Build, Converge, Analyse and Walk. You can undo it there."
+            st.button(
+                "Use these rates",
+                help=about,
+                on_click=send,
+                type="primary",
+                disabled=bool(fit.undetermined),
+            )
 
     picks = settings.view == "rates" and settings.observed == "visits"
     show(
@@ -115,7 +121,6 @@ def show_rates(loaded: Loaded) -> None:
         timed,
         settings,
         beside=(lambda: _moves(timed, settings)) if picks else None,
-        tools=tools,
         choose=lambda option: workspace().change(RateSettings, None, **option),
         widths=(6, 5),
     )

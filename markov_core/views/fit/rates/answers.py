@@ -31,7 +31,7 @@ def answer(timed: Timed, settings: RateSettings) -> Answer:
     return replace(
         found,
         python=[*timed.python, f"rates = mc.fit_rates(data, {call})", *found.python],
-        model=None if fit.undetermined else _model(fit, timed, settings),
+        model=None if fit.undetermined else model_of(fit, timed, settings),
         provenance=[Note("{}", said) for said in (timed.data.description, *timed.data.notes)],
     )
 
@@ -54,7 +54,7 @@ def group_of(timed: Timed, settings: RateSettings) -> str | None:
     return min(groups, key=lambda name: len(groups[name].categories), default=None)
 
 
-def _model(fit: RateFit, timed: Timed, settings: RateSettings) -> ChainModel:
+def model_of(fit: RateFit, timed: Timed, settings: RateSettings) -> ChainModel:
     start = start_of(fit, timed, settings)
     return remember(
         "rate model", (fit, start), lambda: ChainModel.of(fit.chain, timed.title, start)
