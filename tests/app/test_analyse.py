@@ -3,12 +3,13 @@
 import pytest
 
 import markov_core as mc
+from markov_core.views.analyse.derivations import DerivedSettings
 from markov_core.views.analyse.probability import ProbabilitySettings
 from markov_core.views.analyse.questions import TITLES, AnalyseSettings
 from markov_core.views.analyse.scenarios import CompareSettings
 from markov_core.views.display import DisplaySettings
 from tests.app.driver import checked, click, open_page, sentences, work
-from tests.app.stage import enter, type_in
+from tests.app.stage import enter, send, type_in
 from tests.chain.oracle import random_links, typed
 from tests.chains import AWKWARD_NAMES, cycle
 
@@ -66,3 +67,23 @@ def test_a_baseline_is_kept_only_on_a_click():
     app = type_in(click(app, "Keep as the baseline"), "what if", 0, 0, "0.97")
     app = checked(type_in(app, "what if", 0, 1, "0.03"))
     assert "A is 0.375 for “Baseline”, 0.5 (+0.125) for “Now”" in sentences(app, "answer")
+
+
+def test_what_moves_pay_is_pasted_and_the_example_reward_gives_way():
+    app = ask("worth", typed("3/5 2/5; 3/10 7/10"))
+    app.session_state["rewards on moves"] = True
+    app = send(checked(app.run()), "move rewards 0", place=[0, 0], block="6 12\n12 8")
+    assert "8.85714 (62/7)" in sentences(checked(app), "answer")
+
+
+def test_pagerank_of_a_list_of_links():
+    links = mc.read_matrix(b"1 2\n2 1\n3 4\n4 3\n5 3\n5 4\n")
+    app = click(ask("derived", links, DerivedSettings("damped")), "Use this chain")
+    assert work(app).chain.stationary().tolist() == pytest.approx([0.2, 0.2, 0.285, 0.285, 0.03])
+
+
+def test_states_are_merged_by_typing_one_name():
+    app = ask("derived", mc.example("Weather"), DerivedSettings("merged"))
+    app = checked(type_in(type_in(app, "merging", 0, 0, "bad"), "merging", 2, 0, "bad"))
+    assert "is a Markov chain" in sentences(app, "answer")
+    assert work(click(app, "Use this chain")).chain.states == ("bad", "nice")

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.walks import MAX_STEPS, explain_step, walk
 from markov_core.errors import MarkovError
 
-THREE = Transitions([["1/2", "1/2", 0], ["1/4", "1/4", "1/2"], [1, 0, 0]], list("ABC"))
-RUIN = Transitions([[1, 0, 0, 0], ["1/2", 0, "1/2", 0], [0, "1/2", 0, "1/2"], [0, 0, 0, 1]])
+THREE = MarkovChain([["1/2", "1/2", 0], ["1/4", "1/4", "1/2"], [1, 0, 0]], list("ABC"))
+RUIN = MarkovChain([[1, 0, 0, 0], ["1/2", 0, "1/2", 0], [0, "1/2", 0, "1/2"], [0, 0, 0, 1]])
 
 
 def assert_follows_its_numbers(chain, codes, seed):
@@ -30,7 +30,7 @@ def test_every_step_is_the_one_its_number_calls_for(n, density, steps, seed):
     random = np.random.default_rng(seed)
     weights = random.random((n, n)) ** 8 * (random.random((n, n)) < density**3)
     weights[np.arange(n), random.permutation(n)] += 0.01
-    chain = Transitions.from_counts(weights)
+    chain = MarkovChain.from_counts(weights)
     path = walk(chain, steps, n - 1, seed)
     assert (len(path), path[0], tuple(path.categories)) == (steps + 1, str(n - 1), chain.states)
     assert_follows_its_numbers(chain, path.codes, seed)
@@ -63,7 +63,7 @@ def test_a_mixture_draws_the_start():
 
 def test_a_large_sparse_chain_is_walked_as_it_is():
     n = 50_000
-    cycle = Transitions(sparse.csr_array((np.ones(n), (np.arange(n), (np.arange(n) + 1) % n))))
+    cycle = MarkovChain(sparse.csr_array((np.ones(n), (np.arange(n), (np.arange(n) + 1) % n))))
     assert (walk(cycle, 120_000, seed=0).codes == np.arange(120_001) % n).all()
 
 
@@ -76,7 +76,7 @@ def test_an_absorbed_walk_ends_with_one_self_step(seed, steps, start):
 
 
 def test_absorption_is_found_far_into_a_walk():
-    codes = walk(Transitions([[1 - 1e-5, 1e-5], [0, 1]]), 10**7, 0, 1, True).codes
+    codes = walk(MarkovChain([[1 - 1e-5, 1e-5], [0, 1]]), 10**7, 0, 1, True).codes
     arrival = np.argmax(np.random.default_rng(1).random(10**6)[1:] >= 1 - 1e-5) + 1
     assert arrival > 40_000
     assert codes.tolist() == [0] * arrival + [1, 1]

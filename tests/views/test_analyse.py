@@ -200,7 +200,11 @@ def test_a_costly_question_waits_to_be_asked():
         (TENTHS, "P(X0 = 1, X2 = 2)", ["= 0.17 (17/100)", r"P^{2}(\text{1}, \text{2})"]),
         (TENTHS, "P(X1 = 1, X3 = 2, X4 = 2, X6 = 1 | X0 = 2)", ["(2499/100000)"]),
         (TENTHS, "P(X3 | X1 = 1, X5 = 3)", ["(72/335)", "(119/335)", "(144/335)", "Bayes"]),
-        (ChainModel.of(TWO_ENDS), "P(T <= 4)", ["P(T{C, D} ≤ 4) = 0.9375 (15/16)"]),
+        (
+            ChainModel.of(TWO_ENDS),
+            "P(T <= 4)",
+            ["P(T{C, D} ≤ 4) = 0.9375 (15/16)", r"\tfrac{1}{8} + \tfrac{1}{16} ="],
+        ),
         (ChainModel.of(TWO_ENDS), "P(T = 1 | X0 = B)", ["= 0.5 (1/2)"]),
     ],
 )

@@ -125,7 +125,7 @@ def _probability(model: ChainModel, asked: Question, start: Start | None, origin
         ),
         {"Probability": float(found.floats.value)},
         picture=[when_asked(chain, "the picture", picture)],
-        working=lambda: working.by_chain_rule(model, asked, found.best),
+        working=lambda: working.of_event(model, asked, start, found.best),
     )
 
 

@@ -19,6 +19,7 @@ from markov_core.views.text import Heading, Note, Text
 
 _SIGNS = {"≤": r"\le", "≥": r"\ge"}
 _MOST_LISTED = 6
+_MOST_SUMMED = 12
 
 
 def _term(term: Term) -> str:
@@ -63,7 +64,42 @@ def _product(model: ChainModel, terms: tuple[Term, ...], factors: dict[Step, Any
     return lines
 
 
-def by_chain_rule(model: ChainModel, asked: Question, found: Conditional) -> Blocks:
+def _by_first_arrivals(model: ChainModel, time: Time, start: Start | None) -> Blocks:
+    """The events T = 0, T = 1 and so on are disjoint, so their chances add up."""
+
+    def chances(exact: bool) -> list[Any]:
+        return [
+            questions.event_probability(
+                model.chain, Question("probability", (term,)), start, exact
+            ).value
+            for term in firsts
+        ]
+
+    firsts = [Time(time.states, "=", step) for step in range(time.step + 1)]
+    values = Solved(model.chain, chances).best
+    lines = [
+        f"{_chance([term])} &= {tex(value)}" for term, value in zip(firsts, values, strict=True)
+    ]
+    total = f"{_chance([time._replace(relation='≤')])} &= {' + '.join(map(tex, values))}"
+    return [
+        Heading("By the step of first arrival"),
+        aligned([*lines, f"{total} = {tex(sum(values))}"]),
+    ]
+
+
+def of_event(model: ChainModel, asked: Question, start: Start | None, found: Conditional) -> Blocks:
+    blocks, (term, *others) = _by_chain_rule(model, asked, found), asked.terms + asked.given
+    if others:
+        return blocks
+    if isinstance(term, At):
+        return [*blocks[:2], *of_law(model, Question("law", step=term.step), start, None)]
+    listed = not model.chain.is_continuous and term.step <= _MOST_SUMMED
+    if not listed:
+        return blocks
+    return [*_by_first_arrivals(model, term, start), *(blocks if term.relation != "≤" else ())]
+
+
+def _by_chain_rule(model: ChainModel, asked: Question, found: Conditional) -> Blocks:
     joint: Blocks = [
         Heading("The event and the condition together" if asked.given else "By the chain rule"),
         aligned(_product(model, asked.terms + asked.given, found.joint)),
