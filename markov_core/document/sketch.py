@@ -119,7 +119,7 @@ class Sketch:
         if (row, column) in self.arrows:
             return self.labelled(row, column, text) if text.strip() else self.document
         if self.draft.rates:
-            return self.labelled(row, column, text.strip() or "1")
+            return self.labelled(row, column, text.strip() or "1") if row != column else self.document
         others = {to: weight for (at, to), weight in self.arrows.items() if at == row}
         lacking, plain = 1 - sum(others.values(), Fraction(0)), self._is_plain(row)
         if plain and others == {row: 1}:
@@ -142,6 +142,12 @@ class Sketch:
             return self.labelled(row, column, format_cell(value))
         return self._edited(self.draft.with_share(row, column, min(value, Fraction(1))))
 
+    @cached_property
+    def _longest_fraction(self) -> int:
+        """Beside 11/659, which is shown as a decimal, 5/22 is shown as one too."""
+        sizes = (len(text) for row in self.draft.cells for text in row if "/" in text)
+        return 5 if max(sizes, default=0) <= 5 else 3
+
     def _is_plain(self, row: int) -> bool:
         lettered = any(at == row for at, _ in expressions_in(self.draft))
         return not lettered and _FAINT not in map(_weight, self.draft.cells[row])
@@ -152,7 +158,8 @@ class Sketch:
             return format_number(round(self.arrows[row, column], 8), 2)
         if (row, column) in expressions_in(self.draft) or self.arrows[row, column] == _FAINT:
             return text if len(text) <= _LONGEST_EXPRESSION else f"{text[:_LONGEST_EXPRESSION]}…"
-        return text if len(text) <= _LONGEST_NUMBER else format_number(self.arrows[row, column], 2)
+        longest = self._longest_fraction if "/" in text else _LONGEST_NUMBER
+        return text if len(text) <= longest else format_number(self.arrows[row, column], 2)
 
     def _free(self, name: str) -> str:
         if name.strip() in self.draft.rows:

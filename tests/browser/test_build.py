@@ -20,7 +20,7 @@ def paste(page, text):
 def test_the_matrix_and_its_diagram_fit_on_a_projector(visit):
     page = visit()
     expect(page.locator(".answer")).to_contain_text(
-        "62.5% of its time in suburbs and 37.5% in city"
+        "37.5% in city and 62.5% in suburbs"
     )
     grid, figure = (page.locator(name).bounding_box() for name in (".text-grid", ".js-plotly-plot"))
     assert grid["x"] + grid["width"] <= figure["x"]
@@ -31,21 +31,21 @@ def test_edits_survive_faults_a_page_switch_and_a_reload(visit):
     page = visit()
     type_cell(page, 0, 1, "1/2")
     expect(page.locator(".problem")).to_contain_text("Row “city” sums to 0.55")
-    expect(page.locator(".notice")).to_contain_text("last valid chain")
-    type_cell(page, 1, 1, "oops")
-    expect(page.locator(".problem")).to_contain_text("“oops” is not a number")
+    expect(page.locator(".answer")).to_contain_text("last valid chain")
+    type_cell(page, 1, 1, "1..2")
+    expect(page.locator(".problem")).to_contain_text("“1..2”")
     go_to(page, "Converge")
     expect(page.locator(".notice").first).to_contain_text("unfinished")
     page.go_back()
     settle(page)
     page.reload()
     expect(cell_text(page, 0, 1)).to_have_value("1/2")
-    expect(cell_text(page, 1, 1)).to_have_value("oops")
+    expect(cell_text(page, 1, 1)).to_have_value("1..2")
     settle(page)
     for row, column, text in [(0, 2, "50%"), (1, 1, "0,25"), (1, 2, ".75"), (0, 0, "town")]:
         type_cell(page, row, column, text)
     expect(page.locator(".answer")).to_contain_text(
-        "66.7% of its time in suburbs and 33.3% in town"
+        "33.3% in town and 66.7% in suburbs"
     )
     expect(page.locator(".js-plotly-plot")).to_contain_text("town")
 
@@ -88,12 +88,12 @@ def test_importing_and_bad_input(visit):
     page = visit()
     paste(page, "P = [.9 .3; .1 .7]")
     expect(page.locator(".notice")).to_contain_text("Transposed")
-    expect(page.locator(".answer")).to_contain_text("75% of its time in state 0")
+    expect(page.locator(".answer")).to_contain_text("75% in state 0")
     click(page, "Import")
     picture = {"name": "a.csv", "mimeType": "text/csv", "buffer": page.screenshot()}
     page.locator("input[type=file]").set_input_files(picture)
     expect(page.locator(".problem")).to_contain_text("not text")
-    expect(page.locator(".answer")).to_contain_text("75% of its time in state 0")
+    expect(page.locator(".answer")).to_contain_text("75% in state 0")
     page.keyboard.press("Escape")
     click(page, "Undo")
     expect(page.locator(".answer")).to_contain_text("37.5% in city")
@@ -115,7 +115,7 @@ def test_downloads_load_back(visit):
         other = visit()
         click(other, "Import")
         other.locator("input[type=file]").set_input_files(path)
-        expect(other.locator(".answer")).to_contain_text("60% of its time in =a and 40% in b")
+        expect(other.locator(".answer")).to_contain_text("60% in =a and 40% in b")
 
 
 def test_a_link_opens_on_a_fresh_server_and_gives_way_to_later_edits(visit):

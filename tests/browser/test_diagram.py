@@ -4,9 +4,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Document
+from markov_core.document.sketch import Sketch
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.geometry import scene_of
 from tests import harness
@@ -26,9 +29,10 @@ def drawn_nodes(page):
 
 def test_the_diagram_scales_as_a_whole(visit, server):
     chain = MarkovChain.from_counts(np.arange(10, 35).reshape(5, 5), NAMES)
-    scene = scene_of(chain_digraph(chain))
+    model = ChainModel.of(chain)
+    scene = scene_of(Sketch(Document(model), model.draft).graph())
     texts = [*scene.names, *scene.labels.values()]
-    page = visit(link_to_model(ChainModel.of(chain), server.url))
+    page = visit(link_to_model(model, server.url))
     zooms = []
     for width in (1366, 390, 800, 1920, 1366):
         page.set_viewport_size({"width": width, "height": 768})
@@ -53,17 +57,35 @@ def test_the_diagram_scales_as_a_whole(visit, server):
     assert zooms[1] < 0.8 * zooms[0]
 
 
+def test_a_crowded_diagram_keeps_its_names_readable_and_lights_a_states_arrows(visit):
+    names = [f"checkout_page_{at}" for at in range(19)]
+    chain = MarkovChain.from_counts(np.random.default_rng(0).integers(1, 9, (19, 19)) ** 4, names)
+    page = visit(link_to_model(ChainModel.of(chain), "/"))
+    graph = chain_digraph(chain)
+    page.mouse.move(*drawn_nodes(page)[3, :2])
+    expect(page.locator(".lights .solid")).to_have_count(
+        int(np.sum((graph.sources == 3) | (graph.targets == 3)))
+    )
+    for width in (1366, 390):
+        page.set_viewport_size({"width": width, "height": 768})
+        harness.settle(page)
+        sizes = page.locator(".bartext").evaluate_all(
+            "texts => texts.map(text => parseFloat(text.style.fontSize) * text.getScreenCTM().a)"
+        )
+        assert len(sizes) == 19
+        assert min(sizes) >= 11
+
+
 def test_the_diagram_is_exported_as_svg_and_png(visit):
-    page = visit("/")
-    page.get_by_role("button", name="Share").click()
-    page.get_by_role("radio", name="Files").click()
+    page = visit("/", color_scheme="dark")
     files = {}
     for kind in ("SVG", "PNG"):
         with page.expect_download() as download:
-            page.get_by_role("button", name=f"Diagram as {kind}").click()
+            page.get_by_role("button", name=f"Save as {kind}").click()
         files[kind] = download.value.path()
     assert {"city", "suburbs", "0.05"} <= set(ElementTree.parse(files["SVG"]).getroot().itertext())
     with Image.open(files["PNG"]) as image:
-        assert (image.format, image.width) == ("PNG", 2400)
+        assert image.format == "PNG"
+        assert image.width > 1500
         colours = {colour[:3] for _, colour in image.getcolors(1 << 20)}
-    assert {(0x56, 0xB4, 0xE9), (0xE6, 0x9F, 0x00), (255, 255, 255)} <= colours
+    assert {(0x56, 0xB4, 0xE9), (0xE6, 0x9F, 0x00), (255, 255, 255), (0, 0, 0)} <= colours

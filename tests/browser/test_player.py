@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import markov_core as mc
+from markov_core.document.chain_model import ChainModel
 from tests import harness
 from tests.browser.test_diagram import BOXES, drawn_nodes
 
@@ -19,13 +20,13 @@ PICTURES_IN_A_SECOND = """async canvas => {
 
 
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
+    page.locator(".player").get_by_role("button", name=name, exact=True).click()
 
 
 def test_the_flow_plays_scrubs_and_answers_to_keys(visit):
     page = visit("/converge")
-    status, working = page.locator(".status"), page.locator(".working")
-    assert Axe().run(page, context=".st-key-converge_player").response["violations"] == []
+    status, working = page.locator(".status"), page.locator(".katex annotation")
+    assert Axe().run(page, context=".player").response["violations"] == []
     press(page, "Play")
     assert page.locator(".player canvas").evaluate(PICTURES_IN_A_SECOND) > 4
     expect(status).not_to_have_text(re.compile("Step [12]$"))
@@ -64,10 +65,25 @@ def test_a_walk_plays_without_motion_if_asked_and_downloads(visit):
         page.get_by_role("button", name="CSV").click()
     rows = download.value.path().read_text(encoding="utf-8-sig").splitlines()
     page.get_by_role("slider", name="Position").fill("150")
-    state = rows[151].removeprefix("150,")
+    state = rows[151].split(",")[1]
     expect(page.locator(".status")).to_have_text(f"Step 150: {state}")
-    expect(page.locator(".plain")).to_contain_text(re.compile(f"Step 150 drew .* means {state}"))
+    expect(page.locator(".plain").last).to_contain_text(re.compile(f"Step 150 drew .* means {state}"))
     assert mc.fit(mc.read_sequences(download.value.path())).total == 2_000
+
+
+def test_a_crowd_flows_and_its_histograms_grow(visit):
+    coin = mc.MarkovChain([["1/2", "1/2"], ["0", "1"]], ["going", "done"])
+    page = visit(harness.link_to_model(ChainModel.of(coin), "/walk"))
+    harness.press(page, "Crowd")
+    first = page.locator(".endings .fill").nth(1)
+    assert first.bounding_box()["height"] == 0
+    press(page, "Play")
+    assert page.locator(".player canvas").evaluate(PICTURES_IN_A_SECOND) > 4
+    page.get_by_role("slider", name="Position").fill("2")
+    expect(page.locator(".answer")).to_contain_text("the exact chance is 75%")
+    mark = page.locator(".endings .mark").nth(1).bounding_box()
+    assert first.bounding_box()["y"] == pytest.approx(mark["y"], abs=12)
+    assert Axe().run(page, context=".player").response["violations"] == []
 
 
 def test_a_dragged_node_keeps_its_place_on_every_page(visit):
@@ -81,7 +97,7 @@ def test_a_dragged_node_keeps_its_place_on_every_page(visit):
     page.mouse.down()
     page.mouse.move(suburbs[0], suburbs[1] + 100, steps=4)
     page.mouse.up()
-    expect(page.locator(".edge.loose")).to_have_count(0)
+    harness.settle(page)
     dragged = pytest.approx(100 / (suburbs[0] - city[0]), abs=0.02)
     assert slope(circles.evaluate_all(BOXES)) == dragged
     harness.go_to(page, "Build")

@@ -11,8 +11,10 @@ from scipy import sparse
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError
+from markov_core.plots import web
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.figure import diagram, graph_diagram
+from markov_core.plots.diagram.geometry import scene_of
 from markov_core.plots.diagram.svg import diagram_svg
 from markov_core.plots.heatmap import heatmap
 from tests.harness import ROOT
@@ -45,11 +47,25 @@ def test_short_exact_entries_are_labelled_exactly(rows, labels):
 def test_a_dense_chain_shows_its_strongest_edges_and_says_so():
     chain = dense(30)
     graph = chain_digraph(chain, most_edges=100)
-    assert graph.hidden == "Showing 100 of the 900 arrows: the strongest."
+    assert graph.hidden.startswith("Showing 100 of the 900 arrows: the busiest, which carry")
     assert set(graph.sources) == set(range(30))
-    hidden = chain.matrix.copy()
-    hidden[graph.sources, graph.targets] = 0
-    assert (hidden.max(axis=1)[graph.sources] <= graph.weights).all()
+    assert set(graph.targets) == set(range(30))
+
+
+@pytest.mark.parametrize("flow", [0.5, 0.9, 1])
+def test_the_fewest_arrows_that_carry_the_share_of_the_flow_are_kept(flow):
+    chain, traffic = dense(12), np.arange(1.0, 13)
+    graph = chain_digraph(chain, flow=flow, traffic=traffic)
+    flows = traffic[:, None] * chain.matrix / traffic.sum()
+    assert graph.carried == pytest.approx(flows[graph.sources, graph.targets].sum())
+    assert flow - 1e-12 <= graph.carried < flow + flows.max()
+
+
+def test_users_markup_stays_text_in_a_page_without_a_server():
+    scene = scene_of(chain_digraph(dense(5, AWKWARD)))
+    page = web.figure_html(diagram(dense(5, AWKWARD)), AWKWARD[0])
+    page += web.player_html(scene, {"key": AWKWARD[0]}, AWKWARD[0])
+    assert [element.tag for element in ElementTree.fromstring(f"<p>{page}</p>")] == ["div"] * 2
 
 
 def test_focus_keeps_one_states_edges():

@@ -182,5 +182,23 @@ def test_long_names_are_wrapped_and_keep_both_ends():
     assert picture.names[0].size >= 14
     assert picture.names[1].lines[0].startswith("/shop/")
     assert picture.names[1].lines[-1].endswith("/first")
-    for name in picture.names:
-        assert max(map(text_width, name.lines)) * name.size < 2 * picture.radius
+
+
+@given(st.integers(1, 24), st.integers(0, 10**6))
+def test_a_name_is_inside_its_node_or_clear_of_it(n, seed):
+    picture = scene(random_chain(n, 0.1, seed, [f"{NAMES[at % 8]} {at}" for at in range(n)]))
+    for name, centre in zip(picture.names, picture.centres, strict=True):
+        away = name.centre - centre
+        if away:
+            gap = max(abs(away.real) - name.half.real, 0), max(abs(away.imag) - name.half.imag, 0)
+            assert np.hypot(*gap) > picture.radius
+        else:
+            assert name.half.real < picture.radius
+
+
+@pytest.mark.parametrize("back", [[], [(3, 1), (4, 2)]])
+def test_a_chain_that_flows_to_its_ends_runs_left_to_right(back):
+    links = [(6, 1), (6, 2), (1, 3), (2, 3), (2, 4), (3, 0), (4, 5), (4, 0), *back]
+    x = scene(chain_on(links, 7)).centres.real
+    assert min(x[0], x[5]) > x[[1, 2, 3, 4, 6]].max()
+    assert x.argmin() == 6

@@ -44,12 +44,12 @@ def layered(moves: "nx.DiGraph[int]", ends: list[int]) -> Points | None:
     return points
 
 
-def turned_to(points: Points, ends: list[int]) -> Points:
-    """Any layout, turned so that its ends lie to the right, and then moved beyond all the rest."""
+def turned_to(points: Points, starts: list[int], ends: list[int]) -> Points:
+    """Any layout, turned to have its ends on the right, with starts and ends beyond the rest."""
     inner = np.delete(points, ends)
     turned: Points = points * np.exp(-1j * np.angle(points[ends].mean() - inner.mean()))
-    others = np.delete(turned.real, ends)
-    turned.real[ends] = others.max() + 0.15 * np.ptp(points.real)
+    others, gap = np.delete(turned.real, starts + ends), 0.15 * np.ptp(points.real)
+    turned.real[starts], turned.real[ends] = others.min() - gap, others.max() + gap
     return turned
 
 

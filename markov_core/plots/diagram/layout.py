@@ -110,12 +110,13 @@ def _fresh(graph: Digraph) -> Points:
         return (_ring(count, side) if min(degrees) == 2 else _line(count))[order]
     if ends:
         columns = layered(moves, ends)
-        return _springs(links, ends) if columns is None else columns
+        starts = [node for node in moves if not moves.in_degree(node)]
+        return _springs(links, starts, ends) if columns is None else columns
     density = nx.density(links)
     ring = _ring(count, 1 + density * (0.9 if count == 4 else 0.6))
     if not links.number_of_edges() or (density > 0.7 and count <= 2 * _LARGEST_PLAIN_RING):
         return ring
-    springs = _springs(links, ends)
+    springs = _springs(links, [], [])
     if count > _LARGEST_PLAIN_RING:
         return springs
     toured = ring[np.argsort(list(nx.dfs_preorder_nodes(links)))]
@@ -140,7 +141,7 @@ def _ring(count: int, side: float) -> Points:
     return ring
 
 
-def _springs(links: "nx.Graph[int]", ends: list[int]) -> Points:
+def _springs(links: "nx.Graph[int]", starts: list[int], ends: list[int]) -> Points:
     """Kamada and Kawai's layout, its longest way across, any ends on the right."""
     hops = nx.floyd_warshall_numpy(links)
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() / 2 + 1
@@ -149,7 +150,7 @@ def _springs(links: "nx.Graph[int]", ends: list[int]) -> Points:
     points -= points.mean()
     points *= np.exp(-0.5j * np.angle((points**2).sum()))
     points = -points if points[0].real > 0 else points
-    points = turned_to(points, ends) if ends else points
+    points = turned_to(points, starts, ends) if ends else points
     points = points.conj() if points[0].imag < 0 else points
     points = (
         points.real * max(_ASPECT * np.ptp(points.imag) / np.ptp(points.real), 1) + 1j * points.imag
