@@ -11,6 +11,7 @@ from benchmarks.cases import Reading, case
 from benchmarks.visitor import PAGES, Visitor
 from markov_core.document.chain_model import ChainModel
 from tests import harness
+from tests.browser.drawing import Mouse, spot_of
 from tests.harness import link_to_model
 
 _BARE_EDITOR = (
@@ -34,6 +35,30 @@ _WATCH = """selector => {
         look();
     });
 }"""
+
+# Counts the frames in which the arrows differ from the frame before.
+_COUNT_REDRAWS = """() => {
+    let before;
+    window.redraws = 0;
+    const look = () => {
+        const now = document.querySelector(".js-plotly-plot .js-fill").getAttribute("d");
+        window.redraws += now !== (before ?? now);
+        before = now;
+        requestAnimationFrame(look);
+    };
+    look();
+}"""
+_FRAMES_A_SECOND = """seconds => new Promise(done => {
+    let frames = -1, first;
+    const count = now => {
+        first ??= now;
+        frames++;
+        if (now - first < 1000 * seconds) requestAnimationFrame(count);
+        else done(1000 * frames / (now - first));
+    };
+    requestAnimationFrame(count);
+})"""
+_SECONDS_WATCHED = 4
 
 
 @case("command: from markov-lab to the first diagram")
@@ -63,13 +88,33 @@ def reruns():
     return readings
 
 
-def _edit_milliseconds(page, output, column=1):
+def _type_in_bare_editor(page, row, column, text):
+    """Streamlit's grid is a canvas, with a table for screen readers that shows the selection."""
+    field, selected = page.locator(".gdg-input"), page.locator("[aria-selected=true]")
+    field.wait_for(state="detached")
+    page.get_by_test_id("stDataFrame").click(position={"x": 20, "y": 50})
+    page.get_by_test_id("glide-cell-0-0").and_(selected).wait_for(state="attached")
+    for key in ["ArrowDown"] * row + ["ArrowRight"] * column:
+        page.keyboard.press(key, delay=20)
+    page.get_by_test_id(f"glide-cell-{column}-{row}").and_(selected).wait_for(state="attached")
+    page.keyboard.press("Enter")
+    field.fill(text)
+    field.press("Enter")
+
+
+def _banded(size):
+    """Four arrows a state."""
+    counts = sum(np.roll(np.eye(size), step, axis=1) for step in (0, 1, -1, 3))
+    return ChainModel.of(mc.MarkovChain.from_counts(counts))
+
+
+def _edit_milliseconds(page, output, type_cell):
     """Each edit is a slightly different rounding of the first cell, so the row stays valid."""
     harness.settle(page)
     times = []
     for text in ["0.26", "0.25"] * 6:
         page.evaluate(_WATCH, output)
-        harness.type_cell(page, 0, column, text)
+        type_cell(page, 0, 1, text)
         times.append(page.evaluate("window.redrawn"))
         harness.settle(page)
     return statistics.median(times[1:])
@@ -84,13 +129,59 @@ def edits():
         harness.chromium() as browser,
     ):
         page = browser.new_page(viewport=harness.PROJECTOR)
-        for size, most in ((5, 1.35), (30, 2)):
+        for size, most in ((5, 1 / 3), (30, 1 / 2)):
             page.goto(f"{bare.url}?size={size}")
-            floor = _edit_milliseconds(page, '[data-testid="stText"]')
-            counts = sum(np.roll(np.eye(size), step, axis=1) for step in (0, 1, -1, 3))
-            page.goto(link_to_model(ChainModel.of(mc.MarkovChain.from_counts(counts)), ours.url))
-            # In a wide table the sums are pinned before the first cell.
-            taken = _edit_milliseconds(page, ".js-plotly-plot .js-fill", column=1 + (size > 6))
+            floor = _edit_milliseconds(page, '[data-testid="stText"]', _type_in_bare_editor)
+            page.goto(link_to_model(_banded(size), ours.url))
+            taken = _edit_milliseconds(page, ".js-plotly-plot .js-fill", harness.type_cell)
             name = f"{size} states: {taken:.0f} ms over a bare editor's {floor:.0f} ms"
             readings.append(Reading(name, taken / floor, "×", at_most=most))
+    return readings
+
+
+def _updates_a_second(page, x, y):
+    """While a pointer that was pressed here swings to and fro."""
+    mouse = Mouse(page)
+    mouse.down((x, y))
+    page.evaluate(_COUNT_REDRAWS)
+    started = time.perf_counter()
+    while (seconds := time.perf_counter() - started) < _SECONDS_WATCHED:
+        mouse.move((x + 100 * abs(2 * seconds % 2 - 1), y))
+    redraws = page.evaluate("window.redraws")
+    mouse.up()
+    return redraws / seconds
+
+
+@case("page: redraws during a drag")
+def drags():
+    readings = []
+    with harness.serve(warm=True) as server, harness.chromium() as browser:
+        for grip in ("slider", "label"):
+            page = browser.new_page(viewport=harness.PROJECTOR)
+            page.goto(server.url)
+            harness.settle(page)
+            box = page.get_by_role("slider", name="to suburbs").bounding_box()
+            on_slider = box["x"] + 40, box["y"] + box["height"] / 2
+            rate = _updates_a_second(
+                page, *on_slider if grip == "slider" else spot_of(page, "0.05")
+            )
+            readings.append(Reading(f"a {grip}", rate, "a second", at_least=15))
+            page.close()
+    return readings
+
+
+@case("page: frames of a crowd")
+def crowd_frames():
+    readings = []
+    with harness.serve(warm=True) as server, harness.chromium() as browser:
+        page = browser.new_page(viewport=harness.PROJECTOR)
+        page.goto(link_to_model(_banded(5), f"{server.url}/walk"))
+        harness.press(page, "Crowd")
+        for walkers, least in ((1_000, 55), (10_000, None)):
+            page.get_by_role("spinbutton", name="Walkers").fill(str(walkers))
+            page.keyboard.press("Enter")
+            harness.settle(page)
+            page.locator(".player .play").click()
+            rate = page.evaluate(_FRAMES_A_SECOND, _SECONDS_WATCHED)
+            readings.append(Reading(f"{walkers:,} dots", rate, "a second", at_least=least))
     return readings

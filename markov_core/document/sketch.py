@@ -119,7 +119,9 @@ class Sketch:
         if (row, column) in self.arrows:
             return self.labelled(row, column, text) if text.strip() else self.document
         if self.draft.rates:
-            return self.labelled(row, column, text.strip() or "1") if row != column else self.document
+            return (
+                self.labelled(row, column, text.strip() or "1") if row != column else self.document
+            )
         others = {to: weight for (at, to), weight in self.arrows.items() if at == row}
         lacking, plain = 1 - sum(others.values(), Fraction(0)), self._is_plain(row)
         if plain and others == {row: 1}:

@@ -33,12 +33,7 @@ def gallery_picker() -> None:
             shown = entry.name if entry.name in names else None
             bound = bind(f"gallery {shelf}", shown, _choose)
             st.pills(shelf, names, format_func=_pictured, wrap=True, **bound)
-    with st.container(key="chosen", gap="xsmall"):
-        _chosen(form)
-
-
-def _chosen(form: Form[GallerySettings]) -> None:
-    say("**{}.** {}", form.settings.entry.name, form.settings.entry.shows)
+    say("**{}.** {}", entry.name, entry.shows)
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         for each, value in form.settings.chosen.items():
             bound = form.bind_entry("values", each.name, value)

@@ -19,9 +19,7 @@ def paste(page, text):
 
 def test_the_matrix_and_its_diagram_fit_on_a_projector(visit):
     page = visit()
-    expect(page.locator(".answer")).to_contain_text(
-        "37.5% in city and 62.5% in suburbs"
-    )
+    expect(page.locator(".answer")).to_contain_text("37.5% in city and 62.5% in suburbs")
     grid, figure = (page.locator(name).bounding_box() for name in (".text-grid", ".js-plotly-plot"))
     assert grid["x"] + grid["width"] <= figure["x"]
     assert figure["y"] + figure["height"] <= harness.PROJECTOR["height"]
@@ -44,9 +42,7 @@ def test_edits_survive_faults_a_page_switch_and_a_reload(visit):
     settle(page)
     for row, column, text in [(0, 2, "50%"), (1, 1, "0,25"), (1, 2, ".75"), (0, 0, "town")]:
         type_cell(page, row, column, text)
-    expect(page.locator(".answer")).to_contain_text(
-        "33.3% in town and 66.7% in suburbs"
-    )
+    expect(page.locator(".answer")).to_contain_text("33.3% in town and 66.7% in suburbs")
     expect(page.locator(".js-plotly-plot")).to_contain_text("town")
 
 
@@ -105,12 +101,12 @@ def test_downloads_load_back(visit):
     click(page, "Share")
     page.get_by_text("Files", exact=True).click()
     saved = []
-    for label in ("Chain as JSON", "Matrix as CSV"):
+    for label in ("This page as JSON", "Matrix as CSV"):
         with page.expect_download() as download:
             page.get_by_role("button", name=label).click()
         saved.append(download.value.path())
     assert json.loads(saved[0].read_text())["matrix"] == [["1/3", "2/3"], ["1", "0"]]
-    assert "'=a,1/3,2/3" in saved[1].read_text(encoding="utf-8")
+    assert '"\'=a",0.3333333333333333,' in saved[1].read_text(encoding="utf-8")
     for path in saved:
         other = visit()
         click(other, "Import")

@@ -67,7 +67,9 @@ def test_a_walk_plays_without_motion_if_asked_and_downloads(visit):
     page.get_by_role("slider", name="Position").fill("150")
     state = rows[151].split(",")[1]
     expect(page.locator(".status")).to_have_text(f"Step 150: {state}")
-    expect(page.locator(".plain").last).to_contain_text(re.compile(f"Step 150 drew .* means {state}"))
+    expect(page.locator(".plain").last).to_contain_text(
+        re.compile(f"Step 150 drew .* means {state}")
+    )
     assert mc.fit(mc.read_sequences(download.value.path())).total == 2_000
 
 

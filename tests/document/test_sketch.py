@@ -7,6 +7,7 @@ from markov_core.document import saved
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.document.sketch import Sketch
+from markov_core.views.catalogue import kind_of
 
 
 def sketch(document):
@@ -65,7 +66,7 @@ def test_a_state_drawn_on_an_unfinished_chain_keeps_its_place():
     document = drawn(["0.5", "0"], ["0", "1"]).with_state((2.0, -1.5))
     document = sketch(document).renamed(2, "new")
     document = sketch(document).without_state(1)
-    document = document.open(saved.from_json(saved.to_json(document.excerpt())))
+    document = document.open(saved.from_json(saved.to_json(document.excerpt()), kind_of))
     assert sketch(document).places["new"] == (2.0, -1.5)
     finished = document.edit(document.model.draft.with_cells({(0, 1): "0.5"})).model
     assert finished.chain.states == ("a", "new")

@@ -92,7 +92,7 @@ def walk_film(
             rejected[frame] = int(node[proposals[step - 1]])
             caption += f" (rejected {chain.states[proposals[step - 1]][:60]})"
         captions.append(caption)
-    key = "Simulated share of visits" + ("" if exact is None else "; | marks the exact one")
+    key = "Simulated share of visits" + ("" if exact is None else "; lines mark the exact one")
     film = _film(steps, shares, None if exact is None else exact[drawn], captions, key)
     return film | {"path": node[codes[steps]].tolist(), "rejected": rejected}
 
@@ -100,7 +100,7 @@ def walk_film(
 def flow_film(drawn: Ints, history: Floats, steps: Ints, limit: Floats | None, mark: str) -> Film:
     """The distribution at each of `steps`, a row of `history` each; `mark` names the `limit`."""
     captions = [f"Step {step:,}" for step in steps.tolist()]
-    key = "Probability" + ("" if limit is None else f"; | marks the {mark}")
+    key = "Probability" + ("" if limit is None else f"; lines mark the {mark}")
     return _film(steps, history[:, drawn], None if limit is None else limit[drawn], captions, key)
 
 

@@ -6,6 +6,7 @@ import { clamp, ease, fillScreen, follow, mix, reducedMotion, set } from "./dom.
 import { Lights } from "./lights.js";
 
 const SECONDS_PER_STEP = 0.9;
+const LEAST_PRESENTED = 300;
 const SPEEDS = [0.5, 1, 2, 4, 10, 50];
 
 const icon = (paths) => `<svg viewBox="0 0 16 16" aria-hidden="true">${paths}</svg>`;
@@ -66,8 +67,10 @@ export class Player {
   // `picture` and `film` are JSON text, which can be compared at a glance.
   show(data) {
     const changed = (name) => data[name] !== this.shown[name];
-    this.root.style.setProperty("--height", `${data.height}px`);
-    if (!this.lights.held) fillScreen(this.root, 50);
+    if (!this.lights.held) {
+      const least = fillScreen(this.root, 50) ? LEAST_PRESENTED : data.height;
+      this.root.style.setProperty("--height", `${least}px`);
+    }
     this.root.ariaLabel = `${data.alt}. Space plays and pauses; the arrow keys step.`;
     if (changed("picture")) this.loadPicture(JSON.parse(data.picture));
     if (changed("film")) this.film = JSON.parse(data.film);
