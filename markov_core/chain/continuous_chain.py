@@ -12,6 +12,7 @@ from markov_core.chain.by_state import state_series
 from markov_core.chain.continuous import first_passage, mixing, transient
 from markov_core.chain.finite_chain import FiniteChain, Series
 from markov_core.chain.markov_chain import MarkovChain, seen_every
+from markov_core.errors import MarkovError
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.numerics import Seed
 
@@ -39,22 +40,50 @@ class ContinuousChain(FiniteChain):
 
     # What happens next?
 
-    def distribution(self, start: object, time: object, *, given: Any = None) -> Series:
-        """The chance of each state at this time, `given` the states at other times if any."""
+    def distribution(
+        self, start: object, time: object, *, given: Any = None, exact: bool = False
+    ) -> Series:
+        """The chance of each state at a time: the start times P(t).
+
+        Args:
+            start: a state, or one probability a state.
+            time: any number of the chain's units.
+            given: the states at other times, as for `probability`.
+            exact: refused, since P(t) is no fraction.
+
+        >>> ContinuousChain([[-1, 1], [4, -4]]).distribution(0, 0.5).round(6).tolist()
+        [0.816417, 0.183583]
+        """
+        _refuse_fractions(exact)
         if given or start is None:
             return probability.distribution(self, start, time, given=given)
         return state_series(self, transient.distribution(self, start, time), "probability")
 
     def history(self, start: object, time: object, points: int = 101) -> pd.DataFrame:
-        """The distribution at `points` even times from 0 to `time`, or at each time in a list."""
+        """The distribution at `points` even times from 0 to `time`, or at each time in a list.
+
+        >>> ContinuousChain([[-1, 1], [4, -4]]).history(0, [0, 0.5])["0"].round(4).tolist()
+        [1.0, 0.8164]
+        """
         return transient.history(self, start, time, points)
 
-    def power(self, time: object) -> pd.DataFrame:
-        """P(t) = exp(Q t): the chance of being in the column's state this long after the row's."""
+    def power(self, time: object, *, exact: bool = False) -> pd.DataFrame:
+        """P(t) = exp(Q t): the chance of being in the column's state this long after the row's.
+
+        It is found by uniformisation (Jensen, 1953) and squaring, so no entry loses its digits.
+
+        >>> float(ContinuousChain([[0, 2], [0, 0]]).power(100).iloc[0, 0])
+        1.383896526...e-87
+        """
+        _refuse_fractions(exact)
         return pd.DataFrame(transient.transition_matrix(self, time), self.index, self.index)
 
     def occupation_times(self, start: object, time: object) -> Series:
-        """The mean time spent in each state between 0 and `time`."""
+        """The mean time spent in each state between 0 and `time`: the integral of p P(s).
+
+        >>> ContinuousChain([[0, 2], [0, 0]]).occupation_times(0, 30).round(6).tolist()
+        [0.5, 29.5]
+        """
         return state_series(self, transient.occupation_times(self, start, time), "time")
 
     def walk(
@@ -69,6 +98,10 @@ class ContinuousChain(FiniteChain):
 
         It ends after `jumps` jumps, in an absorbing state, or at the time `until`, whichever comes
         first. At `until` a last row repeats the state, so that the unfinished stay is on record.
+        The method is Gillespie's (1977).
+
+        >>> ContinuousChain([[0, 2], [0, 0]]).walk(until=100, seed=1).state.tolist()
+        ['0', '1']
         """
         from markov_core.chain.continuous.walks import walk  # Only those who walk wait for Numba.
 
@@ -81,7 +114,11 @@ class ContinuousChain(FiniteChain):
         return mixing.eigenvalues(self)
 
     def spectral_gap(self) -> float:
-        """Minus the real part of the second eigenvalue: the slowest rate of decay."""
+        """Minus the real part of the second eigenvalue: the slowest rate of decay.
+
+        >>> round(ContinuousChain([[-1, 1], [4, -4]]).spectral_gap(), 9)
+        5.0
+        """
         return mixing.spectral_gap(self)
 
     def relaxation_time(self) -> float:
@@ -112,7 +149,11 @@ class ContinuousChain(FiniteChain):
         *,
         given_arrival: bool = False,
     ) -> Series:
-        """The time by which it has arrived with each probability; infinite if never."""
+        """The time by which it has arrived with each probability; infinite if never.
+
+        >>> ContinuousChain([[0, 1], [0, 0]]).hitting_quantiles(1, 0, 0.5).round(6).tolist()
+        [0.693147]
+        """
         return first_passage.quantiles(self, targets, start, levels, given_arrival)
 
     # Chains in discrete time
@@ -129,3 +170,11 @@ class ContinuousChain(FiniteChain):
     def jump_chain(self) -> MarkovChain:
         """The states that the chain visits, a step for each jump. An absorbing state stays put."""
         return MarkovChain(derived.jump_matrix(self), self.states, "jump")
+
+
+def _refuse_fractions(exact: bool) -> None:
+    if exact:
+        raise MarkovError(
+            "With rates, the chances at a time are no fractions. Ask for decimals, or for the "
+            "formula with ChainFamily.from_chain(chain).power()."
+        )

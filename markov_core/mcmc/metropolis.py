@@ -14,6 +14,7 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.caching import cached_property
+from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.sampler import Sampler, draw_each, generator, sampler_of
 from markov_core.chain.validation import ExactRows, as_table, by_state
@@ -119,6 +120,8 @@ def metropolis(
 
 
 def _as_proposal(proposal: Any, target: Any, states: Iterable[object] | None) -> MarkovChain:
+    if isinstance(proposal, ContinuousChain):
+        raise MarkovError("A proposal makes steps, and this chain has rates. Give its jump chain.")
     if isinstance(proposal, MarkovChain):
         if states is not None and distinct_labels(states) != proposal.states:
             raise MarkovError("The proposal has other names for its states. Leave `states` out.")

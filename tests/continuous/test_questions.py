@@ -176,3 +176,14 @@ def test_a_large_chain_pays_as_a_small_one_does():
 
     small, large = (line(size).expected_rewards({0: 1, 3: -2}, 4, 0.9)[:9] for size in (60, 3_000))
     np.testing.assert_allclose(large, small, 1e-10)
+
+
+def test_what_has_no_meaning_for_rates_is_refused():
+    for ask in (
+        lambda: QUEUE.distribution(0, 1, exact=True),
+        lambda: QUEUE.expected_rewards([0, 1, 2], 5, exact=True),
+        lambda: mc.metropolis([1, 2, 3], QUEUE),
+        lambda: mc.fit("0120").check_against(QUEUE),
+    ):
+        with pytest.raises(mc.MarkovError, match="rates"):
+            ask()

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from markov_core.errors import MarkovError, Undecided, quoted
 from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.rates import moves
-from markov_core.estimation.rates.rate_fit import Model, RateFit
+from markov_core.estimation.rates.model import Model
+from markov_core.estimation.rates.rate_fit import RateFit
 from markov_core.estimation.rates.spans import spans_of
 from markov_core.labels import labels, position
 from markov_core.linalg.matrices import check_states
@@ -61,6 +63,8 @@ def fit_rates(
         raise Undecided("Are the rows the changes, or visits?", options, OBSERVED.values())
     if observed not in OBSERVED:
         raise MarkovError(f'observed must be "changes" or "visits", not {quoted(observed)}.')
+    if isinstance(data, pd.DataFrame):
+        raise MarkovError("Read the table with read_sequences first, which finds its times.")
     data, changes = as_sequences(data), observed == "changes"
     if hold_last and not changes:
         raise MarkovError("Nothing is known after a last visit, so hold_last is for changes alone.")

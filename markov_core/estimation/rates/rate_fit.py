@@ -1,6 +1,5 @@
 """`RateFit`: estimated rates, their intervals, and how they compare with what was observed."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,26 +14,19 @@ from markov_core.chain.units import parse_time
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.rates import prevalence
 from markov_core.estimation.rates.estimates import CountedRates, Estimates
-from markov_core.estimation.rates.moves import moves_in, named_moves
-from markov_core.estimation.rates.spans import Spans, place
+from markov_core.estimation.rates.model import Model, notes_on
+from markov_core.estimation.rates.moves import moves_in
+from markov_core.estimation.rates.spans import Spans
 from markov_core.estimation.sequences import Sequences
 from markov_core.labels import position
 from markov_core.linalg.matrices import check_states
-from markov_core.numerics import Bools, Floats, Progress, progress_between
+from markov_core.numerics import Progress, progress_between
 from markov_core.probabilities import parse_number
 
 DRAWS = 2_000
 """How many tables of rates an interval for P(t) is simulated from."""
 MAX_SIMULATED_STATES = 40
 MAX_GROUPS = 30
-
-
-class Model(NamedTuple):
-    observed: str
-    allowed: Bools
-    exact: Bools
-    unit: str
-    hold_last: bool
 
 
 class GroupTest(NamedTuple):
@@ -47,7 +39,16 @@ class GroupTest(NamedTuple):
 
 
 class RateFit:
-    """The result of `fit_rates`. Intervals are at the 95% level unless another is given."""
+    """The result of `fit_rates`. Intervals are at the 95% level unless another is given.
+
+    >>> from markov_core import fit_rates, read_sequences
+    >>> log = read_sequences(b"hour,pump\\n0,up\\n7,down\\n8,up\\n21,down\\n24,up", time="hour")
+    >>> fit = fit_rates(log, observed="changes")
+    >>> [round(end, 3) for end in fit.interval("up", "down")]
+    [0.012, 0.361]
+    >>> fit.chain.duration(fit.mean_stays()["mean stay"]["up"])
+    '10 hours'
+    """
 
     def __init__(
         self, data: Sequences, spans: Spans, model: Model, progress: Progress | None = None
@@ -209,42 +210,7 @@ class RateFit:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What could not be estimated and what was assumed, as plain sentences."""
-        return tuple(_notes(self.data, self._spans, self._model, self._estimates.rates))
-
-
-def _notes(data: Sequences, spans: Spans, model: Model, rates: Floats) -> Iterator[str]:
-    visits, states = model.observed == "visits", data.states
-    if np.isnan(rates).any():
-        why = (
-            "very different values fit the visits about as well, as when a state is seldom seen, "
-            "or is left much sooner than the next visit"
-            if visits
-            else "no time was spent in the state, or only between tied rows"
-        )
-        yield (
-            f"The data cannot pin down the rate from {named_moves(states, np.isnan(rates))}: "
-            f"{why}. Allow fewer moves, or merge some states."
-        )
-    if visits and (zero := model.allowed & (rates == 0)).any():
-        yield (
-            f"The visits are best explained with no direct move from {named_moves(states, zero)}. "
-            "The interval says how large the rate could still be."
-        )
-    if (tied := np.flatnonzero(spans.lengths == 0)).size:
-        fate = "left out as repeats" if visits else "taken in the file's order, with stays of 0"
-        yield (
-            f"{place(data, spans, tied[0])} has the same time as the row before it. Such tied "
-            f"rows, {len(tied):,} in all, are {fate}."
-        )
-    unwatched = ~np.isin(np.arange(len(states)), spans.sources) & ~model.allowed.any(axis=1)
-    if unwatched.any():
-        names = listing([states[at] for at in np.flatnonzero(unwatched)], joiner="or")
-        yield f"No row follows {names}, so the chain stays there for ever."
-    if not visits and not model.hold_last and data.ends is None:
-        yield (
-            "Watching is taken to stop at each subject's last row. If it went on, with no change "
-            "to record, these rates are too high: let the last state hold to the end of the data."
-        )
+        return tuple(notes_on(self.data, self._spans, self._model, self._estimates.rates))
 
 
 def _level(level: object) -> float:

@@ -10,7 +10,7 @@ from markov_core.errors import MarkovError, quoted
 from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.numerics import Bools, Floats, Ints
 
-_NATURAL_UNITS = ("year", "day", "hour", "minute")
+_NATURAL_UNITS = ("year", "month", "day", "hour", "minute")
 
 
 @dataclass(frozen=True, eq=False)

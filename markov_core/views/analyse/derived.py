@@ -37,7 +37,7 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
         if len(chain) > MOST_INSTANT_STATES:
             return [Note("The new chain has {}.", counted(len(chain), "state"))]
         entries = Solved(chain, lambda exact: chain.to_frame(exact=exact))
-        return [matrix_table(model, lambda: entries.best, "The new matrix")]
+        return [replace(matrix_table(model, lambda: entries.best, "The new matrix"), digits=6)]
 
     return Answer(
         made.sentence,

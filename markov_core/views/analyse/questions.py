@@ -63,7 +63,7 @@ GROUPS = {
     },
     "Other chains": {
         "compare": "compare scenarios",
-        "derived": "lumping, jump chain, PageRank",
+        "derived": "lumping, time step, PageRank",
     },
 }
 """Under each heading, its questions and their terms."""

@@ -41,7 +41,8 @@ def derived_controls() -> None:
         label = "The length of a new step"
         with st.container(horizontal=True):
             form.text("steps", label, max_chars=100, help="1/4 makes a yearly matrix quarterly.")
-            unit_control("Its unit")
+            if not work.chain.is_continuous:
+                unit_control("The old step is a")
     elif operation == "rates" and not work.chain.is_continuous:
         unit_control("One step is a")
     elif operation == "lazy":
