@@ -1,6 +1,7 @@
 """The chain on show, with how it was typed, where it starts and where its states are drawn."""
 
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -139,7 +140,7 @@ class ChainModel:
     @cached_property
     def worked(self) -> Worked | None:
         """The draft with its expressions worked out, and its review."""
-        return self.draft and worked_out(self.draft, self.letters, self.by_columns)
+        return worked_out(self.draft, self.letters, self.by_columns) if self.draft else None
 
     @cached_property
     def family(self) -> ChainFamily | None:
@@ -148,7 +149,13 @@ class ChainModel:
             return None
         if self.draft and self.worked and self.letters:
             return family_of(self.draft, self.worked.review)
-        return self.rules and self.rules.family
+        return self.rules.family if self.rules else None
+
+    @property
+    def held_values(self) -> dict[str, Fraction]:
+        """Those of the letters that a formula cannot keep, such as sizes."""
+        names = self.family.structural_letters if self.family else ()
+        return {name: self.letters[name].number for name in names}
 
     def laid_out(self, known: Places | None = None) -> Self:
         """With a place for every state. Those `known` keep theirs."""

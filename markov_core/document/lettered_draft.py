@@ -58,7 +58,8 @@ def worked_out(draft: Draft, letters: Letters, by_columns: bool) -> Worked:
     cells = expressions_in(draft)
     if not cells:
         return Worked(draft, draft.review(by_columns))
-    values, texts, faults = values_of(letters), {}, []
+    values, faults = values_of(letters), []
+    texts: dict[Cell, str] = {}
     for row in sorted({row for row, _ in cells}):
         numbers, bad = _row(draft, row, values)
         for column, message in bad.items():

@@ -7,7 +7,7 @@ value, such as 1/0, is NaN: a rule may hold one at a state to which it does not 
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
@@ -55,12 +55,12 @@ class Operation:
 
 
 def as_floats(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        return value.astype(float, copy=False)
+    """A number or an array, with NaN for what is too large."""
+    is_array = isinstance(value, np.ndarray)
     try:
-        return np.float64(value)
+        return value.astype(float, copy=False) if is_array else np.float64(value)
     except OverflowError:
-        return np.float64(math.nan)
+        return np.vectorize(as_floats, [float])(value) if is_array else np.float64(math.nan)
 
 
 def _in_floats(function: Callable[..., Any], *values: Any) -> Any:
@@ -81,6 +81,15 @@ def _shortened(value: Any) -> Any:
     if _bits(value) > MAX_EXACT_BITS:
         return float(value)
     return int(value) if value.denominator == 1 else value
+
+
+def can_be_added(values: Iterable[Any]) -> bool:
+    """Whether the fractions among these have a common denominator short enough to work with."""
+    common = 1
+    for denominator in {value.denominator for value in values if isinstance(value, Fraction)}:
+        if (common := math.lcm(common, denominator)).bit_length() > MAX_EXACT_BITS:
+            return False
+    return True
 
 
 def difference(left: Any, right: Any) -> Any:

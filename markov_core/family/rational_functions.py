@@ -13,6 +13,7 @@ from typing import Any
 from flint import Ordering, fmpz_mpoly_ctx
 
 from markov_core.errors import MarkovError
+from markov_core.family.arithmetic import as_floats
 
 MAX_TERMS = 1_500
 MAX_DEGREE = 200
@@ -174,7 +175,7 @@ class RationalFunction:
         return self.constant is not None and bool(self.constant == other)
 
     def __float__(self) -> float:
-        return 0.5 if (constant := self.constant) is None else float(constant)
+        return 0.5 if (constant := self.constant) is None else float(as_floats(constant))
 
     def __lt__(self, other: Any) -> bool:
         return float(self) < float(other)

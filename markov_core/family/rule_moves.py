@@ -214,6 +214,8 @@ class _Grid:
 
     def joined(self, parts: list[_Columns]) -> Moves:
         """All the rules' moves, with what they leave over staying put."""
+        if self.kind is object and not do.can_be_added(c for p in parts for c in p.chances.flat):
+            parts = [_Columns(heads, do.MULTIPLY(chances, 1.0)) for heads, chances in parts]
         totals: Any = sum(
             (part.chances.sum(axis=1) for part in parts), np.zeros(self.size, self.kind)
         )

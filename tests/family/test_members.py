@@ -204,3 +204,11 @@ def test_flipping_bits_and_bold_play():
     stakes = [("", "x + s min(x, 10 - x)", "1/2", "s in {-1, 1}")]
     bold = rules({"x": "0..10"}, stakes, where="x % 2 = 0").at()
     assert bold.hitting_probabilities(10, exact=True).tolist() == [F(n, 5) for n in range(6)]
+
+
+def test_numbers_too_long_to_add_or_to_hold_are_not_worked_exactly():
+    chain = rules({"x": "0..1"}, [("", "0", "1/(k + 2)^99", "k in 0..300")]).at()
+    assert not chain.is_exact
+    assert chain.matrix[1, 0] == pytest.approx(2.0**-99)
+    with pytest.raises(MarkovError, match="too large"):
+        rules({"x": "0..2"}, [("", "0", "1e300 * 1e300 x")], weights=True).at()

@@ -13,6 +13,7 @@ from markov_core.document.letters import CHANCE, SIZE
 from markov_core.document.rule_table import RuleTable
 from markov_core.examples.entries import matrix
 from markov_core.examples.gallery import GALLERY
+from markov_core.files.export.code import latex_matrix
 from markov_core.views.analyse import (
     absorption,
     hitting,
@@ -201,3 +202,9 @@ def test_the_swept_number_follows_its_state():
     grown = Document(RUIN).put(chosen).set_letters({"N": SIZE.at(6)})
     assert grown[sweep.SweepSettings].numbers == ("Chance of ending in 6",)
     assert grown.load(CITY)[sweep.SweepSettings] == sweep.SweepSettings()
+
+
+def test_the_matrix_is_exported_in_its_letters():
+    assert r"\text{1} & 1 - p & 0 & p & 0 & 0" in latex_matrix(RUIN)
+    queue = GALLERY["M/M/c/K queue"].build(capacity=1)
+    assert r"\text{0} & - \lambda & \lambda" in latex_matrix(queue)

@@ -26,7 +26,7 @@ def letters() -> Lesson:
                 arched(example("Umbrellas", rain=rain)),
                 f"The state is the number of umbrellas at hand. Here p is {number(rain)}.",
             )
-        marks = {"now": [(rain, wet(rain))], "worst": [worst]}
+        marks = {"now": [(rain, wet(rain))], "worst": [(worst.at, worst.value)]}
         return View(
             curve_figure(rains, curve, "p", marks, height=HEIGHT),
             f"With p = {number(rain)} she gets wet on **{percent(wet(rain))}** of her walks.",

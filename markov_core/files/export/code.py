@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+
+import numpy as np
 
 from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.chain.entries import draft_of
@@ -22,20 +25,30 @@ def latex_matrix(model: ChainModel) -> str:
     if draft.rates:
         totals = {(at, at): format_cell(-sum(draft.numbers(at))) for at in range(len(draft.rows))}
         draft = replace(draft, rates=False).with_cells(totals)
-    if model.by_columns:
-        draft = draft.transposed()
     if any("/" in cell for row in draft.cells for cell in row):  # Beside 1/3, a half is 1/2.
         cells = tuple(tuple(str(parse_number(cell)) for cell in row) for row in draft.cells)
         draft = replace(draft, cells=cells)
+    draft = replace(draft, cells=tuple(tuple(map(latex_number, row)) for row in draft.cells))
+    with suppress(MarkovError):  # It has no formulas, so the numbers stand.
+        draft = draft.with_cells(_cells_in_letters(model))
+    if model.by_columns:
+        draft = draft.transposed()
     names = list(map(latex_text, draft.rows))
-    rows = [
-        " & ".join([name, *(latex_number(cell) for cell in cells)])
-        for name, cells in zip(names, draft.cells, strict=True)
-    ]
+    rows = [" & ".join([name, *cells]) for name, cells in zip(names, draft.cells, strict=True)]
     opening = rf"\begin{{array}}{{r|{'c' * len(names)}}}"
     ways = ("to", "from") if model.by_columns else ("from", "to")
     header = " & ".join([r" \backslash ".join(map(latex_text, ways)), *names]) + r" \\ \hline"
     return "\n".join([opening, header, " \\\\\n".join(rows), r"\end{array}"])
+
+
+def _cells_in_letters(model: ChainModel) -> dict[tuple[int, int], str]:
+    if not (model.family and model.letters):
+        return {}
+    from markov_core.family.typesetting import as_latex  # Only formulas wait for SymPy.
+
+    table = model.family.formulas(lambda chain: chain.to_frame(exact=True), **model.held_values)
+    cells = np.ndenumerate(table.to_numpy())
+    return {(at[0], at[1]): as_latex(entry) for at, entry in cells if entry.free_symbols}
 
 
 def latex_number(cell: str) -> str:

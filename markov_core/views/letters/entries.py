@@ -1,13 +1,13 @@
 """The chain's entries in its letters: as a diagram's labels, and rules written out as a matrix."""
 
 from contextlib import suppress
-from fractions import Fraction
 
 from markov_core.chain.draft import Draft
 from markov_core.chain.entries import draft_of
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.errors import MarkovError
+from markov_core.family.expressions import Expression
 from markov_core.family.members import formula_chain
 from markov_core.plots.diagram.thinning import READABLE_EDGES
 from markov_core.views.host import remember
@@ -15,12 +15,6 @@ from markov_core.views.host import remember
 LONGEST_LABEL = 16
 
 Arrows = dict[tuple[str, str], str]
-
-
-def structural_values(model: ChainModel) -> dict[str, Fraction]:
-    """Those of the letters that a formula cannot keep."""
-    names = model.family.structural_letters if model.family else ()
-    return {name: model.letters[name].number for name in names}
 
 
 def arrow_labels(model: ChainModel) -> Arrows:
@@ -31,10 +25,10 @@ def arrow_labels(model: ChainModel) -> Arrows:
         labels = {
             (draft.rows[row], draft.columns[column]): draft.cells[row][column].strip()
             for (row, column), cell in expressions_in(draft).items()
-            if cell is None or getattr(cell, "letters", ())
+            if cell is None or (isinstance(cell, Expression) and cell.letters)
         }
     else:
-        inputs = model.rules, structural_values(model)
+        inputs = model.rules, model.held_values
         texts = remember("arrow labels", inputs, lambda: _formula_texts(model))
         times = "" if all(len(name) == 1 for name in model.letters) else "·"
         labels = {arrow: text.replace("*", times) for arrow, text in texts.items()}
@@ -45,7 +39,7 @@ def _formula_texts(model: ChainModel) -> Arrows:
     """Of the entries that depend on a letter; none if they have no formulas."""
     with suppress(MarkovError):
         if model.family and set(model.letters) - set(model.family.structural_letters):
-            chain, field = formula_chain(model.family, structural_values(model))
+            chain, field = formula_chain(model.family, model.held_values)
             return {
                 (source, chain.states[at]): str(entry).replace(" ", "")
                 for source, row in zip(chain.states, chain.exact or (), strict=True)

@@ -11,7 +11,6 @@ from markov_core.family.chain_family import ChainFamily
 from markov_core.files.export.code import latex_text
 from markov_core.views.blocks import Block, Blocks, Formula, Later
 from markov_core.views.host import remember
-from markov_core.views.letters.entries import structural_values
 from markov_core.views.text import Heading, Note
 
 MAX_FORMULA_STATES = 40
@@ -47,7 +46,7 @@ def formulas(model: ChainModel, asked: object, question: Callable[[Any], Lines])
 
     `asked` tells this question from others, so that a moving slider does not ask it again.
     """
-    family, given = model.family, structural_values(model)
+    family, given = model.family, model.held_values
     if not family or len(given) == len(family.letters):
         return []
 
@@ -76,7 +75,7 @@ def power_formulas(model: ChainModel) -> Blocks:
         from markov_core.family.typesetting import as_text
 
         family = model.family or ChainFamily.from_chain(chain)  # type: ignore[arg-type]
-        given, time = structural_values(model), time_letter(family)
+        given, time = model.held_values, time_letter(family)
         table, lines = family.power(**given), {}
         shown = (table.T if model.by_columns else table).to_numpy().tolist()
         if max(sum(len(as_text(entry)) for entry in row) for row in shown) <= _WIDEST_ROW:
@@ -104,7 +103,7 @@ def _kept(model: ChainModel, asked: object, make: Callable[[], Blocks]) -> Block
             return [Note("No formula, only numbers. {}", error)]
 
     typed = (model.draft, model.rules) if model.family else model.chain
-    inputs = typed, model.chain.is_continuous, structural_values(model), asked
+    inputs = typed, model.chain.is_continuous, model.held_values, asked
     return Later(lambda: remember("formulas", inputs, attempt))
 
 
@@ -117,7 +116,7 @@ def _typeset(model: ChainModel, lines: Lines, caveat: Callable[[ChainModel, Line
     latex = aligned(shown, MOST_TERMS) or aligned(shown := dict([*shown.items()][:1]), MOST_TERMS)
     if not latex or len(latex) > LONGEST_LATEX:
         raise MarkovError("It would be too long to read.")
-    given = list(structural_values(model))
+    given = list(model.held_values)
     sentences = (
         f"These are the first {len(shown)} of {len(lines)}." * (len(shown) < len(lines)),
         f"For {values_in_words(model.letters, given)}." * bool(given),
@@ -127,7 +126,7 @@ def _typeset(model: ChainModel, lines: Lines, caveat: Callable[[ChainModel, Line
 
 
 def _where_classes_change(model: ChainModel, _: Lines) -> str:
-    changes = model.family.exceptions(**structural_values(model)) if model.family else []
+    changes = model.family.exceptions(**model.held_values) if model.family else []
     said = _equations(model, changes)
     return said and f"At {said} the classes change, so a formula may not hold."
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise, product
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -177,7 +178,7 @@ def _shape(name: str, letter: str, curve: sweeps.Curve | None, xs: Any, ys: Any)
     finite = [(x, y) for x, y in zip(xs, ys, strict=True) if math.isfinite(y)]
     (left, first), (right, last) = finite[0], finite[-1]
     for word, sign in (("highest", 1), ("lowest", -1)):
-        turned = curve and (lambda x, sign=sign: sign * curve(x))
+        turned = partial(_times, sign, curve) if curve else None
         at, top = sweeps.peak(turned, xs, [sign * y for y in ys])
         if top - max(sign * first, sign * last) > 1e-10 * abs(top):
             said = "{} is {}, **{}**, at **{} = {}**."
@@ -192,6 +193,10 @@ def _shape(name: str, letter: str, curve: sweeps.Curve | None, xs: Any, ys: Any)
     verb = "rises" if last > first else "falls"
     ends = _short(first), letter, _short(left), _short(last), _short(right)
     return _Finding(Sentence(said, name, verb, *ends))
+
+
+def _times(sign: int, curve: sweeps.Curve, x: float) -> float:
+    return sign * curve(x)
 
 
 def _notes(probe: Probe, values: Any) -> Blocks:
