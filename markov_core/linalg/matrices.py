@@ -7,9 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from markov_core.errors import MarkovError
-from markov_core.numerics import Bools, Ints
+from markov_core.numerics import Bools, Floats, Ints
 
 MAX_TABLE_CELLS = 25_000_000
+MAX_WORK = 2e10
+"""Entries read in products with vectors, or the equivalent in other work: some ten seconds."""
 
 Matrix = Any
 """A square array of floats or of fractions, or a CSR array with no stored zeros."""
@@ -114,6 +116,12 @@ def without_loops(matrix: Matrix) -> Matrix:
     if is_dense(matrix):
         return np.where(np.eye(len(matrix), dtype=bool), full((), 0, matrix), matrix)
     return matrix - sparse.diags_array(matrix.diagonal())
+
+
+def rescaled(rows: Floats) -> Floats:
+    """Distributions with their totals put back to 1, or squaring would compound the rounding."""
+    rows /= rows.sum(axis=-1, keepdims=True)
+    return rows
 
 
 def group_totals(values: Numbers, groups: Ints) -> Numbers:

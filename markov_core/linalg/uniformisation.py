@@ -17,11 +17,16 @@ from scipy import sparse
 
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
-from markov_core.linalg.matrices import Matrix, dense, is_dense, stored_count, to_csr
+from markov_core.linalg.matrices import (
+    MAX_WORK,
+    Matrix,
+    dense,
+    is_dense,
+    rescaled,
+    stored_count,
+    to_csr,
+)
 from markov_core.numerics import Floats
-
-MAX_WORK = 2e10
-"""Entries read in products with vectors, or the equivalent in other work: some ten seconds."""
 
 _TRUNCATION = 1e-14
 _PIECES_PER_JUMP = 8
@@ -88,17 +93,11 @@ def _short_exponential(clock: Uniformised, time: float, halvings: int) -> Floats
     for term in range(terms, 0, -1):
         table = (clock.moves @ table) * (ticks / term)
         table.flat[:: len(table) + 1] += 1
-    return _rescaled(table)
-
-
-def _rescaled(rows: Floats) -> Floats:
-    rows /= rows.sum(axis=-1, keepdims=True)
-    return rows
+    return rescaled(table)
 
 
 def _squared(table: Floats) -> Floats:
-    """Putting the totals back to 1 keeps squaring from compounding the rounding."""
-    return _rescaled(table @ table)
+    return rescaled(table @ table)
 
 
 def _squaring_work(clock: Uniformised, time: float) -> float:
@@ -176,7 +175,7 @@ def poisson_weights(mean: float) -> Floats:
     mode, last = int(mean), int(mean + 39 * math.sqrt(mean) + 200)
     below = np.cumprod(np.arange(mode, 0, -1) / mean)[::-1]
     weights = np.concatenate([below, [1], np.cumprod(mean / np.arange(mode + 1, last))])
-    return _rescaled(np.trim_zeros(weights, "b"))
+    return rescaled(np.trim_zeros(weights, "b"))
 
 
 def _waits(rate: float, time: float, decay: float) -> Floats:

@@ -13,6 +13,7 @@ from markov_core.chain.analysis.stationary import stationary_by_class
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, whole_number
 from markov_core.linalg.extended_float import to_floats
+from markov_core.linalg.matrices import MAX_WORK as MAX_WORK
 from markov_core.linalg.matrices import (
     Matrix,
     Numbers,
@@ -21,13 +22,12 @@ from markov_core.linalg.matrices import (
     group_totals,
     indicator,
     is_exact,
+    rescaled,
     stored_count,
 )
 from markov_core.numerics import Floats
 
 MAX_STEPS = 10**30
-MAX_WORK = 2e10
-"""Entries read in products with vectors, or the equivalent in other work: some ten seconds."""
 MAX_EXACT_STEPS = 1_000
 
 _CALL = 5_000
@@ -52,12 +52,6 @@ def too_many_steps(matrix: Matrix) -> MarkovError:
         f"A chain of {matrix.shape[0]:,} states can be followed for about {most:,.0f} steps, and "
         "this needs more. Ask about fewer steps, or about the long run."
     )
-
-
-def rescaled(rows: Floats) -> Floats:
-    """Distributions with their totals put back to 1, or squaring would compound the rounding."""
-    rows /= rows.sum(axis=-1, keepdims=True)
-    return rows
 
 
 def squares(matrix: Matrix) -> Iterator[Floats]:
