@@ -42,5 +42,9 @@ from .plots.questions import mixing_chart as mixing_chart
 from .plots.questions import passage_chart as passage_chart
 from .plots.questions import pattern_chart as pattern_chart
 from .plots.questions import state_chart as state_chart
+from .plots.text import context_diagram as context_diagram
+from .plots.text import next_token_chart as next_token_chart
+from .plots.text import perplexity_chart as perplexity_chart
+from .plots.text import score_chart as score_chart
 from .text.ngram_model import NgramModel as NgramModel
 from .text.ngram_model import fit_text as fit_text

@@ -2,38 +2,33 @@
 
 import streamlit as st
 
-from pages.parts.text import generate, inside, scores
-from pages.parts.text.settings import describe, fitted_model, model_controls
-from pages.parts.text.source import choose_texts, keep_own_settings
-from pages.parts.text.state import STYLE, fill_in_settings
-from pages.parts.widgets.controls import view_switch
+from markov_core.views.ngram.answers import VIEWS, answer
+from markov_core.views.ngram.settings import TextSettings, choices_kind
+from markov_core.views.ngram.study import description, study_of
+from pages.parts.state.workspace import workspace
+from pages.parts.text.controls import model_controls, question_controls, tools
+from pages.parts.text.source import choose_texts
 from pages.parts.widgets.display import reporting, say
+from pages.parts.widgets.form import Form
+from pages.parts.widgets.render import draw_blocks, show
 
-VIEWS = {
-    "Generate": generate.show,
-    "Next token": inside.show_next_token,
-    "Counts": inside.show_counts,
-    "Chain": inside.show_chain,
-    "Score": scores.show_score,
-    "Perplexity": scores.show_perplexity,
-}
+form, choices = Form(TextSettings), Form(choices_kind(workspace().document))
+result, side = st.columns([3, 1], gap="medium")
 
-st.html(STYLE)
-fill_in_settings()
-keep_own_settings()
-result, settings = st.columns([3, 1], gap="medium")
+with side, st.container(gap="xsmall"):
+    with st.container(gap="xsmall"):
+        sources = choose_texts()
+    model_controls(form, choices)
+    reading = st.container(gap="xsmall")
 
-with settings:
-    texts = choose_texts()
-    model_controls()
-
-with result, reporting():
-    with st.container():
-        view = view_switch("View", list(VIEWS), "text_view")
-        model = fitted_model(texts) if texts else None
-    if model is None:
+with result, st.container(gap="xsmall"), reporting():
+    form.views({name: title for name, (title, _) in VIEWS.items()})
+    if sources is None:
         say("There is no text yet. Paste some or upload a file, or go back to a sample.")
     else:
-        with settings:
-            describe(model)
-        VIEWS[view](model)
+        with st.container():
+            study = study_of(form.settings, choices.settings, sources)
+            question_controls(form, choices, study.model)
+        with reading:
+            draw_blocks(description(study.model), "reading")
+        show(answer, study, form.settings, choices.settings, tools=tools)

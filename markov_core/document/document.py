@@ -96,8 +96,8 @@ class Document:
     def excerpt(self, page: str | None = None, with_chain: bool = True) -> Excerpt:
         """The whole document, or only what this page shows."""
         scope = Excerpt(self.model if with_chain else None, page=page)
-        covered = {key: part for key, part in self.settings.items() if scope.covers(key)}
-        return scope._replace(settings=covered)
+        shown = (part for part in self.settings.values() if not page or part.is_on_show(self))
+        return scope._replace(settings={part.key: part for part in shown if scope.covers(part.key)})
 
     def open(self, excerpt: Excerpt) -> Self:
         """With what the excerpt holds. Work on other pages stays."""

@@ -62,6 +62,10 @@ class Settings:
             changes[name] = getattr(usual, name) if gone else value
         return replace(self, **changes) if changes else self
 
+    def is_on_show(self, document: Any) -> bool:
+        """Whether its page's link carries it. Work that is set aside stays with its owner."""
+        return True
+
     def looking_as(self, other: Self) -> Self:
         """These settings, with the `viewing` fields of the other."""
         return replace(self, **{name: getattr(other, name) for name in self.viewing})

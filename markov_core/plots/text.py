@@ -10,8 +10,9 @@ import plotly.graph_objects as go
 from markov_core.plots.diagram.figure import graph_diagram
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, PALETTE, Trace, figure, literal
 from markov_core.probabilities import format_number, format_percent
-from markov_core.text.model.context_chain import Step
 from markov_core.text.model.held_out import Comparison
+from markov_core.text.model.scoring import Score
+from markov_core.text.ngram_model import NgramModel, Phrase
 
 SMOOTHING_NAMES = {
     "none": "None",
@@ -25,13 +26,23 @@ _SMOOTHING_STYLES = {
     "interpolated": (PALETTE[2], "diamond"),
     "kneser-ney": (ACCENT, "circle"),
 }
+SHOWN_TOKENS = 8
+WHOLE_CHAIN = 24
+"""A chain of more contexts is drawn only near one of them."""
+_NEIGHBOURS = 10
 _LONGEST_TICK = 24
 
 
-def next_token_bars(table: pd.DataFrame, smoothed: bool, height: int) -> go.Figure:
-    """A row for each token of `NgramModel.next_tokens`, and one for all the others."""
+def next_token_chart(model: NgramModel, after: Phrase = "", height: int = 390) -> go.Figure:
+    """Bars for the likeliest tokens `after` a context, before and after smoothing.
+
+    >>> from markov_core import fit_text
+    >>> next_token_chart(fit_text(["a b", "a c"], n=2), "a").data[0].x
+    (0.5, 0.5)
+    """
+    table, smoothed = model.next_tokens(after, SHOWN_TOKENS), model.backoff.smoothed
     shares = table[["unsmoothed", "probability"]].to_numpy()
-    names = list(table.index)
+    names = [model.corpus.name([token]) for token in table.index]
     if (rest := 1 - shares.sum(axis=0))[1] > 1e-12:
         rest[0] *= table.attrs["total"] > 0
         shares, names = np.vstack([shares, np.where(rest > 1e-12, rest, 0)]), [*names, "all others"]
@@ -60,8 +71,9 @@ def next_token_bars(table: pd.DataFrame, smoothed: bool, height: int) -> go.Figu
     )
 
 
-def token_bars(tokens: pd.DataFrame, height: int) -> go.Figure:
-    """The probability of each token of `Score.tokens`, in order."""
+def score_chart(score: Score, height: int = 390) -> go.Figure:
+    """The probability of each token of a text, given the result of `NgramModel.score`."""
+    tokens = score.tokens
     chances = tokens["probability"].tolist()
     trace = {
         "type": "bar",
@@ -70,14 +82,14 @@ def token_bars(tokens: pd.DataFrame, height: int) -> go.Figure:
         "textposition": "outside",
         "cliponaxis": False,
         "marker": {"color": ACCENT},
-        "hovertext": [literal(conditional(*row)) for row in tokens.itertuples(index=False)],
+        "hovertext": [literal(_conditional(*row)) for row in tokens.itertuples(index=False)],
         "hoverinfo": "text",
     }
     yaxis = {"title": {"text": "Probability"}, "range": [0, 1.08], "fixedrange": True}
     return figure([trace], height, xaxis=_token_axis(tokens["token"].tolist()), yaxis=yaxis)
 
 
-def conditional(context: str, token: str, probability: float) -> str:
+def _conditional(context: str, token: str, probability: float) -> str:
     given = f" | {context}" if context else ""
     return f"P({token}{given}) = {format_number(probability)}"
 
@@ -95,8 +107,8 @@ def _token_axis(names: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def perplexity_lines(comparison: Comparison, height: int) -> go.Figure:
-    """Held-out perplexity by n and smoothing. An infinite one stands on a row above the rest."""
+def perplexity_chart(comparison: Comparison, height: int = 390) -> go.Figure:
+    """The perplexities of `NgramModel.compare`. An infinite one stands on a row above the rest."""
     held_out, training = comparison.held_out, comparison.training
     values = np.append(held_out.to_numpy(), training)
     top = 2.2 * values[np.isfinite(values)].max()
@@ -139,8 +151,13 @@ def _line(values: pd.Series, name: str, top: float, colour: str, symbol: str) ->
     }
 
 
-def context_diagram(steps: Sequence[Step], centre: str, height: int) -> go.Figure:
-    """States are contexts, and each arrow bears the token that it writes."""
+def context_diagram(model: NgramModel, after: Phrase = "", height: int = 390) -> go.Figure:
+    """The chain of contexts, near the one given. Each arrow bears the token that it writes."""
+    contexts = model.contexts
+    node = contexts.nearest(model.context(after))
+    small = len(contexts.states()) <= WHOLE_CHAIN
+    steps = contexts.steps() if small else contexts.around(node, _NEIGHBOURS)
+    centre = contexts.name(node)
     ends = [end for step in steps for end in (step.source, step.target)]
     places = {name: place for place, name in enumerate(dict.fromkeys([*ends, centre]))}
     weights, labels = np.zeros((len(places), len(places))), {}

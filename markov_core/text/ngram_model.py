@@ -25,10 +25,13 @@ from markov_core.text.model.smoothing import (
     distribution,
 )
 from markov_core.text.model.trie import NOWHERE, Trie, build_trie, node_of
+from markov_core.text.model.working import working
 from markov_core.text.tokens.corpus import FIRST_TOKEN, START, Corpus, Reading
 from markov_core.text.tokens.reader import Texts, read_corpus, read_phrase, read_token
 
 MAX_N = 6
+MAX_NGRAMS = 24_000_000
+"""The most n-grams, of all lengths up to n, that a text may have room for."""
 
 Phrase = str | Sequence[str]
 """Text to be cut into tokens, or the tokens."""
@@ -88,6 +91,19 @@ class NgramModel:
         context = self.corpus.encode(self.context(after))
         return float(distribution(self.backoff, context_after(self.backoff, context))[code])
 
+    def working(self, token: str, after: Phrase = "") -> str:
+        """The arithmetic of P(token | after), from the counts.
+
+        >>> fit_text(["a b", "a c"], 2, smoothing="pseudocount").working("b", "a")
+        'P(b | a) = (1 + 1) / (2 + 5) = 0.2857'
+        """
+        return working(
+            self.corpus,
+            self.backoff,
+            self.smoothing,
+            [*self.context(after), read_token(label(token), self.corpus)],
+        )
+
     def next_tokens(self, after: Phrase = "", most: int | None = None) -> pd.DataFrame:
         """The likeliest next tokens: their counts, and probabilities before and after smoothing."""
         context = self.corpus.encode(self.context(after))
@@ -120,16 +136,20 @@ class NgramModel:
         length: int | None = None,
         prefer_new: bool = False,
     ) -> list[str]:
-        """Sentences that go on from the prompt by `length` tokens at most."""
-        return self._writer.write(
-            count, prompt, seed, temperature, length, prefer_new
-        ).spelled.texts
+        """`count` sentences that go on from the prompt by `length` tokens at most.
+
+        The prompt may stand anywhere in a sentence, unless it begins with ⟨start⟩. Tokens are
+        drawn in proportion to p^(1 / `temperature`). `prefer_new` draws up to 20 times as many
+        sentences, and keeps first those with no copied stretch over 70% of their length. `seed`
+        is a whole number or a NumPy `Generator`.
+        """
+        return self._writer.write(count, prompt, seed, temperature, length, prefer_new).texts
 
     def explain(
         self, count: int = 1, prompt: str = "", seed: Seed = None, **options: Any
     ) -> list[Sentence]:
         """The sentences of `generate`, with each token's chance and rivals, and what is copied."""
-        return self._writer.explain(*self._writer.write(count, prompt, seed, **options))
+        return self._writer.explain(self._writer.write(count, prompt, seed, **options))
 
     @property
     def contexts(self) -> Contexts:
@@ -170,8 +190,10 @@ def fit_text(
 
     `smoothing` is "none", "pseudocount", "interpolated" or "kneser-ney". Interpolation takes
     `weights` for the orders 1 to n, or tunes them on `held_out`, or else on a tenth of the text.
-    `sentences` end at "punctuation" or with each "line"; "plain" is lower-case letters in one
-    stream with no markers.
+    Kneser-Ney is the interpolated form of Chen and Goodman (1999), with one `discount`.
+    `sentences` end at "punctuation", with each "line", at either ("paragraph") or at </s>
+    ("marked"); "auto" chooses for each text. "plain" is lower-case letters in one stream with no
+    markers. Unless `fold_case` is false, "The" is counted as "the".
 
     >>> model = fit_text("The fox runs home. The owl runs away.", n=3)
     >>> model.probability("home", after="runs"), model.generate(prompt="the owl")
@@ -194,6 +216,13 @@ def count_ngrams(corpus: Corpus, n: int, progress: Progress | None = None) -> Tr
         raise MarkovError(
             f"The text has only {counted(size, 'token')}, fewer than n = {n}. "
             "Lower n, or use a longer text."
+        )
+    room = np.cumsum([min(len(corpus), len(corpus.vocabulary) ** k) for k in range(1, n + 1)])
+    if room[-1] > MAX_NGRAMS:
+        raise MarkovError(
+            f"At n = {n}, {counted(len(corpus), 'token')} could make more than {MAX_NGRAMS:,} "
+            f"n-grams, which would take too much memory. Lower n to {sum(room <= MAX_NGRAMS)}, or "
+            "use a part of the text."
         )
     return build_trie(corpus.coded, len(corpus.vocabulary), n, progress)
 

@@ -19,6 +19,7 @@ from markov_core.views.hidden.settings import HiddenSettings
 from markov_core.views.learn import LearnSettings
 from markov_core.views.letters.sweep import SweepSettings
 from markov_core.views.metropolis.common import MetropolisSettings
+from markov_core.views.ngram.settings import with_sample as with_text_sample
 from markov_core.views.reading.settings import ReadingSettings, with_text
 
 
@@ -71,6 +72,12 @@ DESTINATIONS = {
     ),
     "Rates": Destination(
         "converge", _gallery("Machine repair", TimeSettings("history", time=1), **MACHINE)
+    ),
+    "N-grams": Destination(
+        "text",
+        lambda document: with_text_sample(
+            document, "Humpty Dumpty", view="next", smoothing="pseudocount", pseudocount=1.0
+        ),
     ),
     "Reversibility": Destination(
         "metropolis", _gallery("Walk on a cycle", MetropolisSettings("reversal"), **RING)

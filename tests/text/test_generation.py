@@ -40,6 +40,19 @@ def test_prompts():
     assert by_letter.generate(1, "away. ", seed=1)[0].startswith("away. The ")
 
 
+def test_a_start_marker_makes_a_prompt_a_beginning():
+    model = fit_text("Anna\nAbe\nMara\nSara", 3, "character")
+    assert set(model.generate(50, "⟨start⟩A", seed=1)) == {"Anna", "Abe"}
+    assert "A" in model.generate(50, "A", seed=1)
+    assert set(model.generate(50, "⟨start⟩", seed=1)) == {"Anna", "Abe", "Mara", "Sara"}
+
+
+def test_a_generator_is_drawn_from():
+    model, random = fit_text(TALES), np.random.default_rng(3)
+    assert model.generate(5, seed=random) == model.generate(5, seed=3)
+    assert model.generate(5, seed=random) != model.generate(5, seed=3)
+
+
 def test_an_unknown_word_gets_near_matches():
     with pytest.raises(MarkovError, match=r"“runz” is not in the text\. Try “runs”"):
         fit_text(ANIMALS, smoothing="kneser-ney").generate(prompt="the runz")

@@ -147,6 +147,34 @@ def test_interpolation_by_hand():
     assert by_order.smoothing.weights == pytest.approx((0.01, 0.33, 0.66))
 
 
+def test_interpolation_needs_no_even_share():
+    model = fit_text(["a b", "a c"], n=2, smoothing="interpolated", weights=[0, 0.4, 0.6])
+    assert model.probability("b", "a") == pytest.approx(0.4 / 6 + 0.6 / 2)
+    assert model.probability("z", "a") == 0
+    top = fit_text(["a b", "a c"], n=2, smoothing="interpolated", weights=[0, 0, 1])
+    assert (top.probability("b", "a"), top.probability("b", "z")) == pytest.approx((1 / 2, 1 / 6))
+
+
+def test_a_textbook_corpus():
+    model = fit_text("<s> I am Kit </s>\n<s> Kit I am </s>\n<s> I do not </s>", n=2)
+    assert model.probability("I", "<s>") == pytest.approx(2 / 3)
+    assert model.probability("</s>", "Kit") == model.probability("Kit", "am") == 0.5
+    for sentence in ("<s> I am Kit </s>", "I am Kit"):
+        assert math.exp(model.score(sentence).log_probability) == pytest.approx(1 / 9)
+
+
+@given(
+    corpora, st.integers(1, 3), st.sampled_from(SMOOTHINGS), st.text("abcz", min_size=3, max_size=3)
+)
+def test_the_working_adds_up_to_the_probability(sentences, n, smoothing, ngram):
+    model, (*context, token) = fitted(sentences, n, smoothing=smoothing, pseudocount=0.5), ngram
+    for line in model.working(token, context).splitlines():
+        *_, steps, result = line.split(" = ")
+        value = eval(steps.replace("×", "*").replace("−", "-"))
+        assert value == pytest.approx(float(result), rel=2e-3)
+    assert value == pytest.approx(model.probability(token, context), rel=2e-3)
+
+
 def test_tuned_weights_beat_others_on_the_held_out_text():
     counted, held_out = TEXTS["Recipes"].text.split("Fish pie.")
     tuned = fit_text(counted, smoothing="interpolated", held_out=held_out).perplexity(held_out)
@@ -184,6 +212,8 @@ def test_searching_the_counts():
         ["bat", "sat", 1, 1 / 12, 1 / 2],
         ["bat", "ran", 1, 1 / 12, 1 / 2],
     ]
+    assert model.counts(END)["context"].tolist() == ["sat", "ran"]
+    assert [len(model.counts(search)) for search in (f"sat {END}", "</s>", START)] == [1, 2, 1]
     assert model.counts("ba").equals(model.counts("bat"))
     assert [len(model.counts(search)) for search in ("cat sat", "sat cat", "a bat sat")] == [
         1,

@@ -1,3 +1,4 @@
+import textwrap
 import unicodedata
 from itertools import pairwise
 
@@ -6,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov_core import MarkovError, fit_text
+from markov_core.examples.texts import TEXTS
+from markov_core.text import ngram_model
 from markov_core.text.tokens import reader, scanner
 from markov_core.text.tokens.corpus import END, START, Reading
 from markov_core.text.tokens.reader import extended, read_corpus
@@ -37,7 +40,12 @@ def sentences(text, **reading):
         ("'Tis the boys' 6\" nail.", ["'|tis|the|boys|'|6|\"|nail|."]),
         ("Wait... go (now.) Yes?! No.", ["wait|...|go|(|now|.|)", "yes|?|!", "no|."]),
         ("the cat sat. the dog ran.", ["the|cat|sat|.", "the|dog|ran|."]),
-        ("Title\r\n\r\nOne wrapped\r\nline. Next.", ["title", "one|wrapped|line|.", "next|."]),
+        ("Title\r\n\r\nOne short\r\nline. Next.", ["title", "one|short", "line|.|next|."]),
+        ("Ely\nSt. Ives\nYork\nSt. Albans", ["ely", "st.|ives", "york", "st.|albans"]),
+        ("hi\nno way! really\nyes\nok\nbye", ["hi", "no|way|!|really", "yes", "ok", "bye"]),
+        ("a cat sat\na dog ran\nit flew.", ["a|cat|sat", "a|dog|ran", "it|flew|."]),
+        (["a\nb. C", " ", "Go. Now."], ["a", "b|.|c", "go|.", "now|."]),
+        ("<s> I am. Sam </s>\r\n<s> Sam\nI am </s><s>Hi</s>", ["i|am|.|sam", "sam|i|am", "hi"]),
         ("\ufeffSoft\xadly, \ufeffnow.", ["softly|,|now|."]),
         ("anna\nbea\rcleo\r\n", ["anna", "bea", "cleo"]),
         ("¿Qué tal? ¡Bien!", ["¿|qué|tal|?", "¡|bien|!"]),
@@ -55,12 +63,31 @@ def test_words_and_sentences(text, expected):
     assert sentences(text) == expected
 
 
+@pytest.mark.parametrize("width", [40, 72, 120])
+@pytest.mark.parametrize("name", ["Four tales", "Recipes"])
+def test_wrapping_prose_changes_nothing(name, width):
+    paragraphs = TEXTS[name].text.split("\n\n")
+    lines = (textwrap.fill(each, width, break_on_hyphens=False) for each in paragraphs)
+    assert sentences("\n\n".join(lines)) == sentences(paragraphs, sentences="punctuation")
+
+
+def test_long_lines_end_at_stops_and_at_line_breaks():
+    line = "Then " + "la " * 80
+    assert len(sentences(f"Title\n{line}. {line}\n{line}")) == 4
+
+
+def test_verse_is_not_wrapped_prose():
+    line = "And all the long and weary night the keeper climbed the winding stair"
+    assert len(sentences(f"{line},\n{line};\n{line},\n{line}.")) == 4
+
+
 def test_other_ways_to_read():
     assert sentences("A b. C\nD e.", sentences="line") == ["a|b|.|c", "d|e|."]
     assert sentences("The the.", fold_case=False) == ["The|the|."]
     assert sentences("It's 4 É-ॐकि. Go ❤️", sentences="plain") == ["it|s|é|ॐकि|go"]
     assert sentences("A, b", unit="character", sentences="plain") == ["a| |b"]
-    assert sentences("Mr. X\n is.  कि👍🏽", unit="character") == ["m|r|.| |x| |i|s|.", "कि|👍🏽"]
+    spelled = sentences("Mr. X\n is.  कि👍🏽", unit="character", sentences="punctuation")
+    assert spelled == ["m|r|.| |x| |i|s|.", "कि|👍🏽"]
 
 
 @given(
@@ -119,6 +146,15 @@ def test_a_phrase_grows_by_the_token_chosen(unit):
 def test_bad_input(text, options, message):
     with pytest.raises(MarkovError, match=message):
         fit_text(text, **options)
+
+
+def test_too_many_ngrams_are_refused_before_they_are_counted(monkeypatch):
+    monkeypatch.setattr(ngram_model, "MAX_NGRAMS", 350)
+    text = " ".join(f"w{at}" for at in range(100))
+    assert fit_text(text, 3).distinct() == 100
+    monkeypatch.setattr(ngram_model, "build_trie", None)
+    with pytest.raises(MarkovError, match="Lower n to 3"):
+        fit_text(text, 6)
 
 
 def test_a_text_past_the_limit_is_refused():

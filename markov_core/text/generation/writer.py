@@ -15,7 +15,7 @@ from markov_core.numerics import Bools, Floats, Ints, Seed
 from markov_core.probabilities import parse_probability
 from markov_core.text.generation.copies import copied_stretches
 from markov_core.text.generation.sampling import Request, allowed_chances, draw_sentences
-from markov_core.text.generation.spelling import ADDED, Spelled, Speller
+from markov_core.text.generation.spelling import Speller
 from markov_core.text.model.lookup import largest, not_in_text
 from markov_core.text.model.smoothing import BackoffModel, score
 from markov_core.text.model.trie import NOWHERE, ROOT, advance, child
@@ -43,7 +43,7 @@ _ALTERNATIVES = 5
 
 
 class Piece(NamedTuple):
-    """A token of a generated sentence, or a quote that was added for balance."""
+    """A token of a generated sentence, or a closing quote that was added for balance."""
 
     text: str
     """As it is written, with any space before it."""
@@ -68,7 +68,12 @@ class Sentence(NamedTuple):
 class Drawn(NamedTuple):
     request: Request
     coded: Coded
-    spelled: Spelled
+    parts: list[list[str]]
+    """For each sentence, the text of each of its codes."""
+
+    @property
+    def texts(self) -> list[str]:
+        return ["".join(parts) for parts in self.parts]
 
 
 class Writer:
@@ -97,12 +102,14 @@ class Writer:
         corpus, trie = self.corpus, self.backoff.trie
         usual_length = _STREAM_LENGTH if corpus.reading.plain else _SENTENCE_LENGTH
         length = usual_length[corpus.reading.unit] if length is None else length
-        codes = self._known_codes(prompt)
         opening = [] if corpus.reading.plain else [START_CODE]
-        if codes and opening and self._ends_sentence(codes):
-            codes = [*self._known_codes(prompt.rstrip()), END_CODE, START_CODE]
-        # A prompt may stand anywhere in a sentence, so the start marker is no context for it.
-        history = codes or opening
+        codes = self._known_codes(prompt)
+        begins = codes[:1] == [START_CODE]
+        if opening and self._ends_sentence(codes):
+            codes = [*self._known_codes(prompt.rstrip()), END_CODE]
+        codes = codes[begins:] + opening * (codes[-1:] == [END_CODE])
+        # Unless it says that it begins one, a prompt may stand anywhere in a sentence.
+        history = opening + codes if begins or not codes else codes
         node, held = ROOT, 0
         for code in history:
             node = advance(trie, node, code, self.backoff.n)
@@ -128,13 +135,14 @@ class Writer:
         coded = draw_sentences(self.backoff, request, tries, generator(seed))
         return self._newest(coded, count) if prefer_new else coded
 
-    def _spell(self, coded: Coded, prompt: str) -> Spelled:
+    def _spell(self, coded: Coded, prompt: str) -> list[list[str]]:
         """A prompt from mid-sentence gets a capital only if it was typed with one."""
         first = coded.codes[min(1, len(coded.codes) - 1)]
         opens = self.backoff.n == 1 or child(self.backoff.trie, 1 + START_CODE, first) != NOWHERE
         return self.speller.spell(coded, opens or not prompt.lstrip()[:1].islower())
 
-    def explain(self, request: Request, coded: Coded, spelled: Spelled) -> list[Sentence]:
+    def explain(self, drawn: Drawn) -> list[Sentence]:
+        request, coded, parts = drawn
         copies = copied_stretches(coded, self.corpus.coded, self.shortest_copy)
         options = cache(lambda context, opening: self._options(request, context, opening))
         sentences = []
@@ -143,18 +151,20 @@ class Writer:
             contexts = self._contexts(coded.codes[drawn_from - request.held : end], request.held)
             stretch_at = {at: which for which, run in enumerate(copies[number]) for at in run}
             pieces = []
-            for text, at in spelled.parts(number):
-                token = None if at == ADDED else self.corpus.vocabulary[coded.codes[at]]
+            for at, text in enumerate(parts[number], first):
+                is_token = coded.codes[at] >= FIRST_TOKEN
+                token = self.corpus.vocabulary[coded.codes[at]] if is_token else None
                 chance: float | None = None
                 likeliest: list[tuple[str, float]] = []
-                if at >= drawn_from:
+                if token and at >= drawn_from:
                     opening = at == first or coded.codes[at - 1] == START_CODE
                     chances, likeliest = options(contexts[at - drawn_from], bool(opening))
                     chance = float(chances[coded.codes[at]])
-                pieces.append(Piece(text, token, chance, likeliest, stretch_at.get(at)))
+                if text:
+                    pieces.append(Piece(text, token, chance, likeliest, stretch_at.get(at)))
             is_copy = _copied_share(coded, number, copies[number]) == 1
             complete = bool(coded.codes[end - 1] == END_CODE)
-            sentences.append(Sentence(spelled.texts[number], pieces, is_copy, complete))
+            sentences.append(Sentence("".join(parts[number]), pieces, is_copy, complete))
         return sentences
 
     def _contexts(self, codes: Ints, given: int) -> list[int]:
@@ -188,12 +198,12 @@ class Writer:
         if UNKNOWN_CODE in codes:
             unknown = tokens[codes.index(UNKNOWN_CODE)]
             raise MarkovError(not_in_text(unknown, self.corpus, self.backoff.trie))
-        return codes[1:] if codes[:1] == [START_CODE] else codes
+        return codes
 
     def _ends_sentence(self, codes: list[int]) -> bool:
         """Whether the prompt ends with a stop, and so asks for the next sentence."""
-        closers = self.speller.pairs.closers
-        last = "".join(self.corpus.vocabulary[code][0] for code in codes if not closers[code])
+        closers = self.speller.openers
+        last = "".join(self.corpus.vocabulary[code][0] for code in codes if code not in closers)
         return last.rstrip().endswith(tuple(STOPS + UNSPACED_STOPS))
 
     @cached_property

@@ -32,6 +32,7 @@ class Comparison(NamedTuple):
     """The share of the held-out n-grams that were never counted."""
     counted_tokens: int
     held_out_tokens: int
+    tuning_tokens: int
 
 
 def tuned_weights(corpus: Corpus, n: int, progress: Progress | None = None) -> tuple[float, ...]:
@@ -98,6 +99,7 @@ def compare(
         pd.Series(unseen, orders),
         _size(counted),
         tested,
+        _size(coded.only(tuning)),
     )
 
 

@@ -21,6 +21,8 @@ class Score(NamedTuple):
     """The tokens that the model has never seen."""
     impossible: tuple[str, str] | None
     """The context and token of the first probability of 0."""
+    ngrams: list[list[str]]
+    """For each row of `tokens`, the tokens of its context and then itself."""
 
     @property
     def perplexity(self) -> float:
@@ -35,13 +37,16 @@ def score_text(corpus: Corpus, backoff: BackoffModel, texts: Texts, most_rows: i
     chances = score(backoff, coded)[0]
     predicted = np.flatnonzero(coded.codes != START_CODE)
 
-    def named(at: int) -> tuple[str, str]:
+    def ngram(at: int) -> list[str]:
         opening = coded.offsets[np.searchsorted(coded.offsets, at, side="right") - 1]
         codes = read.coded.codes[max(opening, at - backoff.n + 1) : at + 1]
-        *context, token = (read.vocabulary[code] for code in codes)
-        return read.name(context), read.name([token])
+        return [read.vocabulary[code] for code in codes]
 
-    rows = [(*named(at), chances[at]) for at in predicted[:most_rows].tolist()]
+    def named(at: int) -> tuple[str, str]:
+        return read.name(ngram(at)[:-1]), read.name(ngram(at)[-1:])
+
+    shown = predicted[:most_rows].tolist()
+    rows = [(*named(at), chances[at]) for at in shown]
     least = int(chances.argmin())
     return Score(
         pd.DataFrame(rows, columns=["context", "token", "probability"]),
@@ -49,4 +54,5 @@ def score_text(corpus: Corpus, backoff: BackoffModel, texts: Texts, most_rows: i
         float(np.log(chances).sum()) if chances[least] else -np.inf,
         [token for token in read.vocabulary[FIRST_TOKEN:] if token not in corpus.code_of],
         None if chances[least] else named(least),
+        [ngram(at) for at in shown],
     )

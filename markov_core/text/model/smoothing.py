@@ -66,13 +66,13 @@ def _mixture(weights: Sequence[object], n: int) -> tuple[float, ...]:
         )
     if len(shares) == n:
         shares.insert(0, sum(shares) * EVEN_SHARE / (1 - EVEN_SHARE))
-    if not shares[0]:
-        raise MarkovError("The weights leave no chance for a new word. Raise the first above 0.")
+    if not any(shares):
+        raise MarkovError("The weights are all 0. Raise one above 0.")
     return tuple(share / sum(shares) for share in shares)
 
 
 class BackoffModel(NamedTuple):
-    """All that the kernels need to give probabilities of order `n`, from a trie that deep."""
+    """The smoothed probabilities of order `n`, from a trie that deep, as the kernels take them."""
 
     trie: Trie
     n: int
@@ -98,7 +98,8 @@ def backoff_model(trie: Trie, n: int, smoothing: Smoothing, plain: bool) -> Back
     if discount:
         counts = _continuation_counts(trie, n)
     if smoothing.kind == "interpolated" and smoothing.weights:
-        kept = np.divide(smoothing.weights, np.cumsum(smoothing.weights))
+        below = np.cumsum(smoothing.weights)
+        np.divide(smoothing.weights, below, out=kept, where=below > 0)
     return BackoffModel(
         trie,
         n,

@@ -11,7 +11,7 @@ from markov_core.errors import MarkovError, listing, quoted
 from markov_core.numerics import Bools, Ints
 
 UNITS = ("word", "character")
-SPLITS = ("auto", "punctuation", "line", "plain")
+SPLITS = ("auto", "punctuation", "line", "paragraph", "marked", "plain")
 
 MARKERS = START, END, UNKNOWN = "⟨start⟩", "⟨end⟩", "⟨unknown⟩"
 """A bracket is always a token of its own, so no token of a text can look like one of these."""
@@ -74,6 +74,8 @@ class Corpus:
     """The three markers, then the tokens. A code is a place in this."""
     coded: Coded
     written: Written
+    rules: tuple[str, ...]
+    """For each text that is not blank, how its sentences were found."""
     words: "Corpus | None" = None
     """For a corpus of characters, the same text by word."""
 

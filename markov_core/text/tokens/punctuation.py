@@ -1,17 +1,19 @@
 """What the signs in a text do: which dots abbreviate, which quotes open, where sentences end."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from markov_core.numerics import Bools, Ints, kernel
-from markov_core.text.tokens.scanner import LINE, NO_GAP, PARAGRAPH, Scanned
+from markov_core.text.tokens.scanner import LINE, NO_GAP, PARAGRAPH, TEXT, Scanned
 
 QUOTES = {"“”": '"“”„', "‘’": "'‘’‚", "«»": "«»", "‹›": "‹›"}
 """The tokens for each opening and closing quote, and the signs that may stand for either."""
 CORNER_QUOTES = ("「」", "『』")
 BRACKETS = ("()", "[]", "{}", "（）", "【】", "《》")
+PAIRS = [(pair[0], pair[1]) for pair in (*QUOTES, *CORNER_QUOTES, *BRACKETS)]
 STOPS = ".!?…‼⁇⁈⁉؟۔։።፧"
 UNSPACED_STOPS = "。！？｡।॥။។"
 
@@ -65,11 +67,16 @@ def punctuate(scanned: Scanned) -> Punctuated:
     return _with_quotes(_with_abbreviations(Punctuated(*scanned, traits, {})))
 
 
-def sentence_starts(text: Punctuated, by_line: bool) -> Ints:
-    """The place of each sentence's first token."""
-    if by_line:
-        return np.flatnonzero(text.gaps >= LINE)
-    return np.flatnonzero(_starts(text.traits.take(text.forms), text.gaps))
+def sentence_starts(text: Punctuated, rules: Sequence[str]) -> Ints:
+    """The place of each sentence's first token, given the rule of each text."""
+    if not rules:
+        return np.empty(0, np.int64)
+    lengths = np.diff(np.flatnonzero(text.gaps == TEXT), append=len(text.gaps))
+    by_line = np.repeat(np.not_equal(rules, "punctuation"), lengths)
+    by_stop = np.repeat(np.isin(rules, ("punctuation", "paragraph")), lengths)
+    gaps = np.where(by_line & (text.gaps == LINE), np.uint8(PARAGRAPH), text.gaps)
+    stops = _starts(text.traits.take(text.forms), gaps)
+    return np.flatnonzero((gaps >= PARAGRAPH) | (by_stop & stops))
 
 
 def _traits(spelling: str) -> int:

@@ -1,5 +1,6 @@
 """From strings to a corpus, by word or by character."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
@@ -22,27 +23,26 @@ from markov_core.text.tokens.corpus import (
     Reading,
     Written,
 )
-from markov_core.text.tokens.punctuation import (
-    STOPS,
-    UNSPACED_STOPS,
-    Punctuated,
-    punctuate,
-    sentence_starts,
-)
-from markov_core.text.tokens.scanner import BETWEEN_TEXTS, NO_GAP, TEXT, is_unspaced, scan
+from markov_core.text.tokens.layout import find_rule, is_marked, unmarked
+from markov_core.text.tokens.punctuation import Punctuated, punctuate, sentence_starts
+from markov_core.text.tokens.scanner import BETWEEN_TEXTS, NO_GAP, TEXT, is_blank, is_unspaced, scan
 
 MAX_CHARACTERS = 50 * 2**20
+
+_MARKER = re.compile(rf" ?({'|'.join(MARKERS)}) ?")
 
 Texts = str | Iterable[str]
 
 
 def read_corpus(texts: Texts, reading: Reading, progress: Progress | None = None) -> Corpus:
     """Read one text or several. No sentence runs from one text into the next."""
-    text = _joined(texts)
-    if reading.sentences == "auto":
-        reading = replace(reading, sentences="line" if _is_list(text) else "punctuation")
+    parts, given = _checked(texts), reading.sentences
+    rules = tuple(find_rule(part) if given == "auto" else given for part in parts)
+    if len(set(rules)) == 1:
+        reading = replace(reading, sentences=rules[0])
+    text = BETWEEN_TEXTS.join(unmarked(part) if is_marked(part) else part for part in parts)
     tokens = punctuate(scan(text, letters_only=reading.plain, progress=progress))
-    words = _by_word(tokens, replace(reading, unit="word"))
+    words = _by_word(tokens, replace(reading, unit="word"), rules)
     return _by_character(words, tokens.quotes, reading) if reading.by_character else words
 
 
@@ -50,8 +50,11 @@ def read_phrase(phrase: str | Sequence[str], corpus: Corpus) -> list[str]:
     """The tokens of a phrase that may begin and end in mid-sentence, or of a list of tokens."""
     if not isinstance(phrase, str):
         return [read_token(token, corpus) for token in labels(phrase)]
-    if phrase.startswith(START):
-        return [START, *read_phrase(phrase.removeprefix(START).lstrip(), corpus)]
+    if "<" not in corpus.code_of:
+        phrase = phrase.replace("<s>", START).replace("</s>", END)
+    if len(parts := _MARKER.split(phrase)) > 1:
+        found = ([part] if part in MARKERS else read_phrase(part, corpus) for part in parts)
+        return [token for tokens in found for token in tokens]
     read = read_corpus(phrase, corpus.reading)
     tokens = [read.vocabulary[code] for code in read.coded.codes]
     trailing = [" "] if corpus.reading.by_character and phrase[-1:].isspace() else []
@@ -78,7 +81,7 @@ def extended(phrase: str, token: str, corpus: Corpus) -> str:
     return joined if reads_back and not word and token not in "“‘([" else spaced
 
 
-def _joined(texts: Texts) -> str:
+def _checked(texts: Texts) -> list[str]:
     parts: list[Any] = list(texts) if is_list(texts) else [texts]
     for part in parts:
         if not isinstance(part, str):
@@ -92,19 +95,11 @@ def _joined(texts: Texts) -> str:
             f"The text has {size:,} characters, and the limit is {MAX_CHARACTERS:,} (50 MB). "
             "Use a part of it."
         )
-    return BETWEEN_TEXTS.join(parts)
+    return [part for part in parts if not is_blank(part)]
 
 
-def _is_list(text: str) -> bool:
-    """Whether the text has lines but hardly any full stops, as names and much verse do."""
-    step = max(len(text) // 8, 4_000)
-    sample = "".join(text[at : at + 4_000] for at in range(0, len(text), step))
-    return 10 * sum(map(sample.count, STOPS + UNSPACED_STOPS)) < len(sample.splitlines()) - 1
-
-
-def _by_word(text: Punctuated, reading: Reading) -> Corpus:
-    by_line = reading.sentences == "line"
-    starts = np.flatnonzero(text.gaps == TEXT) if reading.plain else sentence_starts(text, by_line)
+def _by_word(text: Punctuated, reading: Reading, rules: tuple[str, ...]) -> Corpus:
+    starts = np.flatnonzero(text.gaps == TEXT) if reading.plain else sentence_starts(text, rules)
     used = np.zeros(len(text.spellings), bool)
     used[text.forms] = True
     vocabulary, codes = _vocabulary(text.spellings, used, text.quotes, reading)
@@ -116,7 +111,8 @@ def _by_word(text: Punctuated, reading: Reading) -> Corpus:
     coded = Coded(codes.take(text.forms), offsets)
     if not reading.plain:
         coded, pieces = _marked(*coded), _marked(pieces, offsets).codes
-    return Corpus(reading, vocabulary, coded, Written(text.spellings, text.traits, codes, pieces))
+    written = Written(text.spellings, text.traits, codes, pieces)
+    return Corpus(reading, vocabulary, coded, written, rules)
 
 
 def _vocabulary(
@@ -149,7 +145,7 @@ def _by_character(words: Corpus, quotes: dict[int, str], reading: Reading) -> Co
     if coded.codes.max(initial=0) < codes[-1]:  # No sentence has a space.
         vocabulary, codes[-1] = vocabulary[:-1], -1
     written = Written(characters, np.zeros_like(codes), codes, np.empty(0, np.int32))
-    return Corpus(reading, vocabulary, coded, written, words)
+    return Corpus(reading, vocabulary, coded, written, words.rules, words)
 
 
 @kernel()

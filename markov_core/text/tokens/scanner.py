@@ -1,6 +1,7 @@
 """Cutting text into words and signs, or into characters, in any script.
 
 A character is what a reader sees as one: a letter with its combining marks, or a whole emoji.
+A regular expression is a little shorter than this kernel, but makes training nearly twice as slow.
 """
 
 import re
@@ -16,7 +17,7 @@ from markov_core.numerics import Ints, Progress, kernel
 
 LONGEST_WORD = 100
 """A longer run of letters is cut into several tokens."""
-BETWEEN_TEXTS = "\x1c"
+BETWEEN_TEXTS = "\0"
 
 # What stands before a token. The last four are also the kinds of blank character.
 NO_GAP, SPACE, LINE, PARAGRAPH, TEXT = range(5)
@@ -40,7 +41,7 @@ _UNSPACED = re.compile(
 _REPEATABLE = tuple(map(ord, ".-*_=!?…—"))
 _RETURN, _FEED = b"\r\n"
 _BLOCK = 2**20
-_BEFORE_BLANK = re.compile(r"(?<=\S)\s")
+_BEFORE_BLANK = re.compile(r"(?<=[^\s\0])[\s\0]")
 _LOOKAHEAD = "   "
 _WIDE = "utf-32-le"
 
@@ -88,6 +89,11 @@ def scan(
 def is_unspaced(spelling: str) -> bool:
     """Whether it is in a script that puts no spaces between words."""
     return _UNSPACED.match(spelling) is not None
+
+
+def is_blank(text: str) -> bool:
+    """Whether it has no token."""
+    return all(_kind(sign) <= TEXT or sign in "\ufeff\xad" for sign in text)
 
 
 def _blocks(text: str, progress: Progress | None) -> Iterator[str]:

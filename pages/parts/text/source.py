@@ -1,6 +1,6 @@
 """Choosing the text: a sample, or the visitor's own, pasted or uploaded."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 import streamlit as st
 
@@ -9,112 +9,91 @@ from markov_core.examples.texts import TEXTS
 from markov_core.files.source import Source
 from markov_core.files.table.decoding import COMMON_ENCODINGS, decode
 from markov_core.text.tokens.reader import MAX_CHARACTERS
+from markov_core.views.ngram.settings import OWN_TEXT, OwnText, TextFile, TextSettings, with_sample
+from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
-from pages.parts.text.state import OWN_TEXT, kept, open_sample, setting
-from pages.parts.widgets.display import note, opened, problem
-from pages.parts.widgets.upload import uploader
+from pages.parts.widgets.display import literal, note, opened, reporting
+from pages.parts.widgets.form import Form
+from pages.parts.widgets.upload import sources_of, uploader
 
 _MAX_MEGABYTES = MAX_CHARACTERS // 2**20
 _PREVIEW = 12_000
 
 
-class TextFile(NamedTuple):
-    name: str
-    data: bytes
-    text: str
-    encoding: str
-
-
-def choose_texts() -> tuple[str, ...]:
-    name = st.selectbox("Text", [*TEXTS, OWN_TEXT], on_change=_switch, **kept("sample"))
+def choose_texts() -> list[Source] | None:
+    """The uploaded files that are to be read, or None while there is no text."""
+    work = workspace()
+    name, own = work[TextSettings].sample, work[OwnText]
+    st.selectbox(
+        "Text",
+        [*TEXTS, OWN_TEXT],
+        **bind("text.page.sample", name if name in TEXTS else OWN_TEXT, _switch),
+    )
     if name in TEXTS:
-        _sample_row(name)
-        return (TEXTS[name].text,)
-    if not workspace().presenting:
-        st.text_area(
-            f"Paste text, or upload {_MAX_MEGABYTES} MB at most", height=90, **kept("pasted")
-        )
+        with st.container(horizontal=True, gap="xsmall"):
+            if menu := opened("Read it", "text read"):
+                with menu, st.container(width=560):
+                    st.text(TEXTS[name].text)
+                    note("{}", TEXTS[name].credit)
+            if not work.presenting:
+                st.button("Paste or upload", on_click=action(_switch), args=(OWN_TEXT,))
+        return []
+    if not work.presenting:
+        Form(OwnText).text("pasted", f"Paste text, or upload up to {_MAX_MEGABYTES} MB", height=90)
         uploader("Upload text files", "text_upload", _take, _MAX_MEGABYTES)
-    if refusal := st.session_state.pop("text refusal", None):
-        problem(refusal)
-    for place, file in enumerate(_files()):
-        _file_row(place, file)
-    pasted = st.session_state.get("text_pasted", "")
-    return tuple(text for text in (pasted, *(file.text for file in _files())) if text)
+    for file in own.files:
+        _file_menu(file)
+    return sources_of([file.upload for file in own.files]) if own.pasted or own.files else None
 
 
-def _switch(name: str | None = None) -> None:
-    """Go to another text. What was set and typed for the visitor's own is there on their return."""
-    state = st.session_state
-    name = name or setting("sample")
-    open_sample(name, **(state.get("text own settings", {}) if name == OWN_TEXT else {}))
+def _switch(name: str) -> None:
+    workspace().commit(with_sample(workspace().document, name))
 
 
-def keep_own_settings() -> None:
-    if setting("sample") == OWN_TEXT:
-        names = ("n", "unit", "sentences", "prompt", "search", "context", "scored")
-        st.session_state["text own settings"] = {name: setting(name) for name in names}
+def _take(sources: list[Source]) -> None:
+    """Add the good files, and name the bad. One takes the place of an earlier one of its name."""
+    work, refusals = workspace(), []
+    for source in sources:
+        files = {file.upload.name: file for file in work[OwnText].files}
+        others = (file.upload for name, file in files.items() if name != source.name)
+        held = [source, *(work.uploads[upload] for upload in others if upload in work.uploads)]
+        try:
+            if sum(len(each.read()) for each in held) > MAX_CHARACTERS:
+                raise MarkovError(f"That makes over {_MAX_MEGABYTES} MB. Upload a part of it.")
+            text, encoding = decode(source.read())
+            if not text or text.isspace():
+                raise MarkovError("The file is empty. Upload one with text in it.")
+        except MarkovError as error:
+            refusals.append(f"{quoted(source.name)}: {error}")
+            continue
+        upload, earlier = work.keep(source), files.get(source.name)
+        files[source.name] = (
+            earlier if earlier and earlier.upload == upload else TextFile(upload, encoding)
+        )
+        work.change(OwnText, files=tuple(files.values()))
+    if refusals:
+        raise MarkovError(" ".join(refusals))
 
 
-def _sample_row(name: str) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
-        if menu := opened("Read it", "text_read"):
-            with menu, st.container(width=560):
-                st.text(TEXTS[name].text)
-                note("{}", TEXTS[name].credit)
-        if not workspace().presenting:
-            st.button("Paste or upload", on_click=_switch, args=(OWN_TEXT,))
+def _file_menu(file: TextFile) -> None:
+    """Remove is in the file's own menu, so that a second click cannot land on the next file's."""
+    work, key = workspace(), f"text file {file.upload.name}"
 
+    def swap(*new: TextFile) -> None:
+        files = (new if each == file else (each,) for each in work[OwnText].files)
+        work.change(OwnText, files=sum(files, ()))
 
-def _files() -> list[TextFile]:
-    files: list[TextFile] = st.session_state.setdefault("text files", [])
-    return files
+    def read_as(encoding: str) -> None:
+        swap(replace(file, encoding=decode(work.uploads[file.upload].read(), encoding)[1]))
 
-
-def _take(uploads: list[Source]) -> None:
-    """Add the files. One replaces an earlier one of its name."""
-    for name, data in ((upload.name, upload.read()) for upload in uploads):
-        others = [file for file in _files() if file.name != name]
-        if len(data) + sum(len(file.data) for file in others) > MAX_CHARACTERS:
-            _refuse(name, f"That makes over {_MAX_MEGABYTES} MB of text. Upload a part of it.")
-        elif file := _read(name, data):
-            _files()[:] = [*others, file]
-
-
-def _read(name: str, data: bytes, encoding: str | None = None) -> TextFile | None:
-    try:
-        file = TextFile(name, data, *decode(data, encoding))
-    except MarkovError as error:
-        _refuse(name, error)
-        return None
-    if not file.text or file.text.isspace():
-        _refuse(name, "The file is empty. Upload one with text in it.")
-        return None
-    return file
-
-
-def _refuse(name: str, reason: object) -> None:
-    earlier = st.session_state.get("text refusal", "")
-    st.session_state["text refusal"] = f"{earlier} {quoted(name)}: {reason}".lstrip()
-
-
-def _file_row(place: int, file: TextFile) -> None:
-    key = f"text_encoding_{place}"
-
-    def remove() -> None:
-        del _files()[place]
-
-    def read_again() -> None:
-        _files()[place] = _read(file.name, file.data, st.session_state[key]) or file
-
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        note("{}", file.name)
-        if menu := opened("View", f"text_file_{place}", type="tertiary"):
-            with menu, st.container(width=560):
-                st.session_state[key] = file.encoding
-                encodings = list(dict.fromkeys([file.encoding, *COMMON_ENCODINGS]))
-                st.selectbox(
-                    "Encoding", encodings, key=key, on_change=read_again, accept_new_options=True
-                )
-                st.text(file.text[:_PREVIEW])
-        st.button("Remove", f"text_remove_{place}", on_click=remove, type="tertiary")
+    if menu := opened(literal(file.upload.name), key, icon=":material/description:"):
+        with menu, st.container(width=560):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                if source := work.uploads.get(file.upload):
+                    encodings = list(dict.fromkeys([file.encoding, *COMMON_ENCODINGS]))
+                    bound = bind(f"{key} encoding", file.encoding, read_as)
+                    st.selectbox("Encoding", encodings, accept_new_options=True, **bound)
+                st.button("Remove", f"{key} remove", on_click=action(swap))
+            if source:
+                with reporting():
+                    st.text(decode(source.read(), file.encoding)[0][:_PREVIEW])
