@@ -3,11 +3,13 @@
 from dataclasses import replace
 from typing import Literal
 
-from markov_core.document.chain_model import ChainModel
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.document.chain_model import LONGEST_TITLE, ChainModel
 from markov_core.document.document import Document
 from markov_core.document.saved import saved_model
 from markov_core.document.settings import Settings
 from markov_core.document.uploads import Upload
+from markov_core.files.matrix.lettered import Lettered
 from markov_core.files.matrix.reading import open_matrix
 from markov_core.files.matrix.values import Unfinished
 from markov_core.files.source import Source
@@ -36,6 +38,10 @@ def imported(
     by_columns = model.by_columns if by_columns is None else by_columns
     try:
         found = open_matrix(source, values or settings.values or None, settings.sheet, by_columns)
+    except Lettered as error:
+        blank = document.load(ChainModel.of(MarkovChain([[1]])))
+        typed = blank.edit(replace(error.draft, origins=(None,) * len(error.draft.rows)))
+        return typed.put(replace(typed.model, title=source.name[:LONGEST_TITLE]))
     except Unfinished as error:
         if error.draft is None:
             raise

@@ -6,7 +6,7 @@ from dataclasses import replace
 import plotly.graph_objects as go
 import pytest
 
-from markov_core import MarkovError
+from markov_core import MarkovError, read_matrix
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.document.letters import CHANCE, SIZE
@@ -14,6 +14,7 @@ from markov_core.document.rule_table import RuleTable
 from markov_core.examples.entries import matrix
 from markov_core.examples.gallery import GALLERY
 from markov_core.files.export.code import latex_matrix
+from markov_core.files.source import Source
 from markov_core.views.analyse import (
     absorption,
     hitting,
@@ -28,6 +29,7 @@ from markov_core.views.blocks import Figure, Table
 from markov_core.views.converge import answers as converge
 from markov_core.views.converge.settings import ConvergeSettings
 from markov_core.views.host import Host, hosted_by
+from markov_core.views.importing import imported
 from markov_core.views.letters import probe, sweep
 from tests.views.reading_answers import CITY, blocks, latex, words
 
@@ -208,3 +210,27 @@ def test_the_matrix_is_exported_in_its_letters():
     assert r"\text{1} & 1 - p & 0 & p & 0 & 0" in latex_matrix(RUIN)
     queue = GALLERY["M/M/c/K queue"].build(capacity=1)
     assert r"\text{0} & - \lambda & \lambda" in latex_matrix(queue)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p 1-p; q 1-q",
+        "p 1-p\nq rest\n",
+        "p, 1 - p\nq, 1 - q",
+        "[[p, 1-p], [q, 1-q]]",
+        "\ton\toff\non\tp\t1 - p\noff\tq\t1 - q",
+        r"\begin{pmatrix} p & 1-p \\ q & 1-q \end{pmatrix}",
+    ],
+)
+def test_an_imported_matrix_keeps_its_letters(text):
+    model = imported(Document(CITY), Source.pasted(text, "Pasted")).model
+    assert model.family.at(p=0.25, q=0.5).matrix.tolist() == [[0.25, 0.75], [0.5, 0.5]]
+    with pytest.raises(MarkovError, match="ChainFamily"):
+        read_matrix(text.encode())
+
+
+def test_imported_rates_keep_their_letters_and_links_stay_links():
+    model = imported(Document(CITY), Source.pasted("-λ λ; μ -μ", "Pasted")).model
+    assert (model.chain.is_continuous, list(model.letters)) == (True, ["λ", "μ"])
+    assert read_matrix(b"work rest\nrest work").states == ("work", "rest")

@@ -7,6 +7,7 @@ from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, listing
 from markov_core.files.matrix.exported import exported_csv, exported_square
+from markov_core.files.matrix.lettered import Lettered, lettered_draft
 from markov_core.files.matrix.lists import list_columns, listed_matrix
 from markov_core.files.matrix.literals import literal_grid
 from markov_core.files.matrix.squares import square_matrix, without_empty_columns, without_remarks
@@ -80,6 +81,8 @@ def open_matrix(
         raise MarkovError(_FOR_FIT)
     if re.match(r'(?:\s*//.*\n)?\s*\{\s*"', text):
         return text
+    if draft := lettered_draft(text):
+        raise Lettered(draft)
     found = exported_csv(text) or _of_text(text)
     return chain_of(found, values, by_columns) if isinstance(found, TypedMatrix) else found
 
