@@ -15,7 +15,7 @@ export default class {
     this.range.onkeydown = (event) => event.repeat || (this.keys = link.gesture());
     this.range.oninput = () => {
       this.write(this.range.valueAsNumber);
-      link.stream({ value: this.range.valueAsNumber, gesture: this.drag ?? this.keys });
+      link.stream({ value: this.range.valueAsNumber, gesture: this.drag ?? this.keys ?? link.gesture() });
     };
     this.number.onfocus = () => this.number.select();
     this.number.onchange = () => link.send({ text: (this.written = this.number.value) });
