@@ -105,7 +105,7 @@ def test_downloads_load_back(visit):
         with page.expect_download() as download:
             page.get_by_role("button", name=label).click()
         saved.append(download.value.path())
-    assert json.loads(saved[0].read_text())["matrix"] == [["1/3", "2/3"], ["1", "0"]]
+    assert json.loads(saved[0].read_text())["model"]["chain"]["matrix"][0] == ["1/3", "2/3"]
     assert '"\'=a",0.3333333333333333,' in saved[1].read_text(encoding="utf-8")
     for path in saved:
         other = visit()

@@ -8,6 +8,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 import numpy as np
 import plotly.graph_objects as go
 
@@ -59,7 +60,8 @@ def scene_figure(scene: Scene, height: int = HEIGHT) -> go.Figure:
     return figure(
         [_nodes(scene), _lettering(scene), _arrows(scene), _hovers(scene)],
         max(height, math.ceil(size.imag * scene.least_zoom)),
-        meta={"least_width": least_width, "diagram": scene.outline()},
+        # As text, since Plotly would copy so many small lists one by one.
+        meta={"least_width": least_width, "diagram": msgspec.json.encode(scene.outline()).decode()},
         xaxis=axis | {"range": [scene.low.real - _SLACK, scene.high.real + _SLACK]},
         yaxis=axis | {"range": [middle - half, middle + half], "scaleanchor": "x"},
         margin=dict.fromkeys("lrtb", 0),

@@ -86,7 +86,12 @@ class Scene:
         """
         graph, size = self.graph, self.high - self.low
         names = [quote(name, errors="replace") for name in graph.names]
-        nodes = zip(names, graph.colours, _on_screen(self.centres), strict=True)
+        nodes = [
+            {"name": name, "colour": colour, "centre": at}
+            for name, colour, at in zip(names, graph.colours, _on_screen(self.centres), strict=True)
+        ]
+        for node, text in zip(nodes, self.names if self.radius == DOT_RADIUS else (), strict=False):
+            node["label"] = _box(text)
         routes = _on_screen(self.arcs.at(self.arcs.length * np.linspace(0, 1, 13)))
         ends = zip(graph.sources.tolist(), graph.targets.tolist(), strict=True)
         edges = [
@@ -94,13 +99,13 @@ class Scene:
             for (a, b), p, route in zip(ends, graph.weights.tolist(), routes, strict=True)
         ]
         for edge, label in self.labels.items():
-            edges[edge]["label"] = _on_screen(np.array([label.centre, label.half.conjugate()]))
+            edges[edge]["label"] = _box(label)
         return {
             "frame": [self.low.real, -self.high.imag, size.real, size.imag],
-            "leastZoom": self.least_zoom,
+            "leastZoom": float(self.least_zoom),
             "mostZoom": MOST_ZOOM,
-            "radius": self.radius,
-            "nodes": [{"name": name, "colour": fill, "centre": at} for name, fill, at in nodes],
+            "radius": float(self.radius),
+            "nodes": nodes,
             "edges": edges,
         }
 
@@ -155,6 +160,11 @@ def ink_on(colour: str) -> str:
         return "#000000"
     red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
     return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"
+
+
+def _box(text: Text) -> Any:
+    """Its centre on the screen, and half its width and height."""
+    return _on_screen(np.array([text.centre, text.half.conjugate()]))
 
 
 def _on_screen(points: Points) -> Any:

@@ -48,6 +48,7 @@ export class Figure {
       this.text = text;
       this.figure = JSON.parse(text);
       const { meta = {}, ...layout } = this.figure.layout;
+      meta.diagram &&= JSON.parse(meta.diagram);
       Object.assign(this, { meta, layout });
       this.root.classList.toggle("diagram", Boolean(meta.diagram));
     }

@@ -60,8 +60,8 @@ export class Lights {
     return [x, y];
   }
 
-  nodeAt(spot, margin = 0, except = -1) {
-    const gaps = this.outline.nodes.map(({ centre }, node) => (node === except ? Infinity : distance(centre, spot)));
+  nodeAt(spot, margin) {
+    const gaps = this.outline.nodes.map(({ centre }) => distance(centre, spot));
     const least = Math.min(...gaps);
     return least <= this.outline.radius + margin ? gaps.indexOf(least) : undefined;
   }
@@ -69,10 +69,11 @@ export class Lights {
   // One of `{ node }`, `{ edge, onLabel }` and `{}`.
   pick(event) {
     const spot = this.spot(event);
-    const { edges } = this.outline;
-    const node = this.nodeAt(spot, 2);
-    if (node !== undefined) return { node };
-    const labelled = edges.find(({ label }) => label?.[0].every((at, axis) => Math.abs(spot[axis] - at) < label[1][axis] + 7));
+    const { nodes, edges } = this.outline;
+    const isUnder = ({ label }) => label?.[0].every((at, axis) => Math.abs(spot[axis] - at) < label[1][axis] + 7);
+    const node = this.nodeAt(spot, 2) ?? nodes.findIndex(isUnder);
+    if (node >= 0) return { node };
+    const labelled = edges.find(isUnder);
     if (labelled) return { edge: labelled, onLabel: true };
     const gaps = edges.map(({ route }) => distanceFrom(route, spot));
     const least = Math.min(...gaps);

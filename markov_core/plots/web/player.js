@@ -75,13 +75,15 @@ export class Player {
     if (changed("picture")) this.loadPicture(JSON.parse(data.picture));
     if (changed("film")) this.film = JSON.parse(data.film);
     if (changed("film") || changed("picture")) this.listBars();
-    // A step that the player itself reported must not pull it back there.
-    if (changed("film") || (changed("step") && data.step !== this.reported)) {
-      this.last = this.scrubber.max = this.film.steps.length - 1;
+    this.last = this.scrubber.max = this.film.steps.length - 1;
+    // A film that is playing goes on when its chain changes. Nor may a step that the player itself
+    // reported pull it back there.
+    if ((changed("film") && !this.playing) || (changed("step") && data.step !== this.reported)) {
       this.time = Math.max(this.film.steps.findLastIndex((step) => step <= data.step), 0);
       this.reported = undefined;
       this.halt();
     }
+    this.time = Math.min(this.time, this.last);
     this.shown = data;
     this.fit();
   }
@@ -161,7 +163,7 @@ export class Player {
   toggle() {
     if (this.playing) return this.jump(Math.ceil(this.time));
     if (this.time >= this.last) this.time = 0;
-    this.run(this.last, true);
+    this.run(Infinity, true);
   }
 
   forward() {
@@ -201,7 +203,7 @@ export class Player {
       const seconds = Math.min(now - (before ?? now), 100) / 1000;
       before = now;
       this.time += (seconds * this.speed.value) / SECONDS_PER_STEP;
-      if (this.time >= goal) return this.jump(goal);
+      if (this.time >= Math.min(goal, this.last)) return this.jump(goal);
       this.draw();
       this.request = requestAnimationFrame(tick);
     };

@@ -131,6 +131,7 @@ export default class extends Figure {
         this.ghost.replaceChildren();
         if (dragged && drag) drag.end?.();
         else if (!dragged && !cancelled) this.tap(event, found, gesture);
+        this.link.flush();
         this.drawn = null;
         this.resize();
         this.draw();

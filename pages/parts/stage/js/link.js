@@ -61,10 +61,15 @@ class Link {
     if (this.outbox[0].number > this.posted) this.post();
   }
 
+  // When a drag ends, its last value waits no longer.
+  flush() {
+    if (this.numbered > this.posted) this.post();
+  }
+
   queue(edit) {
     const last = this.outbox.at(-1);
     if (edit.gesture && last?.gesture === edit.gesture && last.number > this.posted) this.outbox.pop();
-    this.outbox.push({ gesture: this.gesture(), ...edit, number: ++this.numbered });
+    this.outbox.push({ ...edit, gesture: edit.gesture ?? this.gesture(), number: ++this.numbered });
     this.root.toggleAttribute("data-busy", true);
   }
 

@@ -13,6 +13,7 @@ export default class extends Player {
         link.stream({ node, spot, gesture });
       },
     });
+    this.link = link;
     add(this.find("transport"), "button", {
       type: "button",
       className: "quiet",
@@ -23,6 +24,7 @@ export default class extends Player {
   }
 
   update(data) {
-    this.show(data);
+    // An answer to an earlier pause must not pull the player back there.
+    this.show(this.link.isWaiting ? { ...data, step: this.shown.step } : data);
   }
 }

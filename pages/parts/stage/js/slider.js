@@ -22,7 +22,8 @@ export default class {
   }
 
   release() {
-    this.drag = undefined;
+    this.drag = this.keys = undefined;
+    this.link.flush();
     if (!this.link.isWaiting) this.update(this.data);
   }
 

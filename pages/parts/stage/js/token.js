@@ -17,6 +17,7 @@ export class Token {
     this.button.onclick = () => this.run(!this.isRunning);
     this.speed = add(this.transport, "select", { ariaLabel: "Speed", hidden: true });
     for (const [textContent, value] of Object.entries(HOPS_A_SECOND)) add(this.speed, "option", { textContent, value });
+    add(this.transport, "p", { className: "hint running", textContent: "Change any number as it runs. Click a state to put the token there." });
     this.bars = new Bars(root);
     this.bars.panel.classList.add("upright");
     this.bars.panel.hidden = true;
@@ -32,13 +33,17 @@ export class Token {
 
   // `chain` is absent while the drawing is unfinished, and the token then waits.
   update(chain) {
-    const text = JSON.stringify(chain);
     this.chain = chain;
+    const text = this.isRunning && this.described();
     this.button.hidden = !chain && !this.isRunning;
     if (!chain || !this.isRunning || text === this.text) return;
     this.text = text;
     if (chain.rows.length !== this.visits.length) this.moveTo(Math.min(this.to, chain.rows.length - 1));
     else this.countAfresh();
+  }
+
+  described() {
+    return JSON.stringify([this.chain, this.lights.outline.nodes.map((node) => node.name)]);
   }
 
   run(isRunning) {
@@ -49,7 +54,7 @@ export class Token {
     this.bars.panel.hidden = this.speed.hidden = !isRunning;
     this.canvas.clear();
     if (!isRunning) return this.update(this.chain);
-    this.text = JSON.stringify(this.chain);
+    this.text = this.described();
     this.moveTo(this.chain.start);
     this.fit();
     let before;

@@ -14,7 +14,7 @@ export default class extends Figure {
       const gesture = link.gesture();
       const move = (event) => link.stream({ spot: this.lights.spot(event), gesture });
       move(down);
-      follow(this.sheet, down, { move });
+      follow(this.sheet, down, { move, end: () => link.flush() });
     };
     const holdPage = (event) => this.isInside(event.touches[0]) && event.preventDefault();
     this.sheet.addEventListener("touchstart", holdPage, { passive: false });
