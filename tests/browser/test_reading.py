@@ -1,25 +1,51 @@
 from playwright.sync_api import expect
 
-from tests.harness import go_to, settle
+from tests.harness import choose, go_to, press, settle
+
+AGENCIES = """firm,agency,date,rating
+Ash,North,2020-01-15,good
+Ash,South,2020-06-02,poor
+Ash,North,2021-02-20,good
+Ash,South,2021-09-11,poor
+Ash,North,2022-05-03,good
+Ash,South,2022-07-01,poor
+Ash,North,2023-11-09,poor
+Ash,South,2024-01-30,good
+"""
 
 
-def test_paste_merge_states_and_come_back(visit):
+def test_a_question_is_answered_and_the_chain_goes_to_analyse(visit):
+    page = visit("/fit")
+    file = {"name": "ratings.csv", "mimeType": "text/csv", "buffer": AGENCIES.encode()}
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(page.get_by_text("Whose sequence is each row part of?")).to_be_visible()
+    expect(page.get_by_text("Ash / North: good → good → good → poor")).to_be_visible()
+    page.get_by_role("button", name="each “firm” and “agency”").click()
+    expect(page.locator(".answer").first).to_contain_text("6 transitions")
+    press(page, "Use this chain")
+    go_to(page, "Analyse")
+    press(page, "Where does it settle?")
+    expect(page.locator(".answer").first).to_contain_text("50% in “good”")
+
+
+def test_roles_and_names_survive_a_page_switch(visit):
     page = visit("/fit")
     page.get_by_role("button", name="Paste").click()
-    page.get_by_role("textbox", name="Sequences").fill("fog rain sun fog\nsun sun rain")
+    page.get_by_role("textbox", name="Sequences").fill("state,sky\na,fog\nb,rain\na,sun\nb,fog")
     page.get_by_role("button", name="Read it").click()
-    expect(page.get_by_text("2 sequences, a line each")).to_be_visible()
+    expect(page.locator(".answer").first).to_contain_text("2 states")
+    choose(page, "Role of column 2", "State")
     expect(page.locator(".answer").first).to_contain_text("3 states")
 
     page.get_by_role("button", name="Reading").click()
-    page.get_by_role("radio", name="Rename and merge").click()
-    settle(page)
-    grid = page.get_by_test_id("stPopoverBody").get_by_test_id("stDataFrame").bounding_box()
-    page.mouse.dblclick(grid["x"] + 0.75 * grid["width"], grid["y"] + 52, delay=50)
-    page.locator(".gdg-input").fill("rain")
+    press(page, "Order and names")
+    choose(page, "Rename states", "fog")
+    page.keyboard.press("Tab")
+    page.get_by_role("textbox", name="New value 1").fill("rain")
     page.keyboard.press("Enter")
     expect(page.locator(".answer").first).to_contain_text("2 states")
+    settle(page)
 
     go_to(page, "Build")
     go_to(page, "Fit")
-    expect(page.locator(".answer").first).to_contain_text("2 states")
+    expect(page.locator(".answer").first).to_contain_text("“rain”")

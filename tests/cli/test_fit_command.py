@@ -1,4 +1,5 @@
 import io
+import shlex
 import subprocess
 import sys
 from dataclasses import fields
@@ -11,6 +12,7 @@ import markov_core as mc
 from markov_core.cli.command import main
 from markov_core.files.choices import DATE_ORDERS, LAYOUTS, Choices
 from markov_core.files.export.walk_file import walk_csv
+from tests.files.reading_helpers import answers
 from tests.harness import COMMAND, ROOT
 
 LOG = "id,state\n1,x\n1,x\n1,y\n2,z\n2,x\n"
@@ -179,3 +181,24 @@ def test_rates_from_visits(command, shared):
 def test_a_flag_for_the_other_kind_of_fit_is_refused(command, options):
     with pytest.raises(SystemExit):
         command(PUMPS, *options.split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,t,act,status\n1,1,a,start\n1,2,a,stop\n1,3,b,start\n1,5,b,stop\n1,6,a,start\n",
+        "id,from,to,job\n1,2000,2001,a\n1,2002,2002,b\n2,2001,2002,b\n",
+        "day,rain in mm\n1,0\n2,T\n3,0.4\n4,0\n5,1.2\n6,0.3\n7,0.1\n",
+        "id,Jan,Feb,Mar\n1,a,b,-\n2,b,a,a\n",
+    ],
+)
+def test_the_flags_that_a_question_prints_answer_it(command, capsysbinary, text):
+    def readings(*flags):
+        try:
+            return [command(text, *flags, "--table", "counts")[1].splitlines()[0]]
+        except SystemExit:
+            lines = capsysbinary.readouterr().err.decode().splitlines()
+        options = [shlex.split(line, comments=True) for line in lines if line.startswith("  --")]
+        return [found for option in options for found in readings(*flags, *option)]
+
+    assert readings() == [data.description for data in answers(text)]

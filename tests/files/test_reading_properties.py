@@ -74,6 +74,13 @@ CHOICES = st.fixed_dictionaries(
         "dates": st.sampled_from(DATE_ORDERS),
         "weight": COLUMNS,
         **dict.fromkeys(["state", "subject", "time", "outcomes"], SEVERAL),
+        **dict.fromkeys(["until", "total", "state_order"], COLUMNS),
+        "every": st.sampled_from(["year", "row", 1]),
+        "idle": st.sampled_from(["1 day", 1]),
+        "ties": st.just("reversed"),
+        "where": st.just({"column 1": ["a", "1", ""]}),
+        "recode": st.just({"": "a", "a": "", "b": "1"}),
+        "per_period": st.booleans(),
     },
 )
 
@@ -84,7 +91,9 @@ def check_sound(content, **choices):
         assert set(data.codes.tolist()) - {-1} >= set(range(len(data.states) - len(data.outcomes)))
         assert len(set(data.states)) == len(data.states) > data.codes.max()
         assert (data.offsets[0], data.offsets[-1]) == (0, len(data.codes))
-        assert data.times is None or len(data.times) == len(data.codes)
+        for each in (data.times, data.lines, data.values):
+            assert each is None or len(each) == len(data.codes)
+        assert data.subjects is None or len(data.subjects) == len(data)
         assert data.weights is None or len(data.weights) == len(data)
         assert all(len(group) == len(data) for group in data.groups.values())
 

@@ -197,7 +197,7 @@ def _restarts(sample: Sample, time: Columns, subject: Columns) -> bool:
     if time[0].kind not in NUMERIC or sample.share(*subject, *time) > 0.7:
         return False
     steps = sample.steps(time, subject)
-    return 0 < 2 * np.count_nonzero(steps < 0) <= np.count_nonzero(steps > 0)
+    return bool(0 < 2 * np.sum(steps < 0) <= np.sum(steps > 0))
 
 
 def ties(sample: Sample, choices: Choices) -> Question | None:

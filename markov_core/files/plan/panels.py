@@ -75,7 +75,8 @@ def _values(columns: Columns) -> set[str]:
 
 def alike(columns: Columns) -> list[Column]:
     """The largest set of columns that draw on the same few values, if there are two or more."""
-    rest, best = [c for c in columns[:COLUMNS_JUDGED] if is_categorical(c)], []
+    rest = [column for column in columns[:COLUMNS_JUDGED] if is_categorical(column)]
+    best: list[Column] = []
     while len(rest) > len(best):
         members = [rest.pop(0)]
         while joining := [

@@ -29,8 +29,8 @@ def path_options(sample: Sample, columns: Columns) -> list[Option]:
             layout, label, sure = "runs", f"{where} has states with their run lengths", True
         elif mark:
             layout, label = "paths", f"{where} has paths, with “{mark}” between the steps"
-        elif (named or column.novelty >= 0.5) and (sure := _letters(column, alone)) is not None:
-            layout, label = "letters", f"Each letter of {where} is a state"
+        elif (named or column.novelty >= 0.5) and (runs := _letters(column, alone)) is not None:
+            layout, label, sure = "letters", f"Each letter of {where} is a state", runs
         else:
             continue
         options.append((named, Option({"layout": layout, "state": column.name}, label, bool(sure))))

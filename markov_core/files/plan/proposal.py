@@ -101,7 +101,8 @@ def _advance(
 def _with_later(
     sample: Sample, choices: Choices, question: Question, steps: Sequence[Step]
 ) -> Question:
-    texts, options = [question.text], []
+    texts = [question.text]
+    options: list[Option] = []
     for option in question.options:
         later = None
         if len(options) < MAX_OPTIONS:

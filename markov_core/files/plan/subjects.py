@@ -27,15 +27,11 @@ _ATTRIBUTES = 12
 def named_subjects(sample: Sample, free: Columns) -> list[Column]:
     """The columns whose headers, or places in a file with none, say that they are subjects."""
     if not free or not free[0].headed:
-        first, *when = sample.keyed or [None]
-        counter = (
-            when and when[0].at == 1 and when[0].kind != "text" and len(sample.table.filled) > 2
-        )
-        return [
-            c
-            for c in free[:1]
-            if counter and c is first and (c.kind == "text" or sample.in_runs(c))
-        ]
+        if [column.at for column in sample.keyed] != [0, 1] or len(sample.table.filled) < 3:
+            return []
+        who, when = sample.keyed
+        likely = when.kind != "text" and (who.kind == "text" or sample.in_runs(who))
+        return [who] * (likely and who in free)
     found = [
         column
         for column in free
@@ -71,7 +67,7 @@ def subject(sample: Sample, choices: Choices) -> Question | None:
     ids = sorted(
         named_subjects(sample, free), key=lambda c: (not headers.names_subject(c), -c.distinct)
     )
-    time = sample.pick(choices, "time")
+    time: Columns = sample.pick(choices, "time")
     if ids:
         time = time or time_options(sample, without(free, ids), ids[:1])[0][0]
     time = time or plain_time(sample, without(free, ids))

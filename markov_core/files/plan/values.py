@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from markov_core.errors import listing, quoted
+from markov_core.errors import listing
 from markov_core.files.choices import MISSING, Choices
 from markov_core.files.plan import headers
 from markov_core.files.plan.questions import Option, Question, spoken
@@ -91,11 +91,12 @@ def bins(sample: Sample, choices: Choices) -> Question | None:
     if choices.bins is not None or choices.layout in ("paths", "letters", "runs"):
         return None
     state = _state_columns(sample, choices)
-    cells = [cell for column in state[:COLUMNS_JUDGED] for cell in column.cells]
+    cells = [cell for column in state for cell in column.cells]
     measured, distinct = is_measurement(state), len(set(cells))
     if not measured and (len(cells) < 50 or distinct <= 0.8 * len(cells)):
         return None
-    size = f"{quoted(state[0].name)} has {distinct:,} different values in {len(cells):,} cells"
+    size = f"{spoken(state)} {'have' if len(state) > 1 else 'has'} {distinct:,} different values"
+    size += f" in {len(cells):,} cells"
     as_they_are = Option({"bins": "none"}, "Each value is a state")
     if not measured:
         others = [c for c in sample.free(choices)[:8] if is_categorical(c) and len(state) == 1]

@@ -113,8 +113,8 @@ def _describe(observed: Observed, plan: Plan, files: int) -> str:
     nouns = sorted(plan.subject[0].words & SUBJECT_NOUNS) if len(plan.subject) == 1 else []
     named = len(nouns) == 1 and not choices.idle and plan.layout not in ("pairs", "paths")
     noun = nouns[0] if named else {"pairs": "pair", "paths": "path"}.get(plan.layout, "sequence")
-    tallied = observed.weights is not None and (plan.outcomes or plan.layout == "paths")
-    size = np.sum(observed.weights) if tallied else len(observed.sizes)
+    weights = observed.weights if plan.outcomes or plan.layout == "paths" else None
+    size = len(observed.sizes) if weights is None else weights.sum()
     count = counted(size, noun, noun[:-1] + "ies" if noun.endswith(("ny", "ty", "ry")) else None)
     if plan.subject and not named:
         count += f" by {' and '.join(names(plan.subject))}"

@@ -90,7 +90,7 @@ def _changes(observed: Observed, numbers: Floats) -> Ints:
     later = np.ones(len(signs), bool)
     later[observed.offsets[:-1][sizes > 0]] = False
     observed.take(later, offsets_of(np.maximum(sizes - 1, 0)))
-    return np.nan_to_num(signs[later] + 1, nan=GAP).astype(np.int32)
+    return np.asarray(np.nan_to_num(signs[later] + 1, nan=GAP), np.int32)
 
 
 def _in_use(states: tuple[str, ...], codes: Ints) -> tuple[tuple[str, ...], Ints]:

@@ -144,7 +144,8 @@ def mark_gaps(observed: Observed, wanted: bool | str | None, periodic: bool) -> 
     between = np.interp(added, starts[:-1], times)
     whole_days = observed.dated and not (times[:1000] % DAY).any()
     observed.codes[added], observed.lines[added] = GAP, 0
-    np.put(observed.times, added, np.round(between / DAY) * DAY if whole_days else between)
+    observed.times = np.repeat(times, spans)
+    observed.times[added] = np.round(between / DAY) * DAY if whole_days else between
 
 
 def _moment(time: float, dated: bool) -> str:

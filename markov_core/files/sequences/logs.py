@@ -151,7 +151,7 @@ def _sort(observed: Observed, subjects: Ints | None, keys: list[Floats], plan: P
     if (untimed := np.isnan(times)).any():
         observed.codes[untimed] = GAP
         beside = pd.Series(times).groupby(who).ffill().groupby(who).bfill()
-        times = beside.fillna(0 if untimed.all() else np.nanmin(times)).to_numpy(copy=True)
+        times = np.array(beside.fillna(0 if untimed.all() else np.nanmin(times)), float)
         observed.notes.append(
             f"Nothing is counted across {counted(untimed.sum(), 'row')} with no time."
         )

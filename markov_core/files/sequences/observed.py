@@ -99,6 +99,8 @@ class Gathered:
         self._blocks = scan(read, blanks=blanks)
         self.lines: Ints = self.array("lines")
         self.notes = []
+        if not len(self.lines) and not plan.where:
+            raise MarkovError("The file has no rows of data. Choose another file.")
         if plan.where:
             rule = " and ".join(
                 f"{quoted(column.name)} is {listing(cells, 3, 'or')}"
@@ -162,10 +164,10 @@ def identified(chunks: Sequence[Any], missing: Missing) -> tuple[Texts, Ints]:
 
 
 def as_index(texts: Any) -> "pd.Index[str]":
-    return pd.Index(texts.to_pandas())
+    return pd.Index(pd.array(texts, "str"))
 
 
-def attribute(values: Texts, codes: Ints) -> pd.Categorical:
+def attribute(values: Texts, codes: Ints) -> "pd.Categorical[Any]":
     return pd.Categorical.from_codes(codes, as_index(values))
 
 

@@ -8,6 +8,7 @@ from markov_core.views.reading.attempt import Attempt
 
 ROWS_SHOWN = 3
 MOST_COLUMNS = 30
+_IN_SIGHT = 6
 _LONGEST_CELL = 60
 _STATE = {"wide": "Period", "columns": "Sequence", "paths": "Path", "letters": "Letters"}
 _LABELS = {
@@ -49,7 +50,7 @@ def holders(table: Table, choices: Choices) -> dict[str, list[str]]:
 
 
 def shown_columns(result: Attempt) -> list[ShownColumn]:
-    """Of a long run of periods, the first two and the last. Every other role stays in sight."""
+    """Of a long run of periods, the first two and the last. In a wide table, roles go first."""
     if result.table is None:
         return []
     columns, layout = result.table.filled, result.choices.layout or ""
@@ -76,6 +77,8 @@ def shown_columns(result: Attempt) -> list[ShownColumn]:
                 del labels[f"+{extra}"]
         cells = [cell[:_LONGEST_CELL] for cell in columns[at].typed[:ROWS_SHOWN]]
         shown.append(ShownColumn(name, cells, role, labels, following - at - 1))
+    if any(column.role for column in shown[_IN_SIGHT:]):
+        shown.sort(key=lambda column: not column.role)
     return shown
 
 

@@ -221,13 +221,14 @@ class Controls:
             else "edges"
         )
 
-        def keywords(way: str) -> dict[str, Any]:
+        def keywords(way: Any) -> dict[str, Any]:
             count = bins if isinstance(bins, int) else 5
             start = {"quantiles": count, "per_period": count, "edges": [0]}.get(way, way)
             return {"bins": start, "per_period": way == "per_period"}
 
-        bound = self._bind("bins", way if way in _BINS else "none", keywords)
-        st.selectbox("States are", _BINS, format_func=_BINS.__getitem__, **bound)
+        asked = bins is None and self.result.sequences is None
+        bound = self._bind("bins", way if way in _BINS and not asked else None, keywords)
+        st.selectbox("States are", _BINS, None, _BINS.__getitem__, placeholder="Choose", **bound)
         if isinstance(bins, int):
             bound = self._bind("quantiles", min(max(bins, 2), MAX_BINS), lambda new: {"bins": new})
             st.number_input("How many bins", 2, MAX_BINS, required=True, **bound)

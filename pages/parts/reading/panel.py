@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from markov_core.errors import Undecided, counted
+from markov_core.errors import Undecided
 from markov_core.views.reading.attempt import first_sequences
 from markov_core.views.reading.roles import ShownColumn, shown_columns, with_role
 from pages.parts.reading.controls import Controls, choose
@@ -57,7 +57,7 @@ def _column(controls: Controls, at: int, column: ShownColumn) -> None:
         _lines([column.name, *column.cells], "cells")
     if column.skipped:
         with st.container(width=64):
-            note("… {} …", counted(column.skipped, "more", "more"))
+            note("{} more", f"{column.skipped:,}")
 
 
 def ask(controls: Controls, question: Undecided) -> None:
