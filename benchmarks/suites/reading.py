@@ -102,6 +102,24 @@ def small_log():
         )
 
 
+@case("library: a question about a log with no telling header, 5 million rows")
+def question():
+    """The rivals are tried on a sample, so asking costs little more than opening the file."""
+
+    def options():
+        try:
+            mc.read_sequences(path)
+        except mc.Undecided as error:
+            return error.options
+
+    with folder() as here:
+        log = event_log(5_000_000).append_column("zz", pages(np.random.default_rng(2), 5_000_000))
+        path = write_csv(here / "log.csv", log.rename_columns(["ww", "xx", "yy", "zz"]))
+        yield Trial(
+            options, agree=lambda found: any(o["state"] == "yy" for o in found), max_seconds=1
+        )
+
+
 @case("library: event log with day-first dates, 500,000 rows")
 def day_first_log():
     style, log = "%d/%m/%Y %H:%M:%S", event_log(500_000)
@@ -217,7 +235,7 @@ def refusal():
 
     with folder() as here:
         path = write_csv(here / "log.csv", event_log(1_000_000))
-        yield Trial(message, agree=lambda text: "another column" in text, max_seconds=0.5)
+        yield Trial(message, agree=lambda text: "ids or text" in text, max_seconds=0.5)
 
 
 def run_command(path):

@@ -25,16 +25,18 @@ def test_a_question_is_answered_and_the_chain_goes_to_analyse(visit):
     press(page, "Use this chain")
     go_to(page, "Analyse")
     press(page, "Where does it settle?")
-    expect(page.locator(".answer").first).to_contain_text("50% in “good”")
+    expect(page.locator(".answer").first).to_contain_text("50% (1/2) in good")
 
 
 def test_roles_and_names_survive_a_page_switch(visit):
     page = visit("/fit")
     page.get_by_role("button", name="Paste").click()
-    page.get_by_role("textbox", name="Sequences").fill("state,sky\na,fog\nb,rain\na,sun\nb,fog")
+    page.get_by_role("textbox", name="Sequences").fill(
+        "day,state,sky\n1,a,fog\n2,b,rain\n3,a,sun\n4,b,fog"
+    )
     page.get_by_role("button", name="Read it").click()
     expect(page.locator(".answer").first).to_contain_text("2 states")
-    choose(page, "Role of column 2", "State")
+    choose(page, "Role of column 3", "State")
     expect(page.locator(".answer").first).to_contain_text("3 states")
 
     page.get_by_role("button", name="Reading").click()

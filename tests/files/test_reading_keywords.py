@@ -44,7 +44,7 @@ NONE = {"outcomes": "", "subject": "user", "state": "page"}
         ("a\n\nb\n\n\na\nb\n", {"gaps": "steps"}, "a _ b _ _ a b"),
         ("a\n\nb\nb\n", {"recode": {"": "dry"}}, "a dry b b"),
         ("t,state\n1,a\n2,b\n3,a\n7,b\n8,a\n", {}, "a b a _ _ _ b a"),
-        ("day,mm\n1,0\n2,T\n3,0.4\n", {"recode": {"T": 0}, "bins": [0]}, "x ≤ 0 x ≤ 0 x > 0"),
+        ("day,rain\n1,0\n2,T\n3,0.4\n", {"recode": {"T": 0}, "bins": [0]}, "x ≤ 0 x ≤ 0 x > 0"),
         ("id,route\n1,a/b\n2,b/b\n", {"mark": "/"}, "a b | b b"),
         ("id,w1,w2,w3\n1,a,b,c\n", {"state": ["w3", "w1", "w2"]}, "c a b"),
         ("t,k,state\n1,2,b\n2,1,c\n1,1,a\n", {"time": ["t", "k"], "subject": ""}, "a b c"),

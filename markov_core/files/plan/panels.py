@@ -59,6 +59,7 @@ def is_series(sample: Sample, free: Columns) -> bool:
     first = judged[0] if judged else None
     timed = [c for c in judged if headers.is_temporal(c) and period_stem(c.header) is None]
     named_rows = first is not None and first.kind == "text" and first.unique and first not in timed
+    ids = ids or any(c.numbered and c.distinct > 12 and c not in timed for c in judged)
     return not ids and not named_rows and any(column.unique for column in timed)
 
 

@@ -73,7 +73,9 @@ def _on_sample(sample: Sample, choices: Choices) -> Sequences:
 
 
 def _ranked(question: Question) -> list[Option]:
-    return sorted(question.options, key=lambda option: not option.plain)[:MAX_OPTIONS]
+    """Too long a list keeps its last option, which is most often "none of these"."""
+    *options, last = sorted(question.options, key=lambda option: not option.plain)
+    return [*options[: MAX_OPTIONS - 1], last]
 
 
 def _likeliest(sample: Sample, choices: Choices, steps: Sequence[Step]) -> Choices:

@@ -161,7 +161,12 @@ def _unnamed(
         ]
     others = sorted(
         others,
-        key=lambda c: (c.novelty > 0.5, shares[c] < NEARLY_ALL, not id_like(c), c.kind != "text"),
+        key=lambda c: (
+            c.novelty > 0.5 and sample.table.whole,
+            shares[c] < NEARLY_ALL,
+            not id_like(c),
+            c.kind != "text",
+        ),
     )
     found: list[tuple[Columns, bool]] = [([column], False) for column in sample.unmirrored(others)]
     if time and sample.share(*time) < 0.9:
@@ -210,7 +215,8 @@ def groups(sample: Sample, choices: Choices) -> tuple[str, ...]:
     found = [
         column
         for column in [*free, *who[:2]]
-        if 1 < column.distinct <= MAX_GROUPS and column.kind != "decimal" and not column.unique
+        if 1 < column.distinct <= MAX_GROUPS and column.kind != "decimal"
+        if column.distinct == 2 or not column.unique
         if 2 * len(column.cells) > sample.size
     ]
     if choices.layout == "long" or (choices.layout == "wide" and choices.time):

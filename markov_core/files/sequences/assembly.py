@@ -54,6 +54,7 @@ def carry_out(plans: Sequence[Plan], scans: Sequence[Scan]) -> Reading:
             gather = gather_log if plan.layout in ("long", "columns") else gather_rows
             parts.append(gather(plan, scan))
         own = [*plan.table.notes, *parts[-1].notes]
+        own += [f"Dates were read {order}."] if (order := parts[-1].found.get("dates")) else []
         notes += [f"{plan.table.name}: {note}" if several else note for note in own]
     observed = concatenated(parts, _file_names(plans)) if several else parts[0]
     if several and first.subject:
@@ -116,7 +117,7 @@ def _describe(observed: Observed, plan: Plan, files: int) -> str:
     weights = observed.weights if plan.outcomes or plan.layout == "paths" else None
     size = len(observed.sizes) if weights is None else weights.sum()
     count = counted(size, noun, noun[:-1] + "ies" if noun.endswith(("ny", "ty", "ry")) else None)
-    if plan.subject and not named:
+    if plan.subject and not named and (plan.layout == "long" or plan.subject[0].header):
         count += f" by {' and '.join(names(plan.subject))}"
     parts = [count + f" in {files} files" * (files > 1)]
     if plan.time or plan.layout in ("long", "columns"):

@@ -43,7 +43,6 @@ def describe_clock(observed: Observed, time: Columns, clock: Clock, tiebreaks: i
         observed.unit = units.pop() if len(units) == 1 else ""
     if clock.style and clock.style.order:
         observed.found["dates"] = clock.style.order
-        observed.notes.append(f"Dates were read {clock.style.order}.")
 
 
 def parse_length(length: object) -> tuple[float, str]:

@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -50,13 +50,15 @@ class Table:
         """The columns of these names, in any case; None if the choice was left open."""
         return None if names is None else [*dict.fromkeys(map(self._named, listed_names(names)))]
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        """Of two columns that answer to a name, an exact match wins, then the earlier one."""
+        columns = self.columns[::-1]
+        found = {f"column {column.at + 1}": column for column in columns}
+        return found | {c.name.lower(): c for c in columns} | {c.name: c for c in columns}
+
     def _named(self, name: str) -> Column:
-        found = chain(
-            (column for column in self.columns if column.name == name),
-            (column for column in self.columns if column.name.lower() == name.lower()),
-            (column for column in self.columns if f"column {column.at + 1}" == name.lower()),
-        )
-        if column := next(found, None):
+        if column := self._by_name.get(name) or self._by_name.get(name.lower()):
             return column
         known = listing([column.name for column in self.filled], 12, "or")
         raise MarkovError(f"There is no column {quoted(name)}. Choose from {known}.")
