@@ -163,7 +163,7 @@ def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats
     journeys = np.bincount(subjects, minlength=size) / total
     won = np.bincount(subjects, wins, size) / (weights_of(data)[kept] @ wins or 1)
 
-    def limits(shares: Floats, influence: Any, evidence: Floats, most: float) -> Floats:
+    def limits(shares: Floats, influence: Any, evidence: Floats, most: Any) -> Floats:
         variance = clusters.variances(influence, len(shares), evidence)
         count = clusters.effective_count(evidence) if evidence.any() else 0
         return np.array(
@@ -172,5 +172,6 @@ def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats
 
     of_chance = limits(np.array([chance]), lambda _: on_chance, journeys, total)
     # The chain joins parts of different paths, so an effect rests on more than the conversions.
-    low, high = np.hstack([of_chance, limits(effects.clip(0, 1), on_effects, won, total)])
+    most = np.where(effects < 1 - 1e-9, total, chance * total)
+    low, high = np.hstack([of_chance, limits(effects.clip(0, 1), on_effects, won, most)])
     return low, high

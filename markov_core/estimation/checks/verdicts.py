@@ -85,7 +85,7 @@ def verdict(
         return f"The subjects are too few to tell whether there is {sought}"
     if test.thin:
         return f"The {thin} to tell whether there is {sought}"
-    return f"No evidence of {sought.removeprefix('a ')}"
+    return f"No evidence of {sought}"
 
 
 def most_telling(observed: Floats | Ints, expected: Floats) -> Ints:

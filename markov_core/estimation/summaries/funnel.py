@@ -10,15 +10,16 @@ from markov_core.estimation.selection import extents, owners, weights_of
 from markov_core.labels import labels, position
 from markov_core.numerics import top_k
 
-USUAL_STAGES = 4
+USUAL_STAGES = 5
+_MOST_CONVERSIONS = 0.6
 START = "(start)"
 
 
 def funnel(fit: Estimate, goal: str, stages: object = None) -> pd.DataFrame:
     """By stage, the sequences that reach it or a later one, so that none is lost by skipping.
 
-    By default the stages are the states that most conversions pass through, latest stage last:
-    in order of the share of their visitors who convert.
+    By default the stages are the states that at least 60% of conversions pass through, in order
+    of the share of their visitors who convert.
     """
     data, weights = fit.data, weights_of(fit.data)
     positions, seen = {state: at for at, state in enumerate(data.states)}, data.codes >= 0
@@ -30,7 +31,8 @@ def funnel(fit: Estimate, goal: str, stages: object = None) -> pd.DataFrame:
         converts = np.bincount(sequences[states == target], minlength=len(data)) * weights
         visitors, passing = (np.bincount(states, w[sequences], size) for w in (weights, converts))
         passing[target] = 0
-        chosen = top_k(passing, min(USUAL_STAGES, np.count_nonzero(passing)))
+        usual = np.count_nonzero(passing >= _MOST_CONVERSIONS * converts.sum())
+        chosen = top_k(passing, min(max(usual, 1), USUAL_STAGES, np.count_nonzero(passing)))
         codes = chosen[np.argsort(passing[chosen] / visitors[chosen], kind="stable")].tolist()
     else:
         codes = [position(stage, positions) for stage in dict.fromkeys(labels(stages))]

@@ -107,6 +107,7 @@ def by_row(traces: Sequence[Trace], names: Sequence[str], title: str, height: in
         "ticktext": [literal(shortened(name)) for name in names],
         "range": [len(names) - 0.5, -0.5],
         "showgrid": False,
+        "ticklabelstandoff": 6,
         "minor": {
             "tickvals": np.arange(len(names) - 1) + 0.5,
             "showgrid": True,

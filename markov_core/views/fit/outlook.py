@@ -3,10 +3,11 @@
 from functools import partial
 
 from markov_core.errors import quoted
-from markov_core.estimation.stops import EXIT
+from markov_core.estimation.attribution import chosen_conversion
 from markov_core.plots import fit as figures
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Figure, Table
+from markov_core.views.fit.journeys import ends_of
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, with_interval
 from markov_core.views.phrases import chance, numbers_by_state
@@ -39,9 +40,9 @@ def long_run(study: Study, _: FitView) -> Answer:
 def _endings(study: Study) -> Answer:
     result, table = study.fit, study.fit.endings()
     chances = table["probability"]
-    named = [end for end in result.data.outcomes if end in chances and end != EXIT]
-    others = chances.drop(EXIT, errors="ignore")
-    end = named[0] if named else str((others if len(others) else chances).idxmax())
+    end = str(chances.idxmax())
+    if ends_of(result) and not result.data.pairs and chosen_conversion(result) in chances:
+        end = chosen_conversion(result)
     figure = (
         with_interval(*table.loc[end]) if "low" in table else Text("**{}**", chance(chances[end]))
     )
