@@ -11,6 +11,7 @@ import pandas as pd
 
 import markov_core as mc
 from benchmarks.cases import Trial, case
+from markov_core.estimation.attribution import attribution
 
 PANDAS_FIT = """
 import sys, pandas as pd
@@ -113,15 +114,21 @@ def higher_order():
 def every_check(result):
     groups = np.arange(len(result.data)) % 2
     checks = [result.check_independence(), result.check_time(), result.check_spells()]
+    checks.append(result.check_subjects())
     return [*checks, result.check_groups(groups), result.check_against(result.chain)]
 
 
 def checking(name, size):
     def job(size):
-        result = mc.fit(series(size).reshape(-1, 50))
-        return lambda: (every_check(result), result.check_order())
+        data = series(size).reshape(-1, 50)
 
-    @case(f"library: all six model checks, {name}")
+        def run():
+            result = mc.fit(data)  # Afresh, since a fit keeps its checks.
+            return every_check(result), result.check_order()
+
+        return run
+
+    @case(f"library: fit and all seven model checks, {name}")
     def _():
         def right(found):
             return found[0][0].test.rejects and found[1].by_bic == 1
@@ -173,7 +180,7 @@ def attributing(n_channels):
             return 1 - np.array(chances[1:]) / chances[0]
 
         return Trial(
-            result.attribution,
+            lambda: attribution(result, None, exact=False),
             a_solve_each,
             "NumPy, a solve a channel",
             lambda ours, effects: np.allclose(ours.table["removal effect"], effects),

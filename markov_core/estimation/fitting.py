@@ -30,7 +30,7 @@ from markov_core.estimation.stops import check_stops, cut_at, with_exits
 from markov_core.estimation.summaries.funnel import funnel
 from markov_core.estimation.summaries.paths import commonest_paths
 from markov_core.estimation.summaries.shares import SharesOverTime, shares_over_time
-from markov_core.labels import label, labels, position
+from markov_core.labels import label, labels, natural_key, position
 
 
 class Fit(Estimate):
@@ -162,10 +162,9 @@ class Fit(Estimate):
                 f"That makes {counted(len(values.categories), 'group')}, "
                 f"and the limit is {homogeneity.MAX_GROUPS:,}."
             )
-        parts = {
-            name: selection.only(self.data, values.codes == code)
-            for code, name in enumerate(labels(values.categories))
-        }
+        codes = {name: code for code, name in enumerate(labels(values.categories))}
+        names = codes if values.ordered else sorted(codes, key=natural_key)
+        parts = {name: selection.only(self.data, values.codes == codes[name]) for name in names}
         return {name: self.refit(part) for name, part in parts.items() if self._has_step(part)}
 
     def of_group(self, by: Any, group: object) -> "Fit":
@@ -270,6 +269,8 @@ def fit(
     target = None if goal is None else label(goal)
     check_stops(given, stops, target)
     if target is not None or stops == "exit":
+        if absorbing is not None:
+            absorbing = [state for state in labels(absorbing) if state != target]
         stops, ends = stops or "exit", absorbing_states(given, absorbing)
         if target is not None:
             sequences, ends = cut_at(given, target), [*ends, target]

@@ -1,7 +1,8 @@
 """What an answer is made of. Figures and tables are made only when they are shown."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ from markov_core.caching import cached, cached_property
 from markov_core.chain.transitions import Transitions
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots.diagram.layout import Places
-from markov_core.views.phrases import number
+from markov_core.views.phrases import chance, number
 from markov_core.views.text import Text
 
 MAX_TABLE_ROWS = 2_000
@@ -50,6 +51,8 @@ class Table(Block):
     rows: str | None = "State"
     """The heading of the row names; "" for those of a matrix, and None to leave them out."""
     digits: int = 4
+    percent: Collection[str] = ()
+    """The columns that are printed as percentages."""
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -58,7 +61,10 @@ class Table(Block):
     @cached_property
     def printed(self) -> pd.DataFrame:
         """As much as a browser can draw, with numbers as the sentences print them."""
-        return self.frame.iloc[:MAX_TABLE_ROWS, :MAX_TABLE_COLUMNS].astype(object).map(self._cell)
+        shown = self.frame.iloc[:MAX_TABLE_ROWS, :MAX_TABLE_COLUMNS].astype(object)
+        for name in shown.columns.intersection(list(self.percent)):
+            shown[name] = shown[name].map(partial(chance, digits=self.digits), na_action="ignore")
+        return shown.map(self._cell)
 
     def csv(self) -> bytes:
         return to_csv(self.frame.rename_axis(self.rows or None), index=self.rows is not None)

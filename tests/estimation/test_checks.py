@@ -147,6 +147,7 @@ def test_weights_are_the_same_as_repeats():
         assert getattr(weighted, check)().test.p == pytest.approx(repeated.p)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("matrix", "shape"),
     [(DENSE, (2, 200)), (RING, (2, 150)), (RATINGS, (150, 6)), (FUNNEL, (150, 30, 3))],
@@ -156,7 +157,7 @@ def test_each_test_rejects_a_true_model_about_one_time_in_twenty(matrix, shape):
     rng, chain, rounds = np.random.default_rng(7), mc.MarkovChain(matrix), 300
     rejections = Counter()
     for _ in range(rounds):
-        result = mc.fit(walks(rng, matrix, *shape))
+        result = mc.fit(walks(rng, matrix, *shape), clustered=shape[0] > 2)
         draws = rng.choice(len(matrix), (shape[0], 400 // shape[0] + 1), p=matrix[:-1].mean(axis=0))
         found = {
             "independence": mc.fit(draws).check_independence().test.p,

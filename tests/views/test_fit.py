@@ -62,10 +62,13 @@ def every_view(found, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("title", SAMPLES)
-def test_every_view_of_every_sample_answers_with_no_question_about_stops(title, monkeypatch):
-    found = study(sample(title))
+def test_every_view_of_every_sample_answers(title, monkeypatch):
+    # Patients drop out of a clinic's sight at any time, which the data cannot tell from an end.
+    found = study(sample(title), stops="unseen" if title.startswith("Clinic") else None)
     answered = every_view(found, monkeypatch)
-    assert ("attribution" in answered) == title.startswith(("Shop", "Marketing", "Credit"))
+    assert ("attribution" in answered) == title.startswith(
+        ("Shop", "Marketing", "Credit", "Clinic")
+    )
     assert "This is left out" not in fit_report(found)
 
 

@@ -28,7 +28,15 @@ from markov_core.plots.style import (
 
 MOST_LINES = 8
 
-_LEGEND = {"orientation": "v", "x": 1.01, "y": 1, "yanchor": "top", "font": {"size": 13}}
+_LEGEND = {
+    "orientation": "v",
+    "x": 1.01,
+    "y": 1,
+    "yanchor": "top",
+    "font": {"size": 13},
+    "tracegroupgap": 0,
+}
+_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}}
 _OTHERS = "#b9bec7"
 
 
@@ -56,9 +64,9 @@ def shares_over_time(fit: Fit, height: int = HEIGHT, states: Sequence[str] = ())
     observed, expected, _ = fit.shares_over_time()
     ends = [state for state in observed if state in fit.absorbing]
     usual = [*ends[: MOST_LINES // 2], *observed.max().sort_values(ascending=False).index]
-    chosen = [state for state in states if state in observed] or list(dict.fromkeys(usual))[
-        :MOST_LINES
-    ]
+    first_of_colour = dict(reversed(list(zip(colours(fit, usual), usual, strict=True))))
+    distinct = [state for state in dict.fromkeys(usual) if state in first_of_colour.values()]
+    chosen = [state for state in states if state in observed] or distinct[:MOST_LINES]
     shown = [state for state in observed if state in chosen]
     (x, across), traces = _axis(observed.index), []
     for state, colour in zip(shown, colours(fit, shown), strict=True):
@@ -122,7 +130,7 @@ def strips(
         {
             "type": "scatter",
             "mode": "markers",
-            "x": x[:1],
+            "x": [None],
             "y": [None],
             "name": literal(shortened(name)),
             "marker": {"color": tint, "symbol": "square", "size": 13},
@@ -138,6 +146,7 @@ def strips(
         "range": [len(names) - 0.5, -0.5],
         "showgrid": False,
         "zeroline": False,
+        "ticklabelstandoff": 6,
         "fixedrange": True,
     }
     rule = {
@@ -148,7 +157,9 @@ def strips(
         "line": {"color": NEUTRAL, "width": 2},
     }
     rules = [rule | {"y0": at - 0.5, "y1": at - 0.5} for at in firsts[1:].tolist()]
-    legend = _LEGEND | {"itemclick": False, "itemdoubleclick": False}
+    legend = _ABOVE | {"itemclick": False, "itemdoubleclick": False}
+    if by is not None:
+        rows["title"] = {"text": literal(str(by)) if isinstance(by, str) else "Group"}
     across |= {"showgrid": False, "zeroline": False}
     layout = {"xaxis": across, "yaxis": rows, "legend": legend, "shapes": rules, "showlegend": True}
     return figure([cells, *squares], min(height, 200 + 40 * len(names)), **layout)

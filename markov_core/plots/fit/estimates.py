@@ -18,7 +18,7 @@ from markov_core.plots.heatmap import heatmap
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL
 from markov_core.probabilities import format_number
 
-MAX_PRINTED_STATES = 9
+MAX_PRINTED_STATES = 7
 
 
 def counts(fit: Fit, height: int = HEIGHT) -> go.Figure:
@@ -29,7 +29,7 @@ def counts(fit: Fit, height: int = HEIGHT) -> go.Figure:
 
     def text(share: float, count: float) -> str:
         below = f"<br>{format_number(count, 7)}" if count else ""
-        return f"<b>{format_number(share, 3)}</b>{below}" if share else "·"
+        return f"<b>{format_number(share, 3 if share >= 0.1 else 2)}</b>{below}" if share else "·"
 
     pairs = zip(shares.to_numpy(), seen.to_numpy(), strict=True)
     cells.data[0].text = [list(map(text, *pair)) for pair in pairs]

@@ -46,7 +46,10 @@ VIEWS: dict[ViewName, Entry] = {
     "funnel": Entry("Goal", "Funnel", journeys.funnel, _several),
     "attribution": Entry("Goal", "Attribution", journeys.attribution, _several),
     "conversion": Entry(
-        "Goal", "By group", journeys.by_group, lambda s: _several(s) and _grouped(s)
+        "Goal",
+        "By group",
+        journeys.by_group,
+        lambda s: _several(s) and _grouped(s) and len(s.fit.absorbing) != 1,
     ),
     "groups": Entry("Compare", "Two groups", parts.groups, _grouped),
     "periods": Entry("Compare", "Two periods", parts.periods, _timed),

@@ -11,9 +11,9 @@ from markov_core.estimation.summaries import paths
 from markov_core.estimation.summaries.shares import MOST_STATES
 from markov_core.plots import fit as figures
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Figure, Table
+from markov_core.views.blocks import Figure
 from markov_core.views.fit.settings import FitView
-from markov_core.views.fit.study import HEIGHT, Study, known
+from markov_core.views.fit.study import HEIGHT, Study, known, shares_table
 from markov_core.views.phrases import chance, number
 from markov_core.views.text import Note, Sentence
 
@@ -75,8 +75,8 @@ def shares(study: Study, view: FitView) -> Answer:
         numbers={"Observed share": float(seen), "Share by the chain": float(said)},
         picture=[Figure(lines, "The share of each state over time, and the chain's", HEIGHT)],
         below=[note],
-        beside=[Table(lambda: then, f"The shares at {names[at]}", names[at], 3)],
-        working=lambda: [Table(every_moment, "The shares over time", "When", 3)],
+        beside=[shares_table(then, f"The shares at {names[at]}", names[at])],
+        working=lambda: [shares_table(every_moment(), "The shares over time", "When")],
     )
 
 
@@ -133,7 +133,7 @@ def commonest(study: Study, view: FitView) -> Answer:
         numbers={"Share of the commonest path": float(top)},
         picture=[Figure(bars, "The commonest whole sequences", HEIGHT)],
         below=[] if repeats else [Note("A stay in one state counts once, however long it lasts.")],
-        working=lambda: [Table(lambda: table, "The commonest paths", "Path", 3)],
+        working=lambda: [shares_table(table, "The commonest paths", "Path")],
     )
 
 
@@ -155,5 +155,5 @@ def flows(study: Study, view: FitView) -> Answer:
         numbers={"Share of the commonest first step": share},
         picture=[Figure(sankey, "The flow of sequences through their first steps", HEIGHT)],
         below=[Note("From left to right, the first {}.", counted(table["step"].max(), "step"))],
-        working=lambda: [Table(lambda: table, "The flows of the first steps", None)],
+        working=lambda: [shares_table(table, "The flows of the first steps", None)],
     )

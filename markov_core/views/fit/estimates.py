@@ -12,7 +12,7 @@ from markov_core.plots.fit.estimates import MAX_PRINTED_STATES, drawn_transition
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import MAX_TABLE_ROWS, Blocks, Columns, Diagram, Figure, File, Table
 from markov_core.views.fit.settings import FitView
-from markov_core.views.fit.study import HEIGHT, Study, known, with_interval
+from markov_core.views.fit.study import HEIGHT, Study, known, shares_table, with_interval
 from markov_core.views.phrases import chance
 from markov_core.views.text import Heading, Note, Sentence
 
@@ -107,7 +107,9 @@ def intervals(study: Study, view: FitView) -> Answer:
         sentence,
         f"print(result.transitions({f'source={source!r}' * bool(source)}))",
         numbers={"Widest interval": float(widest["high"] - widest["low"])},
-        picture=[Columns([picture, [Table(table, "Transitions with 95% intervals", None, 3)]])],
+        picture=[
+            Columns([picture, [shares_table(table(), "Transitions with 95% intervals", None)]])
+        ],
         below=[
             Note("{}{}", study.unit, " The figure has the commonest moves." * more),
             *study.notes,

@@ -11,9 +11,9 @@ from markov_core.estimation.stops import EXIT
 from markov_core.numerics import top_k
 from markov_core.plots import fit as figures
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Figure, Table
+from markov_core.views.blocks import Figure
 from markov_core.views.fit.settings import FitView
-from markov_core.views.fit.study import HEIGHT, Study, known, with_interval
+from markov_core.views.fit.study import HEIGHT, Study, known, shares_table, with_interval
 from markov_core.views.phrases import chance, numbers_by_state
 from markov_core.views.text import Note, Sentence, Text
 
@@ -68,7 +68,7 @@ def funnel(study: Study, view: FitView) -> Answer:
         f"print(result.funnel({stages or None!r}, {end!r}))",
         numbers={"Share that reach the goal": share} if share < 1 else {},
         picture=[Figure(partial(figures.funnel, result, table), "The funnel to the goal", HEIGHT)],
-        beside=[Table(lambda: table, "How many sequences reach each stage", "Stage", 3)],
+        beside=[shares_table(table, "How many sequences reach each stage", "Stage")],
         below=[
             Note("These are counts. A sequence counts for a stage if it reaches it or a later one.")
         ],
@@ -81,7 +81,9 @@ def attribution(study: Study, view: FitView) -> Answer:
     effects = credit.table["removal effect"]
     numbers = numbers_by_state("Removal effect of {}", list(effects.index), effects)
     rate = _rate(result, end)
-    if credit.interval:
+    if credit.interval and len(result.absorbing) == 1:
+        rate = Text("With no other end, every path reaches {} sooner or later.", quoted(end))
+    elif credit.interval:
         numbers["Chance of converting"] = float(credit.probability)
         figure = with_interval(credit.probability, *credit.interval)
         rate = Text("A path ends in {} with probability {}.", quoted(end), figure)
@@ -102,7 +104,7 @@ def attribution(study: Study, view: FitView) -> Answer:
         python,
         numbers=numbers,
         picture=[Figure(dots, "Each state's removal effect, with its interval", HEIGHT)],
-        beside=[Table(lambda: ranked, "Removal effects, shares and conversions", digits=3)],
+        beside=[shares_table(ranked, "Removal effects, shares and conversions")],
         below=[note],
     )
 
@@ -137,6 +139,6 @@ def by_group(study: Study, view: FitView) -> Answer:
         python,
         numbers=numbers_by_state("Conversion of {}", list(table.index), table["probability"]),
         picture=[Figure(dots, "The chance of converting in each group", HEIGHT)],
-        beside=[Table(lambda: table, "Conversion by group", "Group", 3)],
+        beside=[shares_table(table, "Conversion by group", "Group")],
         below=[Note("Each group has a chain of its own. {}", study.unit)],
     )

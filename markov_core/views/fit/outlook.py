@@ -6,10 +6,10 @@ from markov_core.errors import quoted
 from markov_core.estimation.attribution import chosen_conversion
 from markov_core.plots import fit as figures
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Figure, Table
+from markov_core.views.blocks import Figure
 from markov_core.views.fit.journeys import ends_of
 from markov_core.views.fit.settings import FitView
-from markov_core.views.fit.study import HEIGHT, Study, with_interval
+from markov_core.views.fit.study import HEIGHT, Study, shares_table, with_interval
 from markov_core.views.phrases import chance, numbers_by_state
 from markov_core.views.text import Note, Sentence, Text
 
@@ -32,7 +32,7 @@ def long_run(study: Study, _: FitView) -> Answer:
         picture=[
             Figure(partial(figures.long_run, result), "Long-run shares with intervals", HEIGHT)
         ],
-        beside=[Table(lambda: table, "Long-run shares with their 95% intervals", digits=3)],
+        beside=[shares_table(table, "Long-run shares with their 95% intervals")],
         below=[Note("{}", study.unit), *study.notes],
     )
 
@@ -57,7 +57,7 @@ def _endings(study: Study) -> Answer:
         "print(result.endings())",
         numbers=numbers_by_state("Chance of ending in {}", list(table.index), chances),
         picture=[Figure(partial(figures.endings, result), "Where the sequences end", HEIGHT)],
-        beside=[Table(lambda: table, "The chance of ending in each state", digits=3)],
+        beside=[shares_table(table, "The chance of ending in each state")],
         below=[Note("The sequences start as they do in the data.{}", unseen), *study.notes],
     )
 
@@ -76,9 +76,7 @@ def forecast(study: Study, view: FitView) -> Answer:
     if result.latest_shares[list(result.absorbing)].sum() > 1 - 1e-12:
         sentence = Sentence("Every sequence has ended, so today's shares stay as they are.")
     bands = partial(figures.forecast, result, table)
-    ends = Table(
-        lambda: then.assign(today=now)[["today", *then]], "Shares today and ahead", digits=3
-    )
+    ends = shares_table(then.assign(today=now)[["today", *then]], "Shares today and ahead")
     note = Note(
         "It starts from where the sequences were last seen, and supposes that the {}chain holds "
         "from now on. The band is the uncertainty of the expected share.",

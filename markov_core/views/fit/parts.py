@@ -10,15 +10,18 @@ from markov_core.estimation.checks.homogeneity import middle_time
 from markov_core.estimation.fitting import Fit
 from markov_core.plots import fit as figures
 from markov_core.plots.fit.estimates import clearest
+from markov_core.plots.fit.rows import colours
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import MAX_TABLE_ROWS, Blocks, Columns, Diagram, Figure, Table
+from markov_core.views.blocks import MAX_TABLE_ROWS, Blocks, Columns, Diagram, Figure
 from markov_core.views.fit.settings import FitView
-from markov_core.views.fit.study import HEIGHT, Study, known
+from markov_core.views.fit.study import HEIGHT, Study, known, shares_table
 from markov_core.views.host import remember
 from markov_core.views.phrases import chance
 from markov_core.views.text import Heading, Note, Sentence, Text
 
 _DAY = 86_400
+_MOST_DRAWN = 12
+"""Two diagrams of more states than this cannot be read side by side."""
 
 
 def chosen_groups(study: Study, view: FitView) -> tuple[str, str, str]:
@@ -82,14 +85,8 @@ def _compared(study: Study, parts: tuple[Study, Study], remarks: Blocks) -> Answ
         quoted(top["to"]),
         *(chance(top["first"]), names[0], chance(top["second"]), names[1]),
     )
-    places = study.model.places if study.model else None
     diagrams = [
-        [
-            Heading("{}: {}", label, name),
-            Diagram(
-                part.fit.chain, places or None, HEIGHT, False, {"traffic": part.fit.counted.totals}
-            ),
-        ]
+        [Heading("{}: {}", label, name), _diagram(part.fit, study)]
         for label, name, part in zip(("First", "Second"), names, parts, strict=True)
     ]
     dots = Figure(partial(figures.differences, table), "The clearest differences", HEIGHT)
@@ -108,6 +105,12 @@ def _compared(study: Study, parts: tuple[Study, Study], remarks: Blocks) -> Answ
         "print(first.difference(second))",
         numbers={"Clearest difference": float(top["difference"])},
         remarks=remarks,
-        picture=[Columns([[dots], [Table(lambda: table, "Differences with intervals", None, 3)]])],
-        below=[note, Columns(diagrams)],
+        picture=[Columns([[dots], [shares_table(table, "Differences with intervals", None)]])],
+        below=[note, *[Columns(diagrams)] * (len(study.fit.states) <= _MOST_DRAWN)],
     )
+
+
+def _diagram(part: Fit, whole: Study) -> Diagram:
+    """Each state has the colour and the place that it has in the whole."""
+    options = {"traffic": part.counted.totals, "colours": colours(whole.fit, part.states)}
+    return Diagram(part.chain, (whole.model and whole.model.places) or None, HEIGHT, False, options)

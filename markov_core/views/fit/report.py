@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from markov_core.errors import MarkovError
 from markov_core.views.answer import Answer
+from markov_core.views.blocks import Blocks, Columns, Table
 from markov_core.views.fit.answers import answer, offered
 from markov_core.views.fit.journeys import ends_of
 from markov_core.views.fit.settings import FitView, ViewName
@@ -15,8 +16,9 @@ from markov_core.views.report import report_html, section
 from markov_core.views.text import Sentence, Text
 
 _MOST_ATTRIBUTES = 3
+_MOST_OPEN_ROWS = 20
 _PLAYED_STEPS = 30
-_IN_BRIEF = ("funnel", "conversion", "attribution", "shares", "long_run", "forecast", "checks")
+_NOT_IN_BRIEF = ("", "strips", "paths", "flows", "chain", "intervals")
 
 
 def fit_report(study: Study, view: FitView | None = None) -> str:
@@ -33,14 +35,36 @@ def fit_report(study: Study, view: FitView | None = None) -> str:
     brief = [
         Text("**{}.** {}", heading, found.sentence)
         for heading, (name, found) in answers.items()
-        if name in _IN_BRIEF
+        if name not in _NOT_IN_BRIEF
     ]
     read = study.fit.data.description or answers["The fitted chain"][1].sentence
     opening = Sentence("{}{}", read, "." * isinstance(read, str))
     sections = [section("In brief", study.answer(opening, below=brief))]
-    sections += [section(heading, found, study.model) for heading, (_, found) in answers.items()]
+    sections += [
+        section(heading, _on_paper(found), study.model) for heading, (_, found) in answers.items()
+    ]
     sections.append(section("The chain in motion", _played(study), study.model))
     return report_html(", ".join([f"Findings from {study.title}", *study.parts]), sections)
+
+
+def _on_paper(found: Answer) -> Answer:
+    """With each picture at full width, and long tables folded away."""
+
+    def stacked(blocks: Blocks) -> Blocks:
+        parts = (block.parts if isinstance(block, Columns) else [[block]] for block in blocks)
+        return [block for columns in parts for column in columns for block in column]
+
+    picture, below = stacked(found.picture), stacked(found.below)
+    tables = [block for block in (*picture, *found.beside) if isinstance(block, Table)]
+    long = [table for table in tables if len(table.frame) > _MOST_OPEN_ROWS]
+    working = found.working
+    return replace(
+        found,
+        picture=[block for block in picture if block not in tables],
+        beside=[table for table in tables if table not in long],
+        below=below,
+        working=(lambda: [*long, *(working() if working else ())]) if long else working,
+    )
 
 
 def _contents(study: Study, view: FitView) -> Iterator[tuple[str, FitView]]:
@@ -65,7 +89,7 @@ def _contents(study: Study, view: FitView) -> Iterator[tuple[str, FitView]]:
         ("How sure the probabilities are", "intervals", True, None),
         *((f"Two groups by {by}", "groups", True, by) for by in attributes[:1]),
         ("Early and late", "periods", result.data.times is not None and _changes(study), None),
-        ("Is one chain the right model", "checks", True, None),
+        ("Checks of the model", "checks", True, None),
     ]
     for heading, name, wanted, by in contents:
         if wanted and name in suited:

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import pandas as pd
+
 from markov_core.caching import cached_property
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.errors import MarkovError, counted
@@ -14,7 +16,7 @@ from markov_core.labels import labels
 from markov_core.numerics import top_k
 from markov_core.probabilities import format_cell
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks
+from markov_core.views.blocks import Blocks, Table
 from markov_core.views.fit.settings import FitChoices, FitSettings
 from markov_core.views.host import remember
 from markov_core.views.phrases import chance
@@ -22,6 +24,8 @@ from markov_core.views.text import Note, Notice, Sentence, Text
 
 HEIGHT = 330
 """Of a figure, in pixels."""
+
+_AMOUNTS = ["count", "out of", "sequences", "converted", "conversions"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +136,12 @@ def group_names(data: Sequences, by: str) -> list[str]:
 def span_words(start: str, end: str) -> str:
     ends = {"from": start.strip(), "up to": end.strip()}
     return " ".join(f"{word} {when}" for word, when in ends.items() if when) or "at all times"
+
+
+def shares_table(frame: pd.DataFrame, alt: str, rows: str | None = "State") -> Table:
+    """A table whose columns of decimals are shares, apart from those that count."""
+    shares = frame.select_dtypes(float).columns.difference(_AMOUNTS)
+    return Table(lambda: frame, alt, rows, 3, list(shares))
 
 
 def with_interval(share: float, low: float, high: float) -> Text:

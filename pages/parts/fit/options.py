@@ -40,12 +40,12 @@ def choose(loaded: Loaded, option: dict[str, Any]) -> None:
     workspace().change(FitChoices, **option | named)
 
 
-def goal_control(loaded: Loaded, key: str = "goal", **options: Any) -> None:
+def goal_control(loaded: Loaded, key: str = "goal", label: str = "Goal", **options: Any) -> None:
     states = loaded.sequences.states[:MOST_LISTED_STATES]
     goal = known(choices_for(loaded).goal, states)
     bound = bind(f"fit.choices.{key}", goal, lambda state: choose(loaded, {"goal": state}))
     about = "Each sequence is cut where it first gets there."
-    st.selectbox("Goal", states, None, placeholder="None", help=about, **bound, **options)
+    st.selectbox(label, states, None, placeholder="None", help=about, **bound, **options)
 
 
 def options_menu(loaded: Loaded, study: Study | None) -> None:

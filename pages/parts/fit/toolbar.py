@@ -16,6 +16,7 @@ from pages.parts.widgets.display import note, opened
 from pages.parts.widgets.download import download
 from pages.parts.widgets.render import draw_blocks, question
 
+_OR_GOAL = "Or name a goal, short of which they ended"
 _SEND_HELP = "On Build, Converge, Analyse and Walk. You can undo it there."
 
 
@@ -26,7 +27,7 @@ def download_menu(loaded: Loaded, study: Study) -> None:
         if asked := study.fit.question:
             note("The report needs one answer first.")
             question(asked, partial(choose, loaded), "fit_report")
-            goal_control(loaded, "goal of report")
+            goal_control(loaded, "goal of report", _OR_GOAL)
         else:
             download("Whole report", "report.html", partial(_report, study), type="primary")
             note("One HTML file with the findings, live figures and tables.")
@@ -50,6 +51,7 @@ def send_button(loaded: Loaded, study: Study) -> None:
     if asked := study.fit.question:
         with st.popover("Use this chain", type="primary"), st.container(width=380):
             question(asked, answer_and_send, "fit_send")
+            goal_control(loaded, "goal to send", _OR_GOAL)
     elif workspace().chain is not study.fit.chain:
         send_it = action(partial(send, study))
         st.button("Use this chain", "fit_send", _SEND_HELP, send_it, type="primary")
