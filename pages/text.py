@@ -18,8 +18,8 @@ result, side = st.columns([3, 1], gap="medium")
 with side, st.container(gap="xsmall"):
     with st.container(gap="xsmall"):
         sources = choose_texts()
-    model_controls(form, choices)
     reading = st.container(gap="xsmall")
+    model_controls(form, choices)
 
 with result, st.container(gap="xsmall"), reporting():
     form.views({name: title for name, (title, _) in VIEWS.items()})

@@ -53,7 +53,7 @@ def next_token_chart(model: NgramModel, after: Phrase = "", height: int = 390) -
             "orientation": "h",
             "name": name,
             "x": shares[:, column].tolist(),
-            "text": [format_percent(share) for share in shares[:, column]],
+            "text": [format_percent(share) if share else "" for share in shares[:, column]],
             "textposition": "outside",
             "constraintext": "none",
             "cliponaxis": False,

@@ -74,7 +74,7 @@ def next_token(study: Study, settings: TextSettings, choices: Choices) -> Answer
         ),
         found["probability"].to_dict(),
         [remark],
-        [Figure(lambda height: next_token_chart(model, context, height), alt, 330)],
+        [Figure(lambda height: next_token_chart(model, context, height), alt, 360)],
         working=lambda: working(model, [[*context, token] for token in found.index]),
         python=[f"print(model.next_tokens({context!r}))"],
     )

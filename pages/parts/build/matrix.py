@@ -7,11 +7,13 @@ import streamlit as st
 
 from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.linalg.matrices import dense
+from markov_core.views.blocks import Table
 from markov_core.views.host import remember
 from pages.parts.stage.grid import table_editor
 from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, notice, table
+from pages.parts.widgets.display import note, notice
+from pages.parts.widgets.render import draw
 
 _PREVIEW_STATES = 60
 
@@ -32,7 +34,8 @@ def show_matrix(key: str) -> None:
             renamable=True,
         )
     else:
-        table(remember("matrix corner", (work.chain, work.model.by_columns), _corner), "The matrix")
+        inputs = (work.chain, model.by_columns)
+        draw(remember("matrix corner", inputs, lambda: Table(_corner, "The matrix", "")), key)
     if not model.draft and not model.rules:
         note(
             "Read-only: the editor holds {} states. This shows the first {}; Share has them all.",

@@ -171,7 +171,3 @@ def _places(key: str, chain: Transitions, graph: Digraph, given: Places | None) 
 
 def _heatmap(chain: Transitions) -> go.Figure:
     return heatmap(chain.matrix, chain.states, chain.states, height=420)
-
-
-def page_height(height: int) -> int:
-    return height

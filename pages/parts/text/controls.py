@@ -15,7 +15,7 @@ from markov_core.views.ngram.settings import Choices, TextSettings
 from markov_core.views.ngram.study import RULES
 from pages.parts.stage.slider import live_slider
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import literal, note, opened
+from pages.parts.widgets.display import literal, opened
 from pages.parts.widgets.form import Form
 from pages.parts.widgets.render import draw_blocks, send_button
 
@@ -81,7 +81,7 @@ def question_controls(form: Form[TextSettings], choices: Form[Choices], model: N
 def _go_on(choices: Form[Choices], model: NgramModel) -> None:
     phrase = choices.settings.context
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        note("Go on with")
+        st.caption("Go on with", width="content")
         for at, token in enumerate(model.next_tokens(phrase, SHOWN_TOKENS).index):
             if token != UNKNOWN:
                 go_on = choices.setter(context=extended(phrase, token, model.corpus))
