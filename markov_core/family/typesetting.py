@@ -41,7 +41,7 @@ class _Latex(_RisingPowers, LatexPrinter):  # type: ignore[misc]
         if not timed or len(timed) == len(product.args):
             return super()._print_Mul(product)
         weight = sympy.Mul(*(part for part in product.args if part not in timed))
-        sign, weight = ("- ", -weight) if weight.could_extract_minus_sign() else ("", weight)
+        sign, weight = ("- ", -weight) if product.could_extract_minus_sign() else ("", weight)
         size = "" if weight == 1 else self._print(weight)
         size = rf"\left({size}\right)" if weight.is_Add else size
         return f"{sign}{size} {' '.join(map(self._print, timed))}"

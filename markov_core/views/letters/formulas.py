@@ -139,12 +139,12 @@ def _where_eigenvalues_meet(model: ChainModel, shown: Lines) -> str:
 
 
 def _equations(model: ChainModel, equations: list[Any]) -> str:
-    """In words, without any such as p = 4 that no slider reaches."""
+    """In words, without any such as p = 4 that is far out of range."""
     from markov_core.family.typesetting import as_text
 
     texts = [
         f"{as_text(left)} = {as_text(right)}".replace("*", "·")
         for left, right in (equation.args for equation in equations)
-        if not (letter := model.letters.get(str(left))) or letter.span[0] <= right <= letter.span[1]
+        if not (letter := model.letters.get(str(left))) or right <= max(1, letter.span[1])
     ]
     return listing(texts, 4, "or", str)
