@@ -216,13 +216,13 @@ export class Player {
     const previous = Math.max(frame - 1, 0);
     const adjacent = film.steps[frame] === film.steps[previous] + 1;
     const part = reducedMotion.matches || !adjacent ? 1 : 1 + this.time - frame;
-    const [before, after] = [film.shares[previous], film.shares[frame]];
-    const lengths = after.map((share, node) => mix(before[node], share, ease(part)));
+    const between = (rows) => rows[frame].map((share, node) => mix(rows[previous][node], share, ease(part)));
+    const [before, after, lengths] = [film.shares[previous], film.shares[frame], between(film.shares)];
     canvas.clear();
     if (film.moves) canvas.crowd(film.moves[frame], film.walkers, part);
     else if (!film.path) canvas.flow(before, lengths, part, film.scale);
     else canvas.hop(adjacent ? film.path[previous] : -1, film.path[frame], film.rejected[frame], part);
-    this.bars.show(lengths, after, film.exact?.[frame] ?? film.targets);
+    this.bars.show(lengths, after, film.exact ? between(film.exact) : film.targets);
     if (film.endings) {
       // Bins fill in order, so the share that has ended by now says how full each is.
       const { ended, shares, earlier, exact } = film.endings;
