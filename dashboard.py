@@ -1,13 +1,16 @@
 """Markov Lab's dashboard: navigation and start-up. Run it with `streamlit run dashboard.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from pages.parts import shell
+from pages.parts.receiving import ReceiveUploads
 from pages.parts.stage.assets import ROUTES
 from pages.parts.warm_up import warming_up
 
 
 def main() -> None:
+    from pages.parts import shell  # Here, so that the server listens while it is imported.
+
     pages = [
         st.Page(f"pages/{name}.py", title=title, url_path=name, default=name == "build")
         for name, title in shell.PAGES.items()
@@ -16,5 +19,17 @@ def main() -> None:
     shell.show(page.url_path or "build", page.run)
 
 
+def _apologise(error: Exception) -> bool:
+    from pages.parts import shell
+
+    return shell.apologise(error)
+
+
 # Without `st.App`, Streamlit would serve a deep link straight from `pages/` and skip `main`.
-app = st.App(main, routes=ROUTES, lifespan=warming_up, on_script_error=shell.apologise)
+app = st.App(
+    main,
+    routes=ROUTES,
+    middleware=[Middleware(ReceiveUploads)],
+    lifespan=warming_up,
+    on_script_error=_apologise,
+)

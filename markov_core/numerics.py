@@ -1,7 +1,12 @@
 """Array types, the kernel decorator, and small helpers that every layer uses."""
 
+import os
+import stat
+import tempfile
 from collections.abc import Callable
-from functools import cache, wraps
+from contextlib import suppress
+from functools import cache, partial, wraps
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -32,8 +37,26 @@ def kernel(lazy: bool = False, **options: Any) -> Callable[[_Function], _Functio
         return deferred
     import numba
 
-    decorate = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
-    return cast("Callable[[_Function], _Function]", decorate)
+    def decorate(function: _Function) -> _Function:
+        jit = partial(numba.njit, function, nogil=True, error_model="numpy", **options)
+        try:
+            return cast("_Function", jit(cache=True))
+        except RuntimeError:  # Neither the package's folder nor a home can be written to.
+            numba.config.CACHE_DIR = os.environ["NUMBA_CACHE_DIR"] = _private_folder()
+            return cast("_Function", jit(cache=bool(numba.config.CACHE_DIR)))
+
+    return decorate
+
+
+def _private_folder() -> str:
+    """A temporary folder that only this user can write, since cached code is run; else blank."""
+    with suppress(OSError, AttributeError):
+        folder = Path(tempfile.gettempdir(), f"markov-lab-{os.getuid()}")
+        folder.mkdir(mode=0o700, exist_ok=True)
+        found = folder.lstat()
+        if found.st_uid == os.getuid() and found.st_mode == stat.S_IFDIR | 0o700:
+            return str(folder)
+    return ""
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:

@@ -1,14 +1,13 @@
 """`markov-lab`: start the dashboard."""
 
 import argparse
+import importlib
 import os
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
-import psutil
-
+from markov_core.addresses import PUBLIC_URL, network_addresses, path_prefix
 from markov_core.errors import MarkovError
 
 _USUAL_PORTS = range(8501, 8600)
@@ -20,22 +19,74 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--host", default="127.0.0.1", help="0.0.0.0 lets a class connect (default: 127.0.0.1)"
     )
+    parser.add_argument(
+        "--url", help="the public address behind a proxy, such as https://example.edu/markov"
+    )
+    parser.add_argument(
+        "--memory", type=int, metavar="MB", help="the most to use (default: half of the machine's)"
+    )
+    parser.add_argument(
+        "--jobs", type=int, help="heavy jobs that run at once (default: one fewer than the cores)"
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
+    prefix = path_prefix(options.url) if options.url else ""
     port = free_port(options.host, options.port)
-    print(greeting(options.host, port), flush=True)
-    # -P keeps the current folder off the import path, where a `pages` of its own would hide ours.
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(_script())]
-    command += [f"--server.address={options.host}", f"--server.port={port}"]
-    # Streamlit's own welcome would ask an outside host for this machine's public address.
-    command += ["--logger.hideWelcomeMessage=true"]
-    command += ["--server.headless=true"] if options.no_browser else []
-    if sys.platform == "win32":
-        sys.exit(subprocess.call(command))
-    os.execv(sys.executable, command)
+    print(greeting(options.host, port, prefix), flush=True)
+    chosen = {
+        "STREAMLIT_SERVER_ADDRESS": options.host,
+        "STREAMLIT_SERVER_PORT": port,
+        "STREAMLIT_SERVER_BASE_URL_PATH": prefix,
+        PUBLIC_URL: options.url or _class_address(options.host, port),
+        "MARKOV_LAB_MEMORY": options.memory,
+        "MARKOV_LAB_JOBS": options.jobs,
+    }
+    os.environ.update({name: str(value) for name, value in chosen.items() if value})
+    _serve(
+        options.host, port, "" if options.no_browser else _own_address(options.host, port) + prefix
+    )
+
+
+def _serve(host: str, port: int, to_open: str) -> None:
+    """With Uvicorn itself: the socket of `streamlit run` holds each rerun's end for 40 ms."""
+    import threading
+    import time
+    import webbrowser
+
+    import uvicorn
+
+    sys.path.insert(0, str(_folder()))
+    import streamlit as st
+
+    app = importlib.import_module("dashboard").app
+    config = uvicorn.Config(
+        app,
+        host=host,
+        port=port,
+        log_level="warning",
+        ws_max_size=st.get_option("server.maxWidgetStateSize") << 20,
+        ws_ping_timeout=120,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=2,
+    )
+    server = uvicorn.Server(config)
+
+    def open_when_up() -> None:
+        while not server.started:
+            time.sleep(0.02)
+        webbrowser.open(to_open)
+
+    # With no screen, Python would start a text browser in this terminal.
+    has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
+    if to_open and has_screen:
+        threading.Thread(target=open_when_up, daemon=True).start()
+    try:
+        server.run()
+    except KeyboardInterrupt:
+        os._exit(0)  # A visitor's job may still be running, and has nothing to save.
 
 
 def free_port(host: str, wanted: int | None) -> int:
@@ -49,30 +100,29 @@ def free_port(host: str, wanted: int | None) -> int:
     raise MarkovError(f"Cannot listen on {host}, port {port}: {reason}. Change --port or --host.")
 
 
-def greeting(host: str, port: int) -> str:
+def greeting(host: str, port: int, prefix: str = "") -> str:
+    own = f"Markov Lab is at {_own_address(host, port)}{prefix} (Ctrl+C stops it)."
     if host not in _EVERY_INTERFACE:
-        address = f"[{host}]" if ":" in host else host
-        return f"Markov Lab is at http://{address}:{port} (Ctrl+C stops it)."
-    students = " or ".join(f"http://{address}:{port}" for address in network_addresses())
-    invitation = f"Students open {students}" if students else "This machine is on no network."
-    return f"{greeting('127.0.0.1', port)}\n{invitation}"
+        return own
+    students = " or ".join(f"http://{address}:{port}{prefix}" for address in network_addresses())
+    return f"{own}\n" + (
+        f"Students open {students}" if students else "This machine is on no network."
+    )
 
 
-def network_addresses() -> list[str]:
-    """This machine's addresses on its networks, read from its interfaces."""
-    up = {name for name, status in psutil.net_if_stats().items() if status.isup}
-    return [
-        found.address
-        for name, addresses in psutil.net_if_addrs().items()
-        for found in addresses
-        if name in up
-        and found.family == socket.AF_INET
-        and not found.address.startswith(("127.", "169.254."))
-    ]
+def _own_address(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _script() -> Path:
+def _class_address(host: str, port: int) -> str:
+    """Blank unless there is just one: of several networks, only the user knows the class's."""
+    addresses = network_addresses() if host == "0.0.0.0" else []
+    return f"http://{addresses[0]}:{port}" if len(addresses) == 1 else ""
+
+
+def _folder() -> Path:
     """A wheel carries the dashboard inside the package; a checkout has it beside the package."""
     package = Path(__file__).parents[1]
-    installed = package / "_dashboard" / "dashboard.py"
-    return installed if installed.exists() else package.parent / "dashboard.py"
+    installed = package / "_dashboard"
+    return installed if installed.exists() else package.parent

@@ -12,6 +12,7 @@ from markov_core.caching import cached, cached_property
 from markov_core.chain.transitions import Transitions
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots.diagram.layout import Places
+from markov_core.views.host import HEAVY_BYTES, in_turn
 from markov_core.views.phrases import chance, number
 from markov_core.views.text import Text
 
@@ -36,7 +37,7 @@ class Figure(Block):
 
     @cached
     def at(self, height: int) -> go.Figure:
-        return self.make(height)
+        return in_turn(partial(self.make, height))
 
 
 class Triangle(Figure):
@@ -56,7 +57,7 @@ class Table(Block):
 
     @cached_property
     def frame(self) -> pd.DataFrame:
-        return self.make()
+        return in_turn(self.make)
 
     @cached_property
     def printed(self) -> pd.DataFrame:
@@ -119,7 +120,7 @@ class Later(Block):
 
     @cached_property
     def blocks(self) -> Blocks:
-        return self.make()
+        return in_turn(self.make, HEAVY_BYTES if self.warning else 0)
 
     @property
     def waits(self) -> bool:

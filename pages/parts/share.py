@@ -1,9 +1,12 @@
 """The Share and Save menus: a link, files and code for what is on show, and the whole document."""
 
-from urllib.parse import urlsplit
+import os
+from functools import partial
+from urllib.parse import urljoin, urlsplit
 
 import streamlit as st
 
+from markov_core.addresses import PUBLIC_URL, is_loopback
 from markov_core.document import saved
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Excerpt
@@ -15,6 +18,7 @@ from markov_core.files.export.matrix_file import matrix_to_csv
 from markov_core.files.source import Source
 from markov_core.views.catalogue import kind_of
 from markov_core.views.display import ScreenSettings
+from markov_core.views.host import in_turn
 from pages.parts.stage.diagram import diagram_exports
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, notice
@@ -24,6 +28,8 @@ from pages.parts.widgets.render import draw_blocks
 from pages.parts.widgets.upload import uploader
 
 MAX_DOCUMENT_MEGABYTES = 50
+MAX_QR_CHARACTERS = 1_200
+"""A denser code cannot be scanned from a screen."""
 
 
 def share_menu(page: str) -> None:
@@ -38,10 +44,10 @@ def share_menu(page: str) -> None:
     screen.views(forms, "sharing", "Share as")
     form = screen.settings.sharing if screen.settings.sharing in forms else "link"
     if form == "latex" and model:
-        st.code(latex_matrix(model), language="latex")
+        st.code(in_turn(lambda: latex_matrix(model)), language="latex")
     elif form == "python" and answer:
-        st.code(python_snippet(model, answer.python))
-    elif form == "link" and (link := link_to(excerpt, st.context.url or "")):
+        st.code(in_turn(lambda: python_snippet(model, answer.python)))
+    elif form == "link" and (link := link_to(excerpt, _page_address())):
         _link(link)
     else:
         if form == "link":
@@ -52,11 +58,30 @@ def share_menu(page: str) -> None:
         _say_what_stays(excerpt)
 
 
+def _page_address() -> str:
+    """As the browser has it, unless that is loopback and the server has a public address."""
+    seen, public = st.context.url or "", os.environ.get(PUBLIC_URL)
+    if public and is_loopback(seen):
+        return urljoin(public, urlsplit(seen).path)
+    return seen
+
+
 def _link(link: str) -> None:
     st.code(link, language=None)
     note("It opens this page as it is now. The server keeps nothing.")
-    if urlsplit(link).hostname in ("localhost", "127.0.0.1"):
-        note("For others to open it, start with --host 0.0.0.0 and use the address it prints.")
+    if is_loopback(link):
+        notice(
+            "**This link works only on this machine.** For a class, start Markov Lab with"
+            " --host 0.0.0.0 and open the address that it prints, or share the page as a file."
+        )
+    elif len(link) > MAX_QR_CHARACTERS:
+        note("This link is too long for a QR code.")
+    else:
+        import segno
+
+        code = segno.make(link, error="L", micro=False, boost_error=False)
+        picture = code.png_data_uri(scale=8, border=4, light="white")
+        st.html(f"<img class='qr' src='{picture}' alt='A QR code of the link' width='420'>")
 
 
 def _files(excerpt: Excerpt, model: ChainModel | None) -> None:
@@ -86,7 +111,7 @@ def save_menu() -> None:
 def _open(sources: list[Source]) -> None:
     work = workspace()
     for source in sources:
-        excerpt = saved.from_json(source.read(), kind_of)
+        excerpt = in_turn(partial(saved.from_json, source.read(), kind_of))
         work.commit(work.document.open(excerpt))
         work.destination = excerpt.page or ""
     st.session_state["save"] = False

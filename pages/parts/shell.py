@@ -15,6 +15,7 @@ from pages.parts.report import report_menu
 from pages.parts.share import save_menu, share_menu
 from pages.parts.state import keeper
 from pages.parts.state.binder import bind, host
+from pages.parts.state.status import status_bar
 from pages.parts.state.workspace import Shown, workspace
 from pages.parts.widgets.display import note, notice, opened, problem, reporting
 from pages.parts.widgets.form import Form
@@ -39,6 +40,11 @@ _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
 
 def show(page: str, run: Callable[[], object]) -> None:
+    with status_bar():
+        _show(page, run)
+
+
+def _show(page: str, run: Callable[[], object]) -> None:
     st.set_page_config(page_title=f"{PAGES[page]} · Markov Lab", layout="wide")
     st.logo(_LOGO)
     keeper.open_link()

@@ -5,7 +5,6 @@ import contextlib
 import importlib
 import os
 import pkgutil
-import socket
 import subprocess
 import sys
 import threading
@@ -21,8 +20,8 @@ _SECONDS_FOR_THE_FIRST_PAGE = 3
 
 @contextlib.asynccontextmanager
 async def warming_up(_: object) -> AsyncIterator[None]:
-    with contextlib.suppress(psutil.Error, OSError):
-        _send_without_delay()
+    # The first page's imports run while the browser is loading Streamlit's own scripts.
+    threading.Thread(target=_import_the_first_page, daemon=True).start()
     task = asyncio.create_task(_warm_up())
     if os.environ.get("MARKOV_LAB_WARM_UP") == "0":  # Tests compile only what they use.
         task.cancel()
@@ -32,16 +31,13 @@ async def warming_up(_: object) -> AsyncIterator[None]:
         task.cancel()
 
 
-def _send_without_delay() -> None:
-    """Streamlit's socket leaves Nagle's algorithm on, which holds each rerun's end for 40 ms."""
-    for found in psutil.Process().net_connections("tcp"):
-        if found.status == psutil.CONN_LISTEN and found.fd >= 0:  # Windows gives no descriptor.
-            with socket.fromfd(found.fd, found.family, found.type) as listener:
-                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+def _import_the_first_page() -> None:
+    importlib.import_module("pages.parts.shell")
 
 
 async def _warm_up() -> None:
     await asyncio.sleep(_SECONDS_FOR_THE_FIRST_PAGE)
+    await asyncio.to_thread(_import_every_page)
     # Compiling holds the GIL for a minute, so another process does it and fills the cache on disk.
     command = [sys.executable, "-m", "markov_core.examples.rehearsal"]
     compiler = psutil.Popen(
@@ -54,12 +50,18 @@ async def _warm_up() -> None:
     finally:
         with contextlib.suppress(psutil.NoSuchProcess):
             compiler.kill()
-    threading.Thread(target=_load, daemon=True).start()
+    threading.Thread(target=_load_the_kernels, daemon=True).start()
 
 
-def _load() -> None:
-    from markov_core.examples.rehearsal import rehearse
+def _import_every_page() -> None:
+    from markov_core.views.catalogue import every_kind
 
+    every_kind()
     for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
         importlib.import_module(module.name)
+
+
+def _load_the_kernels() -> None:
+    from markov_core.examples.rehearsal import rehearse
+
     rehearse()

@@ -1,6 +1,5 @@
 """Course exercises with letters and rules, asked as the pages ask them."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 
 import plotly.graph_objects as go
@@ -27,6 +26,7 @@ from markov_core.views.analyse import (
 )
 from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
 from markov_core.views.blocks import Figure, Table
+from markov_core.views.budget import server_budget
 from markov_core.views.converge import answers as converge
 from markov_core.views.converge.settings import ConvergeSettings
 from markov_core.views.host import Host, hosted_by
@@ -165,7 +165,7 @@ def test_dragging_the_swept_letter_asks_nothing_again():
         asked.append(model)
         return settling.answer(model, SETTLING)
 
-    with hosted_by(Host({}, lambda _: nullcontext(lambda _: None))):
+    with hosted_by(Host({}, lambda *_: None, server_budget())):
         for value in ("0.2", "0.3"):
             asked.clear()
             model = written("1-p p; 1 0", value=value)

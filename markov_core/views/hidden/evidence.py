@@ -95,7 +95,7 @@ def simulated(model: HiddenMarkovModel, length: int, seed: int) -> Evidence:
         line = f"hidden, observed = hmm.simulate({length}, seed={seed})"
         return Evidence(seen, model.emissions.kind, as_sequences(hidden.as_ordered()), [line], True)
 
-    return remember("hidden simulated", (model, length, seed), draw)
+    return remember("hidden simulated", (model, length, seed), draw, size=16 * length)
 
 
 def typed(model: HiddenMarkovModel, settings: ObservationSettings) -> Evidence:

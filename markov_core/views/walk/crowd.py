@@ -27,7 +27,7 @@ _FEWEST_STEPS, _NEARLY_ALL = 20, 0.99
 def answer(model: ChainModel, settings: WalkSettings) -> Answer:
     chain, walkers = model.chain, settings.walkers
     inputs = (chain, model.start, model.seed, walkers, settings.crowd_steps)
-    sent, exact, ended = remember("crowd", inputs, lambda: _sent(model, settings))
+    sent, exact, ended = remember("crowd", inputs, lambda: _sent(model, settings), 250 * walkers)
     frame = len(sent.steps) - 1
     if settings.crowd_step is not None:
         frame = int(np.searchsorted(sent.steps, settings.crowd_step, "right")) - 1

@@ -95,7 +95,7 @@ def simulate(model: ChainModel, settings: StaySettings) -> TimedWalk:
         path = chain.walk(settings.jumps, start, seed)
         return TimedWalk(chain, start, seed, path.state.cat.codes.to_numpy(), path.time.to_numpy())
 
-    return remember("walk", (chain, start, seed, settings.jumps), walk)
+    return remember("walk", (chain, start, seed, settings.jumps), walk, size=16 * settings.jumps)
 
 
 def answer(model: ChainModel, settings: StaySettings) -> Answer:

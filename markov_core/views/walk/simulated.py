@@ -104,4 +104,5 @@ def simulate(model: ChainModel, settings: WalkSettings) -> SimulatedWalk:
         absorbed = settings.stop and path[-1] == path[-2] in chain.absorbing_states()
         return SimulatedWalk(chain, start, seed, path, absorbed)
 
-    return remember("walk", (chain, start, seed, settings.steps, settings.stop), walk)
+    inputs = (chain, start, seed, settings.steps, settings.stop)
+    return remember("walk", inputs, walk, size=8 * settings.steps)

@@ -1,6 +1,7 @@
 """Pasting or uploading a whole matrix."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -9,7 +10,7 @@ from markov_core.errors import MarkovError, Undecided
 from markov_core.files.matrix.values import VALUE_KINDS
 from markov_core.files.source import Source
 from markov_core.files.table.workbook import sheet_names
-from markov_core.views.host import remember
+from markov_core.views.host import in_turn, remember
 from markov_core.views.importing import ImportSettings, imported
 from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
@@ -81,7 +82,7 @@ def _load(option: dict[str, Any]) -> None:
     if source is None:
         return
     try:
-        document = imported(work.document, source, **option)
+        document = in_turn(partial(imported, work.document, source, **option))
     except MarkovError:
         work.change(ImportSettings, failed=True)
         return

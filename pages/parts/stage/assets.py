@@ -10,9 +10,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from markov_core.plots import web
+from markov_core import plots
 
-_FOLDERS = {"web": web.FOLDER, "stage": Path(__file__).with_name("js")}
+# Not `web.FOLDER`: the server should be listening before the mathematics is imported.
+_FOLDERS = {"web": Path(plots.__path__[0], "web"), "stage": Path(__file__).with_name("js")}
 _FILES = {
     f"{name}/{path.name}": path.read_bytes()
     for name, folder in _FOLDERS.items()
@@ -29,7 +30,9 @@ ADDRESS = f"stage-assets/{plotly.__version__}-{zlib.crc32(b''.join(_FILES.values
 @cache
 def _compressed(name: str) -> bytes:
     """Once for all visitors: Streamlit would compress Plotly's 5 MB again for each of them."""
-    body = web.PLOTLY_SCRIPT.read_bytes() if name == "plotly.js" else _FILES[name]
+    from markov_core.plots.web import PLOTLY_SCRIPT
+
+    body = PLOTLY_SCRIPT.read_bytes() if name == "plotly.js" else _FILES[name]
     return gzip.compress(body, compresslevel=1)
 
 

@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from markov_core.errors import MarkovError
+from markov_core.views.budget import server_budget
 from markov_core.views.host import Host, hosted_by
+from pages.parts.state.status import show_status
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import progress_bar
 
 
 def host() -> Host:
-    return Host(workspace().results, progress_bar)
+    return Host(workspace().results, show_status, server_budget())
 
 
 def action(do: Callable[..., object]) -> Callable[..., None]:

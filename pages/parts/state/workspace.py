@@ -22,6 +22,8 @@ from markov_core.views.display import ScreenSettings
 if TYPE_CHECKING:
     from markov_core.views.report import Section
 
+MAX_UPLOAD_BYTES = 400 << 20
+"""Of one visitor. Beyond it the oldest go, and are asked for again if they are needed."""
 MAX_SPARE_UPLOAD_BYTES = 50_000_000
 """Uploads that the document no longer names are kept for Undo, up to this size in all."""
 
@@ -99,6 +101,8 @@ class Workspace:
         """Hold an uploaded file in memory. Put what this returns into settings."""
         upload = Upload.of(source.name, source.read())
         self.uploads[upload] = self.uploads.pop(upload, source)
+        while sum(len(held.read()) for held in self.uploads.values()) > MAX_UPLOAD_BYTES:
+            del self.uploads[next(iter(self.uploads))]
         return upload
 
     def _drop_spare_uploads(self) -> None:

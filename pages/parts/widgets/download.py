@@ -11,6 +11,7 @@ from typing import Any
 
 import streamlit as st
 
+from markov_core.views.host import in_turn
 from pages.parts.widgets.display import reporting
 
 _FETCH = st.components.v2.component(
@@ -24,7 +25,7 @@ def download(
     options.setdefault("icon", ":material/download:")
     if st.button(label, key=f"download {key or file_name}", **options):
         with reporting():
-            content, once = make(), f"fetch_{token_hex(4)}"
+            content, once = in_turn(make), f"fetch_{token_hex(4)}"
             with st.container(key=f"unseen_{once}"):
                 st.download_button("Download", content, file_name, key=once, on_click="ignore")
                 _FETCH(data=once, key=f"{once}_click")

@@ -23,7 +23,7 @@ from markov_core.views.blocks import (
 )
 from markov_core.views.build import Drawing
 from markov_core.views.display import DisplaySettings
-from markov_core.views.host import remember
+from markov_core.views.host import in_turn, remember
 from markov_core.views.player import Player
 from markov_core.views.text import Text
 from pages.parts.stage.diagram import show_diagram
@@ -146,7 +146,7 @@ def _report(heading: str, answer: Answer, model: ChainModel | None) -> None:
     sections = workspace().report
     if len(sections) >= MAX_REPORT_SECTIONS:
         raise MarkovError(f"A report holds {MAX_REPORT_SECTIONS} answers. Remove one under Report.")
-    sections.append(section(heading, answer, model))
+    sections.append(in_turn(lambda: section(heading, answer, model)))
 
 
 def send_button(answer: Answer, what: str = "this chain") -> None:

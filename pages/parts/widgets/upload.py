@@ -1,18 +1,16 @@
 """An uploader that hands its files over, since a page switch would make it forget them."""
 
 from collections.abc import Callable, Sequence
-from typing import cast
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from markov_core.document.uploads import Upload
-from markov_core.errors import listing
+from markov_core.errors import MarkovError, listing
 from markov_core.files.source import Source
+from pages.parts.receiving import collect
 from pages.parts.state.binder import action
-from pages.parts.state.workspace import workspace
+from pages.parts.state.workspace import MAX_UPLOAD_BYTES, workspace
 from pages.parts.widgets.display import notice
 
 
@@ -33,12 +31,10 @@ def uploader(
         if not files:
             return
         st.session_state[f"{key} uploads"] = uploads + 1
-        sources = [Source(file.name, file.getvalue()) for file in files]
-        # Streamlit would otherwise hold every upload until the visitor leaves.
-        if context := get_script_run_ctx():
-            store = cast("MemoryUploadedFileManager", context.uploaded_file_mgr)
-            for file in files:
-                store.remove_file(context.session_id, file.file_id)
+        sources = [Source(*collect(file.name, file.getvalue())) for file in files]
+        most = megabytes << 20 if megabytes else MAX_UPLOAD_BYTES
+        if sum(len(source.read()) for source in sources) > most:
+            raise MarkovError(f"One upload here holds up to {most >> 20} MB. Choose fewer files.")
         take(sources)
 
     st.file_uploader(

@@ -1,0 +1,33 @@
+"""The one bar on which a visitor's jobs report. It floats, so that it moves nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+_SLOT: ContextVar[DeltaGenerator | None] = ContextVar("status", default=None)
+
+
+def _slot() -> DeltaGenerator:
+    """The run's first element, whether a callback or the page is the first to ask."""
+    _SLOT.set(slot := _SLOT.get() or st.empty())
+    return slot
+
+
+@contextmanager
+def status_bar() -> Iterator[None]:
+    _slot()
+    try:
+        yield
+    finally:
+        _SLOT.set(None)
+
+
+def show_status(label: str, share: float) -> None:
+    """As any Streamlit call does, this ends the run if the visitor has moved on."""
+    if label:
+        _slot().progress(share, label)
+    else:
+        _slot().empty()
