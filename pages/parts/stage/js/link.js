@@ -103,7 +103,10 @@ export async function renderer(loading) {
     link.setStateValue = setStateValue;
     link.hear(data.heard);
     part.update(data);
+    link.latest = data;
     return () => {
+      // Streamlit also cleans up after a call that a newer one overtook while the part was loading.
+      if (link.latest !== data) return;
       part.close?.();
       clearInterval(link.timer);
       link.root.remove();
