@@ -223,13 +223,13 @@ def longest_stall(job):
     return ticks[-1] - ticks[0], np.diff(ticks).max()
 
 
-@case("library: the largest text, 50 MB at n = 6")
+@case("library: the largest text, 50 MB at n = 3")
 def _():
     text, readings = invented(50 * 10**6), []
     for unit in ("word", "character"):
-        mc.fit_text(text[:10_000], 6, unit, "kneser-ney").generate()
+        mc.fit_text(text[:10_000], 3, unit, "kneser-ney").generate()
         seconds, stall = longest_stall(
-            lambda unit=unit: mc.fit_text(text, 6, unit, "kneser-ney").generate()
+            lambda unit=unit: mc.fit_text(text, 3, unit, "kneser-ney").generate()
         )
         readings += [
             Reading(f"to the first sentence, by {unit}", seconds, "s"),

@@ -71,6 +71,16 @@ def test_wrapping_prose_changes_nothing(name, width):
     assert sentences("\n\n".join(lines)) == sentences(paragraphs, sentences="punctuation")
 
 
+def test_an_edited_line_leaves_prose_prose_and_ragged_lines_are_not():
+    lines = textwrap.wrap(TEXTS["Four tales"].text[:300].replace("\n", " "), 64)
+    lines[1] += " and a good deal more besides"
+    assert read_corpus("\n".join(lines), Reading()).rules == ("punctuation",)
+    assert (
+        len(sentences("\n".join("ha " * size + "!" * (size == 9) for size in (30, 9, 22, 14, 27))))
+        == 5
+    )
+
+
 def test_long_lines_end_at_stops_and_at_line_breaks():
     line = "Then " + "la " * 80
     assert len(sentences(f"Title\n{line}. {line}\n{line}")) == 4

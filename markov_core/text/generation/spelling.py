@@ -4,7 +4,8 @@ A token is written as the corpus mostly wrote it after the same one or two token
 """
 
 import re
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -30,9 +31,10 @@ class Speller:
         if self.depth > 1:
             _vote(self.trie, self.depth, corpus.coded.codes, corpus.written.pieces, self.pieces)
         self.pieces[1 : 1 + len(codes)] = _usual_pieces(corpus)
-        self.spellings = np.array(corpus.written.spellings, object)
-        if reading.plain:
-            self.spellings = np.array([word.lower() for word in self.spellings], object)
+        spellings = [word.lower() if reading.plain else word for word in corpus.written.spellings]
+        self.texts = np.array([gap + word for word in spellings for gap in ("", " ")], object)
+        """For each piece."""
+        self.is_word = np.array([token[0].isalnum() for token in corpus.vocabulary])
         words, folded = corpus.words or corpus, reading.fold_case and not reading.plain
         first = words.written.traits[words.written.pieces[words.coded.offsets[:-1] + folded] >> 1]
         self.capitals = folded and (first & CAPITAL > 0).sum() > (first & SMALL > 0).sum()
@@ -40,7 +42,7 @@ class Speller:
         self.stops = corpus.encode(".!?" if backoff.smoothed or backoff.n == 1 else "")
         self.words: dict[str, str] = {}
         """For a model of characters, how each word is written, unless all are in capitals."""
-        if folded and corpus.words and any(map(str.islower, self.spellings)):
+        if folded and corpus.words and any(map(str.islower, spellings)):
             usual = (words.written.spellings[at] for at in _usual_pieces(words)[FIRST_TOKEN:] >> 1)
             self.words = {word.lower().rstrip("."): word.rstrip(".") for word in usual}
 
@@ -51,46 +53,47 @@ class Speller:
         pieces, before = self.pieces[nodes], np.roll(codes, 1)
         # Quotes may be straight or curly, but are all alike.
         paired = np.isin(codes, [*self.openers, *self.openers.values()])
-        forms, spaced = np.where(paired, self.pieces[1 + codes], pieces) >> 1, pieces & 1 > 0
-        spaced &= (nodes >= self.trie.levels[2]) | ~np.isin(before, [*self.openers.values()])
-        spaced |= (before == START_CODE) & (" " in self.corpus.code_of)
-        spaced[offsets[:-1] + (codes[0] == START_CODE)] = False
-        texts = self.spellings[forms]
-        texts[spaced] = " " + texts[spaced]
-        texts[codes < FIRST_TOKEN] = ""
-        after_stops = np.flatnonzero(np.isin(before, self.stops)) if self.capitals else []
-        texts[after_stops] = [_capitalised(text) for text in texts[after_stops]]
-        sentences = []
-        for first, end in pairwise(offsets.tolist()):
-            parts = texts[first:end].tolist()
-            if paired[first:end].any():
-                self._balance(parts, codes[first:end].tolist())
-            if self.words:
-                text = _WORD.sub(self._restored, "".join(parts))
-                parts = [text[a:b] for a, b in pairwise(accumulate(map(len, parts), initial=0))]
-            if capital and self.capitals:
-                at = next((at for at, part in enumerate(parts) if _WORD.search(part)), 0)
+        pieces = np.where(paired, self.pieces[1 + codes] & ~1 | pieces & 1, pieces)
+        pieces[(nodes < self.trie.levels[2]) & np.isin(before, [*self.openers.values()])] &= ~1
+        pieces |= (before == START_CODE) & (" " in self.corpus.code_of)
+        pieces[offsets[:-1] + (codes[0] == START_CODE)] &= ~1
+        parts: list[str] = np.where(codes < FIRST_TOKEN, "", self.texts[pieces]).tolist()
+        self._balance(parts, coded, np.flatnonzero(paired))
+        spans = list(pairwise(offsets.tolist()))
+        for first, end in spans if self.words else ():
+            text = _WORD.sub(self._restored, "".join(parts[first:end]))
+            bounds = pairwise(accumulate(map(len, parts[first:end]), initial=0))
+            parts[first:end] = [text[a:b] for a, b in bounds]
+        words = np.flatnonzero(self.is_word[codes])
+        if self.capitals:
+            starts = np.append(
+                np.flatnonzero(np.isin(before, self.stops)), offsets[: -1 if capital else 0]
+            )
+            firsts = words.searchsorted(starts)
+            for at in words[firsts[firsts < len(words)]].tolist():
                 parts[at] = _capitalised(parts[at])
-            sentences.append(parts)
-        return sentences
+        return [parts[first:end] for first, end in spans]
 
-    def _balance(self, parts: list[str], codes: list[int]) -> None:
-        """Close at the end what is still open, and leave out what cannot be paired."""
+    def _balance(self, parts: list[str], coded: Coded, places: Ints) -> None:
+        """Close at a sentence's end what is still open, and leave out what cannot be paired."""
         closers = {opener: closer for closer, opener in self.openers.items()}
-        opened: list[int] = []
-        for at, code in enumerate(codes):
-            last = not any(parts[at + 1 : at + 2])
-            if opened and self.openers.get(code) == opened[-1]:
-                opened.pop()
-            elif code in closers and code not in opened and not (last and any(parts[:at])):
-                opened.append(code)
-            elif (code in closers or code in self.openers) and any(parts[:at]):
-                parts[at] = ""
-                if code in closers and not last:
-                    word = parts[at + 1].lstrip()
-                    parts[at + 1] = " " * int(self.pieces[1 + codes[at + 1]] & 1) + word
-        for piece in (self.pieces[1 + closers[code]] for code in reversed(opened)):
-            parts[-1] += " " * int(piece & 1) + self.spellings[piece >> 1]
+        starts = set(coded.offsets.tolist())
+        ends = coded.offsets[coded.offsets.searchsorted(places, "right")]
+        signs = zip(ends.tolist(), places.tolist(), coded.codes[places].tolist(), strict=True)
+        for end, sentence in groupby(signs, itemgetter(0)):
+            opened: list[int] = []
+            for _, at, code in sentence:
+                first, last = at - 1 in starts, at + 1 == end or not parts[at + 1]
+                if opened and self.openers.get(code) == opened[-1]:
+                    opened.pop()
+                elif code in closers and code not in opened and (first or not last):
+                    opened.append(code)
+                elif not first:
+                    parts[at] = ""
+                    if code in closers and not last:
+                        parts[at + 1] = self.texts[self.pieces[1 + coded.codes[at + 1]]]
+            for code in reversed(opened):
+                parts[end - 1] += self.texts[self.pieces[1 + closers[code]]]
 
     def _restored(self, found: re.Match[str]) -> str:
         word = self.words.get(found[0].lower(), found[0].lower())

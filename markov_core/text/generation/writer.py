@@ -11,7 +11,7 @@ import numpy as np
 from markov_core.caching import cached_property
 from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, whole_number
-from markov_core.numerics import Bools, Floats, Ints, Seed
+from markov_core.numerics import Bools, Floats, Seed
 from markov_core.probabilities import parse_probability
 from markov_core.text.generation.copies import copied_stretches
 from markov_core.text.generation.sampling import Request, allowed_chances, draw_sentences
@@ -148,7 +148,8 @@ class Writer:
         sentences = []
         for number, (first, end) in enumerate(pairwise(coded.offsets.tolist())):
             drawn_from = first + len(request.prompt)
-            contexts = self._contexts(coded.codes[drawn_from - request.held : end], request.held)
+            seen = coded.codes[drawn_from - request.held : end]
+            contexts = score(self.backoff, Coded(seen, np.array([0, len(seen)])))[1][request.held :]
             stretch_at = {at: which for which, run in enumerate(copies[number]) for at in run}
             pieces = []
             for at, text in enumerate(parts[number], first):
@@ -158,7 +159,7 @@ class Writer:
                 likeliest: list[tuple[str, float]] = []
                 if token and at >= drawn_from:
                     opening = at == first or coded.codes[at - 1] == START_CODE
-                    chances, likeliest = options(contexts[at - drawn_from], bool(opening))
+                    chances, likeliest = options(int(contexts[at - drawn_from]), bool(opening))
                     chance = float(chances[coded.codes[at]])
                 if text:
                     pieces.append(Piece(text, token, chance, likeliest, stretch_at.get(at)))
@@ -166,10 +167,6 @@ class Writer:
             complete = bool(coded.codes[end - 1] == END_CODE)
             sentences.append(Sentence("".join(parts[number]), pieces, is_copy, complete))
         return sentences
-
-    def _contexts(self, codes: Ints, given: int) -> list[int]:
-        contexts = score(self.backoff, Coded(codes, np.array([0, len(codes)])))[1]
-        return [int(context) for context in contexts[given:]]
 
     def _options(
         self, request: Request, context: int, opening: bool
@@ -210,7 +207,7 @@ class Writer:
     def _no_opening(self) -> Bools:
         """The markers, and the signs that open no sentence of the corpus."""
         codes, offsets = self.corpus.coded
-        banned = np.array([not token[0].isalnum() for token in self.corpus.vocabulary])
+        banned = ~self.speller.is_word
         banned[codes[offsets[:-1] + (not self.corpus.reading.plain)]] = False
         return banned
 

@@ -38,7 +38,8 @@ def working(corpus: Corpus, backoff: BackoffModel, smoothing: Smoothing, ngram: 
         spread = size if added == 1 else f"{added:g} × {size}"
         steps = f"{asked} = ({found} + {added:g}) / ({total} + {spread})"
     elif discount := backoff.discount:
-        lines, value = [], 1 / size
+        lines: list[str] = []
+        value = 1 / size
         for length, found, total, followers in reversed(orders):
             own = f"({found} − {discount:g}) / {total}" if found else "0"
             lower = format_number(value) if lines else f"1/{size}"

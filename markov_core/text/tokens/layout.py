@@ -39,9 +39,9 @@ def find_rule(text: str) -> str:
 
 def _is_wrapped(lines: list[str]) -> bool:
     breaks = [(line, after) for line, after in pairwise(lines) if line and after]
-    width = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10] if breaks else 0
+    width = sorted(len(line) for line, _ in breaks)[len(breaks) // 2] if breaks else 0
     wraps = sum(
-        len(line) + 1 + len(after.split()[0]) > 0.9 * width and line[-1] not in STOPS
+        0.9 * width - len(after.split()[0]) <= len(line) <= 1.15 * width and line[-1] not in STOPS
         for line, after in breaks
     )
     verse = sum(after[0].isupper() and not after.isupper() for _, after in breaks) > 0.9 * len(

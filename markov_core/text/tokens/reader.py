@@ -106,12 +106,9 @@ def _by_word(text: Punctuated, reading: Reading, rules: tuple[str, ...]) -> Corp
     spaced = text.gaps != NO_GAP
     unspaced = [is_unspaced(text.spellings[form]) for form in text.forms[text.gaps == TEXT]]
     spaced[text.gaps == TEXT] = np.logical_not(unspaced)
-    pieces = 2 * text.forms + spaced
-    offsets = np.append(starts, len(pieces))
-    coded = Coded(codes.take(text.forms), offsets)
-    if not reading.plain:
-        coded, pieces = _marked(*coded), _marked(pieces, offsets).codes
-    written = Written(text.spellings, text.traits, codes, pieces)
+    pieces, offsets = 2 * text.forms + spaced, np.append(starts, len(spaced))
+    coded = _marked(codes.take(text.forms), offsets, reading)
+    written = Written(text.spellings, text.traits, codes, _marked(pieces, offsets, reading).codes)
     return Corpus(reading, vocabulary, coded, written, rules)
 
 
@@ -148,15 +145,12 @@ def _by_character(words: Corpus, quotes: dict[int, str], reading: Reading) -> Co
     return Corpus(reading, vocabulary, coded, written, words.rules, words)
 
 
-@kernel()
-def _marked(codes: Ints, offsets: Ints) -> Coded:
-    """The sentences, each between a start and an end marker."""
-    marked = np.empty(len(codes) + 2 * (len(offsets) - 1), np.int32)
-    for sentence in range(len(offsets) - 1):
-        first, end, shift = offsets[sentence], offsets[sentence + 1], 2 * sentence + 1
-        marked[first + shift - 1], marked[end + shift] = START_CODE, END_CODE
-        for at in range(first, end):
-            marked[at + shift] = codes[at]
+def _marked(codes: Ints, offsets: Ints, reading: Reading) -> Coded:
+    """The sentences, each between a start and an end marker unless they are plain."""
+    if reading.plain:
+        return Coded(codes, offsets)
+    markers = np.tile([START_CODE, END_CODE], len(offsets) - 1)
+    marked = np.insert(codes, offsets.repeat(2)[1:-1], markers)
     return Coded(marked, offsets + 2 * np.arange(len(offsets)))
 
 

@@ -72,7 +72,7 @@ def next_token(study: Study, settings: TextSettings, choices: Choices) -> Answer
             quoted(model.corpus.name(found.index[:1])),
             format_number(found["probability"].iloc[0]),
         ),
-        found["probability"].to_dict(),
+        dict(zip(found.index, found["probability"], strict=True)),
         [remark],
         [Figure(lambda height: next_token_chart(model, context, height), alt, 360)],
         working=lambda: working(model, [[*context, token] for token in found.index]),
