@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from markov_core.views.ngram.answers import VIEWS, answer
-from markov_core.views.ngram.settings import TextSettings, choices_kind
-from markov_core.views.ngram.study import description, study_of
+from markov_core.views.text.answers import VIEWS, answer
+from markov_core.views.text.settings import TextSettings, choices_kind
+from markov_core.views.text.study import description, study_of
 from pages.parts.state.workspace import workspace
 from pages.parts.text.controls import model_controls, question_controls, tools
 from pages.parts.text.source import choose_texts

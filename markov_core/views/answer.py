@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.views.blocks import Blocks, File
-from markov_core.views.text import Sentence
+from markov_core.views.sentences import Sentence
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots.diagram.layout import Places
 from markov_core.views.host import HEAVY_BYTES, in_turn
 from markov_core.views.phrases import chance, number
-from markov_core.views.text import Text
+from markov_core.views.sentences import Text
 
 MAX_TABLE_ROWS = 2_000
 MAX_TABLE_COLUMNS = 100

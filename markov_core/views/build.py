@@ -12,7 +12,7 @@ from markov_core.views.answer import Answer
 from markov_core.views.blocks import Diagram
 from markov_core.views.display import DiagramSettings
 from markov_core.views.phrases import shares_in, spoken
-from markov_core.views.text import Sentence
+from markov_core.views.sentences import Sentence
 
 _MOST_STATES_SOLVED = 200
 

@@ -10,7 +10,7 @@ from markov_core.examples.lessons import LESSONS
 from markov_core.examples.lessons.lesson import Lesson
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Figure
-from markov_core.views.text import Sentence, Text
+from markov_core.views.sentences import Sentence, Text
 
 
 class LearnSettings(Settings, key="learn", viewing=("view", "positions", "choices")):

@@ -19,8 +19,8 @@ from markov_core.views.hidden.settings import HiddenSettings
 from markov_core.views.learn import LearnSettings
 from markov_core.views.letters.sweep import SweepSettings
 from markov_core.views.metropolis.common import MetropolisSettings
-from markov_core.views.ngram.settings import with_sample as with_text_sample
 from markov_core.views.reading.settings import ReadingSettings, with_text
+from markov_core.views.text.settings import with_sample as with_text_sample
 
 
 class Destination(NamedTuple):

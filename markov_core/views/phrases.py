@@ -11,7 +11,7 @@ from markov_core.errors import listing
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.numerics import Floats, top_k
 from markov_core.probabilities import format_number, format_percent
-from markov_core.views.text import Text
+from markov_core.views.sentences import Text
 
 _SHORT_FRACTION = 10**20
 _MOST_SHARES_NAMED = 3

@@ -20,7 +20,7 @@ from markov_core.plots.diagram.geometry import scene_of
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, File, Formula, Later, Table
 from markov_core.views.player import Player
-from markov_core.views.text import Problem, Text
+from markov_core.views.sentences import Problem, Text
 
 MAX_REPORTED_ROWS = 60
 """A longer table is cut short. Its CSV holds up to `MAX_CSV_CELLS`."""

@@ -1,5 +1,5 @@
 from markov_core.document.links import link_to
-from markov_core.views.ngram.settings import OWN_TEXT, OwnText, TextSettings
+from markov_core.views.text.settings import OWN_TEXT, OwnText, TextSettings
 from tests.app import stage
 from tests.app.driver import checked, click, open_page, sentences, work
 

@@ -6,7 +6,7 @@ import markov_core as mc
 from markov_core.document.chain_model import ChainModel
 from markov_core.views.blocks import Columns, Formula, Later
 from markov_core.views.player import Player
-from markov_core.views.text import Text
+from markov_core.views.sentences import Text
 
 CITY = ChainModel.of(mc.example("City and suburbs"), "City", {"city": "0.6", "suburbs": "0.4"})
 

@@ -23,7 +23,7 @@ from markov_core.views.analyse.probability import ProbabilitySettings
 from markov_core.views.analyse.questions import GROUPS, QUESTIONS, TITLES
 from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
 from markov_core.views.blocks import Columns, Figure, Formula, Later, Table
-from markov_core.views.text import Text
+from markov_core.views.sentences import Text
 from tests.chain.oracle import drifting_line, random_links, typed
 from tests.chains import AWKWARD_NAMES
 

@@ -5,17 +5,17 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.examples.texts import TEXTS
 from markov_core.views.lesson_examples import DESTINATIONS
-from markov_core.views.ngram.answers import VIEWS, answer
-from markov_core.views.ngram.settings import (
+from markov_core.views.report import section
+from markov_core.views.sentences import Notice
+from markov_core.views.text.answers import VIEWS, answer
+from markov_core.views.text.settings import (
     OWN_TEXT,
     OwnText,
     TextSettings,
     choices_kind,
     with_sample,
 )
-from markov_core.views.ngram.study import study_of
-from markov_core.views.report import section
-from markov_core.views.text import Notice
+from markov_core.views.text.study import study_of
 
 BLANK = Document(ChainModel.of(mc.MarkovChain([[1]])))
 

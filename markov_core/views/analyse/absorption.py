@@ -21,7 +21,7 @@ from markov_core.views.answer import Answer
 from markov_core.views.blocks import MAX_TABLE_COLUMNS, Blocks, Columns, Diagram, Figure, Table
 from markov_core.views.letters.formulas import at_the_start, formulas
 from markov_core.views.phrases import chance, numbers_by_state, spoken, start_words
-from markov_core.views.text import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 _MOST_NAMED = 3
 

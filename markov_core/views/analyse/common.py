@@ -15,7 +15,7 @@ from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.probabilities import format_number
 from markov_core.views.blocks import Blocks, Later, Table
 from markov_core.views.phrases import beside, number
-from markov_core.views.text import Note
+from markov_core.views.sentences import Note
 
 MOST_EXACT_STATES = 20
 """Fractions and equations are shown for chains up to this size."""

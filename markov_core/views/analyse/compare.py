@@ -18,7 +18,7 @@ from markov_core.views.analyse.worth import TOTAL
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table
 from markov_core.views.host import remember
-from markov_core.views.text import Note, Notice, Sentence, Text
+from markov_core.views.sentences import Note, Notice, Sentence, Text
 
 NOW = "Now"
 

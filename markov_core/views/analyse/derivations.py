@@ -15,7 +15,7 @@ from markov_core.probabilities import format_number, parse_number
 from markov_core.views.analyse.common import Solved
 from markov_core.views.blocks import Blocks, Later
 from markov_core.views.phrases import names, shares_in
-from markov_core.views.text import Notice, Sentence, Text
+from markov_core.views.sentences import Notice, Sentence, Text
 
 Operation = Literal[
     "absorbing", "merged", "conditioned", "jump", "every", "rates", "lazy", "damped"

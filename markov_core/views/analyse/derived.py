@@ -13,7 +13,7 @@ from markov_core.views.analyse.common import MOST_INSTANT_STATES, Solved, matrix
 from markov_core.views.analyse.derivations import OPERATIONS, DerivedSettings, Made
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Diagram, Formula, Later
-from markov_core.views.text import Note
+from markov_core.views.sentences import Note
 
 
 def answer(model: ChainModel, settings: DerivedSettings) -> Answer:

@@ -12,7 +12,7 @@ from markov_core.probabilities import format_cell, format_number
 from markov_core.views.analyse.common import MOST_EXACT_STATES
 from markov_core.views.blocks import Block, Formula
 from markov_core.views.phrases import is_short_fraction
-from markov_core.views.text import Note, Text
+from markov_core.views.sentences import Note, Text
 
 
 def tex(value: Any) -> str:

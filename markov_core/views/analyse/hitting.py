@@ -21,7 +21,7 @@ from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, Table
 from markov_core.views.letters.formulas import Lines, at_the_start, formulas
 from markov_core.views.phrases import chance, names, number, start_words
-from markov_core.views.text import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 _LEVELS = (0.25, 0.5, 0.75, 0.9, 0.99)
 

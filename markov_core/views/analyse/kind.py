@@ -13,7 +13,7 @@ from markov_core.views.analyse.common import Solved, calls, matrix_table, when_a
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Later, Table
 from markov_core.views.phrases import names, number, spoken, start_words
-from markov_core.views.text import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 _MOST_FLOWS = 200
 _Classes = list[CommunicatingClass]

@@ -25,7 +25,7 @@ from markov_core.views.blocks import Blocks, Columns, Figure, Table
 from markov_core.views.host import remember
 from markov_core.views.letters.formulas import Lines, formulas
 from markov_core.views.phrases import spoken
-from markov_core.views.text import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 _ALL_PAIRS = "finding the times between all pairs"
 _IN_STEPS = (

@@ -33,7 +33,7 @@ from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Later, Table
 from markov_core.views.letters.formulas import Lines, by_state, formulas
 from markov_core.views.phrases import number, numbers_by_state, spoken, start_words
-from markov_core.views.text import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text
 
 _ORDERED, _WHOLE = re.compile(r"[Xx][^\s=<>≤≥]*\s*(?!<>)[<>≤≥]"), re.compile(r"-?\d+")
 _DIGITS = 6

@@ -15,7 +15,7 @@ from markov_core.linalg.matrices import is_exact
 from markov_core.views.analyse.common import MOST_EXACT_STATES, Solved, matrix_table
 from markov_core.views.analyse.equations import aligned, of, tex
 from markov_core.views.blocks import Block, Blocks, Columns, Formula, Table
-from markov_core.views.text import Heading, Note, Text
+from markov_core.views.sentences import Heading, Note, Text
 
 _SIGNS = {"≤": r"\le", "≥": r"\ge"}
 _MOST_LISTED = 6

@@ -20,7 +20,7 @@ from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Diagram, Figure, Table
 from markov_core.views.letters.formulas import formulas
 from markov_core.views.phrases import chance, start_words
-from markov_core.views.text import Note, Sentence
+from markov_core.views.sentences import Note, Sentence
 
 _SHARE, _WAIT = "Long-run share of windows", "Mean symbols until complete"
 _MOST_SPELLED = 8

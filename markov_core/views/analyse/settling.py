@@ -32,7 +32,7 @@ from markov_core.views.phrases import (
     shares_in,
     start_words,
 )
-from markov_core.views.text import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 _MOST_AVERAGED_STATES = 10_000
 

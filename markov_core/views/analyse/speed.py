@@ -19,7 +19,7 @@ from markov_core.views.analyse.equations import aligned, tex
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Table
 from markov_core.views.phrases import number
-from markov_core.views.text import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 
 class SpeedSettings(Settings, key="analyse.speed"):

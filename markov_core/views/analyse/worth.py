@@ -18,7 +18,7 @@ from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Formula, Table
 from markov_core.views.phrases import start_words
-from markov_core.views.text import Heading, Note, Notice, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Notice, Sentence, Text
 
 TOTAL = "Total {}"
 """The name of a column's first number."""

@@ -26,7 +26,7 @@ from markov_core.views.host import remember
 from markov_core.views.letters.formulas import power_formulas
 from markov_core.views.phrases import numbers_by_state
 from markov_core.views.player import flow_player
-from markov_core.views.text import Heading, Note, Problem, Text
+from markov_core.views.sentences import Heading, Note, Problem, Text
 
 MAX_SPEED_STATES = 500
 """Beyond this, the gap and mixing time would hold up the page; Analyse gives them on request."""

@@ -12,7 +12,7 @@ from markov_core.files.export.code import latex_number, latex_text
 from markov_core.numerics import Floats, top_k
 from markov_core.probabilities import format_cell, format_number
 from markov_core.views.blocks import Blocks, Formula
-from markov_core.views.text import Heading
+from markov_core.views.sentences import Heading
 
 MOST_LINES = 4
 """In a larger chain, only the sum for one state is written out."""

@@ -27,7 +27,7 @@ from markov_core.views.host import remember
 from markov_core.views.letters.formulas import power_formulas
 from markov_core.views.phrases import numbers_by_state
 from markov_core.views.player import flow_player
-from markov_core.views.text import Note, Text
+from markov_core.views.sentences import Note, Text
 
 FRAMES = 50
 """The player and the slider divide the time on show into this many parts."""

@@ -6,7 +6,7 @@ from markov_core.chain.finite_chain import FiniteChain
 from markov_core.errors import counted
 from markov_core.numerics import Floats
 from markov_core.views.phrases import shares_in
-from markov_core.views.text import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text
 
 _DIGITS = 4
 

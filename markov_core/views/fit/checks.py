@@ -18,7 +18,7 @@ from markov_core.views.blocks import Columns, Figure, Table
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, known
 from markov_core.views.host import progress
-from markov_core.views.text import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 _FINDINGS = {
     "check_time": "Changes over time",

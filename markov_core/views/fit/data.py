@@ -15,7 +15,7 @@ from markov_core.views.blocks import Figure
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, known, shares_table
 from markov_core.views.phrases import chance, number
-from markov_core.views.text import Note, Sentence
+from markov_core.views.sentences import Note, Sentence
 
 FIGURES = "from markov_core.plots import fit as figures"
 

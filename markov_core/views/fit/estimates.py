@@ -14,7 +14,7 @@ from markov_core.views.blocks import MAX_TABLE_ROWS, Blocks, Columns, Diagram, F
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, known, shares_table, with_interval
 from markov_core.views.phrases import chance
-from markov_core.views.text import Heading, Note, Sentence
+from markov_core.views.sentences import Heading, Note, Sentence
 
 _MOST_TABULATED = 60
 

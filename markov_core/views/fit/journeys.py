@@ -15,7 +15,7 @@ from markov_core.views.blocks import Figure
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, known, shares_table, with_interval
 from markov_core.views.phrases import chance, numbers_by_state
-from markov_core.views.text import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text
 
 _OFFERED_GOALS = 5
 

@@ -11,7 +11,7 @@ from markov_core.views.fit.journeys import ends_of
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, shares_table, with_interval
 from markov_core.views.phrases import chance, numbers_by_state
-from markov_core.views.text import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text
 
 
 def long_run(study: Study, _: FitView) -> Answer:

@@ -17,7 +17,7 @@ from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, known, shares_table
 from markov_core.views.host import remember
 from markov_core.views.phrases import chance
-from markov_core.views.text import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 _DAY = 86_400
 _MOST_DRAWN = 12

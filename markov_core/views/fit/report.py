@@ -13,7 +13,7 @@ from markov_core.views.fit.study import Study
 from markov_core.views.host import progress
 from markov_core.views.player import flow_player
 from markov_core.views.report import report_html, section
-from markov_core.views.text import Sentence, Text
+from markov_core.views.sentences import Sentence, Text
 
 _MOST_ATTRIBUTES = 3
 _MOST_OPEN_ROWS = 20

@@ -20,7 +20,7 @@ from markov_core.views.blocks import Blocks, Table
 from markov_core.views.fit.settings import FitChoices, FitSettings
 from markov_core.views.host import remember
 from markov_core.views.phrases import chance
-from markov_core.views.text import Note, Notice, Sentence, Text
+from markov_core.views.sentences import Note, Notice, Sentence, Text
 
 HEIGHT = 330
 """Of a figure, in pixels."""

@@ -14,7 +14,7 @@ from markov_core.plots.hmm.model import fits_one_diagram, hmm_diagram
 from markov_core.plots.hmm.regimes import emission_chart, regime_chart
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, File, Table
 from markov_core.views.hidden.evidence import Evidence
-from markov_core.views.text import Note
+from markov_core.views.sentences import Note
 
 MAX_DOWNLOADED_CELLS = 4_000_000
 """The most observations times states in the results file."""

@@ -19,7 +19,7 @@ from markov_core.views.hidden import blocks
 from markov_core.views.hidden.evidence import Evidence, model_python
 from markov_core.views.hidden.settings import DecodeSettings
 from markov_core.views.host import remember
-from markov_core.views.text import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text
 
 _OPENING_SYMBOLS = 200
 _FORECAST_STEPS = 10

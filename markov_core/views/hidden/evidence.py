@@ -19,7 +19,7 @@ from markov_core.probabilities import format_cell
 from markov_core.views.blocks import Blocks
 from markov_core.views.hidden.settings import ObservationSettings
 from markov_core.views.host import remember
-from markov_core.views.text import Note
+from markov_core.views.sentences import Note
 
 MAX_PAGE_CELLS = 20_000_000
 """The most observations times states that the page decodes or trains on."""

@@ -9,7 +9,7 @@ from markov_core.views.hidden.blocks import model_picture
 from markov_core.views.hidden.evidence import model_python
 from markov_core.views.hidden.settings import TypedModel
 from markov_core.views.phrases import numbers_by_state
-from markov_core.views.text import Sentence
+from markov_core.views.sentences import Sentence
 
 _NUMBERS = {"normal": "normal numbers", "poisson": "Poisson counts"}
 

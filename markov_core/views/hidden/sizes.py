@@ -18,7 +18,7 @@ from markov_core.views.blocks import Columns, Diagram, Figure, Table
 from markov_core.views.hidden.evidence import Evidence, model_python
 from markov_core.views.hidden.jobs import Job, steps_of
 from markov_core.views.host import remember
-from markov_core.views.text import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text
 
 _EFFORT: dict[str, Any] = {"restarts": 6, "iterations": 100}
 

@@ -23,7 +23,7 @@ from markov_core.views.hidden.jobs import Job, steps_of
 from markov_core.views.hidden.settings import TrainSettings
 from markov_core.views.host import remember
 from markov_core.views.phrases import numbers_by_state, shares_in
-from markov_core.views.text import Note, Notice, Sentence
+from markov_core.views.sentences import Note, Notice, Sentence
 
 Trained = Training[HiddenMarkovModel]
 

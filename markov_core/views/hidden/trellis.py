@@ -14,7 +14,7 @@ from markov_core.views.blocks import Figure
 from markov_core.views.hidden.decode import in_runs, measure_word
 from markov_core.views.hidden.evidence import Evidence, model_python
 from markov_core.views.hidden.settings import TrellisSettings
-from markov_core.views.text import Note, Sentence, Text, Working
+from markov_core.views.sentences import Note, Sentence, Text, Working
 
 
 def length_of(evidence: Evidence, number: int) -> int:

@@ -11,7 +11,7 @@ from markov_core.family.chain_family import ChainFamily
 from markov_core.files.export.code import latex_text
 from markov_core.views.blocks import Block, Blocks, Formula, Later
 from markov_core.views.host import remember
-from markov_core.views.text import Heading, Note
+from markov_core.views.sentences import Heading, Note
 
 MAX_FORMULA_STATES = 40
 MAX_POWER_STATES = 8

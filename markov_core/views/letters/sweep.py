@@ -23,7 +23,7 @@ from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table
 from markov_core.views.letters.probe import Point, Probe, renamed
-from markov_core.views.text import Note, Sentence
+from markov_core.views.sentences import Note, Sentence
 
 MOST_NUMBERS = 6
 DIGITS = 6

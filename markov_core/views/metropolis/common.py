@@ -14,7 +14,7 @@ from markov_core.document.settings import Seed, Settings
 from markov_core.errors import MarkovError, quoted
 from markov_core.numerics import Ints
 from markov_core.probabilities import format_number
-from markov_core.views.text import Note, Sentence
+from markov_core.views.sentences import Note, Sentence
 
 STEPS = 10_000
 MAX_WEIGHTS = 50

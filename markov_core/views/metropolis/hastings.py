@@ -25,7 +25,7 @@ from markov_core.views.metropolis.common import (
     typed_weights,
 )
 from markov_core.views.player import walk_player
-from markov_core.views.text import Notice, Sentence, Working
+from markov_core.views.sentences import Notice, Sentence, Working
 
 _USUAL_STATES = 7
 

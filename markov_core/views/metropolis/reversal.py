@@ -14,7 +14,7 @@ from markov_core.plots.style import state_colour
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Table
 from markov_core.views.metropolis.common import balance
-from markov_core.views.text import Heading, Note, Notice
+from markov_core.views.sentences import Heading, Note, Notice
 
 _MOST_PAIRS = 200
 

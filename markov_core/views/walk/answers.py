@@ -24,7 +24,7 @@ from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table
 from markov_core.views.phrases import spoken, with_error
 from markov_core.views.player import walk_player
-from markov_core.views.text import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text
 from markov_core.views.walk import crowd
 from markov_core.views.walk.simulated import SimulatedWalk, WalkSettings, simulate
 

@@ -18,7 +18,7 @@ from markov_core.views.blocks import Table
 from markov_core.views.host import remember
 from markov_core.views.phrases import spoken, with_error
 from markov_core.views.player import Player
-from markov_core.views.text import Note, Sentence
+from markov_core.views.sentences import Note, Sentence
 from markov_core.views.walk.simulated import WalkSettings
 
 _FEWEST_STEPS, _NEARLY_ALL = 20, 0.99

@@ -28,7 +28,7 @@ from markov_core.views.blocks import Blocks, Columns, Figure, Table
 from markov_core.views.host import remember
 from markov_core.views.phrases import spoken, with_error
 from markov_core.views.player import walk_player
-from markov_core.views.text import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text
 from markov_core.views.walk.simulated import MAX_PAGE_STEPS, Step
 
 PATH_JUMPS = 60

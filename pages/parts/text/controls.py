@@ -10,9 +10,9 @@ from markov_core.text.tokens.corpus import START, UNITS, UNKNOWN
 from markov_core.text.tokens.reader import extended
 from markov_core.views.answer import Answer
 from markov_core.views.display import DisplaySettings
-from markov_core.views.ngram.generate import USUAL_LENGTH
-from markov_core.views.ngram.settings import Choices, TextSettings
-from markov_core.views.ngram.study import RULES
+from markov_core.views.text.generate import USUAL_LENGTH
+from markov_core.views.text.settings import Choices, TextSettings
+from markov_core.views.text.study import RULES
 from pages.parts.stage.slider import live_slider
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import literal, opened

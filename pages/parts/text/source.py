@@ -9,7 +9,7 @@ from markov_core.examples.texts import TEXTS
 from markov_core.files.source import Source
 from markov_core.files.table.decoding import COMMON_ENCODINGS, decode
 from markov_core.text.tokens.reader import MAX_CHARACTERS
-from markov_core.views.ngram.settings import OWN_TEXT, OwnText, TextFile, TextSettings, with_sample
+from markov_core.views.text.settings import OWN_TEXT, OwnText, TextFile, TextSettings, with_sample
 from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import literal, note, opened, reporting

@@ -3,7 +3,7 @@
 Streamlit reads Markdown in labels, captions, alerts, metrics, radios, pills and `st.table`, so
 those get our own words only. Select boxes and data frames are literal.
 
-The sentence functions take the templates of `markov_core.views.text`.
+The sentence functions take the templates of `markov_core.views.sentences`.
 """
 
 import time
@@ -17,7 +17,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from markov_core.errors import MarkovError
 from markov_core.numerics import Progress
-from markov_core.views.text import Heading, Note, Notice, Problem, Text
+from markov_core.views.sentences import Heading, Note, Notice, Problem, Text
 from pages.parts.stage.figure import live_figure
 
 _SECONDS_BETWEEN_REPORTS = 0.1

@@ -25,7 +25,7 @@ from markov_core.views.build import Drawing
 from markov_core.views.display import DisplaySettings
 from markov_core.views.host import in_turn, remember
 from markov_core.views.player import Player
-from markov_core.views.text import Text
+from markov_core.views.sentences import Text
 from pages.parts.stage.diagram import show_diagram
 from pages.parts.stage.drawing import show_drawing
 from pages.parts.stage.player import show_player

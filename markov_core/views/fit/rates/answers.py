@@ -17,7 +17,7 @@ from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, Table
 from markov_core.views.fit.rates.settings import RateSettings, Timed, fitted, keywords
 from markov_core.views.host import progress, remember
 from markov_core.views.phrases import chance, names, numbers_by_state, spoken
-from markov_core.views.text import Heading, Note, Notice, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Notice, Sentence, Text
 
 _SIGNIFICANT = 0.05
 _MOST_MOVES_NAMED = 200

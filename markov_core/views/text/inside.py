@@ -13,9 +13,9 @@ from markov_core.text.ngram_model import NgramModel
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, File, Table
 from markov_core.views.host import remember
-from markov_core.views.ngram.settings import Choices, TextSettings
-from markov_core.views.ngram.study import Study
-from markov_core.views.text import Note, Notice, Sentence, Text, Working
+from markov_core.views.sentences import Note, Notice, Sentence, Text, Working
+from markov_core.views.text.settings import Choices, TextSettings
+from markov_core.views.text.study import Study
 
 MAX_DOWNLOADED_ROWS = 200_000
 _GRAMS = ("unigram", "bigram", "trigram", "4-gram", "5-gram", "6-gram")

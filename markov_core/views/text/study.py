@@ -16,8 +16,8 @@ from markov_core.text.ngram_model import NgramModel, count_ngrams, smoothed
 from markov_core.text.tokens.corpus import Corpus, Reading
 from markov_core.text.tokens.reader import read_corpus
 from markov_core.views.host import progress, remember
-from markov_core.views.ngram.settings import OWN_TEXT, Choices, OwnText, TextSettings
-from markov_core.views.text import Note
+from markov_core.views.sentences import Note
+from markov_core.views.text.settings import OWN_TEXT, Choices, OwnText, TextSettings
 
 RULES = {
     "punctuation": "at punctuation",

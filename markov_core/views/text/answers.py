@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from markov_core.views.answer import Answer
-from markov_core.views.ngram import generate, inside, scores
-from markov_core.views.ngram.settings import Choices, TextSettings
-from markov_core.views.ngram.study import Study, description
-from markov_core.views.text import Text
+from markov_core.views.sentences import Text
+from markov_core.views.text import generate, inside, scores
+from markov_core.views.text.settings import Choices, TextSettings
+from markov_core.views.text.study import Study, description
 
 VIEWS = {
     "generate": ("Generate", generate.answer),

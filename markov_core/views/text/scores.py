@@ -7,10 +7,10 @@ from markov_core.text.model.held_out import Comparison
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Figure
 from markov_core.views.host import progress, remember
-from markov_core.views.ngram.inside import working
-from markov_core.views.ngram.settings import Choices, TextSettings
-from markov_core.views.ngram.study import Study
-from markov_core.views.text import Note, Notice, Sentence, Text, Working
+from markov_core.views.sentences import Note, Notice, Sentence, Text, Working
+from markov_core.views.text.inside import working
+from markov_core.views.text.settings import Choices, TextSettings
+from markov_core.views.text.study import Study
 
 _SHOWN_TOKENS = 40
 

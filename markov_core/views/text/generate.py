@@ -11,9 +11,9 @@ from markov_core.text.ngram_model import NgramModel
 from markov_core.text.tokens.corpus import START, Corpus
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import File
-from markov_core.views.ngram.settings import Choices, TextSettings
-from markov_core.views.ngram.study import Study
-from markov_core.views.text import Note, Notice, Sentence, Text
+from markov_core.views.sentences import Note, Notice, Sentence, Text
+from markov_core.views.text.settings import Choices, TextSettings
+from markov_core.views.text.study import Study
 
 USUAL_LENGTH = {"word": 40, "character": 120}
 _STYLE = files(__package__).joinpath("generated.css").read_text(encoding="utf-8")
