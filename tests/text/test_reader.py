@@ -138,6 +138,7 @@ def test_a_phrase_grows_by_the_token_chosen(unit):
         ("", {}, "empty"),
         (" \r\n\ufeff", {"unit": "character"}, "empty"),
         ([], {}, "empty"),
+        ("<s> </s>", {}, "empty"),
         ("1 2 3", {"sentences": "plain"}, "no words"),
         ("two words", {}, "only 2 tokens, fewer than n = 3"),
         ("PNG\0\0", {}, "binary"),

@@ -24,7 +24,7 @@ def find_rule(text: str) -> str:
     >>> [find_rule(text) for text in ("Ely\\nSt. Ives", "Go. Now.", "<s> I am Sam </s>")]
     ['line', 'punctuation', 'marked']
     """
-    if is_marked(text):
+    if _is_marked(text):
         return "marked"
     step = max(len(text) // 8, _SAMPLE)
     sample = "".join(text[at : at + _SAMPLE] for at in range(0, len(text), step))
@@ -52,11 +52,13 @@ def _is_wrapped(lines: list[str]) -> bool:
     return narrowest <= width <= 2 * _LONG_LINE and 2 * wraps > len(breaks) and not verse
 
 
-def is_marked(text: str) -> bool:
+def _is_marked(text: str) -> bool:
     """Whether its sentences stand between <s> and </s>, as in a textbook."""
     return bool(_OPENING_MARK.search(text, 0, _SAMPLE)) and "</s>" in text[:_SAMPLE].lower()
 
 
 def unmarked(text: str) -> str:
-    """A marked text with a paragraph for each sentence."""
+    """A marked text with a paragraph for each sentence, and any other as it is."""
+    if not _is_marked(text):
+        return text
     return _MARK.sub("\f", text.replace("\r", " ").replace("\n", " "))

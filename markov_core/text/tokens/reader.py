@@ -23,7 +23,7 @@ from markov_core.text.tokens.corpus import (
     Reading,
     Written,
 )
-from markov_core.text.tokens.layout import find_rule, is_marked, unmarked
+from markov_core.text.tokens.layout import find_rule, unmarked
 from markov_core.text.tokens.punctuation import Punctuated, punctuate, sentence_starts
 from markov_core.text.tokens.scanner import BETWEEN_TEXTS, NO_GAP, TEXT, is_blank, is_unspaced, scan
 
@@ -40,7 +40,7 @@ def read_corpus(texts: Texts, reading: Reading, progress: Progress | None = None
     rules = tuple(find_rule(part) if given == "auto" else given for part in parts)
     if len(set(rules)) == 1:
         reading = replace(reading, sentences=rules[0])
-    text = BETWEEN_TEXTS.join(unmarked(part) if is_marked(part) else part for part in parts)
+    text = BETWEEN_TEXTS.join(map(unmarked, parts))
     tokens = punctuate(scan(text, letters_only=reading.plain, progress=progress))
     words = _by_word(tokens, replace(reading, unit="word"), rules)
     return _by_character(words, tokens.quotes, reading) if reading.by_character else words
@@ -95,7 +95,7 @@ def _checked(texts: Texts) -> list[str]:
             f"The text has {size:,} characters, and the limit is {MAX_CHARACTERS:,} (50 MB). "
             "Use a part of it."
         )
-    return [part for part in parts if not is_blank(part)]
+    return [part for part in parts if not is_blank(unmarked(part))]
 
 
 def _by_word(text: Punctuated, reading: Reading, rules: tuple[str, ...]) -> Corpus:
