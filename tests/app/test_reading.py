@@ -3,9 +3,11 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from markov_core.document.document import Excerpt
+from markov_core.document.links import link_to
 from markov_core.examples.samples import SAMPLES
-from markov_core.views.reading.settings import ReadingSettings
-from tests.app.driver import checked, sentences, work
+from markov_core.views.reading.settings import ReadingSettings, chosen, with_text
+from tests.app.driver import checked, open_page, sentences, work
 from tests.files.reading_helpers import spelled
 
 SKY = "date,sky,wind\n2020-01-01,a,N\n2020-01-02,b,N\n2020-01-03,a,S\n"
@@ -126,3 +128,16 @@ def test_names_stay_text(app):
     upload(app, ("a.csv", "<img src=x>,_index,<img src=x>"))
     assert "<img src=x> → _index" in sentences(app, "reading-cells")
     assert not any("<img" in element.proto.body for element in app.get("html"))
+
+
+def test_a_link_carries_the_reading_and_no_other_data(app):
+    upload(app, ("private.csv", SKY))
+    document = with_text(work(app).document, ReadingSettings, LOG)
+    keywords = {"where": {"team": ["x", "y"]}, "time": ["day"], "every": 1, "recode": {"": "a"}}
+    document = document.put(chosen(document[ReadingSettings], keywords))
+    settings = {key: part for key, part in document.settings.items() if key.startswith("fit.")}
+    link = link_to(Excerpt(None, settings, "fit"), "http://localhost/fit")
+    page = open_page("fit", link=link.partition("chain=")[2])
+    assert work(page)[ReadingSettings] == document[ReadingSettings]
+    assert "a step every day" in sentences(page)
+    assert "private.csv" not in repr(settings)

@@ -217,7 +217,7 @@ def _pair_or_spells(sample: Sample, choices: Choices, pair: Columns, free: Colum
     """Numbers that never fall from the first to the second may be when the states last."""
     others = [c for c in without(free, pair) if c.kind == "text" or headers.names_state(c)]
     others = [column for column in others if not headers.names_subject(column)]
-    rising = (sample.numbers(pair[:1]) <= sample.numbers(pair[1:])).all() and pair[0].kind != "text"
+    rising = pair[0].kind != "text" and not any(sample.numbers(pair[:1]) > sample.numbers(pair[1:]))
     spells = state_options(sample, choices, others) if rising and others else []
     return [*(option._replace(plain=False) for option in spells), panels.pairs(pair)]
 

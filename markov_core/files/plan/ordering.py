@@ -226,10 +226,8 @@ def spells(sample: Sample, choices: Choices) -> Question | None:
     if not (end := (given or possible)[:1]):
         return None
     until, known = {} if given else {"until": end[0].name}, bool(end[0].words & headers.ENDS)
-    whole = (
-        time[0].kind == end[0].kind == "integer"
-        and np.nanmax(sample.numbers(time), initial=0) < 1e6
-    )
+    numbers = np.append(sample.numbers(time), sample.numbers(end))
+    whole = time[0].kind in NUMERIC and not ((numbers % 1 > 0) | (numbers > 1e6)).any()
     if choices.every is not None or not whole:
         return Question("", [Option(until, "")]) if known else None
     options = [

@@ -14,6 +14,7 @@ from markov_core.errors import MarkovError, Undecided
 from markov_core.files.choices import ROLES, Choices
 from markov_core.files.plan.headers import is_index
 from markov_core.files.sequences.plan import Columns, filters, without
+from markov_core.files.spellings import spellings
 from markov_core.files.table.blocks import Block, RowBlock
 from markov_core.files.table.columns import Column
 from markov_core.files.table.table import Table
@@ -65,7 +66,9 @@ class Sample:
         places = tuple(column.at for column in columns)
         if places not in self._keys:
             if len(columns) == 1:
-                cells = np.array(columns[0].typed, object)
+                words = columns[0].kind == "text" and columns[0].distinct < COLUMNS_JUDGED
+                spelled = spellings(columns[0].counts).states if words else {}
+                cells = np.array([spelled.get(cell, cell) for cell in columns[0].typed], object)
             else:
                 cells = self.key(columns[:-1]) * self.size + self.key(columns[-1:])
             self._keys[places] = pd.factorize(cells)[0]

@@ -1,5 +1,6 @@
 """Which columns count the sequences, and which say how they ended."""
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
@@ -131,10 +132,16 @@ def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
         return [], [], []
     earlier = sample.successive(subject, sample.pick(choices, "time"))[0]
     endings, sure = [], []
-    for column in (c for c in free if _is_ending(sample, c)):
-        marked = np.array([c not in column.missing and c.lower() not in NO for c in column.typed])
+    wins = [
+        c
+        for c in free
+        if c.kind in NUMERIC and c.words & headers.WON and not c.words & headers.MEASURE
+    ]
+    for column in (c for c in free if c in wins or _is_ending(sample, c)):
+        positive = {cell for cell in column.counts if not re.match(NO, cell)}
+        marked = np.array([cell in positive for cell in column.typed])
         last = marked.any() and not marked[earlier].any() and 4 * len(earlier) > sample.size
-        steady, flag = sample.fixed(column, subject), is_flag(column)
+        steady, flag = sample.fixed(column, subject), column in wins or is_flag(column)
         told = any(words(cell) & (headers.WON | headers.LOST) for cell in column.counts)
         attribute = state.words & {"state", "status"} or column.words & {"sex", "male", "female"}
         if (

@@ -22,7 +22,8 @@ from markov_core.files.sequences.observed import (
 from markov_core.files.sequences.periods import cut_at_pauses, set_steps
 from markov_core.files.sequences.plan import Plan, Scan, names
 from markov_core.files.sequences.sorting import sort_by_subject
-from markov_core.files.sequences.states import coded_states, number_reader
+from markov_core.files.sequences.states import MAX_STATES, coded_states, number_reader
+from markov_core.files.spellings import spellings
 from markov_core.files.table.blocks import Block
 from markov_core.files.table.cells import Texts, flags
 from markov_core.files.table.table import check_widths
@@ -126,6 +127,7 @@ def _subjects(observed: Observed, rows: Gathered, plan: Plan) -> Ints | None:
 def identify_subjects(rows: Gathered, plan: Plan, notes: list[str]) -> tuple[Texts, Ints]:
     """The ids, and each row's place among them."""
     columns = (identified(rows.chunks(("subject", c)), plan.table.missing) for c in plan.subject)
+    columns = (_respelled(*column, plan, notes) for column in columns)
     ids, subjects = next(columns)
     named = subjects >= 0
     if not named.all() and named[0] and named.sum() == len(ids):
@@ -139,6 +141,17 @@ def identify_subjects(rows: Gathered, plan: Plan, notes: list[str]) -> tuple[Tex
         ids = pc.binary_join_element_wise(ids.take(firsts), values.take(seconds), " / ")
         subjects = np.asarray(coded.indices.fill_null(GAP))
     return ids, subjects
+
+
+def _respelled(ids: Texts, codes: Ints, plan: Plan, notes: list[str]) -> tuple[Texts, Ints]:
+    """Names typed in two ways are one subject. Ids with digits may depend on their case."""
+    if len(ids) > MAX_STATES or pc.any(pc.match_substring_regex(ids, r"\d")).as_py():
+        return ids, codes
+    counts = dict(zip(ids.to_pylist(), np.bincount(codes + 1)[1:].tolist(), strict=False))
+    spelled = spellings(counts, plan.choices.merge_case)
+    notes += spelled.notes
+    coded = pa.array(map(spelled.states.get, counts), pa.string()).dictionary_encode()
+    return coded.dictionary, recode(codes, np.asarray(coded.indices))
 
 
 def _sort(observed: Observed, subjects: Ints | None, keys: list[Floats], plan: Plan) -> Any:

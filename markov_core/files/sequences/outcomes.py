@@ -1,11 +1,11 @@
 """Counts of sequences, and the outcomes that end them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError, quoted
@@ -19,12 +19,12 @@ from markov_core.files.table.columns import Column
 from markov_core.numerics import Floats, Ints
 
 MAX_COUNT = 1e15
-YES = ("1", "1.0", "true", "yes", "y", "t")
-NO = ("0", "0.0", "false", "no", "n", "f")
+YES = r"(?i)^(1([.,]0*)?(e\+?0+)?|true|yes|y|t)$"
+NO = r"(?i)^(0([.,]0*)?(e\+?0+)?|false|no|n|f)$"
 
 
 def is_flag(column: Column) -> bool:
-    return all(cell.lower() in YES + NO for cell in column.counts)
+    return all(re.match(YES, cell) or re.match(NO, cell) for cell in column.counts)
 
 
 def _worded(plan: Plan) -> bool:
@@ -49,13 +49,12 @@ def readers(plan: Plan) -> dict[Any, Callable[[Block], Any]]:
 def _count_reader(column: Column, plan: Plan) -> Callable[[Block], Floats]:
     """Yes and no are 1 and 0, and an empty cell is 0."""
     mark = plan.choices.decimal or decimal_mark(column.counts, plan.table.separator, whole=True)
-    worded = column.kind != "integer" and is_flag(column)
+    worded = column.kind == "text" and is_flag(column)
 
     def read(block: Block) -> Floats:
         cells = block.column(column.at)
         for words, digit in ((YES, "1"), (NO, "0")) if worded else ():
-            plain = pc.utf8_lower(pc.utf8_trim_whitespace(cells))
-            cells = pc.if_else(pc.is_in(plain, pa.array(words)), digit, cells)
+            cells = pc.replace_substring_regex(pc.utf8_trim_whitespace(cells), words, digit)
         counts = np.nan_to_num(read_numbers(cells, mark, plan.table.missing))
         if (wrong := (counts < 0) | (counts > MAX_COUNT)).any():
             cell = cells[wrong.argmax()].as_py().strip()

@@ -6,12 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from markov_core.errors import MarkovError
 from markov_core.files.table.cells import Missing, Texts, Unreadable
 from markov_core.numerics import Ints
 
 RUN = re.compile(r"\(([^(),]+),\s*(\d{1,4})\)")
 RUNS = re.compile(rf"(?:{RUN.pattern}[-\s,;]*)+")
 """A state and how long it lasts, again and again, as TraMineR writes sequences."""
+_STEPS_A_BYTE = 20
 
 
 def split_paths(cells: Texts, layout: str, mark: str, missing: Missing) -> tuple[Texts, Ints]:
@@ -50,5 +52,7 @@ def _split_runs(cells: Texts) -> tuple[Texts, Ints]:
         states += [state for state, _ in runs]
         lengths += [int(length) for _, length in runs]
         sizes.append(sum(lengths[len(lengths) - len(runs) :]))
+    if sum(sizes) > max(1_000_000, _STEPS_A_BYTE * cells.nbytes):
+        raise MarkovError("The runs are too long to spell out. Give them as spells, a row each.")
     coded = pa.array(states, pa.string()).dictionary_encode()
     return coded.take(np.repeat(np.arange(len(states)), lengths)), np.array(sizes, np.int64)

@@ -48,7 +48,10 @@ def table_lines(rows: Sequence[Row], numeric: bool = False) -> list[int]:
     written = [at for at in firsts if not all(map(_RULE.fullmatch, rows[at]))] or list(firsts)
     # Hashtags and ranks such as #1 are states.
     tags = sum(bool(re.fullmatch(r"#\S+", firsts[at])) for at in written[-30:]) > 3
-    lines = [at for at in written if not _is_comment(firsts[at], rows[at], tags)]
+    # A row of states may open with the padding %, and a comment with % and a space.
+    states = {"%"}.union(*(rows[at][:COLUMNS_JUDGED] for at in written[:99] if firsts[at] != "%"))
+    padded = {at for at in written if firsts[at] == "%" and states & set(rows[at][1:2])}
+    lines = [at for at in written if at in padded or not _is_comment(firsts[at], rows[at], tags)]
     judged = lines[:_ROWS_JUDGED] + lines[_ROWS_JUDGED:][-TOP_LINES:]
     seen = Counter(cell for at in judged for cell in rows[at][:COLUMNS_JUDGED])
     sizes = {at: len(filled(rows[at][:COLUMNS_JUDGED])) for at in judged}
