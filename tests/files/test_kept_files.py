@@ -110,7 +110,7 @@ SHAPES = [
     ("id,t,act,status\n1,1,a,start\n1,2,a,stop\n1,3,b,start\n1,5,b,stop\n", "a b"),
     ("date,state\n2020-01-03,c\n2020-01-01,b\n2020-01-01,a\n", "a b c"),
     ("path,converted,count\na > b,1,9\na > b,0,1\n", "a b converted*9 | a b not converted*1"),
-    ("user,t,page\nanna,1,a\nAnna,2,b\nanna,3,a\nbert,1,b\nbert,2,b\n", "a b a | b b"),
+    ("user,t,page\nlisa,1,a\nLisa,2,b\nlisa,3,a\nbert,1,b\nbert,2,b\n", "a b a | b b"),
     ("user,t,page,won\n1,1,a,0.0\n1,2,b,1.0\n2,1,b,0.0\n2,2,a,0.0\n", "a b won | b a not won"),
     ("Mar,Feb,Jan,id\nW,S,S,1\n%,%,W,2\n%,S,W,3\n", "S S W | W | W S"),
     ("path,users,wins\na > b,5,2\nb,3,3\n", "a b wins*2 | a b not wins*3 | b wins*3"),

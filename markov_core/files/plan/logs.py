@@ -56,6 +56,7 @@ def _candidates(sample: Sample, choices: Choices, free: Columns) -> tuple[Column
     time = sample.pick(choices, "time") or plain_time(sample, without(free, subject), subject)
     marks = list(filter(is_mark, columns))
     drop(ids)
+    drop(c for c in sample.table.pick(list(choices.where or ())) or () if c.distinct == 1)
     drop([*time, *filter(headers.is_temporal, columns)])
     drop(c for c in columns if headers.names_identifier(c) or headers.names_subject(c))
     drop(c for c in columns if c.words & PERIOD and subject and sample.share(*subject, c) == 1)
