@@ -20,7 +20,7 @@ LAYOUTS = {
 DATE_ORDERS = ("day-first", "month-first", "year-first")
 TIES = ("as-written", "reversed")
 MISSING = ("NA", "N/A", "NaN", "null", "#N/A")
-ROLES = ("state", "subject", "time", "until", "weight", "outcomes", "total")
+ROLES = ("state", "subject", "time", "until", "lasts", "weight", "outcomes", "total")
 """The keywords that name columns."""
 
 Names = str | Sequence[str]
@@ -48,6 +48,8 @@ class Choices:
     """What orders the rows: one column, parts such as year and month, or one that breaks ties."""
     until: str | None = None
     """When each spell ends. Spells in whole numbers are read period by period, ends included."""
+    lasts: str | None = None
+    """In a log with no times, how many steps each row lasts."""
     weight: str | None = None
     """How many times each sequence was seen."""
     outcomes: Names | None = None

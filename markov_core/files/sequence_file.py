@@ -30,6 +30,7 @@ def read_sequences(
     subject: Names | None = None,
     time: Names | None = None,
     until: str | None = None,
+    lasts: str | None = None,
     weight: str | None = None,
     outcomes: Names | None = None,
     total: str | None = None,

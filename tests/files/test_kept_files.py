@@ -113,6 +113,7 @@ SHAPES = [
     ("user,t,page\nlisa,1,a\nLisa,2,b\nlisa,3,a\nbert,1,b\nbert,2,b\n", "a b a | b b"),
     ("user,t,page,won\n1,1,a,0.0\n1,2,b,1.0\n2,1,b,0.0\n2,2,a,0.0\n", "a b won | b a not won"),
     ("Mar,Feb,Jan,id\nW,S,S,1\n%,%,W,2\n%,S,W,3\n", "S S W | W | W S"),
+    ("state,duration\na,2\nb,1\na,2\nb,3\n", "a a b a a b b b"),
     ("path,users,wins\na > b,5,2\nb,3,3\n", "a b wins*2 | a b not wins*3 | b wins*3"),
     ("path,count\na > won,3\na > null,5\n", "a won*3 | a null*5"),
     ('id,seq\n1,"(a,2)-(b,1)"\n2,"(b,2)"\n', "a a b | b b"),

@@ -243,6 +243,22 @@ def spells(sample: Sample, choices: Choices) -> Question | None:
     )
 
 
+def run_lengths(sample: Sample, choices: Choices) -> Question | None:
+    """Where no state follows itself, a column of counts may say how long each one lasts."""
+    if choices.layout != "long" or choices.time or choices.lasts is not None:
+        return None
+    words = LENGTH | headers.COUNT | headers.ELAPSED | {"steps"}
+    free = sample.free(choices)[:COLUMNS_JUDGED]
+    if not (lengths := [c for c in free if c.kind == "integer" and c.words & words]):
+        return None
+    before, after = sample.successive(sample.pick(choices, "subject"))
+    states = sample.key(sample.pick(choices, "state"))
+    if len(before) < 3 or 20 * np.count_nonzero(states[before] == states[after]) > len(before):
+        return None
+    options = [Option({"lasts": c.name}, f"As many steps as {spoken([c])} says") for c in lengths]
+    return Question("How long does a row last?", [*options, Option({"lasts": ""}, "One step")])
+
+
 def _ends(sample: Sample, column: Column, start: Column, subject: Columns) -> bool:
     """It is never before the start, and is named an end or never overlaps the next row."""
     if column.kind == "text" or (column.kind in NUMERIC) != (start.kind in NUMERIC):

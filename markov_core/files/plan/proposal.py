@@ -35,6 +35,7 @@ _STEPS: dict[Step, tuple[str, ...]] = {
     values.starts_and_stops: ("where",),
     ordering.ties: ("ties",),
     ordering.spells: ("until",),
+    ordering.run_lengths: ("lasts",),
     tallies.tallies: ("outcomes", "weight", "total"),
     values.bins: ("bins",),
     values.odd_cells: ("missing", "recode"),

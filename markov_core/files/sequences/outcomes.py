@@ -38,7 +38,7 @@ def _worded(plan: Plan) -> bool:
 def readers(plan: Plan) -> dict[Any, Callable[[Block], Any]]:
     """How to read a block's count, total and outcomes."""
     counts: dict[Any, Column] = {
-        role: c for role in ("weight", "total") for c in getattr(plan, role)
+        role: c for role in ("weight", "total", "lasts") for c in getattr(plan, role)
     }
     if not _worded(plan):
         counts |= {("outcome", column): column for column in plan.outcomes}

@@ -60,6 +60,24 @@ def set_steps(observed: Observed, plan: Plan, periodic: bool) -> None:
         mark_gaps(observed, False if pausing else choices.gaps, periodic)
 
 
+def repeat_rows(observed: Observed, steps: Floats) -> None:
+    if (broken := steps % 1 > 0).any():
+        line = observed.lines[broken.argmax()]
+        raise MarkovError(f"Line {line:,} does not last a whole number of steps. Correct it.")
+    _spread(observed, steps.astype(np.int64))
+
+
+def _spread(observed: Observed, spans: Ints) -> Ints:
+    """Make so many steps of each observation, and return the one that each step came from."""
+    if (total := spans.sum(dtype=float)) > max(MAX_STEPS, len(spans)):
+        raise MarkovError(
+            f"That makes {total:,.0f} steps, and the limit is {MAX_STEPS:,}. Choose a longer step."
+        )
+    rows = np.repeat(np.arange(len(spans)), spans)
+    observed.take(rows, offsets_of(spans)[observed.offsets])
+    return rows
+
+
 def _calendar(
     observed: Observed, every: object
 ) -> tuple[Callable[[Floats], Ints], Callable[[Ints], Floats]]:
@@ -88,15 +106,9 @@ def _resample(observed: Observed, every: object, hold_last: bool) -> None:
     following = np.roll(first, -1)
     following[lasts] = ends.max() if hold_last else ends[lasts]
     spans = following - first
-    if spans.sum(dtype=float) > max(MAX_STEPS, len(times)):
-        raise MarkovError(
-            f"A step of {quoted(every)} makes {spans.sum(dtype=float):,.0f} steps, and the limit "
-            f"is {MAX_STEPS:,}. Choose a longer one."
-        )
+    rows, periods = _spread(observed, spans), ranges(first, spans)
     closed = np.zeros(len(times), bool) if untils is None else ~np.isnan(untils)
     closed[lasts] &= not hold_last
-    rows, periods = np.repeat(np.arange(len(times)), spans), ranges(first, spans)
-    observed.take(rows, offsets_of(spans)[observed.offsets])
     observed.codes[closed[rows] & (periods >= ends[rows])] = GAP
     observed.times = start_of(periods)
     observed.step = step_name(in_units(every, observed), observed.unit)

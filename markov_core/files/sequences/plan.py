@@ -26,6 +26,7 @@ NAMED_ORDERS = ("natural", "first")
 _LAYOUTS_FOR = {
     "subject": set(LAYOUTS) - {"columns"},
     "until": {"long"},
+    "lasts": {"long"},
     "weight": set(LAYOUTS) - {"columns"},
     "outcomes": set(LAYOUTS) - {"columns", "pairs"},
     "total": set(LAYOUTS) - {"columns", "pairs", "long"},
@@ -70,6 +71,7 @@ class Plan:
     subject: Columns
     time: Columns
     until: Columns
+    lasts: Columns
     weight: Columns
     outcomes: Columns
     total: Columns
@@ -91,7 +93,8 @@ class Plan:
             where=filters(table, choices),
             groups=groups,
         )
-        plan._check()
+        plan._check_columns()
+        plan._check_keywords()
         return plan
 
     @property
@@ -121,9 +124,9 @@ class Plan:
             kept &= flags(pc.is_in(trimmed, pa.array(cells, pa.string())))
         return kept
 
-    def _check(self) -> None:
+    def _check_columns(self) -> None:
         """Refuse choices that conflict, since none of them may be dropped."""
-        choices, layout = self.choices, f"“{LAYOUTS[self.layout]}”"
+        layout = quoted(LAYOUTS[self.layout])
         wanted = {"pairs": 2, "wide": 0, "columns": 0}.get(self.layout, 1)
         if not self.state or (wanted and len(self.state) != wanted):
             raise MarkovError(
@@ -138,14 +141,19 @@ class Plan:
                         f"{quoted(column.name)} was chosen as both {roles[column]} and {role}. "
                         "Give it one role."
                     )
-        for role in ("until", "weight", "total"):
+        for role in ("until", "lasts", "weight", "total"):
             if len(columns := getattr(self, role)) > 1:
                 raise MarkovError(f"Choose one column as {role}, not {listing(names(columns))}.")
+
+    def _check_keywords(self) -> None:
+        choices, layout = self.choices, quoted(LAYOUTS[self.layout])
         for name, layouts in _LAYOUTS_FOR.items():
             if getattr(choices, name) and self.layout not in layouts:
                 raise MarkovError(f"The layout {layout} has no use for {name}. Change one of them.")
         for name, other in _NEEDS.items():
             if getattr(choices, name) and not getattr(choices, other):
                 raise MarkovError(f"The choice of {name} needs {other} as well.")
+        if self.lasts and self.time:
+            raise MarkovError("Rows with times last until the next one. Use every, and not lasts.")
         if choices.per_period and not isinstance(choices.bins, Integral):
             raise MarkovError("Quantiles within each period need a number of bins, such as 5.")

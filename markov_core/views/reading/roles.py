@@ -18,6 +18,7 @@ _LABELS = {
     "time": "Time",
     "+time": "Time too",
     "until": "Until",
+    "lasts": "Lasts",
     "weight": "Count",
     "outcomes": "Outcome",
     "total": "Total",
