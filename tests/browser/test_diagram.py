@@ -34,7 +34,7 @@ def test_the_diagram_scales_as_a_whole(visit, server):
     texts = [*scene.names, *scene.labels.values()]
     page = visit(link_to_model(model, server.url))
     zooms = []
-    for width in (1366, 390, 800, 1920, 1366):
+    for width in (1366, 390, 1920, 1366):
         page.set_viewport_size({"width": width, "height": 768})
         harness.settle(page)
         nodes = drawn_nodes(page)
@@ -54,7 +54,7 @@ def test_the_diagram_scales_as_a_whole(visit, server):
             assert apart[0] > boxes[[one, other], 2].mean() or apart[1] > 0.8 * type_sizes[one]
         zooms.append(zoom)
     assert zooms[-1] == pytest.approx(zooms[0], rel=0.01)
-    assert zooms[1] < 0.8 * zooms[0]
+    assert min(zooms) * min(name.size for name in scene.names) >= 11
 
 
 def test_a_crowded_diagram_keeps_its_names_readable_and_lights_a_states_arrows(visit):

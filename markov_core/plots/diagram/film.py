@@ -137,8 +137,8 @@ def _endings(crowd: Crowd, ended: Floats) -> dict[str, Any]:
     """The histogram of the steps at which walkers were absorbed."""
     width = -(-len(ended) // _MOST_BINS)
     starts = np.arange(0, len(ended), width)
-    by_step = np.bincount(crowd.absorbed_at + 1, minlength=len(ended) + 1)[1:]
-    by_step = by_step / len(crowd.absorbed_at)
+    counts = np.bincount(crowd.absorbed_at + 1, minlength=len(ended) + 1)[1:]
+    by_step = counts / len(crowd.absorbed_at)
     shares = np.add.reduceat(by_step, starts)
     exact = np.add.reduceat(np.diff(ended, prepend=0), starts).clip(0)
     every = -(-len(starts) // _NAMED_BINS)

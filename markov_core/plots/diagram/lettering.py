@@ -4,6 +4,7 @@ import math
 import textwrap
 import unicodedata
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,6 @@ _MOST_LINES, _LONGEST_LINE = 4, 14
 _NARROW, _WIDE = frozenset(" !'(),./:;I[]fijlrt|-"), frozenset("%@MWmw")
 _ALONG = 0.5 + 0.04 * np.array([0, *(side * step for step in range(1, 10) for side in (-1, 1))])
 _CLASH = 1e4
-_KEEP_TABS = {"expand_tabs": False, "replace_whitespace": False}
 _ELBOW_ROOM = 7
 _STYLES = ((20, False), (16, False), (16, True), (14, True), (12, True))
 """Type size, and whether labels sit in their arrows, in order of preference."""
@@ -124,10 +124,8 @@ def _wrapped(name: str) -> tuple[tuple[str, ...], float]:
     plain = plain.replace("_", "_\t")  # A line may end after an underscore.
     longest = min(max(map(len, plain.replace("-", "- ").split())), _LONGEST_LINE)
     widths = range(longest if text_width(plain) < 0.9 * len(plain) else 3, _LONGEST_LINE + 1)
-    options = [
-        [line.replace("\t", "") for line in textwrap.wrap(plain, width, **_KEEP_TABS)]
-        for width in widths
-    ]
+    wrap = partial(textwrap.wrap, plain, expand_tabs=False, replace_whitespace=False)
+    options = [[line.replace("\t", "") for line in wrap(width)] for width in widths]
     # Both ends stay, since long names often differ only at one of them.
     cut = [*options[-1][: _MOST_LINES - 1], f"…{plain[-8:]}".replace("\t", "")]
     lines = min((each for each in options if len(each) <= _MOST_LINES), key=_reach, default=cut)

@@ -49,7 +49,7 @@ def text_grid(
 
     def edited(edit: Edit) -> None:
         nonlocal sheet
-        top, left, block = *edit["place"], _block(edit, wordy)
+        (top, left), block = edit["place"], _block(edit, wordy)
         height, width = top + len(block), left + max(map(len, block))
         sheet.check_room(height, width, grows)
         sheet = sheet.grown(height, width).with_block(top, left, block)
@@ -84,7 +84,8 @@ def table_editor(
     def edited(edit: Edit) -> None:
         nonlocal latest
         shown = latest.transposed() if by_columns else latest
-        shown = _with_block(shown, *edit["place"], _block(edit), renamable)
+        top, left = edit["place"]
+        shown = _with_block(shown, top, left, _block(edit), renamable)
         latest = shown.transposed() if by_columns else shown
         on_change(latest)
 
