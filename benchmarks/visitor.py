@@ -20,9 +20,20 @@ class Visitor:
             raise ValueError("The load driver uses loopback only.")
         self.url, self.page, self.session = url, "build", None
         self.elements, self.states, self.crashes, self.progress_reports = [], {}, 0, 0
+        self.edits = 0
+        # As a browser does, it gets the proxy's and Streamlit's cookies before it connects.
+        with urllib.request.urlopen(f"{url}/_stcore/health", timeout=_PATIENCE) as response:
+            pairs = (cookie.split(";")[0] for cookie in response.headers.get_all("Set-Cookie"))
+        self._cookies = dict(pair.split("=", 1) for pair in pairs)
+        self._headers = {"Cookie": "; ".join(map("=".join, self._cookies.items()))}
         address = f"{url.replace('http', 'ws')}/_stcore/stream"
         self._connection = connect(
-            address, subprotocols=["streamlit"], max_size=None, proxy=None, open_timeout=_PATIENCE
+            address,
+            subprotocols=["streamlit"],
+            additional_headers=self._headers,
+            max_size=None,
+            proxy=None,
+            open_timeout=_PATIENCE,
         )
 
     def __enter__(self):
@@ -77,13 +88,11 @@ class Visitor:
         self._socket.send(BackMsg(file_urls_request=request).SerializeToString())
         while not (urls := self._receive().file_urls_response.file_urls):
             pass
-        with urllib.request.urlopen(f"{self.url}/_stcore/health") as response:
-            cookie = response.headers["Set-Cookie"].split(";")[0]
         part = f'--cut\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
         headers = {
             "Content-Type": "multipart/form-data; boundary=cut",
-            "Cookie": cookie,
-            "X-Xsrftoken": cookie.partition("=")[2],
+            "X-Xsrftoken": self._cookies["_streamlit_xsrf"],
+            **self._headers,
         }
         body = b"".join([part.encode(), data, b"\r\n--cut--\r\n"])
         put = urllib.request.Request(self.url + urls[0].upload_url, body, headers, method="PUT")
@@ -94,10 +103,34 @@ class Visitor:
 
     def act(self, rng):
         """Switch page, one time in four; else change one of the controls on view."""
-        changes = [change for element in self.elements if (change := _change(element, rng))]
+        changes = [change for element in self.elements if (change := self._change(element, rng))]
         if not changes or rng.random() < 0.25:
             return self.go(rng.choice(PAGES))
         return self.rerun(rng.choice(changes))
+
+    def drag(self, value, gesture):
+        """One move of the first live slider on view."""
+        sliders = (each.bidi_component for each in self.elements)
+        slider = next(each for each in sliders if each.component_name == "slider")
+        return self.rerun(self._edit(slider, value=value, gesture=gesture))
+
+    def _edit(self, component, **edit):
+        """As a component's script sends it."""
+        self.edits += 1
+        edits = [{"gesture": str(self.edits), **edit, "number": self.edits}]
+        post = {"post": {"sender": "visitor", "edits": edits}}
+        return WidgetState(id=component.id, json_value=json.dumps(post))
+
+    def _change(self, element, rng):
+        component = element.bidi_component
+        if component.component_name == "slider":
+            scale = json.loads(component.json)
+            steps = rng.randint(0, int((scale["most"] - scale["least"]) / scale["step"]))
+            return self._edit(component, value=scale["least"] + steps * scale["step"])
+        if component.component_name == "grid" and component.id.endswith("-matrix"):
+            stay = rng.randrange(1, 100)
+            return self._edit(component, place=[0, 0], block=f"{stay}%\t{100 - stay}%")
+        return _change(element, rng)
 
     def _receive(self):
         return ForwardMsg.FromString(self._socket.recv(_PATIENCE))
@@ -116,7 +149,7 @@ class Visitor:
 
 
 def _change(element, rng):
-    """A change that a student might make to this element, if it is a control."""
+    """A change that a student might make to this element, if it is one of Streamlit's controls."""
     kind = element.WhichOneof("type")
     widget = getattr(element, kind) if kind else None
     if kind == "button_group" and not widget.disabled:
@@ -131,8 +164,4 @@ def _change(element, rng):
         return WidgetState(id=widget.id, string_value=rng.choice(widget.options))
     if kind == "number_input" and widget.label == "Seed":
         return WidgetState(id=widget.id, double_value=rng.randrange(1000))
-    if kind == "dataframe" and "-matrix-" in widget.id:
-        stay = rng.randrange(1, 100)
-        edits = {"edited_rows": {"0": {"c0": f"{stay}%", "c1": f"{100 - stay}%"}}}
-        return WidgetState(id=widget.id, string_value=json.dumps(edits))
     return None

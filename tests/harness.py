@@ -1,11 +1,15 @@
 """Starting the dashboard and a browser, for tests and benchmarks. Everything is on loopback."""
 
+import base64
+import os
 import shutil
 import socket
+import ssl
 import sys
+import tempfile
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,40 +37,80 @@ class Server(NamedTuple):
 @contextmanager
 def serve(command=(*COMMAND, "--no-browser", "--port"), folder=ROOT, warm=False, port=0):
     """Run a server whose command ends by asking for the port; `warm` waits out its warm-up."""
-    with socket.socket() as probe:
-        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, bool(port))
-        probe.bind(("127.0.0.1", port))
-        port = probe.getsockname()[1]
-    process = psutil.Popen([*command, str(port)], cwd=folder, stdout=2)
+    port = port or _free_port()
+    with _running([*command, str(port)], f"http://127.0.0.1:{port}", warm, cwd=folder) as server:
+        yield server
+
+
+@contextmanager
+def deployed(scheme="http", password=None, warm=False):
+    """Two processes behind Caddy, under a path prefix, started as the manual says."""
+    url = f"{scheme}://127.0.0.1:{_free_port()}/maths/lab"
+    command = [sys.executable, "deploy/host.py", url, "--processes", "2"]
+    with tempfile.TemporaryDirectory() as files:
+        settings = {"XDG_DATA_HOME": files, "XDG_CONFIG_HOME": files}
+        settings |= {"MARKOV_LAB_PASSWORD": password} if password else {}
+        with _running(command, url, warm, password, cwd=ROOT, env=os.environ | settings) as server:
+            yield server
+
+
+def fetch(url, password=None):
+    """Caddy signs a certificate for loopback itself, so it is not checked."""
+    login = base64.b64encode(f"class:{password}".encode()).decode()
+    headers = {"Authorization": f"Basic {login}"} if password else {}
+    context = ssl._create_unverified_context() if url.startswith("https") else None
+    request = urllib.request.Request(url, headers=headers)
+    with urllib.request.urlopen(request, timeout=30, context=context) as response:
+        return response.read()
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def _running(command, url, warm, password=None, **options):
+    process = psutil.Popen(command, stdout=2, **options)
     try:
-        url = f"http://127.0.0.1:{port}"
-        _wait_until_up(url, process)
+        wait_until_up(url, process, password)
         if warm:
             _wait_until_idle(process)
         yield Server(url, process)
     finally:
         if process.poll() is None:
-            for member in [*process.children(recursive=True), process]:
-                member.kill()
+            for member in [process, *process.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    member.kill()
         process.wait()
 
 
-def _wait_until_up(url, process):
+def wait_until_up(url, process, password=None):
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:
         try:
-            urllib.request.urlopen(f"{url}/_stcore/health", timeout=5).close()
+            fetch(f"{url}/_stcore/health", password)
             return
         except OSError:
             time.sleep(0.03)
     raise RuntimeError("The server did not start.")
 
 
+def cpu_seconds(process):
+    """Used so far by a process and all that it started."""
+    total = 0
+    for member in [process, *process.children(recursive=True)]:
+        with suppress(psutil.Error):
+            total += sum(member.cpu_times()[:4])
+    return total
+
+
 def _wait_until_idle(process):
     quiet_seconds = 0
     for _ in range(600):
-        busy = process.cpu_percent(1) > 10 or process.children()
-        quiet_seconds = 0 if busy else quiet_seconds + 1
+        before = cpu_seconds(process)
+        time.sleep(1)
+        quiet_seconds = 0 if cpu_seconds(process) - before > 0.05 else quiet_seconds + 1
         if quiet_seconds > 4:
             return
     raise RuntimeError("The server did not finish warming up.")

@@ -1,4 +1,5 @@
 import os
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -30,7 +31,7 @@ def visit(browser, server):
     contexts, faults = [], []
 
     def check_host(request):
-        if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
+        if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
             faults.append(f"Request to {request.url}")
 
     def open_path(path="/", **options):
