@@ -39,7 +39,8 @@ def layout(sample: Sample, choices: Choices) -> Question | None:
         options = _by_shape(sample, choices, free or sample.table.filled)
     given = {"layout"} if choices.layout else {"state"} if state else set()
     several = len({option.keywords["layout"] for option in options}) > 1
-    text = "How is this table laid out?" if several else "Which column holds the states?"
+    held = "numbers" if choices.binned else "states"
+    text = "How is this table laid out?" if several else f"Which column holds the {held}?"
     if not several and options[0].keywords["layout"] == "wide":
         text = "Which columns are the periods?"
     if any("bins" in option.keywords for option in options):

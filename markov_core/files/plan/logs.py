@@ -38,7 +38,9 @@ def state_options(sample: Sample, choices: Choices, free: Columns) -> list[Optio
     return [
         Option(
             {"layout": "long", "state": column.name},
-            f"The states are in {spoken([column])}" + ", in bins" * is_measurement([column]),
+            f"The numbers are in {spoken([column])}"
+            if choices.binned
+            else f"The states are in {spoken([column])}" + ", in bins" * is_measurement([column]),
             column in plain and (len(free) > 1 or headers.names_state(column)),
         )
         for column in candidates
