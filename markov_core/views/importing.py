@@ -37,11 +37,13 @@ def imported(
     settings, model = document[ImportSettings], document.model
     by_columns = model.by_columns if by_columns is None else by_columns
     try:
-        found = open_matrix(source, values or settings.values or None, settings.sheet, by_columns)
+        values = values or settings.values or None
+        found = open_matrix(source, values, settings.sheet, by_columns, model.has_rates)
     except Lettered as error:
         blank = document.load(ChainModel.of(MarkovChain([[1]])))
         typed = blank.edit(replace(error.draft, origins=(None,) * len(error.draft.rows)))
-        return typed.put(replace(typed.model, title=source.name[:LONGEST_TITLE]))
+        title, turned = source.name[:LONGEST_TITLE], model.by_columns or error.by_columns
+        return typed.put(replace(typed.model, title=title, by_columns=turned))
     except Unfinished as error:
         if error.draft is None:
             raise

@@ -13,7 +13,7 @@ from markov_core.document.rule_table import RuleTable
 from markov_core.examples.entries import matrix
 from markov_core.examples.gallery import GALLERY
 from markov_core.files.export.code import latex_matrix
-from markov_core.files.matrix.lettered import lettered_draft
+from markov_core.files.matrix.lettered import lettered
 from markov_core.files.source import Source
 from markov_core.views.analyse import (
     absorption,
@@ -234,4 +234,4 @@ def test_an_imported_matrix_keeps_its_letters(text):
 def test_imported_rates_keep_their_letters_and_links_stay_links():
     model = imported(Document(CITY), Source.pasted("-λ λ; μ -μ", "Pasted")).model
     assert (model.chain.is_continuous, list(model.letters)) == (True, ["λ", "μ"])
-    assert lettered_draft("work rest\nrest work") is None
+    assert lettered("work rest\nrest work") is None

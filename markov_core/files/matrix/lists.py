@@ -56,10 +56,14 @@ def list_columns(lines: Sequence[Line]) -> Columns | None:
     body = below if headed else [lines[0].cells, *below]
     origins, targets = ({cells[at] for cells in body} for at in (0, 1))
     logged = headed and any(words(name) & WHO_OR_WHEN for name in lines[0].cells[:2])
-    if logged or "" in origins | targets or not all(is_value(c) for row in body for c in row[2:]):
+    if (
+        logged
+        or {"", "*"} & (origins | targets)
+        or not all(is_value(c) for row in body for c in row[2:])
+    ):
         return None
     if not any(map(is_value, targets)):
-        listed = 3 - len(header) < len(body) < 4 or not origins.isdisjoint(targets)
+        listed = (len(header) == 3 and 0 < len(body) < 4) or not origins.isdisjoint(targets)
     else:
         whole = all(map(str.isdecimal, origins | targets)) and not origins.isdisjoint(targets)
         # Two columns of three lines may be numbered states above counts.

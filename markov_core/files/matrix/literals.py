@@ -2,6 +2,7 @@
 
 import math
 import re
+from html.entities import name2codepoint
 
 from markov_core.errors import MarkovError, counted
 from markov_core.files.export.latex_names import names_set_aside
@@ -20,7 +21,14 @@ _BRACKETED = re.compile(
 _R_CALL = re.compile(r"\b(matrix|rbind|cbind)\s*\(\s*(?:\w{1,40}\s*=\s*){0,1}(?:c\s*\(|[\d.])")
 _R_VECTOR = re.compile(r"(?:(\w{1,40})\s*=\s*)?\bc\s*\(([^()]*)\)")
 _R_PLACE = re.compile(r"\[,?(\d+),?\]")
-_LATEX = re.compile(r"\\begin\{(\w{0,6}matrix\*?|array|tabular)\}(?:\[\w\]|\{[lcr| ]*\})?")
+_LATEX = re.compile(
+    r"\\begin\{(?:\w{0,6}[mM]atrix\*?|(?:block)?array|tabular)\}(?:\[[\w, -]*\]|\{[lcr|@{} ]*\})?"
+    r"|\\k?bordermatrix"
+)
+_LATEX_TURNED = re.compile(r"\\end\{\w+\}(?:\\right.)?\^\{?(?:\\mathsf|\\mathrm)?\{?(?:T|\\top)\b")
+_GROUP = r"(\{[^{}]*\}|\w)"
+_DICTIONARY = re.compile(rf"({_STRING}|\b\d+)\s*:\s*\{{([^{{}}]*)\}}")
+_PAIR = re.compile(rf"({_STRING}|\b\d+)\s*:\s*([\d.][-+\d.e/ ]*+)\s*+(?:,|$)")
 _LINK = re.compile(r"\s*(.+?)\s*(?:-{1,2}>|→)\s*(.+?)(?:[\s:,=]+([\d.][\d.,/%]*))?;?\s*")
 _CELL = re.compile(rf"{_STRING}|[^\s,]+")
 
@@ -32,7 +40,9 @@ def literal_grid(text: str) -> Grid | None:
     [['.9', '.1'], ['1/2', '1/2']]
     """
     if latex := _LATEX.search(text):
-        return _latex_grid(text[latex.end() :].partition(r"\end{")[0])
+        body = re.sub(r"\\(?:begin\{block\}\{[^{}]*\}|end\{block\})", "", text[latex.end() :])
+        rows = _latex_grid(re.split(r"\\end\{|\\\]|\$\$", body)[0])
+        return _turned(rows) if _LATEX_TURNED.search(text) else rows
     lines = [line for line in text.splitlines() if line.strip() and line[0] != "#"]
     if lines and all(len(line) < 200 and _LINK.fullmatch(line) for line in lines):
         links = [[c for c in found.groups() if c] for found in map(_LINK.fullmatch, lines) if found]
@@ -41,6 +51,8 @@ def literal_grid(text: str) -> Grid | None:
     code = _FRACTION.sub(r"\1/\2", _COMMENT.sub(lambda found: found[1] or " ", text)).strip()
     if call := _R_CALL.search(code):
         return _r_grid(call[1], code, call.start())
+    if moves := dictionary_grid(code):
+        return moves
     if re.match(r"\[,1\]|(.*\n)?\s*\[1,\]", code):
         return _rows(_R_PLACE.sub(r"\1", code).splitlines())
     if _BRACKETED.match(code):
@@ -85,6 +97,17 @@ def _bracketed_grid(code: str) -> Grid | None:
     return [_cells(names[1]), *rows] if names else rows
 
 
+def dictionary_grid(code: str) -> Grid | None:
+    """A row for each state, as in {"sun": {"sun": 0.9, "rain": 0.1}}."""
+    if not re.match(ASSIGNMENT + r"\{\s*" + _DICTIONARY.pattern, code):
+        return None
+    rows, rest = _DICTIONARY.findall(code), _DICTIONARY.sub("", code)
+    if ":" in rest or any(_PAIR.sub("", pairs).strip() for _, pairs in rows):
+        return None
+    moves = [[name, *pair] for name, pairs in rows for pair in _PAIR.findall(pairs)]
+    return [["from", "to", "value"], *(_cells(" ".join(move)) for move in moves)]
+
+
 def _turned(rows: Grid) -> Grid:
     """Ragged rows stay as they are, for the caller to report."""
     return [list(row) for row in zip(*rows, strict=True)] if len(set(map(len, rows))) == 1 else rows
@@ -110,16 +133,43 @@ def _r_grid(function: str, code: str, start: int) -> Grid:
     else:
         rows, by_rows = [cells for _, cells in vectors], function == "rbind"
         names = names or [name for name, _ in vectors if name]
-    rows = rows if by_rows else _turned(rows)
+    if by_rows == bool(re.search(r"\bt\(\s*$", code[:start])):
+        rows = _turned(rows)
     return [names, *rows] if names else rows
+
+
+def latex_arithmetic(latex: str) -> str:
+    r"""LaTeX as it would be typed in a cell.
+
+    >>> latex_arithmetic(r"\frac{\lambda}{\lambda + 1}"), latex_arithmetic(r"\tfrac12")
+    ('λ/(λ + 1)', '1/2')
+    """
+
+    def greek(found: re.Match[str]) -> str:
+        letter = chr(name2codepoint.get(found[1], 0))
+        return letter if "Α" <= letter <= "ω" else found[0]
+
+    def bracketed(group: str) -> str:
+        inside = group.strip("{} ")
+        return inside if re.fullmatch(r"[\d.]+|\w", inside) else f"({inside})"
+
+    def fraction(found: re.Match[str]) -> str:
+        ratio = f"{bracketed(found[1])}/{bracketed(found[2])}"
+        return f"({ratio}){found[3]}" if found[3] else ratio
+
+    text = re.sub(r"\\(?:var)?([A-Za-z]+)", greek, latex)
+    text = re.sub(r"(?<=\d)\s?\\(?:times|cdot) ?10\^\{?(-?\d+)\}?", r"e\1", text)
+    text = re.sub(r"_\{(\w+)\}", r"_\1", text)
+    text = re.sub(r"\^(\{[^{}]*\})", lambda found: "^" + bracketed(found[1]), text)
+    text = re.sub(rf"\\[td]?frac\s*{_GROUP}\s*{_GROUP}(\s*[\w(])?", fraction, text)
+    text = re.sub(r"\\(?:times|cdot)\b(?!s)", "*", text)
+    return re.sub(r"\\(?:hline|\w+rule|left|right|[,;!])|[{}$~]|\\(?=%)", "", text)
 
 
 def _latex_grid(body: str) -> Grid:
     body, names = names_set_aside(body.replace("\0", ""), "\0{}\0")
-    body = re.sub(r"\\[td]?frac\s*(\{[^{}]*\}|\d)\s*(\{[^{}]*\}|\d)", r"\1/\2", body)
-    body = re.sub(r"\s?\\(?:times|cdot) ?10\^\{?(-?\d+)\}?", r"e\1", body)
     rows = re.split(r"\\\\(?:\[[\d. ]+\w\w\])?|\\cr\b", body.replace(r"\backslash", "\\"))
-    rows = [re.sub(r"\\(?:hline|\w+rule|[,;!])|[{}$~]|\\(?=%)", "", row) for row in rows]
+    rows = [latex_arithmetic(row) for row in rows]
     return [
         [re.sub("\0(\\d+)\0", lambda m: names[int(m[1])], cell.strip()) for cell in row.split("&")]
         for row in rows

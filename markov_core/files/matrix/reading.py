@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, listing
 from markov_core.files.matrix.exported import exported_csv, exported_square
-from markov_core.files.matrix.lettered import Lettered, lettered_draft
+from markov_core.files.matrix.lettered import lettered
 from markov_core.files.matrix.lists import list_columns, listed_matrix
-from markov_core.files.matrix.literals import literal_grid
+from markov_core.files.matrix.literals import dictionary_grid, literal_grid
+from markov_core.files.matrix.printouts import (
+    unwrapped,
+    with_spaced_names,
+    without_annotations,
+    without_console,
+    without_factor,
+)
 from markov_core.files.matrix.squares import square_matrix, without_empty_columns, without_remarks
 from markov_core.files.matrix.typed import Line, TypedMatrix, is_value
 from markov_core.files.matrix.values import chain_of
@@ -22,7 +30,7 @@ from markov_core.files.table.separators import find_separator, split_rows
 from markov_core.files.table.unpacking import unpacked
 from markov_core.files.table.words import WHO_OR_WHEN, words
 from markov_core.files.table.workbook import is_workbook, read_sheet
-from markov_core.probabilities import parse_number
+from markov_core.probabilities import format_cell, parse_number
 
 MAX_LINES = 1_000_000
 _OPENING = 1 << 16
@@ -63,9 +71,12 @@ def read_matrix(
 
 
 def open_matrix(
-    source: Source, values: str | None = None, sheet: str | None = None, by_columns: bool = False
+    source: Source, values: str | None, sheet: str | None, by_columns: bool, rates: bool = False
 ) -> MarkovChain | ContinuousChain | str:
-    """As `read_matrix`, but a saved chain, which holds more than a matrix, is left as text."""
+    """As `read_matrix`, but a saved chain, which holds more than a matrix, is left as text.
+
+    With `rates`, a matrix that has nothing on its diagonal is expected to hold rates.
+    """
     if source.frame is not None:
         source = Source.pasted(source.frame.to_csv(index="from" not in source.frame))
     if (source := unpacked(source)).read(4) == b"PAR1":
@@ -73,23 +84,40 @@ def open_matrix(
     if is_workbook(source):
         rows, _, notes = read_sheet(source, sheet)
         matrix = _typed(rows)
-        return chain_of(matrix._replace(notes=(*notes, *matrix.notes)), values, by_columns)
+        return chain_of(matrix._replace(notes=(*notes, *matrix.notes)), values, by_columns, rates)
     text, _ = decode(source.read(), source.encoding)
-    if text.startswith("```"):
-        text = re.sub(r"(?m)^```.*", "", text)
+    if (found := exported_csv(text)) is None and len(text) < _LONGEST_CODE:
+        text = without_console(text)
     if re.match(r'\s*\[\s*\{\s*"', text):
         raise MarkovError(_FOR_FIT)
-    if re.match(r'(?:\s*//.*\n)?\s*\{\s*"', text):
+    if re.match(r'(?:\s*//.*\n)?\s*\{\s*"', text) and not dictionary_grid(text):
         return text
-    if draft := lettered_draft(text):
-        raise Lettered(draft)
-    found = exported_csv(text) or _of_text(text)
-    return chain_of(found, values, by_columns) if isinstance(found, TypedMatrix) else found
+    if found is None and len(text) < _LONGEST_CODE:
+        text, factor = without_factor(text)
+        expected = values == "rates" or (rates and not values)
+        if factor == 1 and (family := lettered(text, expected, by_columns)):
+            raise family
+        found = _of_printout(text, factor)
+    found = _of_table(text) if found is None else found
+    return chain_of(found, values, by_columns, rates) if isinstance(found, TypedMatrix) else found
 
 
-def _of_text(text: str) -> TypedMatrix:
-    if len(text) < _LONGEST_CODE and (rows := literal_grid(text)):
-        return (rows[1:] and exported_square(rows)) or _typed(rows)
+def _of_printout(text: str, factor: Fraction) -> TypedMatrix:
+    if rows := literal_grid(text):
+        matrix = (rows[1:] and exported_square(rows)) or _typed(unwrapped(rows))
+    else:
+        text, notes = without_annotations(text)
+        matrix = _of_table(text)
+        matrix = matrix._replace(notes=(*notes, *matrix.notes))
+    if factor == 1:
+        return matrix
+    cells = [
+        {at: format_cell(factor * parse_number(c)) for at, c in r.items()} for r in matrix.cells
+    ]
+    return matrix._replace(cells=cells)
+
+
+def _of_table(text: str) -> TypedMatrix:
     if is_prose(text):
         raise MarkovError("This looks like prose rather than a matrix. Open it on the Text page.")
     end = re.compile(r"[\r\n]|\Z").search(text, _OPENING)
@@ -101,6 +129,9 @@ def _of_text(text: str) -> TypedMatrix:
         lines = _lines(split_rows(opening + '"' * (opening.count('"') % 2), separator))
         if height > MAX_LINES or (not list_columns(lines) and _is_observations(lines, height)):
             raise MarkovError(_FOR_FIT)
+    if separator == " ":
+        text = re.sub(r"(?<=\d) (?:(/) (?=\d)|(%)(?= *(?:[\d.\r\n]|$)))", r"\1\2", text)
+        return _typed(with_spaced_names(unwrapped(split_rows(text, separator))))
     rows = split_rows(text, separator)
     if not separator:  # Identical rows can pass for one repeated label.
         rows = [r[0].split() if r and is_value(r[0].rpartition(" ")[2]) else r for r in rows]

@@ -1,15 +1,17 @@
 """A matrix written as a square, with or without its states' names."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 
+from markov_core.chain.draft import MAX_EDITED_STATES
 from markov_core.chain.review import MOST_ROUNDING, transposed_rows
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.matrix.directions import without_headings
-from markov_core.files.matrix.typed import ZERO, Line, TypedMatrix, ascending, is_value
+from markov_core.files.matrix.typed import DASHES, ZERO, Line, TypedMatrix, ascending, is_value
 from markov_core.files.table.body import TOTAL, filled
 from markov_core.labels import distinct_labels
 from markov_core.probabilities import exact_sum, format_number, parse_number
@@ -18,13 +20,7 @@ from markov_core.probabilities import exact_sum, format_number, parse_number
 def square_matrix(lines: list[Line], above: Sequence[Sequence[str]]) -> TypedMatrix:
     """`above` are the titles, which may say From or To."""
     lines, by_rows = without_headings(lines, above)
-    if not lines:
-        raise MarkovError("The matrix has a header and no rows. Add a row for each state.")
-    lines = without_empty_columns(lines)
-    if lines[1:] and all(is_value(c[0]) and not is_value(c[-1]) for _, c in lines[1:]):
-        width = len(lines[-1].cells)  # The rows' names are on their right.
-        lines = [Line(n, [c[-1], *c[:-1]] if len(c) == width else c) for n, c in lines]
-    lines, notes = _without_totals(lines)
+    lines, notes = _without_totals(_tidied(lines))
     header, labelled = _names_given(lines)
     body = lines[header:]
     if not body:
@@ -46,17 +42,86 @@ def square_matrix(lines: list[Line], above: Sequence[Sequence[str]]) -> TypedMat
             f"The header has {counted(len(lines[0].cells), 'name')} for "
             f"{counted(width, 'column')}. Give one name for each state."
         )
+    if (sizes := _column_of_sizes(rows, columns, values)) is not None:
+        notes += (f"Left out the column {quoted(columns.pop(sizes))}, which holds no shares.",)
+        values, width = [row[:sizes] + row[sizes + 1 :] for row in values], width - 1
     if len(body) != width and not (rows and columns and len(set(rows)) == len(rows)):
         raise _not_square(body, values, rows)
-    states, row_places, column_places = _matched(rows, columns, width)
-    entries: list[dict[int, str]] = [{} for _ in states]
-    for place, row in zip(row_places, values, strict=True):
-        entries[place] = {at: c for at, c in zip(column_places, row, strict=True) if c not in ZERO}
+    return _placed(values, rows, columns, by_rows, notes)
+
+
+def _placed(
+    values: list[list[str]],
+    rows: list[str],
+    columns: list[str],
+    by_rows: bool | None,
+    notes: tuple[str, ...],
+) -> TypedMatrix:
+    states, origins, targets = _matched(rows, columns, len(values[0]))
+    cells: list[dict[int, str]] = [{} for _ in states]
+    for at, row in zip(origins, values, strict=True):
+        cells[at] = {
+            to: c for to, c in zip(targets, row, strict=True) if c in DASHES or c not in ZERO
+        }
+    struck = all(cells[at].get(at) in (*DASHES, "*") for at in origins)
+    cells = [
+        {to: c for to, c in row.items() if c not in DASHES and not (struck and to == at)}
+        for at, row in enumerate(cells)
+    ]
     if by_rows is False:
-        entries, row_places = transposed_rows(entries), column_places
+        cells, origins, targets = transposed_rows(cells), targets, origins
         notes += ("Transposed, because the headings say that the columns are “from”.",)
-    rowless = tuple(sorted(set(range(len(states))) - set(row_places)))
-    return TypedMatrix(states, entries, rowless, by_rows is not None, None, notes)
+    if strays := [states[at] for at in sorted({*origins} - {*targets})]:
+        notes += (f"Nothing leads to {listing(strays)} in the file.",)
+    rowless = tuple(sorted(set(range(len(states))) - set(origins)))
+    return TypedMatrix(states, cells, rowless, by_rows is not None, None, notes, struck)
+
+
+def _tidied(lines: list[Line]) -> list[Line]:
+    """With a line for each row, and any names on the left."""
+    if not lines:
+        raise MarkovError("The matrix has a header and no rows. Add a row for each state.")
+    lines = without_empty_columns(lines)
+    if not lines[1:]:
+        return _cut_into_rows(lines[0])
+    if lines[2:] and _names_an_index(lines[1].cells, lines[0].cells, lines[2].cells):
+        return [lines[0], *lines[2:]]
+    if all(is_value(c[0]) and not is_value(c[-1]) for _, c in lines[1:]):
+        width = len(lines[-1].cells)  # The rows' names are on their right.
+        return [Line(n, [c[-1], *c[:-1]] if len(c) == width else c) for n, c in lines]
+    return lines
+
+
+def _names_an_index(cells: list[str], header: list[str], below: list[str]) -> bool:
+    """pandas prints the name of the rows on a line of its own."""
+    alone = cells[0] not in header and not is_value(cells[0]) and not any(cells[1:])
+    return alone and below[0] in header[1:]
+
+
+def _cut_into_rows(line: Line) -> list[Line]:
+    """Copied from a PDF file, a matrix of probabilities often comes as one line."""
+    number, cells = line
+    size = math.isqrt(len(cells))
+    rows = [cells[at : at + size] for at in range(0, len(cells), size)]
+    whole = size * size == len(cells) and all(map(is_value, cells)) and _sum_to(1, rows)
+    return [Line(number, row) for row in rows] if whole else [line]
+
+
+def _column_of_sizes(rows: list[str], columns: list[str], values: list[list[str]]) -> int | None:
+    """A paper may give, first or last, how many cases each row of shares rests on."""
+    if len(columns) > len(rows) > 1 and all(is_value(c) for row in values for c in row):
+        for at in (len(columns) - 1, 0):
+            rest = [row[:at] + row[at + 1 :] for row in values]
+            if columns[at] not in rows and any(
+                _sum_to(whole, rest) and not any(_sum_to(whole, [row]) for row in values)
+                for whole in (1, 100)
+            ):
+                return at
+    return None
+
+
+def _sum_to(whole: int, rows: Sequence[Sequence[str]]) -> bool:
+    return all(abs(_total(row) / whole - 1) <= MOST_ROUNDING for row in rows)
 
 
 def without_empty_columns(lines: list[Line]) -> list[Line]:
@@ -130,7 +195,7 @@ def _names_given(lines: list[Line]) -> tuple[bool, bool]:
 def _names_its_rows(lines: Sequence[Line]) -> bool:
     """A numbered first column holds names if the last row sums to 1 without it."""
     rest = lines[-1].cells[1:]
-    return all(map(is_value, rest)) and abs(_total(rest) - 1) <= MOST_ROUNDING
+    return all(map(is_value, rest)) and _sum_to(1, [rest])
 
 
 def _total(cells: Sequence[str]) -> Fraction:
@@ -155,7 +220,7 @@ def _matched(
             re.fullmatch(r"[VX]\d+", name) for name in columns
         )
         names = (columns if numbered else rows) or rows or columns or list(map(str, range(width)))
-        return tuple(names), range(width), range(width)
+        return tuple(names), range(width), _abbreviated(row_keys, column_keys) or range(width)
     names, keys = (rows, row_keys) if len(rows) >= len(columns) else (columns, column_keys)
     places = {name: at for at, name in enumerate(keys)}
     for name in (*rows, *columns):
@@ -164,6 +229,17 @@ def _matched(
                 f"{quoted(name)} names only a row or only a column. Use the same names in both."
             )
     return tuple(names), [places[name] for name in row_keys], [places[name] for name in column_keys]
+
+
+def _abbreviated(rows: list[str], columns: list[str]) -> list[int] | None:
+    """The row of each column, if the names on one side are the beginnings of the other's."""
+    places = [
+        at
+        for column in columns[:MAX_EDITED_STATES]
+        for at, row in enumerate(rows)
+        if row.startswith(column.rstrip(".")) or column.startswith(row.rstrip("."))
+    ]
+    return places if len(places) == len(set(places)) == len(columns) else None
 
 
 def _not_square(body: list[Line], values: list[list[str]], names: list[str]) -> MarkovError:

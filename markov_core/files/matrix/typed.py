@@ -6,7 +6,8 @@ from typing import NamedTuple
 from markov_core.errors import MarkovError
 from markov_core.probabilities import read_typed
 
-ZERO = frozenset(["", "0", "0.0", "-", "–", "—"])
+DASHES = frozenset(["-", "–", "—", "--"])
+ZERO = DASHES | {"", "0", "0.0", ".", "·", "⋅"}
 
 
 class Line(NamedTuple):
@@ -25,6 +26,8 @@ class TypedMatrix(NamedTuple):
     kind: str | None = None
     """What a heading says that the values are."""
     notes: tuple[str, ...] = ()
+    struck: bool = False
+    """The diagonal is struck out, with dashes or stars."""
 
 
 def is_value(text: str) -> bool:

@@ -38,12 +38,13 @@ class _Reading(NamedTuple):
     review: Review
     by_columns: bool
     notes: tuple[str, ...]
+    counted: bool = False
 
 
 def chain_of(
-    matrix: TypedMatrix, values: str | None, by_columns: bool
+    matrix: TypedMatrix, values: str | None, by_columns: bool, rates: bool = False
 ) -> MarkovChain | ContinuousChain:
-    """`values` and `by_columns` are as for `read_matrix`."""
+    """`values` and `by_columns` are as for `read_matrix`. With `rates`, those are expected."""
     if values not in (None, *VALUE_KINDS):
         raise MarkovError(
             f"values must be {listing(VALUE_KINDS, joiner='or')}, not {quoted(values)}."
@@ -71,6 +72,17 @@ def chain_of(
             "decimals whose rows sum to 1. Save it so, with every digit."
         )
     found = _interpreted(matrix, values, by_columns)
+    if not values and not any(at in row for at, row in enumerate(matrix.cells)):
+        off = 2 * len(found.review.faults) > len(matrix.states)
+        if rates and (off or found.counted):
+            return _rates(matrix)
+        if rates or off or (found.counted and matrix.struck):
+            kinds = ["rates", "counts" if found.counted else "probabilities"]
+            raise Undecided(
+                "The diagonal is empty. Are the other values {} or {}?".format(*kinds),
+                [{"values": kind} for kind in kinds],
+                map(str.capitalize, kinds),
+            )
     if found.review.entries is not None:
         notes = matrix.notes + found.notes + found.review.notes
         return MarkovChain.from_entries(found.review.entries, matrix.states, notes)
@@ -164,7 +176,7 @@ def _as_counts(matrix: TypedMatrix, by_columns: bool) -> tuple[_Reading, bool]:
     way = "column" if by_columns else "row"
     note = f"Read the values as counts: each {way} is divided by its total."
     reading = _best_way(matrix._replace(rowless=empty, directed=True), shares, by_columns, note)
-    return reading, all(count.denominator == 1 for count in counts.values())
+    return reading._replace(counted=True), all(count.denominator == 1 for count in counts.values())
 
 
 def _rates(matrix: TypedMatrix) -> ContinuousChain:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markov_core.chain.draft import MAX_EDITED_STATES, unused_name
 from markov_core.errors import MarkovError, counted
-from markov_core.files.matrix.lettered import lettered_draft
+from markov_core.files.matrix.lettered import lettered
 from markov_core.files.matrix.literals import literal_grid
 from markov_core.files.table.separators import find_separator, split_rows
 from markov_core.probabilities import decimal_marks
@@ -62,8 +62,9 @@ def pasted_block(text: str, wordy: bool = False) -> list[list[str]]:
     one_column = all(decimal_marks(line.strip()) for line in lines.splitlines())  # Such as 0,5.
     if "\t" in lines or wordy or one_column:
         return [row or [""] for row in split_rows(lines, "\t")]
-    if "\n" not in lines and (draft := lettered_draft(lines)) and not draft.rates:
-        return [list(row) for row in draft.cells]
+    if "\n" not in lines and (found := lettered(lines)) and not found.draft.rates:
+        typed = found.draft.transposed() if found.by_columns else found.draft
+        return [list(row) for row in typed.cells]
     rows = literal_grid(lines) or split_rows(lines, find_separator(lines))
     return [list(row) for row in rows if row] or [[""]]
 

@@ -1,0 +1,159 @@
+"""Matrices as consoles, books and journals print them."""
+
+from fractions import Fraction as F
+
+import pytest
+
+import markov_core as mc
+from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Document
+from markov_core.files.source import Source
+from markov_core.views.importing import imported
+from tests.chains import cycle
+from tests.files.test_matrix_file import EXPECTED, read
+
+STEPS = Document(ChainModel.of(cycle(2)))
+RATES = STEPS.switch_to(True)
+
+
+def pasted(document, text):
+    return imported(document, Source.pasted(text, "Pasted")).model
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "> P\n     [,1] [,2]\n[1,] 0.90 0.10\n[2,] 0.25 0.75\n> ",
+        "> P <- matrix(c(.9, .1,\n+ .25, .75), 2, byrow = TRUE)",
+        "P\n##      [,1] [,2]\n## [1,] 0.90 0.10\n## [2,] 0.25 0.75",
+        "     [,1]\n[1,] 0.90\n[2,] 0.25\n     [,2]\n[1,] 0.10\n[2,] 0.75",
+        "In [3]: P\nOut[3]: \narray([[0.9 , 0.1 ],\n       [0.25, 0.75]])",
+        "2×2 Matrix{Float64}:\n 0.9  0.1\n 0.25  0.75",
+        "{0: {0: .9, 1: .1}, 1: {0: 1 / 4, 1: .75}}",
+        '{"0": {"0": 0.9, "1": 0.1},\n "1": {"0": 0.25, "1": 0.75}}',
+        r"P = \bordermatrix{ & 0 & 1 \cr 0 & .9 & .1 \cr 1 & 1/4 & 3/4 \cr}",
+        r"12. \begin{pmatrix} .9 & .1 \\ .25 & .75 \end{pmatrix}",
+        r"P = \left( \begin{array}{cc} .9 & .1 \\ .25 & .75 \end{array} \right)",
+        r"\[ P =" "\n" r"\begin{pmatrix} .9 & .1 \\ .25 & .75 \end{pmatrix} \]",
+        "⎛ 0·9 0·1 ⎞\n⎝ 0·25 0·75 ⎠",
+        "0.9 0.1 0.25 0.75",
+        "90 % 10 %\n25 % 75 %",
+        "9 / 10  1 / 10\n1 / 4  3 / 4",
+    ],
+)
+def test_printouts_of_one_matrix(text):
+    chain = read(text)
+    assert chain.exact == EXPECTED
+    assert chain.states in (("0", "1"), ("1", "2"))
+
+
+@pytest.mark.parametrize(
+    ("text", "states"),
+    [
+        ("  State 1 State 2\nState 1 .9 .1\nState 2 .25 .75", ("State 1", "State 2")),
+        ("Lower class .9 .1\nRich .25 .75", ("Lower class", "Rich")),
+        ("next a b\nprev\na 9 1\nb 1 3", ("a", "b")),
+        (",R,S\nSunny,.1,.9\nRainy,.75,.25", ("Sunny", "Rainy")),
+    ],
+)
+def test_names(text, states):
+    assert (read(text).states, read(text).exact) == (states, EXPECTED)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ta\tb\na\t0.90***\t0.10*\nb\t0.25** (0.02)\t0.75",
+        "\ta\tb\na\t18 (90.0)\t2 (10.0)\nb\t5 (25.0)\t15 (75.0)",
+        "\ta\tb\na\t0.90\t0.10\n\t(0.01)\t(0.01)\nb\t0.25\t0.75\n\t(0.02)\t(0.02)",
+        "a b\na .9 (.8,.95) .1 (.05,.2)\nb .25 (.2,.3) .75 (.7,.8)",
+        ",a,b,N\na,90,10,120\nb,25,75,80",
+        ",Issuers,a,b\na,120,.9,.1\nb,80,.25,.75",
+    ],
+)
+def test_what_a_paper_adds_is_left_out_and_named(text):
+    chain = read(text)
+    assert (chain.states, chain.exact) == (("a", "b"), EXPECTED)
+    assert chain.notes[0].startswith("Left out")
+
+
+def test_matlab_wraps_a_wide_matrix():
+    text = "P =\n\n Columns 1 through 2\n\n 0 1\n 0 0\n .5 .5\n\n Column 3\n\n 0\n 1\n 0"
+    assert read(text).matrix.tolist() == [[0, 1, 0], [0, 0, 1], [0.5, 0.5, 0]]
+
+
+def test_a_rare_end_is_a_state_and_a_row_without_a_column_is_named():
+    assert read(",a,b,dead\na,89,10,1\nb,25,74,1").absorbing_states() == ["dead"]
+    assert "“Ergodic”" in read(",a,b\na,.9,.1\nb,.25,.75\nErgodic,.71,.29").notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Q = \frac{1}{1000}\begin{pmatrix} -1 & 1 \\ 2 & -2 \end{pmatrix}",
+        r"Q = 10^{-3} \cdot \left[\begin{matrix} –1 & 1 \\ 2 & –2 \end{matrix}\right]",
+        r"$\tfrac{1}{1000}\begin{pmatrix} -1 & 1 \\ 2 & -2 \end{pmatrix}$",
+        "Q =\n\n   1.0e-03 *\n\n   -1.0000    1.0000\n    2.0000   -2.0000\n",
+        "Q = (1/1000) * np.array([[-1, 1], [2, -2]])",
+        "Q <- rbind(c(-1, 1), c(2, -2)) / 1000",
+        "[-1 1; 2 -2] * 0.001;",
+    ],
+)
+def test_a_common_factor_multiplies_every_cell(text):
+    chain = read(text)
+    assert (chain.states, chain.exact) == (("0", "1"), ({1: F(1, 1000)}, {0: F(2, 1000)}))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["t(rbind(c(1, 1), c(3, 1)))", r"\begin{bmatrix} 1 & 1 \\ 3 & 1 \end{bmatrix}^{\top}"],
+)
+def test_a_transposition_in_code_is_carried_out(text):
+    assert read(text).exact[0][1] == F(3, 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["P(A|A) = 0.7\nP(B|A) = 0.3", r"Q = \lambda \begin{pmatrix} -1 & 1 \\ 1 & -1 \end{pmatrix}"],
+)
+def test_what_is_not_understood_gives_no_chain(text):
+    with pytest.raises(mc.MarkovError):
+        read(text)
+
+
+@pytest.mark.parametrize("text", ["– 3\n4 –", "* 3\n4 *", "0 3/2\n2 0"])
+def test_an_empty_diagonal_is_a_question_unless_rates_are_on(text):
+    with pytest.raises(mc.Undecided) as asked:
+        read(text)
+    for chain in read(text, **asked.value.options[0]), pasted(RATES, text).chain:
+        assert chain.stationary(exact=True).tolist() == [F(4, 7), F(3, 7)]
+
+
+def test_the_rates_switch_never_overrules_what_the_numbers_say():
+    assert pasted(RATES, "0 3\n4 0").chain.is_continuous
+    assert not pasted(STEPS, "0 3\n4 0").chain.is_continuous
+    assert pasted(RATES, ".9 .1\n.25 .75").chain.exact == EXPECTED
+    with pytest.raises(mc.Undecided, match="rates or probabilities"):
+        pasted(RATES, "0 1\n1 0")
+
+
+@pytest.mark.parametrize(
+    ("document", "text", "by_columns"),
+    [
+        (STEPS, r"\begin{pmatrix} 1-\alpha & \alpha \\ \beta & 1-\beta \end{pmatrix}", False),
+        (STEPS, r"\begin{pmatrix} \frac{1}{1+\alpha} & \frac{\alpha}{1+\alpha} \\"
+                r"\frac{\beta}{1+\alpha} & rest \end{pmatrix}", False),
+        (STEPS, "1-α β\nα 1-β", True),
+        (STEPS, "-α β\nα -β", True),
+        (RATES, "0 α\nβ 0", False),
+    ],
+)  # fmt: skip
+def test_letters_as_books_print_them(document, text, by_columns):
+    model = pasted(document, text)
+    chain = model.family.at(α="1/4", β="1/2")
+    assert (chain.stationary(exact=True)["0"], model.by_columns) == (F(2, 3), by_columns)
+
+
+def test_q_for_one_minus_p_and_names_that_are_no_letters():
+    assert list(pasted(STEPS, "1 0 0\nq 0 p\n0 0 1").letters) == ["q", "p"]
+    assert pasted(STEPS, ",A,B\nA,.4,.1\nB,.2,.3").draft.rows == ("A", "B")
