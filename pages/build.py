@@ -28,6 +28,10 @@ if stacked:
 else:
     editing, picture = st.columns([1, 2] if work.presenting else [10, 11], gap="medium")
 
+# The picture goes to the browser first, since it is what an edit waits for.
+with picture, st.container(key="drawn"):
+    show(answer, work.model, work[DiagramSettings])
+
 with editing:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if draft and not work.presenting:
@@ -60,6 +64,3 @@ with editing:
             rules_button()
     if draft and not draft.rates and not expressions_in(draft):
         slider_panel(draft)
-
-with picture, st.container(key="drawn"):
-    show(answer, work.model, work[DiagramSettings])

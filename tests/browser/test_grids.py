@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.harness import choose, press, settle, type_cell
+from tests.browser.drawing import matrix
+from tests.harness import cell_text, choose, press, settle, type_cell
 
 
 @pytest.mark.parametrize(
@@ -31,3 +32,17 @@ def test_a_fault_leaves_the_grid_where_it_is(visit, path, presses):
     expect(page.locator(".problem").first).to_contain_text("“0..5”")
     settle(page)
     assert grid.bounding_box() == pytest.approx(before, abs=2)
+
+
+def test_keys_move_as_in_a_spreadsheet_and_a_paste_keeps_the_focus(visit):
+    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    cell_text(page, 0, 1).click()
+    for key in ("1", "ArrowRight", "0", "Enter", "7", "Escape", "ArrowLeft", "ArrowUp"):
+        page.keyboard.press(key)
+    settle(page)
+    assert matrix(page) == [["city", "1", "0"], ["suburbs", "0.03", "0.97"]]
+    page.evaluate("block => navigator.clipboard.writeText(block)", "0\t1\t0\n0\t0\t1\n1\t0\t0\n")
+    page.keyboard.press("ControlOrMeta+v")
+    expect(cell_text(page, 2, 1)).to_have_value("1")
+    expect(cell_text(page, 0, 1)).to_be_focused()
+    expect(cell_text(page, 0, 1)).to_have_value("0")

@@ -125,7 +125,8 @@ def crowd_film(drawn: Ints, crowd: Crowd, exact: Floats, ended: Floats | None) -
         shares.append(np.bincount(now[now >= 0], minlength=size) / walkers)
     captions = [f"Step {step:,}" for step in steps.tolist()]
     key = "Where they are (simulated); lines mark the exact chances"
-    return _film(steps, np.array(shares), exact[-1, drawn], captions, key) | {
+    most = MOST_BARS if ended is None else MOST_BARS // 2
+    return _film(steps, np.array(shares), exact[-1, drawn], captions, key, most) | {
         "walkers": walkers,
         "moves": moves,
         "exact": exact[:, drawn].round(5).tolist(),
@@ -171,17 +172,22 @@ def token_rules(chain: Transitions, start: object) -> dict[str, Any]:
 
 
 def _film(
-    steps: Ints, shares: Floats, targets: Floats | None, captions: list[str], key: str
+    steps: Ints,
+    shares: Floats,
+    targets: Floats | None,
+    captions: list[str],
+    key: str,
+    most: int = MOST_BARS,
 ) -> Film:
     late = shares[len(shares) // 2 :].max(axis=0)
     sizes = late if targets is None else np.maximum(late, targets)
-    listed = np.sort(np.lexsort([-shares.max(axis=0), -sizes])[:MOST_BARS])
+    listed = np.sort(np.lexsort([-shares.max(axis=0), -sizes])[:most])
     return {
         "steps": steps.tolist(),
         "shares": shares.round(5).tolist(),
         "targets": None if targets is None else targets.tolist(),
         "captions": captions,
-        "key": key + (f" (the {MOST_BARS} largest)" if len(listed) < len(sizes) else ""),
+        "key": key + (f" (the {most} largest)" if len(listed) < len(sizes) else ""),
         "listed": listed.tolist(),
         # Early bars may run off the scale, so that the ones that last are long enough to compare.
         "scale": min(2.5 * float(sizes.max()), 1.0) or 1.0,

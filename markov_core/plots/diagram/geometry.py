@@ -30,7 +30,6 @@ from markov_core.plots.diagram.lettering import (
     fit_names,
     place_labels,
     place_names,
-    spacing,
 )
 from markov_core.plots.diagram.thinning import READABLE_EDGES
 from markov_core.probabilities import format_number
@@ -46,6 +45,8 @@ class Scene:
     graph: Digraph
     centres: Points
     radius: float
+    spacing: float
+    """The length of a unit of the places."""
     names: list[Text]
     arcs: Arcs
     shafts: Points
@@ -73,11 +74,11 @@ class Scene:
 
     @property
     def places(self) -> dict[str, tuple[float, float]]:
-        return as_places(self.graph.names, self.centres / spacing(self.radius))
+        return as_places(self.graph.names, self.centres / self.spacing)
 
     def place_at(self, x: float, y: float) -> tuple[float, float]:
         """The place of a point of the picture, whose y runs downwards as on a screen."""
-        return round(x / spacing(self.radius), 3), round(-y / spacing(self.radius), 3)
+        return round(x / self.spacing, 3), round(-y / self.spacing, 3)
 
     def outline(self) -> dict[str, Any]:
         """Where things are, as plain data, for a browser to point at and move things along.
@@ -112,8 +113,8 @@ class Scene:
 
 def scene_of(graph: Digraph, places: Places | None = None) -> Scene:
     """Work out every shape. Nodes without a place are laid out."""
-    radius, names = fit_names(graph.names)
-    centres = spread(as_points(lay_out(graph, places)) * spacing(radius), 2 * radius + 26)
+    radius, spacing, names = fit_names(graph.names)
+    centres = spread(as_points(lay_out(graph, places)) * spacing, 2 * radius + 26)
     arcs = route(centres, radius, graph.sources, graph.targets)
     widths = 1.2 + 3.8 * np.minimum(graph.strengths, 1)[:, None]
     necks = arcs.length - (7.5 + 1.5 * widths)
@@ -143,6 +144,7 @@ def scene_of(graph: Digraph, places: Places | None = None) -> Scene:
         graph,
         centres,
         radius,
+        spacing,
         names,
         arcs,
         shafts,

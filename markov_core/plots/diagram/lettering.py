@@ -22,6 +22,8 @@ DOT_RADIUS = 13
 _SMALLEST_RADIUS, _LARGEST_RADIUS = 23, 56
 _NAME_SIZES = (21, 18, 16, 15)
 _SIZE_BESIDE = 15
+_SPACING = 122
+_MANY_NODES, _PACKED_RADIUS = 25, 33
 _ROOM = 170_000
 """The area, in pixels, that nodes and the gaps between them can fill on half a page."""
 _AROUND = np.array([-1j, 1j, 1, -1, 0.7 - 0.7j, -0.7 - 0.7j, 0.7 + 0.7j, -0.7 + 0.7j])
@@ -78,30 +80,30 @@ def _letter_width(letter: str) -> float:
     return 0.7 if letter.isupper() else 0.55
 
 
-def spacing(radius: float) -> float:
-    """The distance between neighbouring nodes of this radius."""
-    return 122 if radius == DOT_RADIUS else 2 * radius + 76
-
-
-def fit_names(names: Sequence[str]) -> tuple[float, list[Text]]:
-    """One radius for all nodes, and each name's lines and type size.
+def fit_names(names: Sequence[str]) -> tuple[float, float, list[Text]]:
+    """One radius for all nodes, the distance between neighbours, and each name's lines and size.
 
     If nodes large enough for the names would crowd the page, the radius is `DOT_RADIUS`.
     """
     wrapped = [_wrapped(name[:200]) for name in names]
     widest = max(reach for _, reach in wrapped)
+    if len(names) >= _MANY_NODES and widest <= 1.1:
+        # Large nodes and short arrows, so that the whole can be shown small.
+        size = min(30, (_PACKED_RADIUS - 3) / widest)
+        return _PACKED_RADIUS, _SPACING, [Text(0, lines, size) for lines, _ in wrapped]
     size = next((size for size in _NAME_SIZES if size * widest <= 26), _NAME_SIZES[-1])
     radius = float(np.clip(size * widest + 5, _SMALLEST_RADIUS, _LARGEST_RADIUS))
     inside = [Text(0, lines, min(size, (radius - 5) / reach)) for lines, reach in wrapped]
     smallest = min(text.size for text in inside)
-    area = len(names) * (spacing(radius) * SMALLEST_NAME / smallest) ** 2
-    if smallest >= _NAME_SIZES[0] or (smallest >= 13 and area <= _ROOM):
-        return radius, inside
+    spacing = _SPACING + 2 * (radius - _SMALLEST_RADIUS)
+    area = len(names) * (spacing * SMALLEST_NAME / smallest) ** 2
+    if smallest >= 13 and area <= _ROOM:
+        return radius, spacing, inside
     short = [
         ("".join(lines),) if len(name) <= 11 and " " not in name else lines
         for name, (lines, _) in zip(names, wrapped, strict=True)
     ]
-    return DOT_RADIUS, [Text(0, lines, _SIZE_BESIDE) for lines in short]
+    return DOT_RADIUS, _SPACING, [Text(0, lines, _SIZE_BESIDE) for lines in short]
 
 
 def place_names(names: Sequence[Text], obstacles: Obstacles) -> list[Text]:

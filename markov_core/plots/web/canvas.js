@@ -24,6 +24,7 @@ export class Canvas {
     element.width = box.width * devicePixelRatio;
     element.height = box.height * devicePixelRatio;
     if (!view) return;
+    this.zoom = view.a;
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.transform(view.a, 0, 0, view.d, view.e - box.left, view.f - box.top);
     pen.lineCap = pen.lineJoin = "round";
@@ -109,7 +110,7 @@ export class Canvas {
   // A dot a walker. They wait in seats round their states, and `moves` lists from, to and how many.
   crowd(moves, walkers, part) {
     const { pen, nodes, radius } = this;
-    const size = clamp(75 / Math.sqrt(walkers), 1.1, 9);
+    const size = clamp(75 / Math.sqrt(walkers), 1.1, 9) / Math.min(this.zoom, 1);
     const room = 0.6 * size * size;
     const seat = (number) => [Math.sqrt((radius + 1 + size / 2) ** 2 + room * number), GOLDEN_ANGLE * number];
     // From a seat round the state, not through it, to where an arrow meets its rim.
@@ -137,7 +138,7 @@ export class Canvas {
           [x, y] = [x + aside * Math.cos(3 * start), y + aside];
         }
         // Specks are squares, which cost far less than circles and look the same.
-        if (size < 3) pen.fillRect(x - size / 2, y - size / 2, size, size);
+        if (size * this.zoom < 4) pen.fillRect(x - size / 2, y - size / 2, size, size);
         else pen.roundRect(x - size / 2, y - size / 2, size, size, size);
       }
       pen.fill();

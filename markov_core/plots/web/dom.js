@@ -39,11 +39,14 @@ export function theme(element) {
 // At the projector, where the page sets `--presenting`, a picture may take the rest of the screen
 // but for the pixels `below` it. Says whether it may.
 export function fillScreen(element, below) {
-  const isPresenting = getComputedStyle(element).getPropertyValue("--presenting") !== "";
+  if (!getComputedStyle(element).getPropertyValue("--presenting")) {
+    element.style.setProperty("--room", "0px");
+    return false;
+  }
   let top = element.getBoundingClientRect().top;
   for (let holder = element; holder; holder = holder.parentElement) top += holder.scrollTop;
-  element.style.setProperty("--room", `${isPresenting ? Math.round(innerHeight - top - below) : 0}px`);
-  return isPresenting;
+  element.style.setProperty("--room", `${Math.round(innerHeight - top - below)}px`);
+  return true;
 }
 
 // Follows a pressed pointer until it lifts. A press that barely moves is a tap, not a drag.

@@ -64,6 +64,7 @@ export class Figure {
     this.sheet.style.minWidth = `${meta.least_width ?? 0}px`;
     if (!meta.diagram) return;
     const [, , width, height] = meta.diagram.frame;
+    root.classList.toggle("strip", width > 3.3 * height);
     root.style.setProperty("--aspect", height / width);
     root.style.setProperty("--least-height", `${height * meta.diagram.leastZoom}px`);
   }

@@ -97,6 +97,8 @@ export class Lights {
     const isCrowded = !edges.some((edge) => edge.label);
     this.holder.classList.toggle("dimmed", isCrowded && to === null && lit.length > 0);
     this.layer.replaceChildren();
+    // Numbers stay readable however small the picture is shown.
+    if (lit.length) this.layer.style.fontSize = `${Math.max(15, 13 / this.svg.getScreenCTM().a)}px`;
     for (const edge of lit) {
       const stroke = nodes[edge.from].colour;
       if (edge.label) addShape(this.layer, "path", { class: "glow", d: `M${edge.route.join(" ")}`, stroke });

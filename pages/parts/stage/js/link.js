@@ -103,14 +103,11 @@ export async function renderer(loading) {
     link.setStateValue = setStateValue;
     link.hear(data.heard);
     part.update(data);
-    link.latest = data;
+    // Streamlit also calls this when newer data has overtaken this call, with the part still on show.
     return () => {
-      // Streamlit also cleans up after a call that a newer one overtook while the part was loading.
-      if (link.latest !== data) return;
+      if (parentElement.isConnected || !mounted.delete(parentElement)) return;
       part.close?.();
       clearInterval(link.timer);
-      link.root.remove();
-      mounted.delete(parentElement);
     };
   };
 }
