@@ -86,7 +86,7 @@ def _tidied(lines: list[Line]) -> list[Line]:
         return _cut_into_rows(lines[0])
     if lines[2:] and _names_an_index(lines[1].cells, lines[0].cells, lines[2].cells):
         return [lines[0], *lines[2:]]
-    if all(is_value(c[0]) and not is_value(c[-1]) for _, c in lines[1:]):
+    if all(is_value(c[0]) and not is_value(c[-1].strip("*")) for _, c in lines[1:]):
         width = len(lines[-1].cells)  # The rows' names are on their right.
         return [Line(n, [c[-1], *c[:-1]] if len(c) == width else c) for n, c in lines]
     return lines
