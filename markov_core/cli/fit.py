@@ -116,6 +116,7 @@ def _rate_options(parser: argparse.ArgumentParser) -> None:
     about = "a direct move that may be made; repeat it for each (by default, those seen)"
     add("--allow", nargs=2, action="append", metavar=("FROM", "TO"), help=about)
     add("--exact-entry", nargs="+", metavar="STATE", help="entered at the recorded time, as death")
+    add("--pauses", choices=("unwatched", "held"), help="what the time between two spells was")
     add("--unit", help="the unit of time of the answers, such as year")
     add("--at", metavar="TIME", help="print the chance of each state at this time")
     add("--start", metavar="STATE", help="where that forecast starts (as the subjects did)")

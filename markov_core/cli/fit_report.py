@@ -71,9 +71,8 @@ def _check_flags(options: argparse.Namespace) -> None:
         given |= {name: getattr(options, name) for name in ("stops", "goal", "between", "report")}
         given |= {"order": options.order != 1, "pseudocount": options.pseudocount != "0"}
     else:
-        given = {
-            name: getattr(options, name) for name in ("allow", "exact_entry", "unit", "at", "start")
-        }
+        names = ("allow", "exact_entry", "pauses", "unit", "at", "start")
+        given = {name: getattr(options, name) for name in names}
         given[f"table {options.table}"] = options.table in RATE_TABLES
     for name in filter(given.get, given):
         fault = "is for steps, so it cannot go with" if options.rates else "needs"

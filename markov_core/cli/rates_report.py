@@ -23,6 +23,7 @@ def rates_table(
         options.allow,
         options.exact_entry or (),
         hold_last=options.hold_last,
+        pauses=options.pauses,
         unit=options.unit,
         progress=progress,
     )

@@ -56,8 +56,8 @@ def slices(data: Sequences, sequences: Ints, firsts: Ints, lengths: Ints) -> Seq
         offsets=offsets,
         groups={name: values[sequences] for name, values in data.groups.items()},
         subjects=None if data.subjects is None else data.subjects[sequences],
-        **taken(("codes", "times", "lines", "values"), places),
-        **taken(("weights", "ends"), sequences),
+        **taken(("codes", "times", "ends", "lines", "values"), places),
+        **taken(("weights",), sequences),
     )
 
 

@@ -55,7 +55,7 @@ class Sequences:
     step: str = ""
     """How long one step is, such as "day" or "5 minutes"; empty if uneven or unknown."""
     ends: Floats | None = None
-    """For spells, the time at which each sequence's last spell ends; NaN if it is still open."""
+    """For spells, the time at which each observation's spell ends; NaN if it is still open."""
     values: Floats | None = None
     """Each observation's number, or NaN, if the states were read as numbers.
 

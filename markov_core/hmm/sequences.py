@@ -68,7 +68,7 @@ def sequence_at(data: Sequences, number: int) -> Sequences:
     if first == end:
         raise MarkovError(f"Sequence {number + 1:,} is empty. Choose another.")
     subjects = None if data.subjects is None else data.subjects[number : number + 1]
-    alone: Any = {"weights": None, "groups": {}, "ends": None, "subjects": subjects}
+    alone: Any = {"weights": None, "groups": {}, "subjects": subjects}
     return replace(_rows(data, slice(first, end)), offsets=np.array([0, end - first]), **alone)
 
 
@@ -101,5 +101,5 @@ def _codes(values: Floats) -> Ints:
 
 
 def _rows(data: Sequences, chosen: Ints | slice) -> Sequences:
-    parts = {name: getattr(data, name) for name in ("codes", "times", "lines", "values")}
+    parts = {name: getattr(data, name) for name in ("codes", "times", "ends", "lines", "values")}
     return replace(data, **{name: part[chosen] for name, part in parts.items() if part is not None})

@@ -90,9 +90,39 @@ def test_the_last_state_holds_until_watching_stops():
     subjects = "a 0 b 2", "a 0", "b 4 a 10"
     assert mc.fit_rates(log(*subjects), "changes").rate("a", "b") == 1 / 2
     assert mc.fit_rates(log(*subjects), "changes", hold_last=True).rate("a", "b") == 1 / 12
-    spells = log(*subjects, ends=np.array([3, 5, np.nan]))
+    spells = log(*subjects, ends=np.array([2, 3, 5, 10, np.nan]))
     assert mc.fit_rates(spells, "changes").rate("a", "b") == 1 / 7
     assert mc.fit_rates(spells, "changes", hold_last=True).rate("b", "a") == 1 / 7
+
+
+def spells(*rows, **keywords):
+    file = "\n".join(["id,begin,end,state", *rows]).encode()
+    return mc.read_sequences(file, subject="id", time="begin", until="end", **keywords)
+
+
+@pytest.mark.parametrize("every", [None, "row"])
+def test_a_pause_between_spells_is_neither_time_at_risk_nor_a_move(every):
+    rows = "1,0,2,a", "1,10,12,b", "1,12,15,a", "2,0,4,a", "2,4,5,b", "2,9,11,b"
+    fit = mc.fit_rates(data := spells(*rows, every=every), "changes")
+    assert (fit.rate("a", "b"), fit.rate("b", "a")) == (1 / 9, 1 / 5)
+    held = mc.fit_rates(data, "changes", pauses="held")
+    assert (held.rate("a", "b"), held.rate("b", "a")) == (2 / 17, 1 / 9)
+
+
+def test_spells_that_seldom_touch_are_asked_about():
+    data = spells("1,2020-01-01,2020-01-31,a", "1,2020-02-01,2020-02-10,b", "1,2020-02-11,,a")
+    with pytest.raises(mc.Undecided, match="2 times") as asked:
+        mc.fit_rates(data, "changes")
+    fit = mc.fit_rates(data, "changes", unit="day", **asked.value.options[1])
+    assert (fit.rate("a", "b"), fit.rate("b", "a")) == (1 / 31, 1 / 10)
+    assert any("Watching is taken to stop" in note for note in fit.notes)
+
+
+def test_overlapping_spells_are_named_but_rounding_is_no_overlap():
+    with pytest.raises(mc.MarkovError, match="Line 3 begins before"):
+        mc.fit_rates(spells("1,0,20,a", "1,5,7,b", "1,25,26,a"), "changes")
+    data = spells(f"1,0,{0.1 + 0.2},a", "1,0.3,1,b", "1,1,1.7,a", state="state")
+    assert mc.fit_rates(data, "changes").rate("a", "b") == pytest.approx(1)
 
 
 def test_a_missing_state_stops_the_watching_but_only_skips_a_visit():
@@ -123,7 +153,7 @@ def test_visits_with_every_entry_exact_are_changes():
 
 @pytest.mark.parametrize("rates", [[1, 0, 0, 1], [0.3, 0.2, 0.5, 0.1], [3e3, 1e-2, 2e3, 1e-3]])
 def test_the_likelihood_and_its_gradient_agree_with_expm(rates):
-    spans, _ = spans_of(simulated(np.random.default_rng(1), 9, "visits"), False, False, None)
+    spans, _ = spans_of(simulated(np.random.default_rng(1), 9, "visits"))
     spans, places = spans[spans.targets >= spans.sources], tuple(np.transpose(TRUE_MOVES))
 
     def by_expm(values):

@@ -98,7 +98,7 @@ def test_ids_lines_and_dates_come_back():
     assert (data.uneven, data.step, list(data.groups["site"])) == (True, "", ["x", "y"])
     assert "Not used: “bought” and “result”." in data.notes
     assert read(RATINGS, every="year").step == "year"
-    assert read(SPELLS, time="begin", until="end", every="row").ends.tolist() == [5, 4]
+    assert read(SPELLS, time="begin", until="end", every="row").ends.tolist() == [2, 5, 3, 4]
 
 
 def test_raw_numbers_with_absent_days():

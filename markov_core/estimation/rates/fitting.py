@@ -10,6 +10,7 @@ from markov_core.errors import MarkovError, Undecided, quoted
 from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.rates import moves
 from markov_core.estimation.rates.model import Model
+from markov_core.estimation.rates.pauses import settle_pauses, whole_spells
 from markov_core.estimation.rates.rate_fit import RateFit
 from markov_core.estimation.rates.spans import spans_of
 from markov_core.labels import labels, position
@@ -31,6 +32,7 @@ def fit_rates(
     exact_entry: object = (),
     *,
     hold_last: bool = False,
+    pauses: str | None = None,
     unit: str | None = None,
     progress: Progress | None = None,
 ) -> RateFit:
@@ -49,6 +51,9 @@ def fit_rates(
         exact_entry: for visits, the states such as death whose every entry is a row, at its time.
         hold_last: for changes, each subject's last state holds to the end of the data. Otherwise
             watching stops at its last row, or at the end of its last spell.
+        pauses: for spells, whether the time from one's end to the next one's start was "unwatched"
+            or "held" in the earlier state. It is unwatched if most spells touch, and otherwise
+            must be given, since an end may then be a spell's last day.
         unit: the unit of time of the answers. Times in a known unit are converted to it; dates are
             by default given one that suits the gaps between them.
         progress: told the share done.
@@ -65,12 +70,13 @@ def fit_rates(
         raise MarkovError(f'observed must be "changes" or "visits", not {quoted(observed)}.')
     if isinstance(data, pd.DataFrame):
         raise MarkovError("Read the table with read_sequences first, which finds its times.")
-    data, changes = as_sequences(data), observed == "changes"
+    data, changes = whole_spells(as_sequences(data)), observed == "changes"
     if hold_last and not changes:
         raise MarkovError("Nothing is known after a last visit, so hold_last is for changes alone.")
     size, positions = len(data.states), {state: at for at, state in enumerate(data.states)}
     check_states(size, MAX_STATES[observed], f"Fitting rates to {observed}")
-    spans, unit = spans_of(data, changes, hold_last, unit)
+    pauses = settle_pauses(data, pauses) if changes else "held"
+    spans, unit = spans_of(data, changes, hold_last, unit, pauses)
     exact = np.full(size, changes)
     exact[[position(state, positions) for state in labels(exact_entry)]] = True
     if allowed is not None:
@@ -87,4 +93,4 @@ def fit_rates(
                 "are allowed. Allow only the direct moves, or merge some states."
             )
     moves.check_explained(data, spans, table, exact)
-    return RateFit(data, spans, Model(observed, table, exact, unit, hold_last), progress)
+    return RateFit(data, spans, Model(observed, table, exact, unit, hold_last, pauses), progress)

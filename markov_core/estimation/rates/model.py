@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from markov_core.errors import listing
+from markov_core.errors import counted, listing
 from markov_core.estimation.rates.moves import named_moves
+from markov_core.estimation.rates.pauses import is_open_ended, pause_lengths
 from markov_core.estimation.rates.spans import Spans, place
 from markov_core.estimation.sequences import Sequences
 from markov_core.numerics import Bools, Floats
@@ -18,6 +19,7 @@ class Model(NamedTuple):
     exact: Bools
     unit: str
     hold_last: bool
+    pauses: str
 
 
 def notes_on(data: Sequences, spans: Spans, model: Model, rates: Floats) -> Iterator[str]:
@@ -48,10 +50,15 @@ def notes_on(data: Sequences, spans: Spans, model: Model, rates: Floats) -> Iter
     if unwatched.any():
         names = listing([states[at] for at in np.flatnonzero(unwatched)], joiner="or")
         yield f"No row follows {names}, so the chain stays there for ever."
-    if not visits and not model.hold_last and data.ends is None:
+    if not visits and not model.hold_last and is_open_ended(data):
         yield (
             "Watching is taken to stop at each subject's last row. If it went on, with no change "
             "to record, these rates are too high: let the last state hold to the end of the data."
         )
-    if not visits and data.ends is not None:
-        yield "Each spell but a subject's last is taken to last until the next one begins."
+    if not visits and (count := int((pause_lengths(data) > 0).sum())):
+        fate = (
+            "Each counts as part of the spell before it"
+            if model.pauses == "held"
+            else "No time in one is counted, and no move across one"
+        )
+        yield f"The spells have {counted(count, 'pause')} between them. {fate}."

@@ -16,7 +16,8 @@ from markov_core.numerics import Bools, Floats, Ints, kernel
 def settled(spans: Spans) -> Spans:
     """Without the spans of no length: of several states at one time, the last is the one held."""
     kept = np.flatnonzero(spans.lengths > 0)
-    fresh = (spans.lengths > 0) | np.append(True, np.diff(spans.sequences) != 0)
+    apart = (np.diff(spans.sequences) != 0) | (spans.starts[1:] != spans.stops[:-1])
+    fresh = (spans.lengths > 0) | np.append(True, apart)
     runs = np.cumsum(fresh)
     return replace(
         spans[kept], targets=spans.targets[np.searchsorted(runs, runs[kept], "right") - 1]

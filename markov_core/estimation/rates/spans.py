@@ -7,6 +7,7 @@ import numpy as np
 
 from markov_core.chain.units import SECONDS, TIME_UNIT, unit_name
 from markov_core.errors import MarkovError, quoted
+from markov_core.estimation.rates.pauses import pause_lengths
 from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.numerics import Bools, Floats, Ints
 
@@ -50,12 +51,17 @@ class Spans:
 
 
 def spans_of(
-    data: Sequences, changes: bool, hold_last: bool, unit: str | None
+    data: Sequences,
+    changes: bool = False,
+    hold_last: bool = False,
+    unit: str | None = None,
+    pauses: str = "held",
 ) -> tuple[Spans, str]:
     """The spans, and the unit that they are measured in.
 
     A visit with a missing state is passed over. In a log of changes a missing state stops the
-    watching until the next row. So does the end of a last spell or, if `hold_last`, of the data.
+    watching until the next row. So does an "unwatched" pause between spells. Watching ends with a
+    last spell or, if `hold_last`, with the data.
     """
     if data.times is None:
         raise MarkovError(
@@ -68,12 +74,14 @@ def spans_of(
     owners = np.repeat(np.arange(len(data)), np.diff(data.offsets))[rows]
     codes, times = data.codes[rows].astype(np.intp), data.times[rows].astype(float)
     last = np.append(owners[1:] != owners[:-1], True)[: len(rows)]
+    if pauses == "unwatched":
+        last |= pause_lengths(data)[rows] > 0
     following = np.arange(len(rows)) + ~last
     stops = times[following]
     if changes:
-        ends = np.full(len(data), np.nan) if data.ends is None else data.ends
-        latest = np.nanmax([*ends, times.max(initial=-np.inf)]) if hold_last else np.nan
-        stops[last] = np.where(np.isnan(ends), latest, ends)[owners[last]]
+        ends = np.full(len(rows), np.nan) if data.ends is None else data.ends[rows]
+        latest = np.fmax(ends, times).max(initial=-np.inf) if hold_last else np.nan
+        stops[last] = np.where(np.isnan(ends), latest, ends)[last]
     kept = (codes != GAP) & (~last | (stops > times))
     if not (stops > times)[kept].any():
         raise MarkovError(

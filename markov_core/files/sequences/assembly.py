@@ -93,7 +93,7 @@ def _file_names(plans: Sequence[Plan]) -> list[str]:
 
 
 def _append_outcomes(observed: Observed, states: tuple[str, ...]) -> None:
-    """Each sequence's outcome becomes its last state, at the time of the one before."""
+    """Each sequence's outcome becomes its last state, at the time of the one before, or its end."""
     if observed.endings is None:
         return
     if clash := [name for name in observed.outcomes if name in states]:
@@ -106,6 +106,8 @@ def _append_outcomes(observed: Observed, states: tuple[str, ...]) -> None:
     observed.codes[added], observed.lines[added] = observed.endings[ended] + len(states), 0
     if observed.values is not None:
         observed.values[added] = np.nan
+    if observed.times is not None and observed.ends is not None:
+        observed.times[added] = np.fmax(observed.times[added], observed.ends[added])
 
 
 def _describe(observed: Observed, plan: Plan, files: int) -> str:

@@ -68,7 +68,7 @@ def gather_log(plan: Plan, scan: Scan) -> Observed:
     lines = observed.lines
     unbroken = not isinstance(order, slice) and len(lines) == lines[-1] - lines[0] + 1
     observed.lines = order + lines[0] if unbroken else lines[order]  # The sum is far quicker.
-    observed.untils = rows.array("until")[order] if plan.until else None
+    observed.ends = rows.array("until")[order] if plan.until else None
     observed.ranks = rows.array("rank")[order] if plan.ranking else None
     if clocks:
         timing.describe_clock(observed, plan.time, clocks[0], len(clocks) - 1)

@@ -19,8 +19,8 @@ from markov_core.files.table.threads import in_shares
 from markov_core.numerics import Bools, Floats, Ints
 
 _PIECE = 1 << 16
-_BY_OBSERVATION = ("codes", "lines", "times", "untils", "ranks", "values")
-_BY_SEQUENCE = ("weights", "subjects", "endings", "ends")
+_BY_OBSERVATION = ("codes", "lines", "times", "ends", "ranks", "values")
+_BY_SEQUENCE = ("weights", "subjects", "endings")
 
 
 @dataclass
@@ -34,8 +34,7 @@ class Observed:
     offsets: Ints
     lines: Ints
     times: Floats | None = None
-    untils: Floats | None = None
-    """When each observation's spell ends."""
+    ends: Floats | None = None
     ranks: Floats | None = None
     """Each observation's number in the column that orders the states."""
     values: Floats | None = None
@@ -43,7 +42,6 @@ class Observed:
     subjects: "pd.Index[str] | None" = None
     endings: Ints | None = None
     """For each sequence, a place in `outcomes`, or `GAP` if it has none."""
-    ends: Floats | None = None
     groups: dict[str, pd.Categorical] = field(default_factory=dict)
     outcomes: tuple[str, ...] = ()
     dated: bool = False

@@ -26,8 +26,8 @@ def cut_at_pauses(observed: Observed, idle: object) -> None:
     if observed.dated and not parse_length(idle)[1]:
         raise MarkovError(f"The pause {quoted(idle)} has no unit. Give one, as in “30min”.")
     pauses = steps_of(observed.times, observed.offsets)
-    if observed.untils is not None:
-        pauses -= np.nan_to_num(observed.untils - observed.times)[:-1]
+    if observed.ends is not None:
+        pauses -= np.nan_to_num(observed.ends - observed.times)[:-1]
     cuts = np.flatnonzero(pauses > in_units(idle, observed) * (1 + 1e-9)) + 1
     offsets = np.union1d(observed.offsets, cuts)
     observed.relabel(np.searchsorted(observed.offsets, offsets[:-1], "right") - 1)
@@ -39,19 +39,17 @@ def cut_at_pauses(observed: Observed, idle: object) -> None:
 
 def set_steps(observed: Observed, plan: Plan, periodic: bool) -> None:
     """`periodic` says that the times count periods, such as waves, rather than moments."""
-    choices, times, untils = plan.choices, observed.times, observed.untils
+    choices, times, untils = plan.choices, observed.times, observed.ends
     every = None if choices.every == "row" else choices.every
     if times is None:
         if every is not None:
             raise MarkovError(f"A step of {quoted(every)} needs times. Choose a time column.")
         return
-    if untils is not None:
-        if (early := untils < times).any():
-            raise MarkovError(
-                f"The spell on line {observed.lines[early.argmax()]:,} ends before it starts. "
-                "Correct it, or choose another column for its end."
-            )
-        observed.ends = untils[observed.offsets[1:] - 1]
+    if untils is not None and (early := untils < times).any():
+        raise MarkovError(
+            f"The spell on line {observed.lines[early.argmax()]:,} ends before it starts. "
+            "Correct it, or choose another column for its end."
+        )
     if every is not None:
         _resample(observed, every, choices.hold_last)
     else:
@@ -98,7 +96,7 @@ def _calendar(
 
 def _resample(observed: Observed, every: object, hold_last: bool) -> None:
     """The state at the end of each period. It holds until the next row, or its spell's end."""
-    times, untils, lasts = observed.times, observed.untils, observed.offsets[1:] - 1
+    times, untils, lasts = observed.times, observed.ends, observed.offsets[1:] - 1
     assert times is not None
     period_of, start_of = _calendar(observed, every)
     first = period_of(times)
@@ -111,6 +109,8 @@ def _resample(observed: Observed, every: object, hold_last: bool) -> None:
     closed[lasts] &= not hold_last
     observed.codes[closed[rows] & (periods >= ends[rows])] = GAP
     observed.times = start_of(periods)
+    if (start_of(first) != times).any():  # The starts have moved, and the ends no longer fit them.
+        observed.ends = None
     observed.step = step_name(in_units(every, observed), observed.unit)
     if hidden := int(np.count_nonzero(spans == 0)):
         observed.notes.append(f"A later row in the same period replaces {counted(hidden, 'row')}.")

@@ -9,6 +9,7 @@ import streamlit as st
 from markov_core.chain.units import SECONDS
 from markov_core.errors import MarkovError
 from markov_core.estimation.rates.fitting import MAX_STATES
+from markov_core.estimation.rates.pauses import pause_lengths
 from markov_core.estimation.rates.rate_fit import RateFit
 from markov_core.views.fit.rates.answers import answer, group_of, model_of, start_of, time_of
 from markov_core.views.fit.rates.settings import Move, RateSettings, Timed, fitted, usual_period
@@ -24,6 +25,7 @@ from pages.parts.widgets.render import show
 _STEPS = {"row": "Each row", "period": "Each period", "rates": "None: fit rates"}
 _VIEWS = {"rates": "Rates", "forecast": "Forecast", "observed": "Observed and fitted"}
 _ROWS = {"changes": "Rows are the changes", "visits": "Rows are visits"}
+_PAUSES = {"unwatched": "Pauses were not watched", "held": "Spells hold through pauses"}
 _PERIODS = ("day", "week", "month", "quarter", "year")
 _UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed"}
 
@@ -83,12 +85,14 @@ def _rate_options(loaded: Loaded) -> None:
     form.select(
         "unit", "Unit of time", units, placeholder="Unit", index=None, width=150, **_UNLABELLED
     )
-    if (
-        form.settings.observed == "changes"
-        and form.settings.hold_last is not None
-        and len(data) > 1
-    ):
+    if form.settings.observed != "changes":
+        return
+    if form.settings.hold_last is not None and len(data) > 1:
         form.toggle("hold_last", "The last state holds to the end of the data")
+    if (pause_lengths(data) > 0).any():
+        form.select(
+            "pauses", "Pauses", _PAUSES, placeholder="Pauses", index=None, width=230, **_UNLABELLED
+        )
 
 
 def show_rates(loaded: Loaded) -> None:

@@ -11,6 +11,7 @@ from markov_core.document.settings import Settings
 from markov_core.errors import Undecided
 from markov_core.estimation.rates.fitting import OBSERVED, fit_rates
 from markov_core.estimation.rates.moves import moves_in
+from markov_core.estimation.rates.pauses import is_open_ended
 from markov_core.estimation.rates.rate_fit import RateFit
 from markov_core.estimation.rates.spans import Spans, spans_of
 from markov_core.estimation.sequences import Sequences
@@ -31,6 +32,7 @@ class RateSettings(Settings, key="fit.rates"):
     """For visits; by default the moves seen from one visit to the next."""
     exact: tuple[str, ...] | None = None
     hold_last: bool | None = None
+    pauses: Literal["unwatched", "held"] | None = None
     unit: Annotated[str, Meta(max_length=LONGEST_UNIT)] | None = None
     start: str | None = None
     time: Annotated[float, Meta(ge=0, le=1e15)] | None = None
@@ -58,7 +60,7 @@ class Timed(NamedTuple):
 
     @property
     def spans(self) -> Spans:
-        return remember("spans", self.data, lambda: spans_of(self.data, False, False, None)[0])
+        return remember("spans", self.data, lambda: spans_of(self.data)[0])
 
     @property
     def last_only(self) -> list[str]:
@@ -76,9 +78,7 @@ class Timed(NamedTuple):
 
 def usual_period(data: Sequences) -> str:
     """A length of step that suits the gaps between rows, as `read_sequences` takes it."""
-    gap = float(
-        np.median((lengths := spans_of(data, False, False, data.unit)[0].lengths)[lengths > 0])
-    )
+    gap = float(np.median((lengths := spans_of(data, unit=data.unit)[0].lengths)[lengths > 0]))
     if data.unit not in SECONDS:
         return f"{round_time(gap / 2):g}"
     seconds = gap * SECONDS[data.unit]
@@ -96,12 +96,13 @@ def keywords(timed: Timed, settings: RateSettings) -> dict[str, Any]:
         options = [{"observed": name} for name in OBSERVED]
         raise Undecided("What does a row record?", options, OBSERVED.values())
     if settings.observed == "changes":
-        if settings.hold_last is None and data.ends is None and len(data) > 1:
+        if settings.hold_last is None and is_open_ended(data) and len(data) > 1:
             raise Undecided(
                 "After a subject's last row, would another change have been recorded?",
                 [{"hold_last": True}, {"hold_last": False}],
                 ["Yes: it was watched to the end of the data", "No: watching stopped at that row"],
             )
+        chosen |= {"pauses": settings.pauses} if settings.pauses else {}
         return {"observed": "changes", "hold_last": bool(settings.hold_last), **chosen}
     if settings.exact is None and (ends := timed.last_only):
         raise Undecided(
