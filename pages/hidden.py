@@ -4,7 +4,7 @@ import streamlit as st
 
 from markov_core.views.hidden.settings import HiddenSettings, ObservationSettings, TypedModel
 from pages.parts.hidden import questions
-from pages.parts.hidden.evidence import evidence_form
+from pages.parts.hidden.evidence import awaiting_file, evidence_form
 from pages.parts.hidden.tables import model_picture, model_view
 from pages.parts.hidden.toolbar import toolbar
 from pages.parts.hidden.train import train_view, training_form
@@ -45,10 +45,9 @@ else:
         elif view != "sizes":
             model_picture()
     with result, st.container(gap="xsmall"), reporting():
-        if evidence is None:
-            say(
-                "Give some observations: type them, simulate them or choose a file. To find "
-                "regimes in prices or measurements, read them as **Numbers**, not as symbols."
-            )
-        else:
+        if evidence is not None:
             ANSWERS[view](typed.model, evidence, evidence.number(workspace()[ObservationSettings]))
+        elif workspace()[ObservationSettings].source == "file":
+            awaiting_file()
+        else:
+            say("Give some observations: type them, simulate them or choose a file.")

@@ -64,6 +64,9 @@ class Sequences:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def __repr__(self) -> str:
+        return f"<Sequences: {len(self):,}, with {len(self.codes):,} observations in all>"
+
     @property
     def dates(self) -> pd.DatetimeIndex | None:
         """Each observation's date, or None unless the times are dates."""

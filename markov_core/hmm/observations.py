@@ -139,6 +139,7 @@ def observe_symbols(data: Any, symbols: tuple[str, ...] | None) -> SymbolObserva
 
     For a model, a bare string is one label. Otherwise it is a run of letters.
     """
+    _check_order(data)
     if isinstance(data, Sequences) and holds_raw_numbers(data):
         raise MarkovError(
             "These observations were read as numbers, and the model emits symbols. "
@@ -158,6 +159,7 @@ def observe_symbols(data: Any, symbols: tuple[str, ...] | None) -> SymbolObserva
 
 def observe_numbers(data: Any) -> Observations:
     """One sequence of numbers or several. None and NaN are missing."""
+    _check_order(data)
     if not isinstance(data, Sequences):
         values, lengths = end_to_end(data)
         offsets, weights = np.cumsum([0, *lengths], dtype=np.int64), np.ones(len(lengths))
@@ -177,6 +179,15 @@ def observe_numbers(data: Any) -> Observations:
 def holds_raw_numbers(data: Sequences) -> bool:
     """Whether a file's numbers were read as they are, and not put in bins."""
     return data.values is not None and len(data.states) <= 1
+
+
+def _check_order(data: Any) -> None:
+    """Prices are often listed newest first, which would turn every rise into a fall."""
+    dates = data.index if isinstance(data, pd.Series | pd.DataFrame) else None
+    if isinstance(dates, pd.DatetimeIndex | pd.PeriodIndex) and (
+        dates.is_monotonic_decreasing and not dates.is_monotonic_increasing
+    ):
+        raise MarkovError("The dates run from newest to oldest. Call sort_index() first.")
 
 
 def _lookup(names: Sequence[str], symbols: tuple[str, ...]) -> Ints:

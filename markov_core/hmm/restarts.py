@@ -87,6 +87,7 @@ def fit_hmm(
         unseen_rows({name: rows[order] for name, rows in best.unseen.items()}, model.states),
         {iteration: found.reordered(order) for iteration, found in best.snapshots.items()},
         rivals,
+        model.emissions.collapsed(data),
     )
 
 

@@ -82,10 +82,12 @@ def labelled_rows(observed: Any, data: Observations, noun: str) -> dict[Any, Any
         if observed.subjects is not None:
             columns = {"id": observed.subjects.repeat(np.diff(data.offsets))} | columns
         if observed.times is not None:
-            columns |= {"date": observed.dates} if observed.dated else {"time": observed.times}
+            columns |= (
+                {"date": observed.dates} if observed.dated else {"time": _plain(observed.times)}
+            )
     if isinstance(data, SymbolObservations):
         return columns | {noun: pd.Categorical.from_codes(data.read(), pd.Index(data.symbols))}
-    return columns | {noun: data.values.copy()}
+    return columns | {noun: _plain(data.values) if noun == "count" else data.values.copy()}
 
 
 def agreement(path: pd.Categorical, known: Sequences) -> float | None:
@@ -94,6 +96,12 @@ def agreement(path: pd.Categorical, known: Sequences) -> float | None:
         return None
     true = recoded(known.codes, known.states, list(path.categories))
     return float((path.codes == true).sum() / (true >= 0).sum())
+
+
+def _plain(numbers: Floats) -> Any:
+    """Years and counts as whole numbers, which is how they join back to their file."""
+    whole = not ((numbers % 1 > 0) | (abs(numbers) > 2**53)).any()
+    return pd.array(numbers, "Int64") if whole else numbers
 
 
 def _codes(values: Floats) -> Ints:

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from markov_core.chain.validation import START
-from markov_core.errors import MarkovError, listing, whole_number
+from markov_core.errors import MarkovError, listing, quoted, whole_number
 from markov_core.hmm import baum_welch
 from markov_core.hmm.baum_welch import EmOptions, EmRun
 from markov_core.hmm.definition import HmmDefinition
@@ -15,6 +15,7 @@ from markov_core.hmm.inference import new_rows
 from markov_core.hmm.observations import Observations
 from markov_core.hmm.parameters import HmmParameters
 from markov_core.numerics import Bools, Floats, Progress
+from markov_core.probabilities import format_number
 
 ITERATIONS = 500
 TOLERANCE = 1e-6
@@ -36,6 +37,8 @@ class Training(Generic[Model]):
     """The parameters by iteration; for a large model, at evenly spaced ones."""
     rivals: tuple[Floats, ...] = field(default=(), repr=False)
     """The `log_likelihoods` of the restarts that lost."""
+    collapsed: tuple[int, ...] = ()
+    """The places of the states that stand for a single value."""
 
     @property
     def log_likelihood(self) -> float:
@@ -47,15 +50,22 @@ class Training(Generic[Model]):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """`no_evidence` as sentences."""
+        """`no_evidence` and `collapsed` as sentences."""
         rows: dict[str, list[str]] = {}
         for table, row in self.no_evidence:
             rows.setdefault(table, []).append(row)
-        return tuple(
+        unseen = [
             f"There is no evidence for {listing(names)} in the {table} table, so "
             f"{'that row keeps its' if len(names) == 1 else 'those rows keep their'} values."
             for table, names in rows.items()
-        )
+        ]
+        lone = [
+            f"State {quoted(self.model.states[at])} stands for the one value "
+            f"{format_number(self.model.means.iloc[at], 6)}. If that is a slip, or a code for no "
+            "reading, mark it as missing."
+            for at in self.collapsed
+        ]
+        return (*unseen, *lone)
 
     def model_at(self, iteration: int) -> Model:
         """The model after this many iterations."""
@@ -100,4 +110,5 @@ def train(
         run.converged,
         unseen_rows(run.unseen, model.states),
         run.snapshots,
+        collapsed=() if "emission" in options.fixed else run.parameters.emissions.collapsed(data),
     )

@@ -35,6 +35,13 @@ class Trellis:
         with np.errstate(divide="ignore"):
             return np.asarray(self.logs[at - 1, :, np.newaxis] + np.log(self.model.transition))
 
+    def is_tied(self, at: int) -> bool:
+        """Whether another path up to this position is as likely as the best one."""
+        if (path := self.paths[at]) is None or not self.best:
+            return False
+        choices = [self.logs[at], *(self.terms(t)[:, path[t]] for t in range(1, at + 1))]
+        return any(np.isclose(logs, logs.max(), rtol=1e-12, atol=0).sum() > 1 for logs in choices)
+
     def arithmetic(self, at: int, state: int) -> str:
         """How one cell is worked out."""
         inflow = format_number(self.model.initial[state])

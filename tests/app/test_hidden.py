@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from markov_core import MarkovChain, hmm_to_json
+from markov_core import HiddenMarkovModel, MarkovChain, hmm_to_json
 from markov_core.hmm.draft import ModelDraft
 from markov_core.views.hidden.settings import (
     HiddenSettings,
@@ -134,3 +134,22 @@ def test_a_model_can_be_made_to_emit_numbers():
     assert "1,000 simulated values" in sentences(
         changed(app, HiddenSettings, view="decode"), "answer"
     )
+
+
+@pytest.mark.parametrize("view", ["decode", "trellis"])
+@pytest.mark.parametrize(("text", "tied"), [("x y", True), ("x x", False)])
+def test_a_tie_between_paths_is_told(view, text, tied):
+    """For x y, the paths a b and a a both have probability 1/2 × 3/4 × 3/16."""
+    moves, emits = [["3/4", "1/4"], ["1/2", "1/2"]], [["3/4", "1/4"], ["1/4", "3/4"]]
+    model = TypedModel("Tie", ModelDraft.of(HiddenMarkovModel(moves, emits, symbols=["x", "y"])))
+    app = open_page("hidden", None, HiddenSettings(view), model, ObservationSettings(typed=text))
+    assert ("just as likely" in sentences(app, "note")) == tied
+
+
+def test_a_long_training_comes_back_with_its_options(monkeypatch):
+    monkeypatch.setattr("markov_core.views.hidden.jobs.MOST_UNASKED_STEPS", 0)
+    app = open_page("hidden", None, HiddenSettings("train"))
+    trained = sentences(checked(app.button("hidden_Train").click().run()), "answer")
+    assert "Training on" in trained
+    assert not sentences(changed(app, TrainSettings, n_states=3), "answer")
+    assert sentences(changed(app, TrainSettings, n_states=2), "answer") == trained

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.harness import cell_text, choose, press, settle, type_cell
+from tests.harness import cell_text, press, settle, type_cell
 
 
 def simulate(page, length):
@@ -23,8 +23,7 @@ def regimes_of(visit, path):
     press(page, "From a file")
     page.locator("input[type=file]").set_input_files(path)
     settle(page)
-    choose(page, "Read as", "Numbers")
-    choose(page, "Measure", "Log returns (%)")
+    press(page, "Prices: use log returns")
     expect(page.locator(".live-figure").first.locator(".js-fill").first).to_be_visible()
     return page
 
@@ -67,7 +66,7 @@ def test_long_training_can_be_stopped(visit):
     press(page, "Train")
     page.locator(".st-key-hidden_Train button").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
-    press(page, "Stop")
+    press(page, "Stop training")
     expect(page.locator(".st-key-hidden_Train button")).to_be_visible()
     expect(page.locator(".answer")).to_have_count(0)
 

@@ -173,3 +173,25 @@ def test_a_model_is_copied_and_shows_itself():
     assert "&lt;i&gt;" in shown
     assert "<i>" not in shown
     assert "<td>2.5</td>" in shown
+
+
+def test_a_state_that_stands_for_one_value_is_named():
+    readings = np.random.default_rng(1).normal(np.arange(400) // 50 % 2 * 3)
+    assert mc.fit_hmm(readings, 2, emission="normal", seed=1).notes == ()
+    readings[100] = -9999
+    (note,) = mc.fit_hmm(readings, 2, emission="normal", seed=1).notes
+    assert "one value -9,999" in note
+
+
+def test_prices_listed_newest_first_are_refused():
+    prices = pd.Series([99.0, 110, 100], pd.date_range("2024-01-01", periods=3)[::-1])
+    with pytest.raises(mc.MarkovError, match="sort_index"):
+        mc.measured(prices, "changes")
+    assert mc.measured(prices.sort_index(), "changes").values.tolist() == [10, -11]
+
+
+def test_years_and_counts_stay_whole_in_the_results():
+    model = mc.HiddenMarkovModel([[1]], mc.PoissonEmissions([9]))
+    data = mc.read_sequences(b"year,n\n1900,13\n1901,14\n1903,8\n1904,9", bins="raw", gaps="steps")
+    rows = model.decode(data)[["time", "count"]].to_csv(index=False).split()
+    assert rows[1:4] == ["1900,13", "1901,14", "1902,"]

@@ -86,6 +86,10 @@ class Emissions(ABC):
     def order(self) -> Ints:
         """An order of the states on which runs that end near the same peak agree."""
 
+    def collapsed(self, data: Observations) -> tuple[int, ...]:
+        """The states that training on these data has narrowed to a single value."""
+        return ()
+
     def no_statistics(self) -> Floats:
         """Sufficient statistics of zero: a column a state, and one more row than it has numbers."""
         return np.zeros((len(self.columns) + 1, len(self.matrix)))

@@ -66,6 +66,13 @@ class NormalEmissions(NumericEmissions):
         means = self.means + shift * self.deviations
         return type(self)(means, np.maximum(ratios * self.deviations, least)), unseen
 
+    def collapsed(self, data: Observations) -> tuple[int, ...]:
+        narrowest = np.flatnonzero(self.deviations <= least_deviation(data)).tolist()
+        near = (
+            data.seen[abs(data.seen - self.means[i]) < 3 * self.deviations[i]] for i in narrowest
+        )
+        return tuple(i for i, own in zip(narrowest, near, strict=True) if len(np.unique(own)) == 1)
+
     def draw(self, path: Ints, random: np.random.Generator) -> Floats:
         return random.normal(self.means[path], self.deviations[path])
 

@@ -10,6 +10,7 @@ import pandas as pd
 from markov_core.document.chain_model import ChainModel
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import agreement, sequence_at
+from markov_core.hmm.trellis import MAX_TRELLIS_LENGTH, MAX_TRELLIS_STATES, trellis
 from markov_core.plots.hmm.decoding import decoding_chart
 from markov_core.plots.hmm.pooling import pooled_by
 from markov_core.probabilities import format_log, format_number, format_percent
@@ -22,6 +23,8 @@ from markov_core.views.host import remember
 from markov_core.views.sentences import Note, Sentence, Text
 
 _OPENING_SYMBOLS = 200
+TIED = Note("Another path is just as likely, so a book may give that one.")
+
 _FORECAST_STEPS = 10
 _LONGEST_NAMED_PATH = 8
 
@@ -61,6 +64,11 @@ def answer(
         numbers["Share of states decoded rightly"] = right
         said = Text("That path has the true state **{}** of the time.", format_percent(right))
     remarks = [Text("{} {}", said, _next(states, ahead, model))]
+    if (
+        len(path) == len(one.codes) <= MAX_TRELLIS_LENGTH
+        and len(model.states) <= MAX_TRELLIS_STATES
+    ):
+        remarks += [TIED] * trellis(model, one, True).is_tied(len(path) - 1)
     first, last = window_of(evidence, number, settings)
     window = slice(first - 1, last)
     picture: list[Block | Text] = [_figure(model, evidence, number, window, settings)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from markov_core.caching import cached_property
-from markov_core.errors import MarkovError, counted
+from markov_core.errors import MarkovError, counted, listing
 from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.sequences import Sequences
 from markov_core.hmm.counting import check_aligned
@@ -77,7 +77,9 @@ class Evidence:
                 f"The model emits {_WHAT[kind]}, and these are {_WHAT[self.kind]}. {remedy}"
             )
         if model.symbols and names and not names & set(model.symbols):
-            raise MarkovError(f"The model has none of these symbols. {remedy}")
+            raise MarkovError(
+                f"The model has none of these symbols: it emits {listing(model.symbols)}. {remedy}"
+            )
 
 
 def kind_of(model: HiddenMarkovModel, settings: ObservationSettings) -> str:

@@ -16,8 +16,7 @@ from markov_core.probabilities import format_log, format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Columns, Diagram, Figure, Table
 from markov_core.views.hidden.evidence import Evidence, model_python
-from markov_core.views.hidden.jobs import Job, steps_of
-from markov_core.views.host import remember
+from markov_core.views.hidden.jobs import Job, kept_job, steps_of
 from markov_core.views.sentences import Note, Sentence, Text
 
 _EFFORT: dict[str, Any] = {"restarts": 6, "iterations": 100}
@@ -30,11 +29,8 @@ def job(evidence: Evidence, seed: int, most: int) -> Job[pd.DataFrame]:
     compare = partial(
         compare_state_counts, evidence.observed, most, seed, emission=evidence.kind, **_EFFORT
     )
-    return remember(
-        "hidden comparison",
-        (evidence, seed, most),
-        lambda: Job(steps, lambda report: compare(progress=report)),
-    )
+    new = Job(steps, lambda report: compare(progress=report))
+    return kept_job("hidden comparison", evidence, (seed, most), new)
 
 
 def scores_answer(model: HiddenMarkovModel, evidence: Evidence, seed: int, most: int) -> Answer:

@@ -19,9 +19,8 @@ from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, File
 from markov_core.views.hidden import blocks
 from markov_core.views.hidden.evidence import Evidence, model_python
-from markov_core.views.hidden.jobs import Job, steps_of
+from markov_core.views.hidden.jobs import Job, kept_job, steps_of
 from markov_core.views.hidden.settings import TrainSettings
-from markov_core.views.host import remember
 from markov_core.views.phrases import numbers_by_state, shares_in
 from markov_core.views.sentences import Note, Notice, Sentence
 
@@ -61,9 +60,9 @@ def job(
             return model.train(evidence.observed, progress=progress, **options)
         return fit_hmm(evidence.observed, progress=progress, **options)
 
-    inputs = (evidence, method, options, method == "present" and model)
+    inputs = (method, options, method == "present" and model)
     steps = steps_of(len(evidence), n, iterations)
-    return remember("hidden training", inputs, lambda: Job(steps, train))
+    return kept_job("hidden training", evidence, inputs, Job(steps, train))
 
 
 def iteration_of(training: Trained, settings: TrainSettings) -> int:

@@ -11,7 +11,7 @@ from markov_core.plots.hmm.trellis import trellis_chart
 from markov_core.probabilities import format_log
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Figure
-from markov_core.views.hidden.decode import in_runs, measure_word
+from markov_core.views.hidden.decode import TIED, in_runs, measure_word
 from markov_core.views.hidden.evidence import Evidence, model_python
 from markov_core.views.hidden.settings import TrellisSettings
 from markov_core.views.sentences import Note, Sentence, Text, Working
@@ -49,6 +49,7 @@ def answer(
     return Answer(
         _sentence(model, grid, at, log),
         {"Log-probability of the best path" if best else "Log-likelihood": log},
+        [TIED] * grid.is_tied(at),
         picture=[figure],
         below=below,
         python=[

@@ -1,10 +1,13 @@
 """The controls for the observations: typed, simulated or from a file."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from markov_core.hmm.draft import Kind
+from markov_core.probabilities import decimal_marks
 from markov_core.views.hidden import evidence
 from markov_core.views.hidden.evidence import Evidence
 from markov_core.views.hidden.settings import (
@@ -16,14 +19,20 @@ from markov_core.views.hidden.settings import (
     TypedModel,
 )
 from pages.parts.reading import reading_form
-from pages.parts.state.binder import bind
+from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, opened
+from pages.parts.widgets.display import note, notice, opened, say
 from pages.parts.widgets.form import Form
 
 _KINDS = {"categorical": "Symbols", "normal": "Numbers", "poisson": "Counts"}
 _SOURCES = {"typed": "Typed", "simulated": "Simulated", "file": "From a file"}
 _MEASURES = {"values": "Values", "changes": "Changes", "log returns": "Log returns (%)"}
+_SERIES: dict[str, tuple[Kind, str]] = {
+    "Prices: use log returns": ("normal", "log returns"),
+    "Readings: use the values": ("normal", "values"),
+    "Levels: use the changes": ("normal", "changes"),
+    "Counts of events": ("poisson", "values"),
+}
 
 
 def evidence_form() -> Evidence | None:
@@ -39,6 +48,22 @@ def evidence_form() -> Evidence | None:
         if found.observed.subjects is not None:
             note("This is **{}**.", found.observed.subjects[found.number(form.settings)])
     return found
+
+
+def awaiting_file() -> None:
+    """In the answer's place, until a file has been read."""
+    work = workspace()
+    data = work[ObservedFile].data
+    if not (data.uploads or data.text):
+        say("Upload or paste a series of prices, readings, counts or symbols, dated or not.")
+    elif evidence.kind_of(work[TypedModel].model, work[ObservationSettings]) != "categorical":
+        say("The file is not read yet. See what it needs under its name.")
+    else:
+        say("**What does the file hold?** Numbers need no bins here.")
+        with st.container(horizontal=True, gap="xsmall"):
+            for label, (kind, measure) in _SERIES.items():
+                st.button(label, on_click=action(partial(_choose_kind, kind, measure=measure)))
+        note("For symbols, see what the file needs under its name.")
 
 
 def seed_control() -> int:
@@ -70,6 +95,10 @@ def _from_file(form: Form[ObservationSettings]) -> Evidence | None:
     observed, hidden = reading_form(ObservedFile, {}, fixed, [DecodeSettings], narrow=True), None
     if observed is None:
         return None
+    names = observed.sequences.states
+    unknown = set(names) - set(workspace()[TypedModel].model.symbols)
+    if kind == "categorical" and unknown and all(map(decimal_marks, names)):
+        notice("Each number is taken as a symbol. If size matters, choose Numbers or Counts above.")
     form.toggle("states_in_file", "I know the hidden states")
     if form.settings.states_in_file:
         note("Give the file again, or another, and choose the column of hidden states.")
@@ -91,11 +120,11 @@ def _kind_controls(form: Form[ObservationSettings]) -> str:
     return kind
 
 
-def _choose_kind(kind: Kind) -> None:
+def _choose_kind(kind: Kind, **more: Any) -> None:
     """A model that emits something else cannot decode them, so the page turns to Train."""
     work = workspace()
     page, differs = work[HiddenSettings], kind != work[TypedModel].model.emissions.kind
     work.put(
-        replace(work[ObservationSettings], kind=kind if differs else None),
+        replace(work[ObservationSettings], kind=kind if differs else None, **more),
         replace(page, view="train") if differs and page.view != "sizes" else page,
     )

@@ -90,9 +90,11 @@ def is_done(job: Job[Any], verb: str) -> bool:
         slot = st.empty()
         if job.waits:
             if not slot.button(verb, key=f"hidden_{verb}", type="primary"):
-                note("This will take a little while. You can stop it at any time.")
+                note("This takes a while, and you can stop it. Earlier results are kept.")
                 return False
-            slot.button("Stop", icon=":material/stop:")  # Any click ends the run that is going.
+            slot.button(
+                "Stop training", icon=":material/stop:"
+            )  # Any click ends the run that is going.
         _ = job.result
         slot.empty()
     return True
