@@ -1,14 +1,21 @@
 """Markov Lab's dashboard: navigation and start-up. Run it with `streamlit run dashboard.py`."""
 
+import importlib
+
 import streamlit as st
 from starlette.middleware import Middleware
 
 from pages.parts.receiving import ReceiveUploads
-from pages.parts.stage.assets import ROUTES
-from pages.parts.warm_up import warming_up
+from pages.parts.stage.assets import EARLY_PLOTLY, ROUTES
+from pages.parts.state.status import slot
+from pages.parts.warm_up import FIRST_PAGE_IMPORTED, warming_up
 
 
 def main() -> None:
+    if not FIRST_PAGE_IMPORTED.is_set():  # The browser has time to load Plotly meanwhile.
+        slot().html(EARLY_PLOTLY, unsafe_allow_javascript=True)
+        importlib.import_module("pages.parts.shell")
+        slot().empty()
     from pages.parts import shell  # Here, so that the server listens while it is imported.
 
     pages = [

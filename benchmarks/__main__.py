@@ -1,6 +1,7 @@
 """Run each case in a process of its own, and print Markdown tables."""
 
 import argparse
+import compileall
 import importlib
 import json
 import pkgutil
@@ -25,6 +26,8 @@ def main():
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(every_suite))
     parser.add_argument("-k", default="", metavar="WORDS", help="only cases with this in the name")
     options = parser.parse_args()
+    for folder in ("markov_core", "pages"):  # As installing does, and as the peers have it.
+        compileall.compile_dir(folder, quiet=1)
     results, failed = {}, []
     for module, name in list(chosen_cases(options.suites or every_suite, options.k)):
         print(name, file=sys.stderr, flush=True)

@@ -19,8 +19,8 @@ class Visitor:
         if urlsplit(url).hostname != "127.0.0.1":
             raise ValueError("The load driver uses loopback only.")
         self.url, self.page, self.session = url, "build", None
-        self.elements, self.states, self.crashes, self.progress_reports = [], {}, 0, 0
-        self.edits = 0
+        self.elements, self.states, self.crashes = [], {}, 0
+        self.edits, self.menus, self.statuses = 0, {}, []
         # As a browser does, it gets the proxy's and Streamlit's cookies before it connects.
         with urllib.request.urlopen(f"{url}/_stcore/health", timeout=_PATIENCE) as response:
             pairs = (cookie.split(";")[0] for cookie in response.headers.get_all("Set-Cookie"))
@@ -52,6 +52,7 @@ class Visitor:
         self.states |= {state.id: state for state in changed}
         message = BackMsg()
         message.rerun_script.page_name = "" if self.page == "build" else self.page
+        message.rerun_script.context_info.url = f"{self.url}/{message.rerun_script.page_name}"
         message.rerun_script.widget_states.widgets.extend(self.states.values())
         self.states = {id_: state for id_, state in self.states.items() if not state.trigger_value}
         started = time.perf_counter()
@@ -81,6 +82,9 @@ class Visitor:
         return self.rerun(
             WidgetState(id=self.widget("button", label).id, trigger_value=True), **options
         )
+
+    def open_menu(self, label):
+        return self.rerun(WidgetState(id=self.menus[label], bool_value=True))
 
     def upload(self, name, data):
         """Send a file to the page's uploader, and return the change to pass to `rerun`."""
@@ -143,7 +147,10 @@ class Visitor:
             element = message.delta.new_element
             self.elements.append(element)
             self.crashes += element.HasField("exception") or "class='crash'" in element.html.body
-            self.progress_reports += element.HasField("progress")
+            if element.HasField("progress"):
+                self.statuses.append(element.progress.text)
+            if (menu := message.delta.add_block.popover).label:
+                self.menus[menu.label] = menu.id
         early = ForwardMsg.FINISHED_EARLY_FOR_RERUN
         return kind == "script_finished" and message.script_finished != early
 

@@ -5,7 +5,6 @@ import streamlit as st
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.views.build import answer
 from markov_core.views.display import DiagramSettings
-from pages.parts.build.importer import import_form
 from pages.parts.build.matrix import by_columns_switch, show_matrix
 from pages.parts.build.rates import rates_switch
 from pages.parts.build.rules import rule_help, rule_tools, rules_button, rules_editor
@@ -42,6 +41,8 @@ with editing:
         if work.model.rules and not work.presenting:
             rule_tools(work.model.rules)
         if not work.presenting and (menu := opened("Import", "import", icon=":material/upload:")):
+            from pages.parts.build.importer import import_form  # It loads the file readers.
+
             with menu, st.container(width=460):
                 import_form()
         if not work.model.rules:

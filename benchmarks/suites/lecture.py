@@ -1,4 +1,4 @@
-"""A class on one laptop. The visitors run on the same cores as the server, over loopback."""
+"""A class on one machine. The visitors run on the same cores as the server, over loopback."""
 
 import random
 import threading
@@ -30,36 +30,60 @@ def attend(url, seed, over):
         return waits, visitor.crashes
 
 
-def lecture(size, meanwhile, most_wait=None, most_memory=None):
+def drag(url, seed, over):
+    """Drag a slider for 2 s, as fast as a browser would, after each pause of 2 to 4 s."""
+    rng = random.Random(seed)
+    with Visitor(url) as visitor:
+        waits = [visitor.go("build")]
+        while not over.wait(rng.uniform(2, 4)):
+            released = time.monotonic() + 2
+            while time.monotonic() < released:
+                waits.append(visitor.drag(rng.randrange(1, 100) / 100, str(released)))
+                time.sleep(max(1 / 30 - waits[-1], 0))
+        return waits, visitor.crashes
+
+
+def lecture(size, meanwhile, most_wait=None, most_memory=None, dragging=0, start=harness.serve):
     over, memory = threading.Event(), []
-    with harness.serve(warm=True) as server, ThreadPoolExecutor(size + 1) as pool:
-        students = [pool.submit(attend, server.url, seed, over) for seed in range(size)]
+    with start(warm=True) as server, ThreadPoolExecutor(size + 1) as pool:
+        ways = [drag] * dragging + [attend] * (size - dragging)
+        used, began = harness.cpu_seconds(server.process), time.monotonic()
+        students = [pool.submit(way, server.url, seed, over) for seed, way in enumerate(ways)]
         job = pool.submit(meanwhile, server.url)
         while not job.done():
             memory.append(resident_megabytes(server.process))
             time.sleep(0.1)
         over.set()
         waits, crashes = zip(*(student.result() for student in students), strict=True)
-    milliseconds = np.concatenate(waits) * 1e3
+        used = harness.cpu_seconds(server.process) - used
+        cores = used / (time.monotonic() - began)
+    # Apart, since a drag's many quick reruns would hide the others' waits.
+    milliseconds = np.concatenate(waits[dragging:]) * 1e3
+    drags = [np.percentile(np.concatenate(waits[:dragging]), 95) * 1e3] if dragging else []
     return [
         Reading(
             f"p95 of {len(milliseconds):,} reruns", np.percentile(milliseconds, 95), "ms", most_wait
         ),
         Reading("median", np.median(milliseconds), "ms"),
+        *(Reading("p95 of the drags", p95, "ms", most_wait) for p95 in drags),
+        Reading("CPU a rerun", used / sum(map(len, waits)) * 1e3, "ms"),
+        Reading("cores in use", cores, ""),
         Reading("errors", sum(crashes), "", at_most=0),
         Reading("server's peak memory", max(memory), "MB", most_memory),
         *(job.result() or []),
     ]
 
 
-@case("page: 30 visitors on all pages")
+@case("page: 30 visitors on one process, five of them dragging")
 def thirty():
-    return lecture(30, lambda _: time.sleep(LESSON_SECONDS), most_wait=200, most_memory=1000)
+    return lecture(
+        30, lambda _: time.sleep(LESSON_SECONDS), most_wait=200, most_memory=1000, dragging=5
+    )
 
 
-@case("page: 100 visitors on all pages")
+@case("page: 100 visitors through the proxy")
 def hundred():
-    return lecture(100, lambda _: time.sleep(LESSON_SECONDS))
+    return lecture(100, lambda _: time.sleep(LESSON_SECONDS), 200, 1500, start=harness.deployed)
 
 
 @case("page: 30 visitors while another fits a 170 MB log five times")
@@ -73,7 +97,7 @@ def beside_a_fit():
             analyst.go("fit")
             seconds = [analyst.rerun(analyst.upload("log.csv", data)) for _ in range(5)]
             assert "4,800,000 transitions" in analyst.text()
-            assert analyst.progress_reports
+            assert "Reading" in analyst.statuses
         return [Reading("from upload to chain", np.median(seconds), "s")]
 
     return lecture(30, fit, most_wait=1000)
@@ -91,7 +115,7 @@ def beside_training():
             analyst.choose("Train")
             deadline = time.monotonic() + 20
             analyst.click("Train", leave_when=lambda: time.monotonic() > deadline)
-            assert analyst.progress_reports
+            assert "Training" in analyst.statuses
             return [Reading("leaving for another page", analyst.go("build") * 1e3, "ms")]
 
     return lecture(30, train, most_wait=1000)

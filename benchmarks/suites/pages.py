@@ -14,10 +14,6 @@ from tests import harness
 from tests.browser.drawing import Mouse, spot_of
 from tests.harness import link_to_model
 
-_BARE_EDITOR = (
-    *(sys.executable, "-m", "streamlit", "run", "benchmarks/bare_editor.py"),
-    *("--server.headless=true", "--server.port"),
-)
 _DRAWN = "document.querySelector('.js-plotly-plot')?.textContent.includes('suburbs')"
 # Resolves with the milliseconds from the last Enter to the frame after the output changed.
 _WATCH = """selector => {
@@ -61,18 +57,31 @@ _FRAMES_A_SECOND = """seconds => new Promise(done => {
 _SECONDS_WATCHED = 4
 
 
+def _bare(page):
+    """With no welcome, which would ask an outside host for this machine's address."""
+    options = ("--server.headless=true", "--logger.hideWelcomeMessage=true", "--server.port")
+    return (sys.executable, "-m", "streamlit", "run", f"benchmarks/bare_{page}.py", *options)
+
+
+def _seconds_to_draw(browser, *command):
+    page, started = browser.new_context().new_page(), time.perf_counter()
+    with harness.serve(*command) as server:
+        page.goto(server.url)
+        page.wait_for_function(_DRAWN)  # Looks every frame; a locator would back off.
+        seconds = time.perf_counter() - started
+        page.close()
+    return seconds
+
+
 @case("command: from markov-lab to the first diagram")
 def start_up():
-    seconds = []
     with harness.chromium() as browser:
-        for _ in range(3):
-            page, started = browser.new_context().new_page(), time.perf_counter()
-            with harness.serve() as server:
-                page.goto(server.url)
-                page.wait_for_function(_DRAWN)  # Looks every frame; a locator would back off.
-                seconds.append(time.perf_counter() - started)
-                page.close()
-    return [Reading("median of 3", statistics.median(seconds), "s", at_most=4)]
+        rounds = [
+            (_seconds_to_draw(browser), _seconds_to_draw(browser, _bare("chart"))) for _ in range(5)
+        ]
+    ours, bare = np.median(rounds, axis=0)
+    name = f"{ours:.2f} s over a bare page's {bare:.2f} s"
+    return [Reading(name, ours / bare, "×", at_most=1.3)]
 
 
 @case("page: rerun on the opening example")
@@ -125,7 +134,7 @@ def edits():
     readings = []
     with (
         harness.serve(warm=True) as ours,
-        harness.serve(_BARE_EDITOR) as bare,
+        harness.serve(_bare("editor")) as bare,
         harness.chromium() as browser,
     ):
         page = browser.new_page(viewport=harness.PROJECTOR)

@@ -14,7 +14,6 @@ from functools import partial, reduce
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from markov_core.errors import MarkovError
 
@@ -125,8 +124,14 @@ def _comb(total: Any, chosen: Any) -> Any:
     if not 0 <= chosen <= total:
         return 0
     if total > _LARGEST_EXACT_COMB and min(chosen, total - chosen) > 20:
-        return _in_floats(special.comb, total, chosen)
+        return _in_floats(_float_comb, total, chosen)
     return math.comb(int(total), int(chosen))
+
+
+def _float_comb(total: Any, chosen: Any) -> Any:
+    from scipy import special
+
+    return special.comb(total, chosen)
 
 
 def _xor(left: Any, right: Any) -> Any:
@@ -160,7 +165,7 @@ FUNCTIONS = {
     "min": Operation(min, np.minimum),
     "max": Operation(max, np.maximum),
     "abs": Operation(abs, np.abs, 1),
-    "comb": Operation(_comb, special.comb),
+    "comb": Operation(_comb, _float_comb),
     "xor": Operation(lambda left, right: int(_in_floats(_xor, left, right)), _xor),
     "floor": Operation(math.floor, _floor, 1),
     "ceil": Operation(math.ceil, lambda value: -_floor(-value), 1),

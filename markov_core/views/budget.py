@@ -15,6 +15,7 @@ import psutil
 
 from markov_core.errors import MarkovError
 
+MEMORY_PER_BYTE = 8
 SECONDS_A_TURN = 2.0
 """After this long, a job that reports its progress lets those behind it have the core."""
 FULL = (
@@ -33,6 +34,8 @@ def _resident() -> int:
 @dataclass(eq=False)
 class Claim:
     memory: int
+    spare: int = 0
+    """Room that must be left over, so that uploads cannot crowd out the jobs that read them."""
     since: float = 0.0
 
 
@@ -51,10 +54,14 @@ class Budget:
     _queue: list[Claim] = field(default_factory=list)
     _changed: threading.Condition = field(default_factory=threading.Condition)
 
+    def need(self, size: int) -> int:
+        """The memory that is set aside for a job on this many bytes."""
+        return min(MEMORY_PER_BYTE * size, self.memory // 2)
+
     @contextmanager
-    def turn(self, memory: int, waiting: Waiting) -> Iterator[Callable[[], None]]:
-        """Wait for a core and this much memory. Call what is yielded wherever the job can pause."""
-        claim = Claim(min(memory, self.memory // 2))
+    def turn(self, size: int, waiting: Waiting) -> Iterator[Callable[[], None]]:
+        """Wait for a core, and memory for `size` bytes of data. Call what it yields to pause."""
+        claim = Claim(self.need(size))
 
         def give_way() -> None:
             if self._queue and time.monotonic() - claim.since > SECONDS_A_TURN:
@@ -108,7 +115,7 @@ class Budget:
         if claim in self._promised or not claim.memory:
             return True
         promised = sum(other.memory for other in self._promised)
-        return self.in_use() + promised + claim.memory <= self.memory
+        return self.in_use() + promised + claim.memory + claim.spare <= self.memory
 
     def _refuse_if_hopeless(self, claim: Claim) -> None:
         """With nothing under way, no wait would bring room."""

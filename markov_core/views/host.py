@@ -18,8 +18,6 @@ HEAVY_BYTES = 2_000_000
 """A job on this much data, which is a chain of 500 states, waits its turn before it starts."""
 HEAVY_SECONDS = 0.5
 """A job on less waits its turn once it has reported progress for this long."""
-MEMORY_PER_BYTE = 8
-"""What a job is taken to need, for each byte of its data."""
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 _Result = TypeVar("_Result")
@@ -45,7 +43,7 @@ class _Run:
         if size > self.size:
             self.turn.close()
             self.size, self.give_way = -1, lambda: None
-            turn = self.host.budget.turn(size * MEMORY_PER_BYTE, self._wait)
+            turn = self.host.budget.turn(size, self._wait)
             self.size, self.give_way = size, self.turn.enter_context(turn)
             self.show("Working", 0)
 

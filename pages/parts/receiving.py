@@ -66,7 +66,8 @@ class _InMemory(MultiPartParser):
 async def _receive(request: Request) -> tuple[str, bytes] | str:
     """The file, or why it was refused."""
     size = int(request.headers.get("content-length") or st.get_option("server.maxUploadSize") << 20)
-    budget, claim = server_budget(), Claim(2 * size if size > _SMALL else 0)
+    budget = server_budget()
+    claim = Claim(2 * size, budget.need(size)) if size > _SMALL else Claim(0)
     stream = request.stream()
     try:
         while not await asyncio.to_thread(budget.reserve, claim):

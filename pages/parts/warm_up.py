@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import importlib
 import os
 import pkgutil
@@ -14,6 +15,8 @@ from pathlib import Path
 import psutil
 
 import markov_core
+
+FIRST_PAGE_IMPORTED = threading.Event()
 
 _SECONDS_FOR_THE_FIRST_PAGE = 3
 
@@ -32,7 +35,14 @@ async def warming_up(_: object) -> AsyncIterator[None]:
 
 
 def _import_the_first_page() -> None:
-    importlib.import_module("pages.parts.shell")
+    # Searching the libraries' own objects for garbage would slow this, and stall visitors later.
+    gc.disable()
+    try:
+        importlib.import_module("pages.parts.shell")
+    finally:
+        gc.freeze()
+        gc.enable()
+        FIRST_PAGE_IMPORTED.set()
 
 
 async def _warm_up() -> None:

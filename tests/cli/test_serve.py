@@ -1,9 +1,12 @@
+import os
 import socket
 import subprocess
+import sys
 
 import psutil
 import pytest
 
+from benchmarks.visitor import Visitor
 from markov_core.cli import serve
 from tests import harness
 
@@ -25,6 +28,56 @@ def test_a_busy_port_is_named():
     assert run.returncode == 1
     assert f"port {port}" in run.stderr
     assert "Traceback" not in run.stderr
+
+
+def test_an_address_that_is_not_one_is_refused():
+    run = subprocess.run(
+        [*harness.COMMAND, "--url", "example.edu/markov"],
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert run.returncode == 1
+    assert "such as https://" in run.stderr
+
+
+def test_a_link_made_on_loopback_carries_the_public_address_and_a_qr_code():
+    command = (*harness.COMMAND, "--no-browser", "--url", "https://example.edu", "--port")
+    with harness.serve(command) as server, Visitor(server.url) as visitor:
+        visitor.go("walk")
+        visitor.open_menu("Share")
+        assert visitor.widget("code").code_text.startswith("https://example.edu/walk?chain=")
+        assert "A QR code" in visitor.text()
+        assert "only on this machine" not in visitor.text()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs POSIX permissions.")
+@pytest.mark.parametrize("mode", [None, 0o777])
+def test_kernels_run_when_neither_the_package_nor_a_home_can_be_written(tmp_path, mode):
+    """A folder that others could write is not trusted, since cached code is run."""
+    (tmp_path / "__pycache__").touch()  # A file in the folder's place stops root too.
+    script = tmp_path / "job.py"
+    script.write_text(
+        "from markov_core.numerics import kernel\n"
+        "@kernel()\ndef double(x): return 2 * x\n"
+        "print(double(21))"
+    )
+    folder = tmp_path / f"markov-lab-{os.getuid()}"
+    if mode:
+        folder.mkdir()
+        folder.chmod(mode)
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME"), os.devnull)
+    settings = os.environ | nowhere | {"TMPDIR": str(tmp_path), "NUMBA_CACHE_DIR": ""}
+    assert subprocess.check_output([sys.executable, script], env=settings, timeout=120) == b"42\n"
+    assert any(folder.rglob("*.nbi")) == (mode is None)
+
+
+@pytest.mark.slow
+def test_the_first_page_leaves_the_heavy_libraries_alone():
+    script = "import sys, tests.app.driver as d; d.open_page('build'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=harness.ROOT, text=True)
+    assert not {"numba", "sympy", "networkx", "flint", "scipy.stats"} & set(loaded.split())
 
 
 @pytest.mark.parametrize(

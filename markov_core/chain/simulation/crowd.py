@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from markov_core.chain.simulation.sampler import draw_each, generator, sampler_of
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import whole_number
 from markov_core.numerics import Bools, Ints, Seed
@@ -41,6 +40,8 @@ def crowd(chain: Transitions, walkers: int, steps: Ints, start: object, seed: Se
     >>> sent.positions.tolist(), sent.absorbed_at.tolist()
     ([[0, 0], [1, 1], [2, 2]], [2, 2])
     """
+    from markov_core.chain.simulation.sampler import draw_each, generator, sampler_of
+
     walkers = whole_number(walkers, "The number of walkers", 1, MAX_WALKERS)
     last = whole_number(int(steps[-1]), "The number of steps", 0, MAX_CROWD_STEPS)
     random, sampler, is_end = generator(seed), sampler_of(chain.sparse), absorbing(chain)

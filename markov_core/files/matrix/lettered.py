@@ -9,7 +9,6 @@ from itertools import product
 from markov_core.chain.draft import MAX_EDITED_STATES, Draft
 from markov_core.errors import MarkovError
 from markov_core.family.chain_family import ChainFamily
-from markov_core.family.members import formula_chain
 from markov_core.files.matrix.literals import Grid, literal_grid
 from markov_core.files.matrix.typed import ZERO, is_value
 
@@ -47,6 +46,8 @@ def lettered(text: str, rates: bool = False, by_columns: bool = False) -> Letter
 
 
 def _is_always_valid(family: ChainFamily) -> bool:
+    from markov_core.family.members import formula_chain
+
     return formula_chain(family, {}) is not None
 
 

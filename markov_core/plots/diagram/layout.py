@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
 from markov_core.errors import MarkovError, quoted
 from markov_core.labels import label
 from markov_core.plots.diagram.digraph import Digraph
-from markov_core.plots.diagram.flow_layout import ends_of, layered, turned_to
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 Places = Mapping[str, tuple[float, float]]
 Points = NDArray[np.complex128]
@@ -96,6 +97,12 @@ def _checked(name: str, place: Any) -> tuple[float, float]:
 
 
 def _fresh(graph: Digraph) -> Points:
+    if len(graph.names) == 2 == np.count_nonzero(graph.sources != graph.targets):
+        return _line(2)  # The commonest first picture need not wait for NetworkX to load.
+    import networkx as nx
+
+    from markov_core.plots.diagram.flow_layout import ends_of, layered
+
     count = len(graph.names)
     moves: nx.DiGraph[int] = nx.empty_graph(count, create_using=nx.DiGraph)
     pairs = zip(graph.sources.tolist(), graph.targets.tolist(), strict=True)
@@ -143,6 +150,10 @@ def _ring(count: int, side: float) -> Points:
 
 def _springs(links: "nx.Graph[int]", starts: list[int], ends: list[int]) -> Points:
     """Kamada and Kawai's layout, its longest way across, any ends on the right."""
+    import networkx as nx
+
+    from markov_core.plots.diagram.flow_layout import turned_to
+
     hops = nx.floyd_warshall_numpy(links)
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() / 2 + 1
     found = nx.kamada_kawai_layout(links, dist=dict(enumerate(dict(enumerate(h)) for h in hops)))

@@ -8,7 +8,6 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.errors import MarkovError
 from markov_core.family.expressions import Expression
-from markov_core.family.members import formula_chain
 from markov_core.plots.diagram.thinning import READABLE_EDGES
 from markov_core.views.host import remember
 
@@ -37,6 +36,8 @@ def arrow_labels(model: ChainModel) -> Arrows:
 
 def _formula_texts(model: ChainModel) -> Arrows:
     """Of the entries that depend on a letter; none if they have no formulas."""
+    from markov_core.family.members import formula_chain
+
     with suppress(MarkovError):
         if model.family and set(model.letters) - set(model.family.structural_letters):
             chain, field = formula_chain(model.family, model.held_values)

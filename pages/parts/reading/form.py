@@ -10,6 +10,7 @@ import streamlit as st
 from markov_core.document.settings import Settings
 from markov_core.errors import MarkovError, Undecided
 from markov_core.examples.samples import SAMPLES, Sample
+from markov_core.files.choices import Choices
 from markov_core.files.source import Source
 from markov_core.views.host import progress, remember
 from markov_core.views.reading import settings as stored
@@ -25,6 +26,7 @@ from pages.parts.widgets.upload import sources_of, uploader
 
 MAX_PASTED_CHARACTERS = 5_000_000
 
+_READ_SAMPLES: dict[tuple[Source, str], Attempt] = {}
 _STYLE = f"<style>{Path(__file__).with_name('form.css').read_text(encoding='utf-8')}</style>"
 
 
@@ -62,6 +64,8 @@ def reading_form(
         choices = replace(data.choices, **keywords | dict(fixed or {}))
 
         def read() -> Attempt:
+            if sample and not given(data.choices):
+                return _as_it_comes(sources[0], choices)
             with progress("Reading") as report:
                 return attempt(sources, choices, report)
 
@@ -86,6 +90,14 @@ def reading_form(
                 inputs = (result, title, sources, choices, data.names, data.text)
                 return remember(f"{key} loaded", inputs, lambda: loaded(*inputs))
     return None
+
+
+def _as_it_comes(sample: Source, choices: Choices) -> Attempt:
+    """A sample is no one's data, so it is read once for all visitors."""
+    key = (sample, repr(choices))
+    if key not in _READ_SAMPLES:
+        _READ_SAMPLES[key] = attempt([sample], choices)
+    return _READ_SAMPLES[key]
 
 
 def _sources(data: Dataset, sample: Sample | None, key: str) -> list[Source] | None:

@@ -26,6 +26,9 @@ _FILES["style.css"] = b"".join(
 ADDRESS = f"stage-assets/{plotly.__version__}-{zlib.crc32(b''.join(_FILES.values())):x}"
 """Relative to the page. It changes with the files, so that what a browser kept is never stale."""
 
+EARLY_PLOTLY = f'<script type="module" src="{ADDRESS}/stage/plotly.js"></script>'
+"""Has a browser load Plotly before any figure asks for it."""
+
 
 @cache
 def _compressed(name: str) -> bytes:

@@ -2,8 +2,11 @@
 
 import plotly.graph_objects as go
 
+from markov_core.caching import cached
 from markov_core.plots.web import figure_json
 from pages.parts.stage.component import mount
+
+_json = cached(figure_json)
 
 
 def live_figure(figure: go.Figure, key: str, alt: str) -> None:
@@ -12,4 +15,4 @@ def live_figure(figure: go.Figure, key: str, alt: str) -> None:
     `alt` says what it shows, for a screen reader, and names the saved file. A figure whose
     `layout.meta` has a `least_width`, in pixels, scrolls sideways on a narrower screen.
     """
-    mount("figure", key, {"figure": figure_json(figure), "alt": alt})
+    mount("figure", key, {"figure": _json(figure), "alt": alt})

@@ -10,15 +10,15 @@ from streamlit.delta_generator import DeltaGenerator
 _SLOT: ContextVar[DeltaGenerator | None] = ContextVar("status", default=None)
 
 
-def _slot() -> DeltaGenerator:
+def slot() -> DeltaGenerator:
     """The run's first element, whether a callback or the page is the first to ask."""
-    _SLOT.set(slot := _SLOT.get() or st.empty())
-    return slot
+    _SLOT.set(found := _SLOT.get() or st.empty())
+    return found
 
 
 @contextmanager
 def status_bar() -> Iterator[None]:
-    _slot()
+    slot()
     try:
         yield
     finally:
@@ -28,6 +28,6 @@ def status_bar() -> Iterator[None]:
 def show_status(label: str, share: float) -> None:
     """As any Streamlit call does, this ends the run if the visitor has moved on."""
     if label:
-        _slot().progress(share, label)
+        slot().progress(share, label)
     else:
-        _slot().empty()
+        slot().empty()
