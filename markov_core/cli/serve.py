@@ -59,15 +59,13 @@ def _serve(host: str, port: int, to_open: str) -> None:
     import uvicorn
 
     sys.path.insert(0, str(_folder()))
-    import streamlit as st
-
     app = importlib.import_module("dashboard").app
     config = uvicorn.Config(
         app,
         host=host,
         port=port,
         log_level="warning",
-        ws_max_size=st.get_option("server.maxWidgetStateSize") << 20,
+        ws_max_size=25 << 20,  # The most that Streamlit takes from a browser.
         ws_ping_timeout=120,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=2,

@@ -40,7 +40,7 @@ class _Run:
         self.give_way: Callable[[], None] = lambda: None
 
     def take_turn(self, size: int) -> None:
-        if size > self.size:
+        if size > 2 * self.size:  # What follows from a job fits in the room that it was given.
             self.turn.close()
             self.size, self.give_way = -1, lambda: None
             turn = self.host.budget.turn(size, self._wait)

@@ -116,7 +116,7 @@ def test_jobs_within_a_job_share_its_turn_and_an_error_gives_it_back():
         said.append(label)
 
     with pytest.raises(ZeroDivisionError), hosted_by(Host({}, status, shared)):
-        in_turn(lambda: in_turn(lambda: 1 / 0, 2 * HEAVY_BYTES), HEAVY_BYTES)
+        in_turn(lambda: in_turn(lambda: 1 / 0, 3 * HEAVY_BYTES), HEAVY_BYTES)
     assert said[-1] == ""
     with shared.turn(0, leave):
         pass
