@@ -101,7 +101,7 @@ def agreement(path: pd.Categorical, known: Sequences) -> float | None:
 def _plain(numbers: Floats) -> Any:
     """Years and counts as whole numbers, which is how they join back to their file."""
     whole = not ((numbers % 1 > 0) | (abs(numbers) > 2**53)).any()
-    return pd.array(numbers, "Int64") if whole else numbers
+    return pd.Series(numbers).astype("Int64").array if whole else numbers
 
 
 def _codes(values: Floats) -> Ints:

@@ -58,3 +58,32 @@ def test_the_euro_from_its_file(shared):
     prices = mc.read_sequences(shared / "data/euro_usd.csv", bins="raw", gaps="steps")
     result = mc.fit_hmm(mc.measured(prices, "log returns"), 2, seed=1, emission="normal")
     assert result.log_likelihood == pytest.approx(-4820.56, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("frequency", "absent"),
+    [
+        ("D", np.random.default_rng(1).choice(np.arange(1, 199), 120, replace=False)),
+        ("10min", np.random.default_rng(1).choice(np.arange(1, 199), 120, replace=False)),
+        ("B", np.arange(50, 90)),
+        ("MS", np.arange(12, 30)),
+        ("ME", np.arange(2, 30)),
+        ("QE", np.arange(12, 15)),
+        ("YS", np.arange(12, 17)),
+    ],
+)
+def test_absent_rows_are_missing_steps_with_their_own_dates(frequency, absent):
+    dates = pd.date_range("1990-01-01", periods=200, freq=frequency)
+    table = pd.DataFrame({"date": dates, "value": np.sin(np.arange(200)).round(3)})
+    file = table.drop(absent).to_csv(index=False).encode()
+    data = mc.read_sequences(file, bins="raw", gaps="steps")
+    assert data.dates.tolist() == dates.tolist()
+    assert np.flatnonzero(np.isnan(data.values)).tolist() == sorted(absent)
+
+
+def test_times_that_are_on_no_grid_are_said_to_be_uneven():
+    seconds = np.random.default_rng(1).exponential(600, 100).cumsum().round()
+    table = pd.DataFrame({"time": pd.to_datetime(seconds, unit="s"), "value": np.sin(seconds)})
+    data = mc.read_sequences(table, bins="raw", gaps="steps")
+    assert len(data.values) == 100
+    assert "uneven" in " ".join(data.notes)

@@ -28,6 +28,8 @@ class Rhythm(NamedTuple):
     short: float
     """The share that are shorter, ties apart."""
     tied: float
+    stretch: float = np.inf
+    """The mean step over the usual one, if every step is a whole number of usual ones."""
 
 
 def steps_of(times: Floats, offsets: Ints) -> Floats:
@@ -47,7 +49,9 @@ def rhythm_of(times: Floats, offsets: Ints) -> Rhythm:
     even = np.mean(np.abs(moving / step - 1) <= _TOLERANCE)
     short = np.mean(moving < (1 - _TOLERANCE) * step)
     ties = np.count_nonzero(steps == 0)
-    return Rhythm(step, float(even), float(short), ties / (ties + len(moving)))
+    whole = np.abs(moving / step - np.round(moving / step).clip(1)).max() <= _TOLERANCE
+    stretch = float(moving.mean() / step) if whole else np.inf
+    return Rhythm(step, float(even), float(short), ties / (ties + len(moving)), stretch)
 
 
 def is_regular(rhythm: Rhythm, periods: bool, subjects: bool, dated: bool) -> bool:
@@ -84,8 +88,8 @@ def step_name(length: float, unit: str) -> str:
     return ""
 
 
-def _absent_periods(observed: Observed, step: float) -> tuple[Ints, Ints]:
-    """The observations that follow missing periods, and how many are missing before each."""
+def _absent_periods(observed: Observed, step: float) -> tuple[Ints, Ints, list[bool]]:
+    """The observations that follow missing periods, how many each follows, and any working week."""
     times = observed.times
     assert times is not None
     after = np.flatnonzero(steps_of(times, observed.offsets) > 1.5 * step) + 1
@@ -105,10 +109,10 @@ def _absent_periods(observed: Observed, step: float) -> tuple[Ints, Ints]:
                     "The series skips weekends, so they and holidays are not gaps."
                 )
                 observed.step = "working day"
-                return after[missed > LONGEST_HOLIDAY], missed[missed > LONGEST_HOLIDAY]
+                return after[missed > LONGEST_HOLIDAY], missed[missed > LONGEST_HOLIDAY], week
     step = SECONDS["month"] if observed.step == "month" and observed.dated else step
     periods = np.minimum((times[after] - times[after - 1]) / step, 1e12)
-    return after, np.maximum(np.round(periods).astype(np.int64) - 1, 1)
+    return after, np.maximum(np.round(periods).astype(np.int64) - 1, 1), []
 
 
 def mark_gaps(observed: Observed, wanted: bool | str | None, periodic: bool) -> None:
@@ -117,15 +121,19 @@ def mark_gaps(observed: Observed, wanted: bool | str | None, periodic: bool) -> 
     assert times is not None
     rhythm = rhythm_of(times, offsets)
     regular = is_regular(rhythm, periodic, len(offsets) > 2, observed.dated)
+    room = _ABSENT_STEPS + 3 * len(times)
+    if wanted == "steps" and not rhythm.tied and (rhythm.step > 1 or not observed.dated):
+        # Readings on a grid are a series however many are lost. Any clock has a grid of seconds.
+        regular |= (rhythm.stretch - 1) * len(times) <= room
     breaking = bool(rhythm.step and (regular if wanted in (None, "steps") else wanted))
     observed.found["gaps"] = "steps" if wanted == "steps" else breaking
     observed.uneven = bool(rhythm.step) and not (regular and (breaking or rhythm.even == 1))
     observed.step = "" if observed.uneven or not regular else step_name(rhythm.step, observed.unit)
     if not breaking:
-        if wanted is None and rhythm.step and (len(offsets) == 2 or rhythm.even > 0.3):
+        if wanted in (None, "steps") and rhythm.step and (len(offsets) == 2 or rhythm.even > 0.3):
             observed.notes.append("The times are uneven, so no period counts as missing.")
         return
-    after, absent = _absent_periods(observed, rhythm.step)
+    after, absent, week = _absent_periods(observed, rhythm.step)
     if not len(after):
         return
     first = " and ".join(_moment(time, observed.dated) for time in times[after[0] - 1 :][:2])
@@ -133,7 +141,6 @@ def mark_gaps(observed: Observed, wanted: bool | str | None, periodic: bool) -> 
     if wanted == "steps":
         what = f"The times lack {counted(absent.sum(), 'period')}, each a missing step"
     observed.notes.append(f"{what}, {'the first ' * (len(after) > 1)}between {first}.")
-    room = _ABSENT_STEPS + 3 * len(times)
     if regular and absent.sum() > room:
         observed.notes.append("The gaps are so long that each stands as one missing step.")
     spans = np.ones(len(times), np.int64)
@@ -141,11 +148,31 @@ def mark_gaps(observed: Observed, wanted: bool | str | None, periodic: bool) -> 
     starts = offsets_of(spans)
     observed.take(np.repeat(np.arange(len(times)), spans), starts[offsets])
     added = ranges(starts[after - 1] + 1, spans[after - 1] - 1)
-    between = np.interp(added, starts[:-1], times)
-    whole_days = observed.dated and not (times[:1000] % DAY).any()
     observed.codes[added], observed.lines[added] = GAP, 0
     observed.times = np.repeat(times, spans)
-    observed.times[added] = np.round(between / DAY) * DAY if whole_days else between
+    before, between = observed.times[added], np.interp(added, starts[:-1], times)
+    if week:
+        working = added - np.repeat(starts[after - 1], spans[after - 1] - 1)
+        days = np.busday_offset((before // DAY).astype("M8[D]"), working, "backward", week)
+        between = days.astype(np.int64) * DAY + before % DAY
+    elif observed.dated and observed.step.endswith(("month", "months", "quarter", "year")):
+        between = _in_nearest_month(between, before)
+    elif observed.dated and not (times[:1000] % DAY).any():
+        between = np.round(between / DAY) * DAY
+    observed.times[added] = between
+
+
+def _in_nearest_month(times: Floats, like: Floats) -> Floats:
+    """Each time moved to the day of the month that `like` has, which may be its last."""
+
+    def start(moments: Floats, later: int = 0) -> Floats:
+        months = moments.astype("M8[s]").astype("M8[M]") + np.timedelta64(later, "M")
+        return np.asarray(months.astype("M8[s]"), np.float64)
+
+    into = like - start(like)
+    within = times - into + 14 * DAY
+    last = start(within, 1) - DAY + like % DAY
+    return np.where(like + DAY >= start(like, 1), last, np.minimum(start(within) + into, last))
 
 
 def _moment(time: float, dated: bool) -> str:

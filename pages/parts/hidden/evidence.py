@@ -57,13 +57,13 @@ def awaiting_file() -> None:
     if not (data.uploads or data.text):
         say("Upload or paste a series of prices, readings, counts or symbols, dated or not.")
     elif evidence.kind_of(work[TypedModel].model, work[ObservationSettings]) != "categorical":
-        say("The file is not read yet. See what it needs under its name.")
+        say("The file is not read yet. What it needs is shown below its name.")
     else:
         say("**What does the file hold?** Numbers need no bins here.")
         with st.container(horizontal=True, gap="xsmall"):
             for label, (kind, measure) in _SERIES.items():
                 st.button(label, on_click=action(partial(_choose_kind, kind, measure=measure)))
-        note("For symbols, see what the file needs under its name.")
+        note("If it holds symbols, what it needs is shown below its name.")
 
 
 def seed_control() -> int:
