@@ -346,7 +346,19 @@ def test_links(text):
     assert read(text).matrix.tolist() == [[0, 0.5, 0.5], [0, 0, 1], [0, 0, 1]]
 
 
-NAMES = ["# other", "1 000", "Home", "home", "a > b", "a & b_", " x ", "\\{", "From", "total"]
+NAMES = [
+    "1·5 –3",
+    "# other",
+    "1 000",
+    "Home",
+    "home",
+    "a > b",
+    "a & b_",
+    " x ",
+    "\\{",
+    "From",
+    "total",
+]
 
 
 @pytest.mark.parametrize("size", [len(NAMES), 60, 230])

@@ -14,8 +14,12 @@ _PROMPT = r"(?:>{1,3}|julia>|In ?\[\d+\]:)"
 _COMMANDS = re.compile(rf"\s*(?:{_PROMPT} .*\n(?:(?:\+|\.\.\.) .*\n)*+)++")
 _ECHO = re.compile(
     rf"(?m)^```.*|^Out ?\[\d+\]:|^{_PROMPT} *\r?$|^\d+ ?[×x] ?\d+ .{{0,40}}(?:Matrix|Array).*"
-    "|[⎛-⎦\uf8eb-\uf8fb]"  # The pieces of tall brackets, as copied from a PDF file.
 )
+_TYPOGRAPHY = re.compile(
+    r"(\\text\{[^{}]*\})"  # A name in LaTeX stays as it is.
+    r"|(?<![^\s,;|&\[(])–(?=\.?\d)|(?<=\d)·(?=\d)|[⎛-⎦\uf8eb-\uf8fb]"
+)
+_PLAIN_SIGNS = {"–": "-", "·": "."}
 _NUMBER = r"\(?[\d.]{1,20}(?:e[-+]?\d+)?(?: ?/ ?[\d.]{1,20})?\)?"
 _BEFORE_LATEX = r"(?:\\cdot|\\times|\s){0,9}(?=(?:\\left.\s?)?\\begin\{(?:.?matrix|array))"
 _FACTORS = (
@@ -44,8 +48,12 @@ def without_console(text: str) -> str:
         output = text[commands.end() :]
         typed = re.sub(rf"(?m)^(?:{_PROMPT}|\+|\.\.\.) ", "", text)
         text = output if re.search(r"\d", output) else typed
-    text = re.sub(r"(?<![^\s,;|&\[(])–(?=\.?\d)", "-", _ECHO.sub("", text))
-    return re.sub(r"(?<=\d)·(?=\d)", ".", text)
+    return _ECHO.sub("", text)
+
+
+def in_plain_type(text: str) -> str:
+    """Without a printer's minus signs, raised points and tall brackets."""
+    return _TYPOGRAPHY.sub(lambda found: _PLAIN_SIGNS.get(found[0], found[1] or ""), text)
 
 
 def without_factor(text: str) -> tuple[str, Fraction]:

@@ -12,6 +12,7 @@ from markov_core.files.matrix.lettered import lettered
 from markov_core.files.matrix.lists import list_columns, listed_matrix
 from markov_core.files.matrix.literals import dictionary_grid, literal_grid
 from markov_core.files.matrix.printouts import (
+    in_plain_type,
     unwrapped,
     with_spaced_names,
     without_annotations,
@@ -93,7 +94,7 @@ def open_matrix(
     if re.match(r'(?:\s*//.*\n)?\s*\{\s*"', text) and not dictionary_grid(text):
         return text
     if found is None and len(text) < _LONGEST_CODE:
-        text, factor = without_factor(text)
+        text, factor = without_factor(in_plain_type(text))
         expected = values == "rates" or (rates and not values)
         if factor == 1 and (family := lettered(text, expected, by_columns)):
             raise family
