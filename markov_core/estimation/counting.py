@@ -11,6 +11,7 @@ from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
 from markov_core.estimation.coercion import MAX_STATES
 from markov_core.estimation.contexts import Windows, count_windows
+from markov_core.estimation.selection import extents, slices
 from markov_core.estimation.sequences import Sequences
 from markov_core.numerics import Bools, Floats, Ints
 
@@ -125,6 +126,17 @@ class Counts:
         known = np.column_stack([self.contexts[self.sources], self.last[self.steps.indices]])
         keys = row_keys(runs(data.codes, order + 1)[firsts], n_symbols)
         return Located(firsts + order - 1, row_keys(known, n_symbols).searchsorted(keys))
+
+    @property
+    def starts(self) -> Floats:
+        """How many sequences begin with each context or, if that is unknown, its steps out."""
+        data, (kept, firsts, lasts) = self.data, extents(self.data)
+        openings = slices(data, kept, firsts, np.minimum(lasts - firsts + 1, self.order))
+        symbols, seen = windows(openings, self.order)
+        if not len(seen):
+            return self.totals
+        known, found = (row_keys(rows, len(data.states)) for rows in (self.contexts, symbols))
+        return np.bincount(known.searchsorted(found), seen).astype(float)
 
     @property
     def visits(self) -> Floats:

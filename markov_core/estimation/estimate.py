@@ -12,7 +12,7 @@ from scipy import sparse
 from markov_core.caching import cached_property
 from markov_core.chain.analysis.classes import components
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.errors import MarkovError, Undecided, counted, listing, quoted, whole_number
+from markov_core.errors import MarkovError, Undecided, counted, whole_number
 from markov_core.estimation.clusters import Clusters
 from markov_core.estimation.counting import (
     MAX_ORDER,
@@ -20,15 +20,13 @@ from markov_core.estimation.counting import (
     Counts,
     context_part,
     plain_count,
-    row_keys,
-    windows,
 )
 from markov_core.estimation.endings import endings_of, present
 from markov_core.estimation.intervals import wilson
-from markov_core.estimation.selection import extents, slices, weights_of
+from markov_core.estimation.selection import extents, weights_of
 from markov_core.estimation.sequences import Sequences
 from markov_core.estimation.smoothing import full_rows
-from markov_core.estimation.stops import EXIT, stops_question
+from markov_core.estimation.stops import stops_question
 from markov_core.labels import labels, position
 from markov_core.numerics import Bools, Floats, Ints
 from markov_core.probabilities import parse_probability
@@ -81,7 +79,7 @@ class Estimate:
         sizes = f"{counted(len(self.states), 'state')} from {counted(self.total, 'transition')}"
         return f"<{type(self).__name__} of order {self.order}: {sizes}>"
 
-    def count(self, source: object, target: object) -> float:
+    def count(self, source: object, target: object) -> Any:
         """Above order 1, `source` is a context, and `target` a context or just the next state."""
         row = self.row_of(source)
         if self.order > 1 and self._name(target) in self.chain.positions:
@@ -222,15 +220,7 @@ class Estimate:
     @cached_property
     def start(self) -> dict[str, Fraction]:
         """The share of sequences that begin in each row, as far as that is known."""
-        data, counts = self.data, self.counted
-        if data.pairs:
-            starts = counts.totals
-        else:
-            kept, firsts, lasts = extents(data)
-            openings = slices(data, kept, firsts, np.minimum(lasts - firsts + 1, self.order))
-            symbols, seen = windows(openings, self.order)
-            keys = (row_keys(rows, len(data.states)) for rows in (counts.contexts, symbols))
-            starts = np.bincount(np.searchsorted(*keys), seen) if len(seen) else counts.totals
+        starts = self.counted.starts
         tally = {self.states[at]: Fraction(starts[at]) for at in np.flatnonzero(starts)}
         total = sum(tally.values())
         return {state: count / total for state, count in tally.items()}
@@ -265,41 +255,6 @@ class Estimate:
             self.counted.totals < THIN_ROW,
         ]
         return pd.Series(kinds[np.select(tests, [3, 2, 1])], self.chain.index, object)
-
-    @cached_property
-    def notes(self) -> tuple[str, ...]:
-        """What to know about the steps and the marked rows, as plain sentences."""
-        notes = []
-        if self.data.uneven:
-            notes.append("The times are uneven, so a step is one row and no length of time.")
-        if self.goal is not None:
-            notes.append(f"Each sequence is cut at its first {quoted(self.goal)}.")
-        if EXIT in self.absorbing:
-            notes.append(
-                f"A sequence that stops outside an absorbing state steps to {quoted(EXIT)}."
-            )
-        if self.given is not self.data:
-            read = counted(
-                plain_count(windows(self.given, self.order + 1).counts.sum()), "transition"
-            )
-            notes.append(f"Before that, the data hold {read}.")
-        if ends := [state for state in self.absorbing if state not in (EXIT, self.goal)]:
-            notes.append(f"Absorbing, with no exit in the data: {listing(ends, 4)}.")
-        if short := self.ran_out:
-            notes.append(f"The data ran out at {listing(short, 4)}. {self._fallback(short)}")
-        if thin := self.thin:
-            rest = f"{len(thin):,} rows rest"
-            rows = f"Row {quoted(thin[0])} rests" if len(thin) == 1 else rest
-            which = f": {listing(thin, 4)}" if len(thin) > 1 else ""
-            notes.append(f"{rows} on fewer than {THIN_ROW} steps{which}.")
-        return tuple(notes)
-
-    def _fallback(self, rows: tuple[str, ...]) -> str:
-        lower = "how common each state is" if self.order == 1 else "a lower order"
-        if self.counted.totals[self._orders < self.order].any():
-            return f"To leave no trap, one more step is assumed there, drawn from {lower}."
-        subject = "its row falls" if len(rows) == 1 else "their rows fall"
-        return f"To leave no trap, {subject} back on {lower}."
 
 
 def whole(counts: sparse.csr_array) -> "sparse.csr_array[Any]":

@@ -25,6 +25,7 @@ from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.counting import windows
 from markov_core.estimation.endings import absorbing_states, present
 from markov_core.estimation.estimate import Estimate, whole
+from markov_core.estimation.notes import notes
 from markov_core.estimation.sequences import Sequences
 from markov_core.estimation.stops import check_stops, cut_at, with_exits
 from markov_core.estimation.summaries.funnel import funnel
@@ -35,6 +36,11 @@ from markov_core.labels import label, labels, natural_key, position
 
 class Fit(Estimate):
     """A chain fitted to sequences, with its uncertainty and the checks of the model."""
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """What to know about the steps, the marked rows and the intervals, as plain sentences."""
+        return tuple(notes(self))
 
     def counts(self, most: int | None = None) -> pd.DataFrame:
         """How often each state came next, by row; or only the `most` busiest rows and columns."""
@@ -86,7 +92,7 @@ class Fit(Estimate):
         """
         self.check_decided()
         first = self if self.order == 1 else self.refit(self.data, 1)
-        shares = self.latest_shares.to_numpy() if start is None else first.chain.start_vector(start)
+        shares = first.chain.start_vector(self.latest_shares if start is None else start)
         return long_run.forecast(first, steps, shares)
 
     def attribution(self, conversion: object = None, *, exact: bool = False) -> Attribution:

@@ -67,7 +67,8 @@ def _between_subjects(
         worth = np.zeros((len(counts), effects[:, block].shape[1]))
         worth[recurrent] = effects[:, block]
         surprise = worth[counts.steps.indices] - (counts.steps @ worth / totals)[counts.sources]
-        return clusters.table @ ((stationary[:, None] / totals)[counts.sources] * surprise)
+        pulls: Floats = (stationary[:, None] / totals)[counts.sources] * surprise
+        return clusters.table @ pulls
 
     shares = clusters.sizes / fit.total
     return clusters.variances(influence, effects.shape[1], shares), clusters.effective_count(shares)
@@ -82,13 +83,13 @@ def forecast(fit: Estimate, steps: int, start: Floats) -> pd.DataFrame:
     counts, matrix, random = fit.counted, fit.chain.sparse, np.random.default_rng(0)
     most = min(MAX_FORECAST_STEPS, max(_MOST_FORECAST_WORK // (_RESAMPLES * matrix.nnz), 1))
     steps = whole_number(steps, "The number of steps", 1, most)
-    table, weights = sparse.eye_array(counts.steps.nnz), counts.steps.data
+    table, weights = sparse.eye_array(counts.steps.nnz, format="csr"), counts.steps.data
     if fit.clustered:
         table, weights = fit.clusters.table, fit.clusters.weights
     expected = fit.chain.history(start, steps).to_numpy(float)
     squares, totals = np.zeros_like(expected), counts.totals[counts.sources]
     for _ in range(_RESAMPLES):
-        drawn = (random.gamma(weights) @ table).clip(1e-300)
+        drawn = (table.T @ random.gamma(weights)).clip(1e-300)
         change = counts.steps.copy()
         change.data = (
             drawn / np.bincount(counts.sources, drawn)[counts.sources] - change.data / totals

@@ -84,7 +84,7 @@ def stops_question(data: Sequences, absorbing: Collection[str]) -> Undecided | N
         seen = data.codes >= 0
         cells = owners(data)[seen], data.codes[seen]
         visits = sparse.csr_array((seen[seen], cells), (len(data), len(data.states)))
-        reached = weights[kept[unfinished]] @ visits[kept[unfinished]]
+        reached = visits[kept[unfinished]].T @ weights[kept[unfinished]]
         at_stake = stopped - reached[visits.sum(axis=0) > 0].min()
     if at_stake <= _ONE_POINT * total:
         return None

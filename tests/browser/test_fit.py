@@ -22,7 +22,7 @@ def upload(page, name, text):
 def test_a_column_of_states_is_fitted_and_downloaded(visit):
     page = visit("/fit")
     upload(page, "states.txt", "\n".join("1121221121"))
-    expect(page.locator(".answer")).to_contain_text("9 transitions over 2 states")
+    expect(page.locator(".answer", has_text="9 transitions over 2 states")).to_be_visible()
     page.get_by_role("button", name="Download").click()
     with page.expect_download() as saved:
         page.get_by_role("button", name="Probabilities").click()
@@ -32,7 +32,7 @@ def test_a_column_of_states_is_fitted_and_downloaded(visit):
 def test_an_event_log_is_carried_to_analyse(visit):
     page = visit("/fit")
     upload(page, "shop.csv", LOG)
-    expect(page.locator(".answer")).to_contain_text("5 transitions over 4 states")
+    expect(page.locator(".answer", has_text="5 transitions over 4 states")).to_be_visible()
     expect(page.get_by_text("Absorbing, with no exit in the data: “checkout”")).to_be_visible()
     page.get_by_role("button", name="Use this chain").click()
     page.get_by_role("button", name="analyse it").click()
@@ -40,7 +40,7 @@ def test_an_event_log_is_carried_to_analyse(visit):
     expect(page.get_by_text("Fitted to shop.csv · 4 states")).to_be_visible()
     expect(page.get_by_test_id("stMain")).to_contain_text("checkout")
     harness.go_to(page, "Fit")
-    expect(page.locator(".answer")).to_contain_text("5 transitions over 4 states")
+    expect(page.locator(".answer", has_text="5 transitions over 4 states")).to_be_visible()
 
 
 def journeys():
@@ -49,7 +49,7 @@ def journeys():
         ["<i>home</i>", "product", *last] for last in [["buy"]] * 5 + [["cancel"]] * 5 + [[]] * 90
     ]
     rows = [
-        f"{who},2024-05-01 {who // 10:02}:{5 * (who % 10) + step**2:02},{state}"
+        f"{who},2024-05-01 {who // 10:02}:{5 * (who % 10) + step:02},{state}"
         for who, path in enumerate(paths)
         for step, state in enumerate(path)
     ]
@@ -76,7 +76,7 @@ def whole_report(page, folder):
 def test_the_question_about_stops_comes_before_the_chain_goes_on(visit):
     page = visit("/fit")
     upload(page, "journeys.csv", journeys())
-    expect(page.locator(".answer")).to_contain_text("110 transitions")
+    expect(page.locator(".answer", has_text="110 transitions")).to_be_visible()
     page.get_by_role("button", name="Use this chain").click()
     page.get_by_role("button", name="They ended there").click()
     page.get_by_role("button", name="analyse it").click()
@@ -87,7 +87,7 @@ def test_the_question_about_stops_comes_before_the_chain_goes_on(visit):
 def test_the_whole_report_opens_from_disk(visit, tmp_path):
     page = visit("/fit")
     upload(page, "journeys.csv", journeys())
-    expect(page.locator(".answer")).to_contain_text("110 transitions")
+    expect(page.locator(".answer", has_text="110 transitions")).to_be_visible()
     page.get_by_role("button", name="Download").click()
     page.get_by_role("button", name="They ended there").click()
     report = whole_report(page, tmp_path)
@@ -101,10 +101,10 @@ def test_from_the_shops_file_to_its_report(visit, shared, tmp_path):
     page = visit("/fit")
     page.locator("input[type=file]").set_input_files(shared / "data" / "ecom.csv.gz")
     page.get_by_role("button", name="session_id").click()
-    expect(page.locator(".answer")).to_contain_text("27,501 transitions")
+    expect(page.locator(".answer", has_text="27,501 transitions")).to_be_visible()
     harness.press(page, "Goal")
     page.get_by_role("button", name="purchase").click()
-    expect(page.locator(".answer")).to_contain_text("470 of 3,605 sequences")
+    expect(page.locator(".answer", has_text="470 of 3,605 sequences")).to_be_visible()
     page.get_by_role("button", name="Download").click()
     report = whole_report(page, tmp_path)
     expect(report.locator("#part1")).to_contain_text("13.04%")

@@ -38,7 +38,7 @@ def p_over_subjects(clusters: Clusters, parts: Ints) -> tuple[float, int, float]
     totals = np.bincount(sources, seen)[sources]
     varies = np.minimum(seen, totals - seen)
     columns = min(_MOST_COLUMNS, math.isqrt(_MOST_WORK // len(weights)))
-    cells = top_k(varies, min(max(columns // len(tables), 2), np.count_nonzero(varies)))
+    cells = top_k(varies, min(max(columns // len(tables), 2), int(np.count_nonzero(varies))))
     rows, row_of = np.unique(sources[cells], return_inverse=True)
     in_row = sparse.eye_array(len(clusters.counts), format="csr")[sources][:, rows]
     counts, visits = [table[:, cells] for table in tables], [table @ in_row for table in tables]

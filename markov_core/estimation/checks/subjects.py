@@ -74,7 +74,7 @@ def _own_shares(clusters: Clusters, shares: Floats) -> pd.DataFrame:
     steps = clusters.table @ (counts.sources == row)
     moves = clusters.table @ (np.arange(len(shares)) == cell)
     each = pd.DataFrame({"steps": steps, "probability": moves / steps.clip(1)})
-    table = (
+    table: pd.DataFrame = (
         each.assign(subjects=clusters.weights)[steps > 0].groupby(list(each)).sum().reset_index()
     )
     reach = Z * np.sqrt(share * (1 - share) / table["steps"])

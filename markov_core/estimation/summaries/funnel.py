@@ -31,8 +31,8 @@ def funnel(fit: Estimate, goal: str, stages: object = None) -> pd.DataFrame:
         converts = np.bincount(sequences[states == target], minlength=len(data)) * weights
         visitors, passing = (np.bincount(states, w[sequences], size) for w in (weights, converts))
         passing[target] = 0
-        usual = np.count_nonzero(passing >= _MOST_CONVERSIONS * converts.sum())
-        chosen = top_k(passing, min(max(usual, 1), USUAL_STAGES, np.count_nonzero(passing)))
+        usual = int(np.count_nonzero(passing >= _MOST_CONVERSIONS * converts.sum()))
+        chosen = top_k(passing, min(max(usual, 1), USUAL_STAGES, int(np.count_nonzero(passing))))
         codes = chosen[np.argsort(passing[chosen] / visitors[chosen], kind="stable")].tolist()
     else:
         codes = [position(stage, positions) for stage in dict.fromkeys(labels(stages))]

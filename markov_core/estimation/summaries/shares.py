@@ -9,7 +9,7 @@ from markov_core.estimation.estimate import Estimate
 from markov_core.estimation.selection import weights_of
 from markov_core.estimation.sequences import Sequences
 from markov_core.estimation.stops import is_among
-from markov_core.numerics import Floats, Ints, top_k
+from markov_core.numerics import Bools, Floats, Ints, top_k
 
 MOST_STATES = 12
 """Only the commonest states are followed."""
@@ -72,9 +72,8 @@ def shares_over_time(fit: Estimate) -> SharesOverTime:
 
     def tally(when: Ints, where: Ints, amounts: Floats) -> Floats:
         cells = np.where(when < length, when // width, points) * (len(shown) + 1) + column[where]
-        return np.bincount(cells, amounts, (points + 1) * (len(shown) + 1)).reshape(points + 1, -1)[
-            :-1
-        ]
+        sums = np.bincount(cells, amounts, (points + 1) * (len(shown) + 1)).astype(float)
+        return sums.reshape(points + 1, -1)[:-1]
 
     # An absorbed sequence fills the rest of the point in which it ends, and every later one.
     limits = np.minimum((np.arange(points) + 1) * width, length)
@@ -87,7 +86,7 @@ def shares_over_time(fit: Estimate) -> SharesOverTime:
     if length > _MOST_STEPS:
         expected = np.tile(fit.chain.limit(fit.usual_start).to_numpy()[shown], (points, 1))
     else:
-        lost = np.bincount(ends[~absorbed], runs.weights[~absorbed], length)
+        lost = np.bincount(ends[~absorbed], runs.weights[~absorbed], length).astype(float)
         masses = _expected(fit, runs, states[before], lost[:length], absorbing, shown)
         expected = np.add.reduceat(masses, np.arange(0, length, width)) / totals
     index, names = axis[:length:width], [fit.states[at] for at in shown]
@@ -96,7 +95,7 @@ def shares_over_time(fit: Estimate) -> SharesOverTime:
 
 
 def _expected(
-    fit: Estimate, runs: _Runs, openings: Ints, lost: Floats, absorbing: Ints, shown: Ints
+    fit: Estimate, runs: _Runs, openings: Ints, lost: Floats, absorbing: Bools, shown: Ints
 ) -> Floats:
     """The number expected in each state. Those `lost` to view leave the others in proportion."""
     order, forward = runs.ticks.argsort(), fit.chain.sparse.T.tocsr()

@@ -85,7 +85,7 @@ def subject_spread(check: Check, height: int = HEIGHT) -> go.Figure:
     """Each subject's own share of one move, and the funnel in which one chain would keep 95%."""
     table = check.table.iloc[:: -(-len(check.table) // _MOST_DOTS)]
     limits, counts = table.drop_duplicates("steps"), table["subjects"].to_numpy()
-    line = {
+    line: Trace = {
         "type": "scatter",
         "mode": "lines",
         "x": limits["steps"].to_numpy(),
@@ -103,7 +103,7 @@ def subject_spread(check: Check, height: int = HEIGHT) -> go.Figure:
     }
     edge = {"line": {"width": 1, "color": NEUTRAL}}
     band = {"fill": "tonexty", "fillcolor": "rgba(127,135,148,0.15)", "name": "95% under one chain"}
-    traces = [
+    traces: list[Trace] = [
         line | edge | {"y": limits["low"].to_numpy(), "showlegend": False},
         line | edge | band | {"y": limits["high"].to_numpy()},
         dots,

@@ -67,7 +67,7 @@ def shares_over_time(fit: Fit, height: int = HEIGHT, states: Sequence[str] = ())
     first_of_colour = dict(reversed(list(zip(colours(fit, usual), usual, strict=True))))
     distinct = [state for state in dict.fromkeys(usual) if state in first_of_colour.values()]
     chosen = [state for state in states if state in observed] or distinct[:MOST_LINES]
-    shown = [state for state in observed if state in chosen]
+    shown = [state for state in observed.columns if state in chosen]
     (x, across), traces = _axis(observed.index), []
     for state, colour in zip(shown, colours(fit, shown), strict=True):
         dashed = {"line": {"dash": "dash", "width": 1.5}, "hovertemplate": "chain: %{y:.3~%}"}
@@ -86,10 +86,10 @@ def forecast(fit: Fit, table: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
     shown = shares.columns[top_k(shares.max(), MOST_LINES)]
     (x, across), traces = _axis(shares.index), []
     for state, colour in zip(shown, colours(fit, shown), strict=True):
-        outline = np.append(x, x[::-1]), np.append(high[state], low[state].to_numpy()[::-1])
+        around, outline = np.append(x, x[::-1]), np.append(high[state], low[state].to_numpy()[::-1])
         band = {"fill": "toself", "fillcolor": _faded(colour, 0.2), "line": {"width": 0}}
         hidden = {"showlegend": False, "hoverinfo": "skip", "hovertemplate": None}
-        traces.append(_line(state, colour, *outline, **band, **hidden))
+        traces.append(_line(state, colour, around, outline, **band, **hidden))
         traces.append(_line(state, colour, x, shares[state].to_numpy()))
     across["title"] = {"text": literal(f"{plural(fit.chain.unit).capitalize()} from now")}
     up = {"title": {"text": "Expected share, in its 95% band"}, **PERCENT}
@@ -103,7 +103,7 @@ def strips(
     table, states = paths.strips(fit.data, sort, by), fit.data.states
     codes = table.to_numpy()
     seen = np.bincount(codes[codes >= 0], minlength=len(states))
-    ranked = top_k(seen, np.count_nonzero(seen), ranked=True).tolist()
+    ranked = top_k(seen, int(np.count_nonzero(seen)), ranked=True).tolist()
     ranked.sort(key=lambda code: states[code] not in fit.absorbing)
     owner: dict[str, int] = {}
     for code, colour in zip(ranked, colours(fit, (states[code] for code in ranked)), strict=True):

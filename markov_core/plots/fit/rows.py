@@ -31,7 +31,7 @@ _LONGEST_TICK = 44
 
 def colours(fit: Fit, states: Iterable[str]) -> list[str]:
     """As on every page. Above order 1, a plain state has the colour it has at order 1."""
-    known = {state: at for at, state in enumerate(fit.next_states)} | fit.chain.positions
+    known = {state: at for at, state in enumerate(fit.next_states)} | dict(fit.chain.positions)
     return [state_colour(known[state]) if state in known else NEUTRAL for state in states]
 
 

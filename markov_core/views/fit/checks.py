@@ -52,7 +52,7 @@ def summary(study: Study, view: FitView) -> Answer:
         )
     if study.attributes:
         by = study.attribute(view.by)
-        job = partial(result.check_groups, by)
+        job: Callable[[], Any] = partial(result.check_groups, by)
         jobs["check_groups"] = f"Do groups by {by} differ?", f"differs by {by}", job
     found: dict[str, Any] = {}
     with progress("Checking") as report:

@@ -56,7 +56,7 @@ def shares(study: Study, view: FitView) -> Answer:
     def every_moment() -> pd.DataFrame:
         columns = [
             table[state].rename(state + suffix)
-            for state in states or observed
+            for state in states or observed.columns
             for table, suffix in ((observed, ""), (expected, ", by the chain"))
         ]
         return pd.concat(columns, axis=1).set_axis(names)
@@ -85,7 +85,7 @@ def strips(study: Study, view: FitView) -> Answer:
     kept, firsts, lasts = extents(result.data)
     weights = weights_of(result.data)[kept]
     total, mean = float(weights.sum()), float(weights @ (lasts - firsts) / weights.sum())
-    first, last = result.first_seen.idxmax(), result.last_seen.idxmax()
+    first, last = str(result.first_seen.idxmax()), str(result.last_seen.idxmax())
     sentence = Sentence(
         "**{}** of **{}** steps on average. **{}** begin in {}, and **{}** are last seen in {}.",
         counted(total, "sequence"),
@@ -142,7 +142,7 @@ def flows(study: Study, view: FitView) -> Answer:
     opening = paths.first_flows(result.data, 1, len(result.next_states))
     if opening.empty:
         raise MarkovError("No sequence begins with a step, since a gap follows each first state.")
-    top = opening.loc[opening["sequences"].idxmax()]
+    top = opening.iloc[opening["sequences"].argmax()]
     share = float(top["sequences"] / result.first_seen.sum())
     words = quoted(top["from"]), quoted(top["to"]), chance(share)
     sankey = partial(figures.sankey, result, steps=view.steps)

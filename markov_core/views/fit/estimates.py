@@ -51,7 +51,7 @@ def diagram(result: Fit, height: int = HEIGHT) -> Diagram:
 def chain(study: Study, _: FitView) -> Answer:
     result = study.fit
     cut = max(len(result.states), len(result.next_states)) > MAX_PRINTED_STATES
-    cells = [
+    cells: Blocks = [
         Figure(partial(figures.counts, result), "Each transition's probability and count", HEIGHT),
         Note(
             "Each cell has the probability above the count.{}",
@@ -74,7 +74,7 @@ def counts(study: Study, _: FitView) -> Answer:
         marks = result.marks[table.index].rename("note")
         return pd.concat([table, marks], axis=1) if marks.any() else table
 
-    tables = [
+    tables: list[Blocks] = [
         [Heading(title), Table(make, f"{title}, from each row's state to each column's", "From", 3)]
         for title, make in (("Counts", seen), ("Probabilities", shares))
     ]

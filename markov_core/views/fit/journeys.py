@@ -34,7 +34,7 @@ def conversion_of(result: Fit, view: FitView) -> str:
     first, states = result.first_order, np.array(result.next_states)
     exits = first.steps[:, states == EXIT].sum(axis=1)
     stopping = np.where(states == EXIT, -1, 1 - (first.totals - exits) / first.visits)
-    most = min(_OFFERED_GOALS, np.count_nonzero(states != EXIT))
+    most = min(_OFFERED_GOALS, int(np.count_nonzero(states != EXIT)))
     goals = states[top_k(stopping, most, ranked=True)].tolist()
     question = "Which state is the goal? Each sequence is cut where it first gets there."
     raise Undecided(question, [{"goal": goal} for goal in goals], goals)
@@ -118,9 +118,9 @@ def by_group(study: Study, view: FitView) -> Answer:
     if (table["converted"] == table["sequences"]).all():
         return study.answer(Sentence("{}", _rate(result, end)), python)
     # The surest claims: a small group does not lead the sentence by luck.
-    best, worst = table["low"].idxmax(), table["high"].idxmin()
+    best, worst = str(table["low"].idxmax()), str(table["high"].idxmin())
     if best == worst or table["probability"][best] < table["probability"][worst]:
-        best, worst = table["probability"].idxmax(), table["probability"].idxmin()
+        best, worst = str(table["probability"].idxmax()), str(table["probability"].idxmin())
     overlap = table["low"][best] <= table["high"][worst]
     sentence = Sentence(
         "By {}, the chance of reaching {} is **{}** for {} and **{}** for {}.{}",

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import pandas as pd
+
 from markov_core.errors import quoted
 from markov_core.estimation.attribution import chosen_conversion
 from markov_core.plots import fit as figures
@@ -64,7 +66,7 @@ def _endings(study: Study) -> Answer:
 
 def forecast(study: Study, view: FitView) -> Answer:
     result, table = study.fit, study.fit.forecast(view.horizon)
-    now, then = table.loc[0, "share"], table.loc[view.horizon]
+    now, then = table["share"].xs(0), pd.DataFrame(table.xs(view.horizon))
     state = str((then["share"] - now).abs().idxmax())
     sentence = Sentence(
         "In {}, the share in {} goes from {} to {}. No state changes more.",

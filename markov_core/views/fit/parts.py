@@ -85,7 +85,7 @@ def _compared(study: Study, parts: tuple[Study, Study], remarks: Blocks) -> Answ
         quoted(top["to"]),
         *(chance(top["first"]), names[0], chance(top["second"]), names[1]),
     )
-    diagrams = [
+    diagrams: list[Blocks] = [
         [Heading("{}: {}", label, name), _diagram(part.fit, study)]
         for label, name, part in zip(("First", "Second"), names, parts, strict=True)
     ]

@@ -24,7 +24,8 @@ _NOT_IN_BRIEF = ("", "strips", "paths", "flows", "chain", "intervals")
 def fit_report(study: Study, view: FitView | None = None) -> str:
     """One self-contained HTML file. The views are as `view` has set them."""
     study.fit.check_decided()
-    planned, answers = list(_contents(study, view or FitView())), {}
+    planned = list(_contents(study, view or FitView()))
+    answers: dict[str, tuple[str, Answer]] = {}
     with progress("Writing the report") as report:
         for done, (heading, settings) in enumerate(planned):
             report(done / len(planned))
@@ -73,8 +74,7 @@ def _contents(study: Study, view: FitView) -> Iterator[tuple[str, FitView]]:
     unfinished = result.latest_shares.drop(list(result.absorbing)).any()
     # Where every sequence must come to one and the same end, there is no conversion to speak of.
     journeys = ends_of(result) and (len(result.absorbing) > 1 or result.data.outcomes)
-    attributes = list(dict.fromkeys([view.by, *study.attributes]))
-    attributes = [name for name in attributes if name in study.attributes][:_MOST_ATTRIBUTES]
+    attributes = sorted(study.attributes, key=lambda name: name != view.by)[:_MOST_ATTRIBUTES]
     contents: list[tuple[str, ViewName, object, str | None]] = [
         ("The funnel", "funnel", journeys, None),
         *((f"Conversion by {by}", "conversion", journeys, by) for by in attributes),

@@ -60,7 +60,7 @@ def _intervals(_: Loaded, study: Study, form: _Form) -> None:
 
 def _shares(_: Loaded, study: Study, form: _Form) -> None:
     observed = study.fit.shares_over_time().observed
-    _several(form, "states", "States", list(observed), "The commonest states")
+    _several(form, "states", "States", list(observed.columns), "The commonest states")
     _optional(form, "moment", "When", moments(observed.index), "At the widest gap")
 
 
