@@ -59,7 +59,19 @@ def classes_of(graph: sparse.csr_array, totals: Floats) -> Classes:
 
 
 def endings_of(first: Counts, absorbing: object = None) -> Endings:
-    """Judge by the first-order counts, unless `absorbing` says which states with no exit are."""
+    """Judge by the first-order counts, unless `absorbing` says which states with no exit are.
+
+    A state with no exit is absorbing if:
+
+    - an outcome column names it;
+    - two or more sequences stop there and, where there are times, one stops before the data do or
+      the state repeats at least twice, as in a panel that carries it to the last wave;
+    - it follows itself `SETTLED_STEPS` times, or at all in data that never return to any state; or
+    - one series, numbered from step 0, ends with a single step in place, as a saved walk does.
+
+    Anywhere else the data ran out. So they did in a closed loop that holds less than half of the
+    transitions and fewer than `SETTLED_STEPS` a state.
+    """
     data, classes = first.data, classes_of(first.steps, first.totals)
     alone = classes.closed & (classes.sizes == 1)
     doubtful = classes.steps == 0

@@ -67,8 +67,8 @@ def _between_subjects(
         worth = np.zeros((len(counts), effects[:, block].shape[1]))
         worth[recurrent] = effects[:, block]
         surprise = worth[counts.steps.indices] - (counts.steps @ worth / totals)[counts.sources]
-        pulls: Floats = (stationary[:, None] / totals)[counts.sources] * surprise
-        return clusters.table @ pulls
+        pulls: Floats = clusters.table @ ((stationary[:, None] / totals)[counts.sources] * surprise)
+        return pulls
 
     shares = clusters.sizes / fit.total
     return clusters.variances(influence, effects.shape[1], shares), clusters.effective_count(shares)
@@ -89,7 +89,7 @@ def forecast(fit: Estimate, steps: int, start: Floats) -> pd.DataFrame:
     expected = fit.chain.history(start, steps).to_numpy(float)
     squares, totals = np.zeros_like(expected), counts.totals[counts.sources]
     for _ in range(_RESAMPLES):
-        drawn = (table.T @ random.gamma(weights)).clip(1e-300)
+        drawn: Floats = table.T @ random.gamma(weights).clip(1e-300)
         change = counts.steps.copy()
         change.data = (
             drawn / np.bincount(counts.sources, drawn)[counts.sources] - change.data / totals

@@ -27,7 +27,12 @@ class Rows(NamedTuple):
 
 
 def full_rows(counts: Counts, endings: Endings, pseudocount: Fraction) -> Rows:
-    """A row where the data ran out gets one more step, drawn from the lower order."""
+    """A row where the data ran out gets one more step, drawn from the lower order.
+
+    At order 1 that is how common each state is. Above it, a context is absorbing only if its
+    newest state is. Any other without an exit forgets its oldest state, and then the next, until
+    there is a way on; the step is shared among the contexts seen, by how common each is.
+    """
     scale = pseudocount.denominator if pseudocount.denominator <= _LARGEST_EXACT_SCALE else 1
     added, absorbing = float(pseudocount * scale), endings.absorbing[counts.last]
     own = counts.steps

@@ -20,7 +20,9 @@ def homogeneity(tables: Any, rows: Ints, columns: Ints, counts: Any) -> Hypothes
 
     The arguments name the table, row and column of each positive count; a cell may come twice.
     A row or column that a table never shows costs no degree of freedom, which allows for
-    structural zeros.
+    structural zeros. With every expected count at 5 or more, p comes from chi-square, unless there
+    are so many tables that its small bias adds up. Otherwise it comes from a gamma distribution
+    with G's exact mean, given the margins, and its approximate variance.
     """
     if not len(counts):
         return NOTHING_TO_COMPARE

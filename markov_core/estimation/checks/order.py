@@ -88,7 +88,12 @@ class Orders:
 
 
 def compare_orders(counts: Counts, max_order: int | None = None) -> Orders:
-    """By default up to order 3, or one above that of `counts`, as far as the sequences allow."""
+    """By default up to order 3, or one above that of `counts`, as far as the sequences allow.
+
+    Every order predicts only the states that have the highest order's history behind them, and the
+    highest is lowered until a quarter of the transitions remain. An order's parameters are those
+    of the order below plus the degrees of freedom between them (Tong, 1975; Katz, 1981).
+    """
     symbols, seen = _longest_windows(counts, max_order)
     n_symbols, total = len(counts.data.states), float(seen.sum())
     following = symbols[:, -1]

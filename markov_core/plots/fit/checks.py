@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from markov_core.estimation.checks.order import Orders
 from markov_core.estimation.checks.verdicts import Check
 from markov_core.plots.fit.rows import HEIGHT, PERCENT, SERIES, arrows, by_row, shortened, whiskered
-from markov_core.plots.style import ACCENT, NEUTRAL, figure, literal
+from markov_core.plots.style import ACCENT, NEUTRAL, Trace, figure, literal
 
 _MOST_LENGTHS = 40
 _SHOWN_SPELLS = 0.995
