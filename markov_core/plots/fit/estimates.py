@@ -1,5 +1,7 @@
 """The figures of the estimates and of their uncertainty."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -13,9 +15,10 @@ from markov_core.plots.fit.rows import (
     colours,
     interval_dots,
     share_bars,
+    shortened,
 )
 from markov_core.plots.heatmap import heatmap
-from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL
+from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, literal
 from markov_core.probabilities import format_number
 
 MAX_PRINTED_STATES = 7
@@ -90,12 +93,15 @@ def conversion_by_group(table: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
     return interval_dots(drawn, "probability", ACCENT, "Chance of converting", height)
 
 
-def differences(table: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
+def differences(
+    table: pd.DataFrame, height: int = HEIGHT, names: Sequence[str] = ("first", "second")
+) -> go.Figure:
     """The clearest differences in `Fit.difference`. Those whose interval holds 0 are grey."""
     drawn = clearest(table, MAX_FIGURE_ROWS).sort_values("difference", ascending=False)
     tints = np.select([drawn["low"] > 0, drawn["high"] < 0], [ACCENT, CONTRAST], NEUTRAL).tolist()
-    title = "First less second"
+    title = literal("({}) less ({})".format(*map(shortened, names)))
     dots = interval_dots(drawn.set_axis(arrows(drawn)), "difference", tints, title, height)
+    dots.layout.xaxis.title.text = title
     dots.layout.xaxis.update(zeroline=True, zerolinecolor=NEUTRAL, tickformat="+.3~%")
     return dots
 

@@ -63,16 +63,21 @@ def two_parts(study: Study, view: FitView) -> tuple[Study, Study]:
 
 def groups(study: Study, view: FitView) -> Answer:
     by, *names = chosen_groups(study, view)
-    check = study.fit.check_groups(by, names) if not (study.fit.counted.totals % 1).any() else None
-    remarks = [Text("{}", check)] if check else []
-    return _compared(study, two_parts(study, replace(view, view="groups")), remarks)
+    found = _compared(study, two_parts(study, replace(view, view="groups")))
+    if (study.fit.counted.totals % 1).any():
+        return found
+    # Where the test finds nothing, the clearest of many differences is not the news.
+    check = study.fit.check_groups(by, names)
+    lead, second = (found.sentence, check) if check.test.rejects else (check, found.sentence)
+    remarks = [*found.remarks, Text("{}", second)]
+    return replace(found, sentence=Sentence("{}", lead), remarks=remarks)
 
 
 def periods(study: Study, view: FitView) -> Answer:
-    return _compared(study, two_parts(study, replace(view, view="periods")), [])
+    return _compared(study, two_parts(study, replace(view, view="periods")))
 
 
-def _compared(study: Study, parts: tuple[Study, Study], remarks: Blocks) -> Answer:
+def _compared(study: Study, parts: tuple[Study, Study]) -> Answer:
     (first, second), names = parts, [part.parts[-1] for part in parts]
     table = first.fit.difference(second.fit)
     if table.empty:
@@ -89,22 +94,23 @@ def _compared(study: Study, parts: tuple[Study, Study], remarks: Blocks) -> Answ
         [Heading("{}: {}", label, name), _diagram(part.fit, study)]
         for label, name, part in zip(("First", "Second"), names, parts, strict=True)
     ]
-    dots = Figure(partial(figures.differences, table), "The clearest differences", HEIGHT)
+    dots = Figure(
+        partial(figures.differences, table, names=names), "The clearest differences", HEIGHT
+    )
     lines = [
         part.python[-1].replace("result", name, 1)
         for name, part in zip(("first", "second"), parts, strict=True)
         if part.python
     ]
     note = Note(
-        "The intervals take the two parts as independent. Among many differences, one in twenty "
-        "stands clear of 0 by chance."
+        "The bars are 95% intervals, which take the two parts as independent. Among many "
+        "differences, one in twenty stands clear of 0 by chance."
     )
     return study.answer(
         sentence,
         *lines,
         "print(first.difference(second))",
         numbers={"Clearest difference": float(top["difference"])},
-        remarks=remarks,
         picture=[Columns([[dots], [shares_table(table, "Differences with intervals", None)]])],
         below=[note, *[Columns(diagrams)] * (len(study.fit.states) <= _MOST_DRAWN)],
     )

@@ -55,7 +55,7 @@ def _on_paper(found: Answer) -> Answer:
         parts = (block.parts if isinstance(block, Columns) else [[block]] for block in blocks)
         return [block for columns in parts for column in columns for block in column]
 
-    picture, below = stacked(found.picture), stacked(found.below)
+    picture = stacked(found.picture)
     tables = [block for block in (*picture, *found.beside) if isinstance(block, Table)]
     long = [table for table in tables if len(table.frame) > _MOST_OPEN_ROWS]
     working = found.working
@@ -63,7 +63,7 @@ def _on_paper(found: Answer) -> Answer:
         found,
         picture=[block for block in picture if block not in tables],
         beside=[table for table in tables if table not in long],
-        below=below,
+        below=[block for block in found.below if isinstance(block, Text)],
         working=(lambda: [*long, *(working() if working else ())]) if long else working,
     )
 
