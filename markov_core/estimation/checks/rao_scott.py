@@ -44,8 +44,9 @@ def p_over_subjects(clusters: Clusters, parts: Ints) -> tuple[float, int, float]
     counts, visits = [table[:, cells] for table in tables], [table @ in_row for table in tables]
     statistic, mean, variance = _moments(counts, visits, row_of, weights)
     subjects = int(weights @ present.any(axis=0))
-    # Of the m² products of centred residuals, only m (m - 3) are free.
-    p = gamma_tail(statistic, mean, variance * subjects / (subjects - 3)) if subjects > 3 else 1.0
+    # Centring ties together m subjects that each lie in one part: m (m - 3) products are free.
+    free = subjects - 3 * (weights @ (present.sum(axis=0) == 1)) / max(subjects, 1)
+    p = gamma_tail(statistic, mean, variance * subjects / free) if free > 0 else 1.0
     return p, subjects, float(np.sort(present @ weights)[-2])
 
 
