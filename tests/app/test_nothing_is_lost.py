@@ -38,10 +38,14 @@ def from_a_file(page, app):
 @pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES)
 def test_every_view_comes_back_the_same(page):
-    changes = 0
+    changes, done, seen = 0, set(), []
     for app in views(open_page(page, menus=True)):
         before, view = work(app).document, work(app).shown.views
-        changes += change_every_setting(app)
+        controls = len(done)
+        changes += change_every_setting(app, done)
+        if view in seen and len(done) == controls:
+            continue
+        seen.append(view)
         for again in (by_link, after_a_restart, from_a_file):
             assert on_show(again(page, app)) == on_show(app), (view, again.__name__)
         work(app).commit(before)

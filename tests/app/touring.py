@@ -24,11 +24,17 @@ def views(app, depth=0):
         yield from views(stage.enter(app, _controls(app, "button_group")[key], label), depth + 1)
 
 
-def change_every_setting(app):
-    """Give each control another value, and count them. A value that is refused is taken back."""
+def change_every_setting(app, done):
+    """Give each control another value, and count them. A value that is refused is taken back.
+
+    A control that several views share is changed on the first. `done` collects their keys.
+    """
     kept = 0
     kinds = [kind for kind in _KINDS if kind != "button_group"]
     for key in [*_controls(app, *kinds), *stage.parts(app, "slider")]:
+        if key in done:
+            continue
+        done.add(key)
         before = work(app).document
         if control := _controls(app, *kinds).get(key):
             _change(app, control)
