@@ -63,5 +63,5 @@ with editing:
             elif draft:
                 note("Click a cell and type 0.25, 1/3, 25%, a letter such as p, or “rest”.")
             rules_button()
-    if draft and not draft.rates and not expressions_in(draft):
+    if draft and not expressions_in(draft):
         slider_panel(draft)

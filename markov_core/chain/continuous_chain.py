@@ -164,7 +164,7 @@ class ContinuousChain(FiniteChain):
         >>> ContinuousChain([[-1, 1], [4, -4]], unit="year").every(0.25).unit
         'quarter'
         """
-        length = units.parse_time(time)
+        length = units.parse_time(time, unit=self.unit)
         return seen_every(self, length, transient.transition_matrix(self, length))
 
     def jump_chain(self) -> MarkovChain:

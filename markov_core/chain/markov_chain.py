@@ -124,7 +124,7 @@ class MarkovChain(FiniteChain):
         )
 
     def every(self, steps: object) -> "MarkovChain":
-        """The chain for another period: 0.25 makes a yearly matrix quarterly, and 5 five-yearly.
+        """The chain for another period: 0.25, or "quarter", makes a yearly matrix quarterly.
 
         If no matrix of probabilities is that power, it is made from `generator`, with its note.
 
@@ -132,7 +132,7 @@ class MarkovChain(FiniteChain):
         array([[0.5, 0.5],
                [0. , 1. ]])
         """
-        length = units.parse_time(steps, "The number of steps")
+        length = units.parse_time(steps, "The number of steps", self.unit)
         if not length.is_integer():
             matrix, note = embedding.fractional_power(self, length)
             return seen_every(self.with_notes(filter(None, [note])), length, matrix)
@@ -166,4 +166,5 @@ class MarkovChain(FiniteChain):
 def seen_every(chain: FiniteChain, length: float, matrix: Any) -> MarkovChain:
     """The chain with this matrix, whose step is `length` of the other's units."""
     seen = MarkovChain(matrix, chain.states, units.period_name(length, chain.unit))
-    return seen.with_notes([f"One step is {chain.duration(length)}.", *chain.notes])
+    said = f"One step is {chain.duration(length)} of the chain that this was made from."
+    return seen.with_notes([said] * (not seen.named_unit) + list(chain.notes))

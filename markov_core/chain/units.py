@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 
 from markov_core.errors import MarkovError, quoted
+from markov_core.labels import label
 from markov_core.probabilities import format_number, parse_number
 
 STEP = "step"
@@ -24,6 +25,9 @@ SECONDS = {
 }
 """The length of each unit of the clock and the calendar."""
 
+_SHORT = {"s": "second", "sec": "second", "min": "minute", "h": "hour", "hr": "hour", "d": "day"}
+_LENGTH = re.compile(r"\s*(\d{1,15}\.?\d*(?:e-\d+)?|\.\d+)?\s*([a-z]*)\s*")
+
 
 def unit_name(unit: object, default: str) -> str:
     """A unit as it is kept: in the singular, if it is one of `SECONDS`.
@@ -38,9 +42,12 @@ def unit_name(unit: object, default: str) -> str:
 
 def plural(unit: str) -> str:
     """
-    >>> [plural(unit) for unit in ("day", "century", "h", "ms")]
-    ['days', 'centuries', 'h', 'ms']
+    >>> [plural(unit) for unit in ("day", "century", "h", "ms", "step of 2 days")]
+    ['days', 'centuries', 'h', 'ms', 'steps of 2 days']
     """
+    if " of " in unit:
+        noun, rest = unit.split(" of ", 1)
+        return f"{plural(noun)} of {rest}"
     if len(unit) <= 2 or unit.endswith("s"):
         return unit
     return re.sub(r"(?<=[^aeiou])y$", "ie", unit) + "s"
@@ -55,20 +62,54 @@ def duration(length: float | Fraction, unit: str, digits: int = 4) -> str:
     return f"{number} {unit if number == '1' else plural(unit)}"
 
 
-def period_name(length: float, unit: str) -> str | None:
-    """The unit that is this long, if there is one.
+def period_name(length: float, unit: str) -> str:
+    """The unit of a step that is this long.
 
     >>> period_name(0.25, "year"), period_name(1, "shift"), period_name(2, "year")
-    ('quarter', 'shift', None)
+    ('quarter', 'shift', 'step of 2 years')
     """
     if length == 1:
         return unit
     seconds = length * SECONDS.get(unit, math.nan)
-    return next((name for name, span in SECONDS.items() if math.isclose(span, seconds)), None)
+    named = (name for name, span in SECONDS.items() if math.isclose(span, seconds))
+    return next(named, STEP if unit.startswith(STEP) else f"{STEP} of {duration(length, unit)}")
 
 
-def parse_time(value: object, name: str = "The time") -> float:
-    """A length of time, which may not be negative."""
+def unit_named(word: str) -> str:
+    singular = word if word in _SHORT else word.removesuffix("s")
+    return singular if singular in SECONDS else _SHORT.get(singular, "")
+
+
+def parse_length(length: object) -> tuple[float, str]:
+    """A number and its unit, if it has one.
+
+    >>> parse_length("30min"), parse_length("year"), parse_length(2.5)
+    ((30.0, 'minute'), (1.0, 'year'), (2.5, ''))
+    """
+    if (found := _LENGTH.fullmatch(label(length).lower())) and any(found.groups()):
+        number, unit = float(found[1] or 1), unit_named(found[2])
+        if number > 0 and (unit or not found[2]):
+            return number, unit
+    raise MarkovError(
+        f"{quoted(length)} is not a length of time. Give one such as “30min”, “2 days”, “month” "
+        "or a number above 0."
+    )
+
+
+def parse_time(value: object, name: str = "The time", unit: str = STEP) -> float:
+    """A length of time in `unit`, which may not be negative. It may name a unit of its own.
+
+    >>> parse_time("1/4"), parse_time("6 months", unit="year"), parse_time("week", unit="day")
+    (0.25, 0.5, 7.0)
+    """
+    found = _LENGTH.fullmatch(value.lower()) if isinstance(value, str) else None
+    if found and (own := unit_named(found[2])):
+        if unit not in SECONDS:
+            raise MarkovError(
+                f"{quoted(value)} cannot be measured in {plural(unit)}. Give a plain number, or "
+                "give the chain a unit of time, such as a year."
+            )
+        return float(found[1] or 1) * SECONDS[own] / SECONDS[unit]
     time = parse_number(value, name)
     if time < 0:
         raise MarkovError(f"{name} must be 0 or more, not {quoted(value)}.")

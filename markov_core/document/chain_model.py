@@ -99,7 +99,8 @@ class ChainModel:
         if not isinstance(self.chain, MarkovChain):
             raise MarkovError(
                 "This question counts steps, so it has no meaning for a chain of rates. Ask it of "
-                "the jump chain, or of the chain seen at even times: both are on Analyse."
+                "the jump chain, or of the chain seen at even times: “Make a new chain” on Analyse "
+                "gives both."
             )
         return self.chain
 

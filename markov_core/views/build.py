@@ -17,11 +17,15 @@ from markov_core.views.sentences import Sentence
 _MOST_STATES_SOLVED = 200
 
 
-class BuildSettings(Settings, key="build", viewing=("renamed", "slider_row", "slider_columns")):
+class BuildSettings(
+    Settings, key="build", viewing=("renamed", "slider_row", "slider_columns", "slider_most")
+):
     renamed: Annotated[int, Meta(ge=0)] = 0
     """The position of the state that "Rename or remove" shows."""
     slider_row: State | None = None
     slider_columns: tuple[State, ...] = ()
+    slider_most: Annotated[float, Meta(ge=0, le=1e300)] | None = None
+    """Where the sliders of rates end. A drag fixes it, so that it does not move under the hand."""
 
 
 class Drawing(Diagram):

@@ -34,6 +34,20 @@ def test_build_switches_to_rates_and_fills_the_diagonal():
     assert work(app)[AnalyseSettings].question == "derived"
 
 
+def test_a_rate_has_a_slider_whose_end_stays_put_while_it_is_dragged():
+    app = open_page("build", SWITCH)
+    assert {key: one["most"] for key, one in parts(app, "slider").items()} == {"slider 1": 2}
+    slide(app, "slider 1", 0.02)
+    assert work(app).chain.matrix.tolist() == [[-0.02, 0.02], [4, -4]]
+    assert parts(app, "slider")["slider 1"]["most"] == 2
+
+
+def test_rules_begin_as_rates_for_a_chain_of_rates():
+    app = open_page("build", SWITCH.with_unit("hour"))
+    click(app, "Write rules instead")
+    assert (work(app).model.rules.rates, work(app).chain.unit) == (True, "hour")
+
+
 def test_converge_follows_a_typed_time_and_the_slider():
     app = open_page("converge", SWITCH)
     checked(app.number_input(key="converge.time.time").set_value(0.5).run())

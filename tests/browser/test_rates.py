@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests import harness
+from tests.browser.drawing import spot_of
 
 
 def test_from_clinic_visits_to_the_chance_of_death_by_ten_years(visit, shared):
@@ -41,6 +42,30 @@ def test_a_pasted_generator_turns_on_rates(visit):
     expect(page.locator(".answer")).to_contain_text("80% in city")
     harness.type_cell(page, 0, 2, "12")
     expect(harness.cell_text(page, 0, 1)).to_have_value("-12")
+
+
+def test_a_long_tiny_rate_shows_its_exponent(visit):
+    page = visit()
+    harness.press(page, "Rates")
+    harness.type_cell(page, 0, 2, "4.5845941234e-06")
+    cell = harness.cell_text(page, 0, 2).locator("..")
+    expect(cell).to_have_attribute("data-brief", "4.58…e-6")
+    assert cell.evaluate("cell => getComputedStyle(cell, '::after').content") == '"4.58…e-6"'
+
+
+def test_a_click_on_an_arrow_forbids_its_move(visit):
+    page = visit("/fit")
+    rows = [f"{who},{at * at + who},{s}" for who in range(3) for at, s in enumerate("aaaaabbb")]
+    log = "\n".join(["patient,years,state", *rows]).encode()
+    file = {"name": "visits.csv", "mimeType": "text/csv", "buffer": log}
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(page.locator(".answer")).to_contain_text("21 transitions")
+    harness.press(page, "None: fit rates")
+    page.get_by_role("button", name="Each row is a visit").click()
+    harness.settle(page)
+    (x, y), (to_x, to_y) = spot_of(page, "a"), spot_of(page, "b")
+    page.mouse.click((x + to_x) / 2, (y + to_y) / 2)
+    expect(page.get_by_text("which the allowed moves cannot explain")).to_be_visible()
 
 
 def enter(page, label, text):

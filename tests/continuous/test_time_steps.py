@@ -45,7 +45,9 @@ def test_a_true_root_is_preferred_to_near_rates():
     whole = mc.MarkovChain(half @ half)
     assert whole.generator().notes
     np.testing.assert_allclose(whole.every("1/2").matrix, half, atol=1e-14)
-    assert whole.every(0.5).notes == ("One step is 0.5 steps.",)
+    assert whole.every(0.5).notes == (
+        "One step is 0.5 steps of the chain that this was made from.",
+    )
 
 
 def test_whole_periods_need_no_logarithm_and_stay_exact():
@@ -66,3 +68,14 @@ def test_a_matrix_without_rates_says_why(matrix, cause):
     for ask in (mc.MarkovChain.generator, lambda chain: chain.every(0.5)):
         with pytest.raises(mc.MarkovError, match=cause):
             ask(mc.MarkovChain(matrix))
+
+
+def test_a_length_of_time_may_name_its_unit_and_the_new_step_keeps_it():
+    yearly = mc.MarkovChain([[0.25, 0.75], [0, 1]], unit="year")
+    half = yearly.every("6 months")
+    assert half.matrix[0].tolist() == pytest.approx([0.5, 0.5])
+    assert half.duration(half.hitting_times(1)["0"]) == "2 steps of 0.5 years"
+    assert yearly.every("Quarter").unit == "quarter"
+    assert yearly.generator().distribution(0, "24 months")["0"] == pytest.approx(1 / 16)
+    with pytest.raises(mc.MarkovError, match="cannot be measured in steps"):
+        yearly.with_unit(None).every("quarter")

@@ -23,7 +23,11 @@ _SETTLED = 0.01
 
 def distribution(chain: Transitions, start: object, time: object) -> Floats:
     """p P(t). A large chain is first followed a little way, since most settle early."""
-    rates, shares, left = chain.entries(), chain.start_vector(start), parse_time(time)
+    rates, shares, left = (
+        chain.entries(),
+        chain.start_vector(start),
+        parse_time(time, unit=chain.unit),
+    )
     if (work := uniformisation.work(rates, left)) > _QUICK:
         stretch = min(left / 8, _QUICK / 8 / rates.size / rates.sum(axis=1).max())
         onward = uniformisation.propagator(rates, stretch)
@@ -66,13 +70,15 @@ def history(chain: Transitions, start: object, times: object, points: int) -> pd
 
 def transition_matrix(chain: Transitions, time: object) -> Floats:
     check_table(len(chain), len(chain), "Ask for the distribution from one start.")
-    return uniformisation.exponential(chain.entries(), parse_time(time))
+    return uniformisation.exponential(chain.entries(), parse_time(time, unit=chain.unit))
 
 
 def occupation_times(chain: Transitions, start: object, time: object) -> Floats:
     """The integral of p P(s) from 0 to t."""
     shares = chain.start_vector(start)
-    return uniformisation.integral(chain.entries(), shares, parse_time(time), left=True)
+    return uniformisation.integral(
+        chain.entries(), shares, parse_time(time, unit=chain.unit), left=True
+    )
 
 
 def settling_time(chain: Transitions, start: object) -> float:

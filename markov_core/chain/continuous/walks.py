@@ -36,7 +36,7 @@ def walk(
     if jumps is None and until is None:
         raise MarkovError("Say how long to walk: a number of jumps, or a time as until=.")
     most = MAX_STEPS if jumps is None else whole_number(jumps, "The number of jumps", 0, MAX_STEPS)
-    end = np.inf if until is None else parse_time(until)
+    end = np.inf if until is None else parse_time(until, unit=chain.unit)
     shares = chain.start_vector(chain.states[0] if start is None else start)
     number = seed if isinstance(seed, int | np.integer) else generator(seed).integers(2**63)
     leaving = chain.sparse.sum(axis=1)

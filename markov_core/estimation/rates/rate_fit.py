@@ -120,7 +120,7 @@ class RateFit:
         check_states(len(self.states), MAX_SIMULATED_STATES, "Simulating intervals")
         rates = self._estimates.draws(DRAWS, np.random.default_rng(0))
         rates -= np.eye(len(self.states)) * rates.sum(axis=2, keepdims=True)
-        drawn = self.chain.start_vector(start) @ expm(rates * parse_time(time))
+        drawn = self.chain.start_vector(start) @ expm(rates * parse_time(time, unit=self.unit))
         lower, upper = np.quantile(drawn, [tail, 1 - tail], axis=0).clip(0, 1)
         return fitted.to_frame().assign(
             lower=fitted.clip(upper=lower), upper=fitted.clip(lower=upper)

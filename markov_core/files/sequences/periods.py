@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from markov_core.chain.units import SECONDS
+from markov_core.chain.units import SECONDS, parse_length
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.estimation.sequences import GAP
 from markov_core.files.sequences.gaps import mark_gaps, step_name, steps_of
 from markov_core.files.sequences.observed import Observed, offsets_of
 from markov_core.files.sequences.plan import Plan
-from markov_core.files.sequences.timing import in_units, parse_length
+from markov_core.files.sequences.timing import in_units
 from markov_core.files.table.blocks import ranges
 from markov_core.numerics import Floats, Ints
 

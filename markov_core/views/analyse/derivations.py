@@ -8,10 +8,11 @@ from typing import Annotated, Any, Literal, NamedTuple
 from msgspec import Meta
 
 from markov_core.chain import lumping
+from markov_core.chain.units import parse_time
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.errors import MarkovError
-from markov_core.probabilities import format_number, parse_number
+from markov_core.probabilities import format_number
 from markov_core.views.analyse.common import Solved
 from markov_core.views.blocks import Blocks, Later
 from markov_core.views.phrases import names, shares_in
@@ -126,7 +127,7 @@ def _jump(model: ChainModel, settings: DerivedSettings) -> Made:
 
 
 def _every(model: ChainModel, settings: DerivedSettings) -> Made:
-    length = parse_number(settings.steps, "The length of a new step")
+    length = parse_time(settings.steps, "The length of a new step", model.chain.unit)
     words, power = model.chain.duration(length, 10), format_number(length, 10).replace(",", "")
     chain = (model.continuous if model.chain.is_continuous else model.discrete).every(length)
     return Made(

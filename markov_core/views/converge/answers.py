@@ -213,6 +213,6 @@ def matrix_picture(model: ChainModel, title: str, matrix: Floats) -> Blocks:
     figure = Figure(
         lambda height: heatmap(cells, states, states, height=height, titles=titles, digits=digits),
         f"Transition probabilities: {title}",
-        350,
+        min(350, 110 + 45 * len(states)),
     )
     return [Heading("{}", title), figure]

@@ -39,8 +39,9 @@ def derived_controls() -> None:
         _groups(form.settings.groups)
     elif operation == "every":
         label = "The length of a new step"
+        about = "1/4, “quarter” or “3 months” makes a yearly matrix quarterly."
         with st.container(horizontal=True):
-            form.text("steps", label, max_chars=100, help="1/4 makes a yearly matrix quarterly.")
+            form.text("steps", label, max_chars=100, help=about)
             if not work.chain.is_continuous:
                 unit_control("The old step is a")
     elif operation == "rates" and not work.chain.is_continuous:

@@ -42,7 +42,7 @@ def show_matrix(key: str) -> None:
             MAX_EDITED_STATES,
             min(len(work.chain), _PREVIEW_STATES),
         )
-    for text in work.chain.notes:
+    for text in () if model.is_unfinished else work.chain.notes:
         notice("{}", text)
 
 

@@ -19,7 +19,7 @@ def rates_switch() -> None:
     )
     if model.has_rates:
         unit_control("Unit of time", "per {}", label_visibility="collapsed", placeholder="per…")
-    if model.chain.is_continuous and not work.presenting:
+    if model.has_rates and model.chain.is_continuous and not work.presenting:
         steps_button("Jump chain", "jump")
         steps_button("Seen every t", "every", 1)
 

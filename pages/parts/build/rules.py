@@ -21,7 +21,9 @@ _SHAPES = {"grid": "On a line or a grid", "ring": "In a ring"}
 
 def rules_button() -> None:
     def begin() -> None:
-        model = GALLERY["Walk with walls"].build()
+        old = workspace().model
+        model = GALLERY["Birth and death" if old.has_rates else "Walk with walls"].build()
+        model = replace(model, chain=model.chain.with_unit(old.chain.named_unit))
         letters = {name: replace(letter, meaning="") for name, letter in model.letters.items()}
         workspace().load(replace(model, title="New rules", letters=letters))
 

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from markov_core.chain.draft import Draft
+from markov_core.chain.units import round_time
 from markov_core.numerics import top_k
 from markov_core.views.build import BuildSettings
 from pages.parts.stage.slider import live_slider
@@ -32,15 +33,21 @@ def _row_sliders(draft: Draft) -> None:
         return
     chain = workspace().chain
     with st.container(horizontal=True, vertical_alignment="center"):
-        say("**Drag the chances of moving from**")
+        say("**Drag the rates from**" if draft.rates else "**Drag the chances of moving from**")
         form = Form(BuildSettings)
         state = form.settings.slider_row or chain.states[0]
         form.state("slider_row", "Row for the sliders", state, label_visibility="collapsed")
-    row = chain.position(state)
+        row, most = chain.position(state), 1.0
+        if draft.rates:
+            fastest, most = chain.matrix[row].max(), form.settings.slider_most or 0
+            most = most if most and most >= fastest else round_time(2 * fastest) or 1.0
+            say("**up to**")
+            form.number("slider_most", "Up to", most, width=130, label_visibility="collapsed")
     for column in _columns(row):
-        name, chance = f"to {chain.states[column]}", float(chain.matrix[row, column])
-        drag = partial(_drag, row, column)
-        live_slider(name, chance, 0.0, 1.0, 0.01, f"slider {column}", drag, inline=True)
+        if column != row or not draft.rates:
+            name, value = f"to {chain.states[column]}", float(chain.matrix[row, column])
+            drag = partial(_drag, row, column, most)
+            live_slider(name, value, 0.0, most, most / 100, f"slider {column}", drag, inline=True)
 
 
 def _columns(row: int) -> list[int]:
@@ -55,10 +62,12 @@ def _columns(row: int) -> list[int]:
     return chain.positions_of(list(chosen))
 
 
-def _drag(row: int, column: int, value: float, gesture: str) -> None:
+def _drag(row: int, column: int, most: float, value: float, gesture: str) -> None:
     """From the row as it was before the drag, so that its proportions survive a visit to 1."""
     work = workspace()
     before = work.history.before(gesture)
     if before.model.draft and not before.model.is_unfinished:
-        share = Fraction(value).limit_denominator(10**6)
+        share = Fraction(value).limit_denominator(round(10**6 / min(most, 1)))
         work.commit(before.edit(before.model.draft.with_share(row, column, share)), gesture)
+        if before.model.draft.rates:
+            work.change(BuildSettings, gesture, slider_most=most)

@@ -214,7 +214,10 @@ def _table(block: Table, key: str) -> None:
         f"c{at}": st.column_config.Column(str(name), alignment="right" if kind in "fiu" else None)
         for at, (name, kind) in enumerate(zip(shown, (d.kind for d in whole.dtypes), strict=False))
     }
-    st.dataframe(
+    # The grid measures its columns once, so longer cells need a new one or they are clipped.
+    cells = (shown.index, *shown.to_numpy().T)
+    lengths = tuple(max(map(len, map(str, column)), default=0) for column in cells)
+    st.container(key=f"table {key} {hash(lengths)}").dataframe(
         shown.set_axis(list(columns), axis="columns"),
         hide_index=block.rows is None,
         column_config=columns | {"_index": block.rows or " "},

@@ -96,6 +96,10 @@ export default class {
     const field = Object.assign(cell.firstElementChild, { place });
     const placeholder = (Math.min(...place) >= 0 && this.data.placeholders[place[1]]) || "";
     set(cell, { className: fault ? "faulty" : text === "0" ? "zero" : "", title: fault });
+    // Cut short at the cell's edge, 4.584594e-06 would read as 4.58.
+    const [, lead, power] = /^(-?\d\.\d\d)\d+(e[-+]?\d+)$/.exec(text) ?? [];
+    if (lead) cell.dataset.brief = `${lead}…${power.replace(/(?<=\D)0/, "")}`;
+    else delete cell.dataset.brief;
     set(field, { ariaLabel, placeholder, ariaInvalid: fault ? "true" : null });
     // What is being typed, or is on its way to Python, is newer than this.
     if (this.link.isWaiting || isDirty(field) || field.value === text) return;
