@@ -7,7 +7,7 @@ import pandas as pd
 
 from markov_core.caching import cached, cached_property
 from markov_core.chain.transitions import Transitions
-from markov_core.errors import MarkovError, counted
+from markov_core.errors import MarkovError, counted, quoted
 from markov_core.estimation import long_run, selection, tables
 from markov_core.estimation.attribution import (
     Attribution,
@@ -177,9 +177,10 @@ class Fit(Estimate):
         """One of `by_group`, without fitting the others."""
         values = selection.group_values(self.data, by)
         codes = {name: code for code, name in enumerate(labels(values.categories))}
-        return self.refit(
-            selection.only(self.data, values.codes == position(group, codes, "group"))
-        )
+        part = selection.only(self.data, values.codes == position(group, codes, "group"))
+        if not self._has_step(part):
+            raise MarkovError(f"The group {quoted(group)} takes no step. Choose another.")
+        return self.refit(part)
 
     def _has_step(self, data: Sequences) -> bool:
         return len(windows(data, self.order + 1).counts) > 0

@@ -10,7 +10,7 @@ from markov_core.errors import MarkovError, Undecided, counted, listing, quoted
 from markov_core.estimation.selection import clock, extents, owners, slices, weights_of
 from markov_core.estimation.sequences import Sequences
 from markov_core.labels import position
-from markov_core.numerics import Bools, Floats
+from markov_core.numerics import Bools
 
 EXIT = "(exit)"
 """The state to which a sequence steps when it ends outside an absorbing state."""
@@ -84,7 +84,7 @@ def stops_question(data: Sequences, absorbing: Collection[str]) -> Undecided | N
         seen = data.codes >= 0
         cells = owners(data)[seen], data.codes[seen]
         visits = sparse.csr_array((seen[seen], cells), (len(data), len(data.states)))
-        reached: Floats = visits[kept[unfinished]].T @ weights[kept[unfinished]]
+        reached = np.asarray(weights[kept[unfinished]] @ visits[kept[unfinished]])
         at_stake = stopped - reached[visits.sum(axis=0) > 0].min()
     if at_stake <= _ONE_POINT * total:
         return None

@@ -202,3 +202,26 @@ def test_the_flags_that_a_question_prints_answer_it(command, capsysbinary, text)
         return [found for option in options for found in readings(*flags, *option)]
 
     assert readings() == [data.description for data in answers(text)]
+
+
+JOURNEYS = "path,count\nhome > shop > buy,5\nhome > shop > cancel,5\nhome > shop,90\n"
+
+
+def test_sequences_that_stop_are_asked_about_with_flags(command, capsysbinary):
+    with pytest.raises(SystemExit):
+        command(JOURNEYS, "--table", "endings")
+    assert b"--stops exit    # They ended there" in capsysbinary.readouterr().err
+    for flags, chance in [("--stops exit", 0.05), ("--stops unseen", 0.5), ("--goal buy", 0.05)]:
+        printed, _ = command(JOURNEYS, "--table", "endings", *flags.split())
+        table = pd.read_csv(io.BytesIO(printed), index_col=0)
+        assert table["probability"]["buy"] == pytest.approx(chance)
+
+
+@pytest.mark.slow
+def test_the_report_is_written_but_never_over_the_data(command, tmp_path):
+    command(JOURNEYS, "--goal", "buy", "--report", str(tmp_path / "report.html"))
+    assert "5 of 100 sequences reach “buy”" in (tmp_path / "report.html").read_text("utf-8")
+    for path in (tmp_path / "data.csv", tmp_path / "absent" / "report.html"):
+        with pytest.raises(SystemExit):
+            command(JOURNEYS, "--goal", "buy", "--report", str(path))
+    assert (tmp_path / "data.csv").read_text() == JOURNEYS

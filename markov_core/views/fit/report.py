@@ -32,6 +32,8 @@ def fit_report(study: Study, view: FitView | None = None) -> str:
             try:
                 answers[heading] = settings.view, answer(study, settings)
             except MarkovError as error:
+                if settings.view in ("groups", "periods"):
+                    continue  # These parts have nothing to compare, and nobody asked for them.
                 answers[heading] = "", study.answer(Sentence("This is left out. {}", error))
     brief = [
         Text("**{}.** {}", heading, found.sentence)
