@@ -15,16 +15,21 @@ import psutil
 
 from markov_core.errors import MarkovError
 
-MEMORY_PER_BYTE = 8
+MEMORY_PER_BYTE = 20
+"""Reading a log takes about 6 bytes for each of its own, and JSON or a genome 20."""
 SECONDS_A_TURN = 2.0
 """After this long, a job that reports its progress lets those behind it have the core."""
-FULL = (
-    "The server's memory is full of large files and results, so it cannot take this on now. "
-    "Your work is kept. Try again in a few minutes, or use Markov Lab on your own machine."
-)
 
 Waiting = Callable[[int], None]
 """Told, several times a second, how many jobs are ahead. It may raise to leave the queue."""
+
+
+class ServerFull(MarkovError):
+    def __str__(self) -> str:
+        return (
+            "The server has too little memory free for this. Your work is kept. Try again in a few "
+            "minutes, or run Markov Lab on your own machine, where --memory allows it more."
+        )
 
 
 def _resident() -> int:
@@ -64,6 +69,8 @@ class Budget:
         claim = Claim(self.need(size))
 
         def give_way() -> None:
+            if claim.memory and self.in_use() > self.memory:  # It took more than was set aside.
+                raise ServerFull
             if self._queue and time.monotonic() - claim.since > SECONDS_A_TURN:
                 self._wait(claim, waiting)
 
@@ -127,7 +134,7 @@ class Budget:
         if hopeless():
             _give_back_memory()
             if hopeless():
-                raise MarkovError(FULL)
+                raise ServerFull
 
 
 def _give_back_memory() -> None:

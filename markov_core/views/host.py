@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from markov_core.errors import counted
 from markov_core.numerics import Progress
-from markov_core.views.budget import Budget
+from markov_core.views.budget import Budget, ServerFull
 from markov_core.views.job_size import job_size
 
 HEAVY_BYTES = 2_000_000
@@ -36,7 +36,7 @@ class _Run:
 
     def __init__(self, host: Host) -> None:
         self.host, self.size, self.is_shown = host, -1, False
-        self.turn = ExitStack()
+        self.turn, self.was_cut_short = ExitStack(), False
         self.give_way: Callable[[], None] = lambda: None
 
     def take_turn(self, size: int) -> None:
@@ -46,6 +46,13 @@ class _Run:
             turn = self.host.budget.turn(size, self._wait)
             self.size, self.give_way = size, self.turn.enter_context(turn)
             self.show("Working", 0)
+
+    def pause(self) -> None:
+        try:
+            self.give_way()
+        except ServerFull:
+            self.was_cut_short = True
+            raise
 
     def show(self, label: str, share: float) -> None:
         self.is_shown = True
@@ -79,7 +86,12 @@ def in_turn(compute: Callable[[], _Result], size: int = 0) -> _Result:
     """
     if (run := _RUN.get()) and (size := max(size, job_size(compute))) >= HEAVY_BYTES:
         run.take_turn(size)
-    return compute()
+    if run:
+        run.was_cut_short = False
+    result = compute()
+    if run and run.was_cut_short:  # The job caught the error, which must not be remembered.
+        raise ServerFull
+    return result
 
 
 def remember(name: str, inputs: object, compute: Callable[[], _Result], size: int = 0) -> _Result:
@@ -107,7 +119,7 @@ def progress(label: str) -> Iterator[Progress]:
         if run and (now := time.monotonic()) >= due:
             if now - started > HEAVY_SECONDS:
                 run.take_turn(0)
-            run.give_way()
+            run.pause()
             run.show(label, min(max(share, 0.0), 1.0))
             due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
 

@@ -60,17 +60,17 @@ def test_a_large_upload_is_written_nowhere(server):
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux records a process's peak memory.")
 def test_large_uploads_at_once_stay_within_the_memory_given():
     """Together they would need more, so some are refused; and small work goes on."""
-    megabytes, data = 900, log(2_000_000)
+    megabytes, data = 1_100, log(2_000_000)
     command = (*harness.COMMAND, "--no-browser", "--jobs=1", f"--memory={megabytes}", "--port")
     with harness.serve(command) as server, ExitStack() as stack:
-        student, *analysts = (stack.enter_context(Visitor(server.url)) for _ in range(11))
+        student, *analysts = (stack.enter_context(Visitor(server.url)) for _ in range(13))
         for visitor in (student, *analysts):
             visitor.go("fit")
         student.rerun(student.upload("log.csv", log(250_000)))  # Loads the kernels.
 
         def fit(analyst):
             analyst.rerun(analyst.upload("log.csv", data))
-            return "1,999,000 transitions" in analyst.text(), "memory is full" in analyst.text()
+            return "1,999,000 transitions" in analyst.text(), "too little memory" in analyst.text()
 
         with ThreadPoolExecutor(len(analysts)) as pool:
             outcomes = set(pool.map(fit, analysts))

@@ -345,3 +345,8 @@ REFUSALS = [
 def test_refuses_with_the_place(text, message):
     with pytest.raises(MarkovError, match=message):
         read(text)
+
+
+def test_a_genome_on_one_long_line_is_still_fasta():
+    data = mc.read_sequences(b">chromosome\n" + b"ACGT" * 1_200_000)
+    assert (sorted(data.states), len(data.codes)) == (list("ACGT"), 4_800_000)

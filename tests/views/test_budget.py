@@ -48,21 +48,21 @@ def test_a_job_waits_for_a_core_and_leaving_frees_its_place():
 
 
 def test_a_job_waits_for_memory_while_a_smaller_one_passes():
-    shared = budget(cores=9, memory=100, in_use=32)
+    shared = budget(cores=9, memory=250, in_use=80)
     with shared.turn(6, leave):
         with pytest.raises(Left):
             shared.turn(3, leave).__enter__()
-        assert not shared.reserve(Claim(21))
+        assert not shared.reserve(Claim(51))
         with shared.turn(2, leave):
             pass
-    assert shared.reserve(Claim(21))
-    assert not shared.reserve(Claim(21, spare=30))
+    assert shared.reserve(Claim(51))
+    assert not shared.reserve(Claim(51, spare=70))
 
 
 def test_what_no_wait_would_make_room_for_is_refused_and_small_work_goes_on():
     shared = budget(memory=10**9, in_use=10**9)
     with hosted_by(Host({}, leave_the_queue, shared)):
-        with pytest.raises(mc.MarkovError, match="memory is full"):
+        with pytest.raises(mc.MarkovError, match="too little memory"):
             in_turn(partial(len, LARGE))
         assert in_turn(lambda: 1) == 1
 
@@ -81,6 +81,23 @@ def test_a_long_job_gives_way_where_it_reports(monkeypatch):
         give_way()
         order.append("long")
     assert order == ["short", "long"]
+
+
+def test_a_job_that_outgrows_the_memory_is_stopped_and_can_be_tried_again(monkeypatch):
+    monkeypatch.setattr(host, "_SECONDS_BETWEEN_REPORTS", 0)
+    taken, results = [0], {}
+
+    def greedy():
+        taken[0] = 2 * 10**9
+        try:
+            return report_for_long()
+        except mc.MarkovError as error:
+            return error
+
+    with hosted_by(Host(results, leave_the_queue, Budget(1, 10**9, lambda: taken[0]))):
+        with pytest.raises(mc.MarkovError, match="too little memory"):
+            remember("read", 1, greedy, HEAVY_BYTES)
+        assert remember("read", 1, lambda: 7) == 7
 
 
 def report_for_long():

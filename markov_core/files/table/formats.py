@@ -78,7 +78,8 @@ def read_content(source: Source, choices: Choices) -> Content:
     text = decode(opening, "utf-8")[0]
     if _JSON.match(text):
         return _named_columns(frame_batches(json_frame(decode(data, "utf-8")[0])))
-    if _FASTA.match(text):
+    # The opening holds whole lines only, and a genome may be one line.
+    if _FASTA.match(data[:100_000].decode("utf-8-sig", "ignore")):
         return _fasta(decode(data, "utf-8")[0], encoding, choices)
     if _MARKUP.match(text):
         raise MarkovError("Line 1 opens an XML or HTML document. Save the data as CSV.")
