@@ -71,8 +71,8 @@ class Estimate:
         self._endings = endings_of(self.first_order, absorbing)
         weights, self._orders = full_rows(self.counted, self._endings, self.pseudocount)
         self.chain = MarkovChain.from_counts(weights, self.counted.names)
-        if data.step.isalpha():
-            self.chain = self.chain.with_unit(data.step)
+        if step := data.step:
+            self.chain = self.chain.with_unit(step if step.isalpha() else f"step of {step}")
         self.states, self.total = self.chain.states, plain_count(self.counted.totals.sum())
 
     def __repr__(self) -> str:

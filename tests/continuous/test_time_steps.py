@@ -79,3 +79,9 @@ def test_a_length_of_time_may_name_its_unit_and_the_new_step_keeps_it():
     assert yearly.generator().distribution(0, "24 months")["0"] == pytest.approx(1 / 16)
     with pytest.raises(mc.MarkovError, match="cannot be measured in steps"):
         yearly.with_unit(None).every("quarter")
+
+
+def test_a_fit_keeps_a_step_that_has_no_name():
+    log = b"firm,date,rating\na,2010-03-05,A\na,2012-02-01,B\na,2013-08-09,A"
+    chain = mc.fit(mc.read_sequences(log, every="6 months")).chain
+    assert chain.duration(chain.hitting_times("B")["A"]) == "4 steps of 6 months"
