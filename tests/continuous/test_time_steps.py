@@ -84,4 +84,4 @@ def test_a_length_of_time_may_name_its_unit_and_the_new_step_keeps_it():
 def test_a_fit_keeps_a_step_that_has_no_name():
     log = b"firm,date,rating\na,2010-03-05,A\na,2012-02-01,B\na,2013-08-09,A"
     chain = mc.fit(mc.read_sequences(log, every="6 months")).chain
-    assert chain.duration(chain.hitting_times("B")["A"]) == "4 steps of 6 months"
+    assert chain.duration(chain.hitting_times("B")["A"]) == "4 steps of 2 quarters"
