@@ -175,7 +175,9 @@ def cell_text(page, row, column, grid=0):
 
 
 def type_cell(page, row, column, text, grid=0):
-    cell_text(page, row, column, grid).fill(text)
+    field = cell_text(page, row, column, grid)
+    field.dispatch_event("mousedown")  # In a large grid, a cell is plain text until it is entered.
+    field.fill(text)
     page.keyboard.press("Enter")
 
 

@@ -1,10 +1,13 @@
 """A row is off between any two edits. If its grid then moves, the next click misses its cell."""
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from markov_core.chain.markov_chain import MarkovChain
+from markov_core.document.chain_model import ChainModel
 from tests.browser.drawing import matrix
-from tests.harness import cell_text, choose, press, settle, type_cell
+from tests.harness import cell_text, choose, link_to_model, press, settle, type_cell
 
 
 @pytest.mark.parametrize(
@@ -46,3 +49,13 @@ def test_keys_move_as_in_a_spreadsheet_and_a_paste_keeps_the_focus(visit):
     expect(cell_text(page, 2, 1)).to_have_value("1")
     expect(cell_text(page, 0, 1)).to_be_focused()
     expect(cell_text(page, 0, 1)).to_have_value("0")
+
+
+def test_a_large_grid_is_typed_in_like_a_small_one(visit):
+    page = visit(link_to_model(ChainModel.of(MarkovChain(np.eye(20, dtype=int))), "/"))
+    cell_text(page, 1, 2).click()
+    for key in ("0", "Tab", "1", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page.locator(".answer")).to_contain_text("19 closed classes")
+    expect(cell_text(page, 2, 3)).to_be_focused()
+    expect(cell_text(page, 2, 3)).to_have_value("1")

@@ -4,7 +4,16 @@ import { add, children, point, pointing, set } from "../web/dom.js";
 
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
+// Beyond this many cells, each is plain text until it is first entered: fields are slow to paint.
+const MOST_FIELDS = 150;
+
 const isDirty = (field) => field.value !== field.agreed;
+
+// Cut short at the cell's edge, 4.584594e-06 would read as 4.58.
+function brief(text) {
+  const [, lead, power] = /^(-?\d\.\d\d)\d+(e[-+]?\d+)$/.exec(text) ?? [];
+  return lead && `${lead}…${power.replace(/(?<=\D)0/, "")}`;
+}
 
 export default class {
   constructor(root, link) {
@@ -14,7 +23,7 @@ export default class {
     this.table = add(this.window, "table");
     this.refusal = add(root, "p", { className: "refusal", role: "alert" });
     const on = (type, handle) =>
-      this.table.addEventListener(type, (event) => event.target.place && handle(event.target, event));
+      this.table.addEventListener(type, (event) => event.target.dataset.cell && handle(event.target, event));
     on("focusin", (field) => this.enter(field));
     on("focusout", (field) => (this.commit(field), point()));
     on("keydown", (field, event) => this.press(field, event));
@@ -24,7 +33,7 @@ export default class {
     on("mousedown", (field, event) => {
       if (field === document.activeElement) return;
       event.preventDefault();
-      field.focus();
+      this.at(...field.place).focus();
     });
     this.table.onpointerleave = () => point();
     pointing.addEventListener("point", (this.onPoint = ({ detail }) => this.light(detail)));
@@ -48,7 +57,7 @@ export default class {
       const make = (_, place) => add(line, at === 0 || place + first < 0 ? "th" : "td");
       children(line, width, make).forEach((cell, place) => this.fill(cell, at - 1, place + first));
     });
-    if (!this.current?.isConnected) this.makeCurrent(this.table.querySelector("input"));
+    if (!this.current?.isConnected) this.makeCurrent(this.typable()[0] && this.at(...this.typable()[0].place));
   }
 
   // Wide enough for the texts, but changed only with the table's shape, so that typing moves nothing.
@@ -61,7 +70,7 @@ export default class {
     for (const [name, size] of Object.entries(sizes)) this.window.style.setProperty(`--${name}`, size);
   }
 
-  fill(cell, row, column) {
+  fill(cell, row, column, isEntered = false) {
     const { rows, columns, cells, totals, faults, corner, shades, renamable } = this.data;
     const fault = faults[`${row} ${column}`] ?? "";
     if (row === cells.length || column === columns.length) {
@@ -77,28 +86,35 @@ export default class {
       return this.field(cell, [row, column], name, `Name of ${line} ${at + 1}`, fault);
     }
     const said = `${name ?? `Row ${row + 1}`}, ${columns[column]}`;
-    this.field(cell, [row, column], cells[row][column], said, fault);
+    const text = cells[row][column];
+    if (isEntered || cell.firstElementChild || cells.length * columns.length <= MOST_FIELDS) {
+      this.field(cell, [row, column], text, said, fault);
+    } else {
+      this.label(cell, brief(text) ?? text, text === "0" ? "zero" : "", fault);
+      cell.place = [row, column];
+      set(cell.dataset, { cell: `${row} ${column}` });
+    }
     const shade = shades?.[row][column] ?? 0;
     if (cell.shade !== shade) cell.style.setProperty("--shade", (cell.shade = shade));
   }
 
   label(cell, text, kind, fault = "") {
     if (cell.firstElementChild) cell.replaceChildren();
+    if (kind && kind !== "zero") delete cell.dataset.cell;
     set(cell, { textContent: text, className: fault ? `${kind} faulty` : kind, title: fault || text });
   }
 
   field(cell, place, text, ariaLabel, fault) {
     if (!cell.firstElementChild) {
       cell.replaceChildren();
+      delete cell.dataset.cell;
       const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: false, enterKeyHint: "next" };
-      add(cell, "input", { ...plain, tabIndex: -1, size: 1, agreed: "" }).dataset.cell = place.join(" ");
+      add(cell, "input", { ...plain, tabIndex: -1, size: 1, value: text, agreed: text }).dataset.cell = place.join(" ");
     }
     const field = Object.assign(cell.firstElementChild, { place });
     const placeholder = (Math.min(...place) >= 0 && this.data.placeholders[place[1]]) || "";
     set(cell, { className: fault ? "faulty" : text === "0" ? "zero" : "", title: fault });
-    // Cut short at the cell's edge, 4.584594e-06 would read as 4.58.
-    const [, lead, power] = /^(-?\d\.\d\d)\d+(e[-+]?\d+)$/.exec(text) ?? [];
-    if (lead) cell.dataset.brief = `${lead}…${power.replace(/(?<=\D)0/, "")}`;
+    if (brief(text)) cell.dataset.brief = brief(text);
     else delete cell.dataset.brief;
     set(field, { ariaLabel, placeholder, ariaInvalid: fault ? "true" : null });
     // What is being typed, or is on its way to Python, is newer than this.
@@ -107,8 +123,20 @@ export default class {
     if (field === document.activeElement) field.select();
   }
 
-  at(row, column) {
+  typable() {
+    return [...this.table.querySelectorAll("[data-cell]")];
+  }
+
+  find(row, column) {
     return this.table.querySelector(`[data-cell="${row} ${column}"]`);
+  }
+
+  // The field at this place, made now if the cell was plain text.
+  at(row, column) {
+    const found = this.find(row, column);
+    if (found?.tagName !== "TD") return found;
+    this.fill(found, row, column, true);
+    return found.firstElementChild;
   }
 
   // The grid is one stop for Tab from outside.
@@ -149,8 +177,9 @@ export default class {
   neighbour(field, key, back) {
     const [row, column] = field.place;
     if (key === "Tab") {
-      const fields = [...this.table.querySelectorAll("input")];
-      return fields[fields.indexOf(field) + (back ? -1 : 1)] ?? null;
+      const fields = this.typable();
+      const next = fields[fields.indexOf(field) + (back ? -1 : 1)];
+      return next ? this.at(...next.place) : null;
     }
     if (key === "Enter") return back ? this.at(row - 1, column) : this.at(row + 1, column);
     if (!STEPS[key] || back) return undefined;
@@ -178,7 +207,7 @@ export default class {
     this.lit?.removeAttribute("data-lit");
     if (!arrows || from === null) return;
     const [row, column] = arrows === "from columns" && to !== null ? [to, from] : [from, to];
-    this.lit = this.at(rows.indexOf(row), columns.indexOf(column));
+    this.lit = this.find(rows.indexOf(row), columns.indexOf(column));
     this.lit?.setAttribute("data-lit", "");
   }
 }
