@@ -4,6 +4,7 @@ import pytest
 
 from markov_core.errors import MarkovError
 from markov_core.files.choices import Undecided
+from markov_core.files.sequence_file import read_sequences
 from tests.files.reading_helpers import read, spelled
 
 ONE_COLUMN = [
@@ -348,5 +349,5 @@ def test_refuses_with_the_place(text, message):
 
 
 def test_a_genome_on_one_long_line_is_still_fasta():
-    data = mc.read_sequences(b">chromosome\n" + b"ACGT" * 1_200_000)
+    data = read_sequences(b">chromosome\n" + b"ACGT" * 1_200_000)
     assert (sorted(data.states), len(data.codes)) == (list("ACGT"), 4_800_000)
