@@ -64,11 +64,9 @@ async def _warm_up() -> None:
 
 
 def _import_every_page() -> None:
-    from markov_core.views.catalogue import every_kind
-
-    every_kind()
-    for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
-        importlib.import_module(module.name)
+    for name in (__package__, "markov_core.views", "markov_core.plots", "markov_core.family"):
+        for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
+            importlib.import_module(module.name)
 
 
 def _load_the_kernels() -> None:
