@@ -49,7 +49,15 @@ def normalised_rows(matrix: Matrix) -> Matrix:
 def remade(chain: _Chain, matrix: Matrix, states: Sequence[str] | None = None) -> _Chain:
     """A chain of the same kind and unit with these entries. Among rates the diagonal is ignored."""
     entries = without_loops(matrix) if chain.is_continuous else matrix
-    return type(chain)(entries, states or chain.states, chain.unit)
+    return of_entries(type(chain), entries, states or chain.states, chain.unit)
+
+
+def of_entries(kind: type[_Chain], entries: Any, states: Sequence[str], unit: str | None) -> _Chain:
+    """Like `kind(...)`, but the entries may be formulas, which a valid chain gave."""
+    if not (is_exact(entries) and any(getattr(e, "is_formula", False) for e in entries.flat)):
+        return kind(entries, states, unit)
+    rows = tuple({to: entry for to, entry in enumerate(row) if entry} for row in entries)
+    return kind.from_checked(entries.astype(float), tuple(states), rows).with_unit(unit)
 
 
 def _share(value: object, name: str, like: Matrix) -> Any:

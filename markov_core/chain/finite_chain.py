@@ -98,7 +98,7 @@ class FiniteChain(Transitions):
         >>> MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).reversed().matrix[0].tolist()
         [0.0, 0.0, 1.0]
         """
-        return type(self)(reversibility.reversed_matrix(self), self.states, self.unit)
+        return derived.remade(self, reversibility.reversed_matrix(self))
 
     # Where does it settle?
 

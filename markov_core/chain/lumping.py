@@ -96,8 +96,10 @@ def _differences(entering: Matrix, of_state: Ints) -> tuple[Ints, Ints, Ints]:
     """Each group's first state, and the cells in which another of its states differs from it."""
     firsts = np.unique(of_state, return_index=True)[1]
     usual = entering[firsts[of_state]]
-    slack = 0 if is_exact(entering) else LUMPING_TOLERANCE
-    rows, columns, _ = edges(abs(entering - usual) > slack * (entering + usual))
+    if is_exact(entering):
+        rows, columns, _ = edges(entering != usual)
+    else:
+        rows, columns, _ = edges(abs(entering - usual) > LUMPING_TOLERANCE * (entering + usual))
     return firsts, rows, columns
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 import pandas as pd
 
 from markov_core.chain import conversion, derived, units
@@ -69,7 +70,7 @@ class MarkovChain(FiniteChain):
         >>> MarkovChain([[0.5, 0.25, 0.25], [1, 0, 0], [0, 0, 1]]).jump_chain().matrix[0].tolist()
         [0.0, 0.5, 0.5]
         """
-        return type(self)(derived.jump_matrix(self), self.states, "jump")
+        return derived.of_entries(type(self), derived.jump_matrix(self), self.states, "jump")
 
     lazy = derived.lazy
     damped = derived.damped
@@ -165,6 +166,7 @@ class MarkovChain(FiniteChain):
 
 def seen_every(chain: FiniteChain, length: float, matrix: Any) -> MarkovChain:
     """The chain with this matrix, whose step is `length` of the other's units."""
-    seen = MarkovChain(matrix, chain.states, units.period_name(length, chain.unit))
+    unit = units.period_name(length, chain.unit)
+    seen = derived.of_entries(MarkovChain, np.asarray(matrix), chain.states, unit)
     said = f"One step is {chain.duration(length)} of the chain that this was made from."
     return seen.with_notes([said] * (not seen.named_unit) + list(chain.notes))

@@ -113,6 +113,10 @@ class _Parser:
         raise MarkovError(f"The question needs {what} {place}. Write it like P(X3 = a | X1 = b).")
 
     def question(self) -> Question:
+        if self.take(r"Var\s*[(\[{]"):
+            raise MarkovError(
+                "Ask for the mean, as in E[X3]. On Analyse the variance comes with it."
+            )
         head = self.take(r"(P|Pr|ℙ|E|𝔼)\s*[(\[{]")
         mean, begun = bool(head and head[1] in "Ee𝔼"), self.at
         step = self.step()
@@ -152,6 +156,14 @@ class _Parser:
     def term(self) -> tuple[Term, ...]:
         if self.take(r"T_?"):
             return (self.time(),)
+        if lower := self.take(rf"([-+−]?{_NUMBER})\s*(<=|<|≤)"):  # 1 < X3, and perhaps ≤ 4
+            begun, step = self.at, self.step()
+            step = self.expected("a step such as X3") if step is None else step
+            above = At(step, self.beyond(">" if lower[2] == "<" else "≥", lower[1]))
+            if not self.take("(?=[<≤])"):
+                return (above,)
+            self.at = begun
+            return (above, *self.term())
         step = self.step()
         steps = [self.expected("a step such as X3, or T,") if step is None else step]
         relation = self.relation()
@@ -170,19 +182,31 @@ class _Parser:
         relation = self.relation()
         if relation == "≠":
             self.expected("=, <, ≤, > or ≥ after T,")
+        if self.take("T|∞|inf"):
+            raise MarkovError(
+                "For the chance of arriving ever, or first, ask “Will it get there?”."
+            )
         step = self.take(_NUMBER) or self.expected("a number")
         return Time(states, relation, self.checked(step[0]))
 
     def compared(self, relation: str) -> tuple[str, ...]:
-        numbers = np.array(state_numbers(self.chain))
+        state_numbers(self.chain)  # Named states are refused for that, before any missing number.
         bound = self.take(f"[-+−]?{_NUMBER}") or self.expected("a number")
-        chosen = COMPARISONS[relation](numbers, parse_number(bound[0].strip()))
+        return self.beyond(relation, bound[0].strip())
+
+    def beyond(self, relation: str, bound: str) -> tuple[str, ...]:
+        chosen = COMPARISONS[relation](np.array(state_numbers(self.chain)), parse_number(bound))
         return tuple(self.chain.states[at] for at in np.flatnonzero(chosen))
 
     def states(self) -> tuple[str, ...]:
         if self.known() or not self.take(r"[{(\[]"):
             states = [self.state()]
             while self.take(r"or\b"):
+                if not self.known() and self.step() is not None:
+                    raise MarkovError(
+                        "“or” joins states of one step, as in X2 = a or b. Between steps, ask for "
+                        "the opposite, as in P(X2 ≠ a, X3 ≠ a), or use T, as in P(T{a} ≤ 3)."
+                    )
                 states.append(self.state())
             return tuple(states)
         if self.take("}"):

@@ -76,7 +76,7 @@ class ChainModel:
         start: Start | None = None,
         places: Places | None = None,
     ) -> Self:
-        start = start or chain.states[0]
+        start = start or _first_to_move(chain)
         return cls(chain, title[:LONGEST_TITLE], start, draft_of(chain)).laid_out(places)
 
     @classmethod
@@ -91,7 +91,7 @@ class ChainModel:
         model = model.with_letters(letters)[0]
         if model.faults:
             raise MarkovError(model.faults[0])
-        return replace(model, start=model.chain.states[0]).laid_out()
+        return replace(model, start=_first_to_move(model.chain)).laid_out()
 
     @property
     def discrete(self) -> MarkovChain:
@@ -265,6 +265,12 @@ class ChainModel:
             return replace(self, typed_start=start)
         shares = {states[at]: format_cell(share) for at, share in entries[0].items()}
         return replace(self, start=shares, typed_start=None)
+
+
+def _first_to_move(chain: FiniteChain) -> str:
+    """From an absorbing state, such as a gambler's 0, every answer would be trivial."""
+    stuck = set(chain.absorbing_states())
+    return next((state for state in chain.states if state not in stuck), chain.states[0])
 
 
 def _share_row(shares: dict[str, str], states: tuple[str, ...]) -> Draft:

@@ -14,6 +14,7 @@ from markov_core.errors import MarkovError, quoted
 from markov_core.family.cells import is_rest, read_cell
 from markov_core.family.chain_family import ChainFamily
 from markov_core.family.expressions import Expression, single_letters
+from markov_core.family.tokens import tokens
 from markov_core.probabilities import format_cell, format_number, read_typed
 
 Cell = tuple[int, int]
@@ -52,6 +53,28 @@ def _is_number(text: str) -> bool:
 def letters_in(draft: Draft) -> list[str]:
     cells = expressions_in(draft).values()
     return list(dict.fromkeys(n for e in cells if isinstance(e, Expression) for n in e.letters))
+
+
+def complement(draft: Draft) -> tuple[str, str] | None:
+    """A letter and what it must be, where a row is only letters: books write q for 1 - p."""
+    letters = set() if draft.rates else set(letters_in(draft))
+    for row in draft.cells if letters else ():
+        cells = sorted(cell.strip() for cell in row if cell.strip() not in ("", "0"))
+        if len(set(cells)) == len(cells) > 1 and letters.issuperset(cells):
+            return cells[-1], " - ".join(["1", *cells[:-1]])
+    return None
+
+
+def substituted(draft: Draft, letter: str, formula: str) -> Draft:
+    """With the formula in place of the letter."""
+    texts, letters = {}, letters_in(draft)
+    for (row, column), cell in expressions_in(draft).items():
+        if isinstance(cell, Expression) and letter in cell.letters:
+            words = [token.text for token in tokens(cell.text, letters=letters)]
+            spelled = " ".join(f"({formula})" if word == letter else word for word in words)
+            spelled = spelled.replace(" ** ", "^").replace("( ", "(").replace(" )", ")")
+            texts[row, column] = spelled if words[1:] else formula
+    return draft.with_cells(texts)
 
 
 def worked_out(draft: Draft, letters: Letters, by_columns: bool) -> Worked:

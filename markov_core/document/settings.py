@@ -1,6 +1,6 @@
 """Settings: the plain values behind a view, which links, files and Undo all carry."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cache
 from types import NoneType, UnionType
@@ -61,6 +61,14 @@ class Settings:
             gone = value is _GONE or (getattr(self, name) and not value)
             changes[name] = getattr(usual, name) if gone else value
         return replace(self, **changes) if changes else self
+
+    def explicit(self, model: Any) -> Self:
+        """With this chain's defaults written in, so that another is asked the same question."""
+        return self
+
+    def is_within(self, states: Iterable[str]) -> bool:
+        """Whether every state that they name is one of these."""
+        return self.followed({state: state for state in states}) == self
 
     def is_on_show(self, document: Any) -> bool:
         """Whether its page's link carries it. Work that is set aside stays with its owner."""

@@ -134,6 +134,18 @@ def _float_comb(total: Any, chosen: Any) -> Any:
     return special.comb(total, chosen)
 
 
+def _factorial(count: Any) -> Any:
+    return (
+        math.factorial(int(count)) if count % 1 == 0 and count < _LARGEST_EXACT_COMB else math.nan
+    )
+
+
+def _float_factorial(count: Any) -> Any:
+    from scipy import special
+
+    return np.where((count >= 0) & (count % 1 == 0), special.gamma(count + 1), np.nan)
+
+
 def _xor(left: Any, right: Any) -> Any:
     whole = (left % 1 == 0) & (right % 1 == 0) & (np.abs(left) + np.abs(right) < _WHOLE_FLOATS)
     return np.where(whole, left.astype(np.int64) ^ right.astype(np.int64), np.nan)
@@ -166,6 +178,7 @@ FUNCTIONS = {
     "max": Operation(max, np.maximum),
     "abs": Operation(abs, np.abs, 1),
     "comb": Operation(_comb, _float_comb),
+    "factorial": Operation(_factorial, _float_factorial, 1),
     "xor": Operation(lambda left, right: int(_in_floats(_xor, left, right)), _xor),
     "floor": Operation(math.floor, _floor, 1),
     "ceil": Operation(math.ceil, lambda value: -_floor(-value), 1),

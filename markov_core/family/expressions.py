@@ -83,8 +83,8 @@ def parse_expression(text: object, place: str = "", letters: Collection[str] = (
     Args:
         text: It may hold `+ - * / ^ // %`, comparisons, `and`, `or`, `not`, `x in {1, 3}`,
             `x in 1..N`, `a if test else b`, the functions `min`, `max`, `abs`, `comb`, `floor`,
-            `ceil`, `xor`, `sqrt`, `exp`, `log`, and `jump(x, {4: 14})`: x, unless x is listed.
-            Values side by side multiply. Empty text is 0.
+            `ceil`, `xor`, `sqrt`, `exp`, `log`, `k!`, and `jump(x, {4: 14})`: x, unless x is
+            listed. Values side by side multiply. Empty text is 0.
         place: Opens an error's message.
         letters: Known letters. A word made of them, such as `pq`, is their product.
 
@@ -189,6 +189,8 @@ def tree_of(node: ast.expr | None) -> Tree:
             return _call(do.choose, test, chosen, other)
         case ast.Call(ast.Name(name), arguments, []):
             return _function(name, arguments)
+        case ast.Tuple():
+            raise MarkovError("A comma belongs in a function, such as comb(n, k) or min(x, 2).")
     raise MarkovError(_UNREADABLE)
 
 

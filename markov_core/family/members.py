@@ -35,6 +35,14 @@ def formula_chain(
     return Moves(names, rows).chain(family.source.rates), field
 
 
+def letters_of(general: Chain) -> dict[str, Any]:
+    """The letters of a chain from `formula_chain`, as formulas that combine with its entries."""
+    entries: Any = (entry for row in general.exact or () for entry in row.values())
+    if (entry := next(entries, None)) is None:
+        raise MarkovError("The chain has no moves.")
+    return {name: entry.field.letter(name) for name in entry.field.letters}
+
+
 def quick_members(
     family: "ChainFamily", letter: str, points: Sequence[Any], others: Mapping[str, object]
 ) -> Iterator[Chain | None]:

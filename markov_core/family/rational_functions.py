@@ -83,6 +83,7 @@ class RationalFunction:
 
     __slots__ = ("bottom", "field", "top")
 
+    is_formula = True
     denominator = 1
     """For the checks on the length of fractions. A formula is limited by its `Field` instead."""
 

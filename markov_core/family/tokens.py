@@ -24,7 +24,7 @@ _TOKEN = (
     r"\s*(?:(?P<number>[¼-¾⅐-⅞]|(?:[0-9]+(?:[{marks}][0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
     r"(?:\s*%(?!\s*[\w(.]))?)"
     r"|(?P<name>[^\W\d_]\w*)"
-    r"|(?P<sign>\.\.\.?|\*\*|//|[<>=!]=|<>|&&|\|\||[-+*/^%(){{}},:<>=≠≤≥∈&…])"
+    r"|(?P<sign>\.\.\.?|\*\*|//|[<>=!]=|<>|&&|\|\||[-+*/^%(){{}},:<>=≠≤≥∈&…!])"
     r"|(?P<other>\S))"
 )
 _IN_A_LIST = re.compile(_TOKEN.format(marks="."))
@@ -35,6 +35,9 @@ class Token(NamedTuple):
     kind: str
     """"number", "name", "function" or "sign"."""
     text: str
+
+
+_OPEN, _CLOSE = Token("sign", "("), Token("sign", ")")
 
 
 def tokens(text: str, several: bool = False, letters: Collection[str] = ()) -> list[Token]:
@@ -48,6 +51,9 @@ def tokens(text: str, several: bool = False, letters: Collection[str] = ()) -> l
         raise MarkovError("Write 25% * p for a percentage, or 25 % p for a remainder.")
     found: list[Token] = []
     for token in _scanned(text.translate(_TYPOGRAPHY).strip(), several, letters):
+        if token.text == "!":
+            _take_factorial(found)
+            continue
         if found and _ends_value(found[-1]) and (token.kind != "sign" or token.text == "("):
             _check_product(found, token)
             found.append(Token("sign", "*"))
@@ -87,6 +93,17 @@ def _named(word: str, letters: Collection[str]) -> list[Token]:
     if word not in letters and all(letter in letters for letter in word):
         return [Token("name", letter) for letter in word]
     return [Token("name", word)]
+
+
+def _take_factorial(found: list[Token]) -> None:
+    """Put the last number, letter, bracket or call inside `factorial`."""
+    depth = 0
+    for at in reversed(range(len(found)) if found and _ends_value(found[-1]) else ()):
+        depth += (found[at].text == ")") - (found[at].text == "(")
+        if not depth and not (at and found[at - 1].kind == "function"):
+            found[at:] = Token("function", "factorial"), _OPEN, *found[at:], _CLOSE
+            return
+    raise MarkovError("“!” must follow a value, as in k!. For “is not”, write ≠ or !=.")
 
 
 def _ends_value(token: Token) -> bool:

@@ -88,6 +88,9 @@ def shares_in(
     '37.5% in city and 62.5% in suburbs'
     """
     held = int(np.count_nonzero(shares))
+    if held > _MOST_SHARES_NAMED and np.allclose(shares[shares > 0], 1 / held, 1e-12, 0):
+        exact = after(int(shares.argmax()))
+        return Text("**{}**{} in each of {} states", chance(1 / held, digits), exact, f"{held:,}")
     most = held if held <= _MOST_SHARES_NAMED else _MOST_SHARES_NAMED - 1
     parts = [
         Text("**{}**{} in {}", chance(shares[at], digits), after(at), spoken(states[at]))

@@ -27,7 +27,9 @@ Moves = Mapping[tuple[Any, Any], object]
 """What each move pays, by its pair of states."""
 
 
-def _amount(reward: object, place: str) -> Fraction:
+def _amount(reward: object, place: str) -> Any:
+    if getattr(reward, "is_formula", False):
+        return reward
     amount = parse_amount(reward, place)
     if abs(amount) > MAX_REWARD:
         raise MarkovError(f"{place} is beyond {MAX_REWARD:g}. Use a larger unit.")

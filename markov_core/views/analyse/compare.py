@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from markov_core.chain.transitions import Transitions
 from markov_core.document.document import Document
 from markov_core.errors import MarkovError, Undecided, quoted
 from markov_core.files.export.code import python_snippet
@@ -13,11 +12,12 @@ from markov_core.plots.analysis import difference_plane, scenario_bars
 from markov_core.views.analyse.common import amount
 from markov_core.views.analyse.questions import QUESTIONS
 from markov_core.views.analyse.rewards import WorthSettings
-from markov_core.views.analyse.scenarios import CompareSettings
+from markov_core.views.analyse.scenarios import CompareSettings, Scenario
 from markov_core.views.analyse.worth import TOTAL
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table
 from markov_core.views.host import remember
+from markov_core.views.letters.probe import renamed
 from markov_core.views.sentences import Note, Notice, Sentence, Text
 
 NOW = "Now"
@@ -49,7 +49,8 @@ def answer(document: Document) -> Answer:
         changes = changes if len(changes.columns) != 1 else changes.set_axis(["Change"], axis=1)
         if ratios:
             changes.loc["Ratio of the changes"] = list(ratios.values())
-        return pd.concat([numbers, changes], axis="columns")
+        whole = pd.concat([numbers, changes], axis="columns")
+        return whole[(whole != 0).any(axis="columns") | (whole.index == chosen)]
 
     named = {f"{name}: {case}": numbers[case][name] for name in numbers.index for case in numbers}
     return Answer(
@@ -76,42 +77,35 @@ def comparison(document: Document) -> Comparison:
 def _comparison(document: Document) -> Comparison:
     settings, python = document[CompareSettings], []
     view, scenarios = QUESTIONS[settings.question_of(document)], settings.scenarios
-    cases = {one.name: one.aligned(document) for one in scenarios if one.present_names}
-    if not any(_same(case, document) for case in cases.values()):
-        cases[NOW if NOW not in cases else f"{NOW}, not kept"] = document
+    cases: dict[str, Scenario | None] = {one.name: one for one in scenarios if one.present_names}
+    present = {name for name, one in cases.items() if one and one.is_present(document)}
+    if not present:
+        cases[NOW if NOW not in cases else f"{NOW}, not kept"] = None
     remarks: list[Text] = [
         Note("{} is set aside, since it is of another chain.", quoted(one.name))
         for one in scenarios
         if not one.present_names
     ]
     columns: dict[str, Any] = {}
-    explicit = getattr(document[view.settings], "explicit", None)
-    asked = explicit and explicit(document.model)
-    for name, case in cases.items():
+    asked = document[view.settings].explicit(document.model)
+    for name, scenario in cases.items():
         try:
-            found = view.answer(case.model, asked or case[view.settings])
-            columns[name] = found.numbers
+            case = scenario.aligned(document, asked) if scenario else document.put(asked)
+            found = view.answer(case.model, case[view.settings])
+            own = scenario.names_in(document.model) if scenario and scenario.model.rules else {}
+            columns[name] = dict(
+                zip(renamed(list(found.numbers), own), found.numbers.values(), strict=True)
+            )
             script = python_snippet(case.model, found.python).splitlines()[2:]
             python += ["", f"print({name!r})", *script]
         except MarkovError as error:
-            if case is document or _same(case, document):
+            if not scenario or name in present:
                 raise
             cause = error.question if isinstance(error, Undecided) else error
             columns[name] = {}
             remarks.append(Notice("{} has no answer. {}", quoted(name), cause))
     index = list(dict.fromkeys(name for named in columns.values() for name in named))
     return Comparison(pd.DataFrame(columns, index, dtype=float), remarks, python)
-
-
-def _same(case: Document, present: Document) -> bool:
-    one, other = case.model.chain, present.model.chain
-    columns = (each[WorthSettings].columns_of(other) for each in (case, present))
-    return next(columns) == next(columns) and _same_chain(one, other)
-
-
-def _same_chain(one: Transitions, other: Transitions) -> bool:
-    alike = type(one) is type(other) and one.states == other.states
-    return one is other or (alike and not (one.sparse - other.sparse).count_nonzero())
 
 
 def _differences(numbers: pd.DataFrame) -> pd.DataFrame:

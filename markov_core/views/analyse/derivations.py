@@ -10,16 +10,18 @@ from msgspec import Meta
 from markov_core.chain import lumping
 from markov_core.chain.units import parse_time
 from markov_core.document.chain_model import ChainModel
+from markov_core.document.letters import values_of
 from markov_core.document.settings import Settings, State
 from markov_core.errors import MarkovError
-from markov_core.probabilities import format_number
+from markov_core.probabilities import format_cell, format_number
 from markov_core.views.analyse.common import Solved
 from markov_core.views.blocks import Blocks, Later
+from markov_core.views.letters.state_formulas import in_each_state
 from markov_core.views.phrases import names, shares_in
 from markov_core.views.sentences import Notice, Sentence, Text
 
 Operation = Literal[
-    "absorbing", "merged", "conditioned", "jump", "every", "rates", "lazy", "damped"
+    "absorbing", "merged", "conditioned", "jump", "reversed", "every", "rates", "lazy", "damped"
 ]
 _Typed = Annotated[str, Meta(max_length=100)]
 
@@ -30,6 +32,8 @@ class DerivedSettings(Settings, key="analyse.derived", viewing=("operation",)):
     """Those to be made absorbing, or to be reached; by default the last."""
     groups: dict[State, _Typed] = field(default_factory=dict)
     """The new name of each state that is merged."""
+    group_formula: _Typed = ""
+    """A formula of the state that names each of the others."""
     steps: _Typed = "2"
     stay: _Typed = "1/2"
     damping: _Typed = "0.85"
@@ -41,6 +45,10 @@ class DerivedSettings(Settings, key="analyse.derived", viewing=("operation",)):
     def merged(self, model: ChainModel) -> dict[str, list[str]]:
         """The states under each new name. One that already has the name joins them."""
         typed = {state: name.strip() for state, name in self.groups.items() if name.strip()}
+        if self.group_formula.strip():
+            letters, states = values_of(model.letters), list(model.chain.states)
+            values = in_each_state(model, self.group_formula, "The new name", letters, states)
+            typed = {state: format_cell(value) for state, value in values.items()} | typed
         typed = {name: name for name in typed.values() if name in model.chain.positions} | typed
         groups = defaultdict(list)
         for state in sorted(typed, key=model.chain.position):
@@ -126,6 +134,18 @@ def _jump(model: ChainModel, settings: DerivedSettings) -> Made:
     )
 
 
+def _reversed(model: ChainModel, _: DerivedSettings) -> Made:
+    same = Text("It is the chain that you have, which is reversible.")
+    return Made(
+        model.chain.reversed(),
+        Sentence("This is the chain in its steady state, with **time running backwards**."),
+        "reversed",
+        "reversed()",
+        r"P'(i, j) = \pi(j)\, P(j, i) / \pi(i)",
+        [Later(lambda: [same] * model.chain.is_reversible())],
+    )
+
+
 def _every(model: ChainModel, settings: DerivedSettings) -> Made:
     length = parse_time(settings.steps, "The length of a new step", model.chain.unit)
     words, power = model.chain.duration(length, 10), format_number(length, 10).replace(",", "")
@@ -188,6 +208,7 @@ OPERATIONS: dict[str, Callable[[ChainModel, DerivedSettings], Made]] = {
     "merged": _merged,
     "conditioned": _conditioned,
     "jump": _jump,
+    "reversed": _reversed,
     "every": _every,
     "rates": _rates,
     "lazy": _lazy,

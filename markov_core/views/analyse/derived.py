@@ -2,17 +2,27 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+import pandas as pd
+
+from markov_core.chain.draft import Draft
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.document.document import Document
-from markov_core.errors import counted
+from markov_core.document.lettered_draft import letters_in
+from markov_core.document.letters import values_in_words, values_of
+from markov_core.errors import MarkovError, counted
+from markov_core.linalg.matrices import dense
 from markov_core.probabilities import format_cell, parse_number
 from markov_core.views.analyse.common import MOST_INSTANT_STATES, Solved, matrix_table
 from markov_core.views.analyse.derivations import OPERATIONS, DerivedSettings, Made
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Diagram, Formula, Later
+from markov_core.views.host import remember
+from markov_core.views.letters.formulas import MAX_FORMULA_STATES
 from markov_core.views.sentences import Note
 
 
@@ -27,7 +37,11 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
     title = f"{model.title}, {made.suffix}"
     new = ChainModel.of(chain, title, _start(model, made, becomes), None if groups else places)
 
-    notes = [*chain.notes, *["It takes the letters at their present values."] * bool(model.letters)]
+    general = _with_letters(model, settings, new, made.suffix)
+    new = general or new
+    notes = list(chain.notes)
+    if held := list(model.held_values if general else model.letters):
+        notes.append(f"It is for {values_in_words(model.letters, held)} only.")
 
     formula = made.formula
     if model.chain.is_continuous and chain.is_continuous:
@@ -36,6 +50,9 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
     def matrix() -> Blocks:
         if len(chain) > MOST_INSTANT_STATES:
             return [Note("The new chain has {}.", counted(len(chain), "state"))]
+        if general and general.draft:
+            cells = pd.DataFrame(general.draft.cells, chain.index, chain.index)
+            return [matrix_table(model, lambda: cells, "The new matrix")]
         entries = Solved(chain, lambda exact: chain.to_frame(exact=exact))
         return [replace(matrix_table(model, lambda: entries.best, "The new matrix"), digits=6)]
 
@@ -50,6 +67,40 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
     )
 
 
+def _with_letters(
+    model: ChainModel, settings: DerivedSettings, new: ChainModel, suffix: str
+) -> ChainModel | None:
+    """The new chain in the old letters, if they give it at their present values."""
+    family, given = model.family, model.held_values
+    small = new.chain.is_exact and len(model.chain) <= MAX_FORMULA_STATES
+    if not family or len(given) == len(family.letters) or not small:
+        return None
+
+    def draft() -> Draft | None:
+        from markov_core.family.members import formula_chain
+        from markov_core.family.typesetting import as_text, to_sympy
+
+        with suppress(MarkovError):
+            general = replace(model, chain=formula_chain(family, given)[0])
+            made = OPERATIONS[settings.operation](general, settings)
+            # Rows that are alike only at these values would be averaged, which was not asked.
+            if (chain := made.chain) and chain.exact and made.suffix == suffix:
+                cells = to_sympy(chain.to_frame(exact=True)).map(as_text).to_numpy()
+                names = tuple(chain.states)
+                return Draft(names, names, tuple(map(tuple, cells)), rates=chain.is_continuous)
+        return None
+
+    values = values_of(model.letters) if settings.group_formula else given
+    typed = remember("new chain", (model.draft, model.rules, values, settings, suffix), draft)
+    if not typed or not (letters := {name: model.letters[name] for name in letters_in(typed)}):
+        return None
+    lettered, _ = replace(new, draft=typed).with_letters(letters)
+    # Where arrows vanish, the formulas may have no value, or be of another chain.
+    same = not lettered.faults and lettered.chain.states == new.chain.states
+    same = same and np.allclose(dense(lettered.chain.entries()), dense(new.chain.entries()))
+    return lettered if same else None
+
+
 def adopted(document: Document, new: ChainModel) -> Document:
     """With the new chain as the present one. A state that is not merged keeps its settings."""
     settings = document[DerivedSettings]
@@ -59,7 +110,11 @@ def adopted(document: Document, new: ChainModel) -> Document:
     renaming |= {states[0]: name for name, states in groups.items() if len(states) == 1}
     kept = {old: name for old, name in renaming.items() if name in new.chain.positions}
     followed = document.follow(new, kept)
-    return followed.put(replace(followed[DerivedSettings], groups={})) if groups else followed
+    return (
+        followed.put(replace(followed[DerivedSettings], groups={}, group_formula=""))
+        if groups
+        else followed
+    )
 
 
 def _start(model: ChainModel, made: Made, becomes: dict[str, str]) -> Start | None:

@@ -126,7 +126,8 @@ def _table(model: ChainModel, table: Solved, avoid: list[str]) -> pd.DataFrame:
     titles |= {"chance": "Chance"} if given else {}
     titles["mean given arrival"] = f"Mean {plural(model.chain.unit)}{given}"
     titles["variance"] = f"Variance{given}"
-    return side_by_side(*(table.columns(title, itemgetter(name)) for name, title in titles.items()))
+    frame = side_by_side(*(table.columns(title, itemgetter(n)) for n, title in titles.items()))
+    return frame.mask(frame == np.inf) if given else frame  # It never arrives from there.
 
 
 def _law(model: ChainModel, targets: list[str], found: FirstPassage) -> Blocks:

@@ -35,7 +35,8 @@ from markov_core.views.letters.formulas import Lines, by_state, formulas
 from markov_core.views.phrases import number, numbers_by_state, spoken, start_words
 from markov_core.views.sentences import Note, Sentence, Text
 
-_ORDERED, _WHOLE = re.compile(r"[Xx][^\s=<>≤≥]*\s*(?!<>)[<>≤≥]"), re.compile(r"-?\d+")
+_ORDERED = re.compile(r"[Xx][^\s=<>≤≥]*\s*(?!<>)[<>≤≥]|[<≤]=?\s*[Xx]")
+_WHOLE = re.compile(r"-?\d+")
 _DIGITS = 6
 _MOST_NAMED = 4
 _CURVE_POINTS = 25

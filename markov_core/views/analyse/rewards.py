@@ -11,14 +11,20 @@ from msgspec import Meta
 
 from markov_core.amounts import parse_amount
 from markov_core.chain.transitions import Transitions
+from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Renaming, Settings, State
 from markov_core.errors import MarkovError, Undecided, quoted
 from markov_core.family.expressions import parse_expression
+from markov_core.family.moves import is_formula
 from markov_core.probabilities import format_exact, parse_number
+from markov_core.views.letters.state_formulas import in_each_state
 
 MAX_COLUMNS = 6
+ELSEWHERE = "Blank cells"
+"""The label of `RewardColumn.otherwise`."""
 
-Values = Mapping[str, Fraction]
+Values = Mapping[str, Any]
+"""Of the letters: fractions, or formulas."""
 
 _NUMBER = re.compile(r"[0-9]+(?:[.,][0-9]+)+")
 
@@ -40,13 +46,22 @@ class RewardColumn:
     """A factor or, with a % sign, a rate of interest."""
     identity: Annotated[int, Meta(ge=0, le=10**6)] = 0
     """By which a scenario's column is matched with this one, whatever they are named."""
+    otherwise: str = ""
+    """What a state with a blank cell pays. It may be a formula of the state."""
 
-    def amounts(self, letters: Values) -> Amounts:
+    def amounts(self, model: ChainModel, letters: Values) -> Amounts:
         """The cells, which may hold arithmetic such as 2756 + 2278, and the chain's letters."""
         states = {
             state: _amount(text, f"{self.name} for {quoted(state)}", letters)
             for state, text in self.states.items()
+            if text.strip()
         }
+        if self.otherwise.strip():
+            place, rest = (
+                f"{ELSEWHERE} of {self.name}",
+                [s for s in model.chain.states if s not in states],
+            )
+            states |= in_each_state(model, _plain(self.otherwise, place), place, letters, rest)
         moves = {
             (source, target): _amount(
                 text, f"{self.name} for {quoted(source)} to {quoted(target)}", letters
@@ -72,7 +87,8 @@ class RewardColumn:
             return {state: change(text) for state, text in cells.items()}
 
         moves = {source: each(row) for source, row in self.moves.items()}
-        return replace(self, states=each(self.states), moves=moves, discount=change(self.discount))
+        texts: Any = {name: change(getattr(self, name)) for name in ("discount", "otherwise")}
+        return replace(self, states=each(self.states), moves=moves, **texts)
 
 
 class WorthSettings(Settings, key="analyse.worth"):
@@ -83,7 +99,7 @@ class WorthSettings(Settings, key="analyse.worth"):
     half_cycle: bool = False
 
     def columns_of(self, chain: Transitions) -> tuple[RewardColumn, ...]:
-        return self.columns or (RewardColumn(states={chain.states[0]: "1"}, discount="0.95"),)
+        return self.columns or (RewardColumn(states={chain.states[0]: "1"}),)
 
     def followed(self, renaming: Renaming) -> Self:
         return super().followed(renaming) if renaming else type(self)()
@@ -104,13 +120,21 @@ class WorthSettings(Settings, key="analyse.worth"):
         return replace(self, columns=tuple(columns))
 
 
-def _amount(text: str, place: str, letters: Values) -> Any:
+def _plain(text: str, place: str) -> str:
+    """With no thousands separators."""
     try:
-        plain = _NUMBER.sub(lambda found: format_exact(parse_amount(found[0], place)), text)
+        return _NUMBER.sub(lambda found: format_exact(parse_amount(found[0], place)), text)
     except Undecided as doubt:
         raise Undecided(doubt.question, [{"reading": 0}, {"reading": 1}], doubt.labels) from None
+
+
+def _amount(text: str, place: str, letters: Values) -> Any:
+    plain = _plain(text, place)
     with suppress(MarkovError):
         return parse_number(plain)
     with suppress(MarkovError):
-        return Fraction(parse_expression(plain, place).value(letters))
+        expression = parse_expression(plain, place, letters)
+        if any(is_formula(letters.get(name, 0)) for name in expression.letters):
+            return expression.evaluate(letters)
+        return Fraction(expression.value(letters))
     return parse_amount(text, place)

@@ -8,6 +8,7 @@ from msgspec import Meta
 from markov_core.chain.entries import entries_of
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
+from markov_core.document.letters import values_of
 from markov_core.document.settings import Renaming, Settings
 from markov_core.errors import MarkovError
 from markov_core.views.analyse.rewards import MAX_COLUMNS, RewardColumn, WorthSettings
@@ -31,28 +32,62 @@ class Scenario:
     present_names: dict[str, str]
     """What each of its states is called in the present chain. Empty once that is unrelated."""
 
-    def aligned(self, document: Document) -> Document:
-        """The document with this chain and these rewards, under the present names."""
-        chain, present = self.model.chain, document.model
-        names = {
+    def names_in(self, present: ChainModel) -> dict[str, str]:
+        """What each of its states is called beside those of the present chain."""
+        return {
             state: self.present_names.get(state)
             or (f"{state} (earlier)" if state in present.chain.positions else state)
-            for state in chain.states
+            for state in self.model.chain.states
         }
-        if any(old != new for old, new in names.items()):
-            renamed = list(names.values())
-            chain = type(chain).from_entries(entries_of(chain), renamed, unit=chain.unit)
-        own = WorthSettings(self.columns).followed(names).columns
-        by_identity, worth = {column.identity: column for column in own}, document[WorthSettings]
-        columns = tuple(
-            replace(kept, name=column.name, discount=column.discount)
-            for column in worth.columns_of(present.chain)
-            if (kept := by_identity.get(column.identity, column))
+
+    def is_present(self, document: Document) -> bool:
+        """Whether its chain and rewards are the present ones."""
+        own, chain = self.model.chain, document.model.chain
+        if type(own) is not type(chain) or (*map(self.present_names.get, own.states),) != (
+            *chain.states,
+        ):
+            return False
+        columns = WorthSettings(self.columns_in(document)).followed(self.present_names).columns
+        return (
+            columns == document[WorthSettings].columns_of(chain)
+            and values_of(self.model.letters) == values_of(document.model.letters)
+            and not (own.sparse - chain.sparse).count_nonzero()
         )
-        return document.put(
-            ChainModel(chain, self.name, present.start, letters=self.model.letters),
-            replace(worth, columns=columns),
+
+    @property
+    def own_names(self) -> dict[str, str]:
+        return {now: own for own, now in self.present_names.items()}
+
+    def columns_in(self, document: Document) -> tuple[RewardColumn, ...]:
+        """The present columns, with its own amounts in those that it has, on its own states."""
+        present = WorthSettings(document[WorthSettings].columns_of(document.model.chain))
+        own = {column.identity: column for column in self.columns}
+        return tuple(
+            replace(own.get(column.identity, column), name=column.name, discount=column.discount)
+            for column in present.followed(self.own_names).columns
         )
+
+    def aligned(self, document: Document, asked: Settings) -> Document:
+        """The document with this chain and these rewards, at the present start and question.
+
+        A matrix takes the present names. A rule chain keeps its own, since they are its values:
+        a queue that is full at 5 does not hold 9 because the present one does.
+        """
+        model, present, back = self.model, document.model, self.own_names
+        worth = replace(document[WorthSettings], columns=self.columns_in(document))
+        if not model.rules:
+            chain, names = model.chain, self.names_in(present)
+            if any(old != new for old, new in names.items()):
+                renamed = list(names.values())
+                chain = type(chain).from_entries(entries_of(chain), renamed, unit=chain.unit)
+            model = ChainModel(chain, self.name, present.start, letters=model.letters)
+            return document.put(model, asked, worth.followed(names))
+        starts = [present.start] if isinstance(present.start, str) else present.start
+        lost = not isinstance(asked, WorthSettings) and not asked.is_within(back)
+        if lost or not all(state in back for state in starts):
+            raise MarkovError("It lacks the start, or a state that the question names.")
+        start = replace(present, places={}).following(model.chain, back).start
+        return document.put(replace(model, start=start), asked.followed(back), worth)
 
 
 class CompareSettings(Settings, key="analyse.compare", viewing=("question", "number")):
@@ -130,12 +165,11 @@ def restored(document: Document, at: int) -> Document:
     """With this scenario's chain and rewards as the present ones, to be edited."""
     scenarios = document[CompareSettings].scenarios
     scenario, worth = scenarios[at], document[WorthSettings]
-    renaming = {now: own for own, now in scenario.present_names.items()}
-    model, columns = scenario.model, scenario.columns
+    renaming, model, columns = scenario.own_names, scenario.model, scenario.columns
     model.chain.start_vector(model.start)
     if renaming:
         model = replace(model, start=document.model.following(model.chain, renaming).start)
-        columns = scenario.aligned(document)[WorthSettings].followed(renaming).columns
+        columns = scenario.columns_in(document)
     document = document.follow(model, renaming).put(replace(worth, columns=columns))
     for place, other in enumerate(scenarios):
         # Those that were set aside with it come back with it.

@@ -1,22 +1,28 @@
 """What is it worth? The expected total of each column of rewards, and its long-run rate."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 import pandas as pd
 
+from markov_core.chain.analysis.classes import components
 from markov_core.chain.analysis.rewards import step_rewards
+from markov_core.chain.by_state import start_distribution
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.letters import values_of
-from markov_core.errors import MarkovError, listing
+from markov_core.errors import MarkovError, listing, quoted
+from markov_core.files.export.code import latex_text
 from markov_core.labels import distinct_labels, label
 from markov_core.linalg.matrices import is_exact
 from markov_core.plots.analysis import state_bars
 from markov_core.probabilities import format_cell
 from markov_core.views.analyse.common import Solved, amount, calls
 from markov_core.views.analyse.equations import Equations, of, tex, written_out
-from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
+from markov_core.views.analyse.rewards import ELSEWHERE, RewardColumn, WorthSettings
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Formula, Table
+from markov_core.views.letters.formulas import Lines, formulas
 from markov_core.views.phrases import start_words
 from markov_core.views.sentences import Heading, Note, Notice, Sentence, Text
 
@@ -29,7 +35,7 @@ class _Valued:
 
     def __init__(self, model: ChainModel, settings: WorthSettings, column: RewardColumn) -> None:
         chain, start = model.chain, model.start
-        self.column, self.amounts = column, column.amounts(values_of(model.letters))
+        self.column, self.amounts = column, column.amounts(model, values_of(model.letters))
         states, moves, discount = self.amounts
         self.horizon = None if settings.endless else settings.horizon
         self.rate = Solved(
@@ -62,6 +68,7 @@ class _Valued:
 def answer(model: ChainModel, settings: WorthSettings) -> Answer:
     chain, columns = model.chain, settings.columns_of(model.chain)
     distinct_labels([column.name for column in columns], "reward column")
+    _check_covered(model, settings)
     every = [_Valued(model, settings, column) for column in columns]
     summed = [one for one in every if not one.fault]
 
@@ -85,15 +92,50 @@ def answer(model: ChainModel, settings: WorthSettings) -> Answer:
     faults = [Notice("{}: {}", one.column.name, one.fault) for one in every if one.fault]
     frame = pd.DataFrame({TOTAL.format(one.column.name): one.values for one in summed})
     table = Table(lambda: frame, "The expected total from each state", "From", 7)
+    # A chain that ends earns nothing in the long run, which is not worth saying.
+    lasting = not summed or components(chain).recurrent.all() or any(e.rate.floats for e in every)
+    long_run = {f"Long-run {one.column.name} a {chain.unit}": one.rate.floats for one in every}
     return Answer(
         in_all if summed else per_step,
-        {TOTAL.format(one.column.name): one.total for one in summed}
-        | {f"Long-run {one.column.name} a {chain.unit}": one.rate.floats for one in every},
-        [per_step] * bool(summed),
+        {TOTAL.format(one.column.name): one.total for one in summed} | long_run,
+        [per_step] * bool(summed and lasting),
         picture=[*faults, *_bars(model, frame), *[table] * bool(summed)],
+        beside=formulas(
+            model, (settings, model.start), lambda general: _in_letters(general, model, settings)
+        ),
         working=lambda: _working(model, settings, every),
         python=[line for one in every for line in one.python(settings.half_cycle)],
     )
+
+
+def _check_covered(model: ChainModel, settings: WorthSettings) -> None:
+    """A larger size adds states, which must not pay 0 merely because nobody was asked."""
+    for column in settings.columns if model.family and model.family.sizes else ():
+        typed = sum(bool(text.strip()) for text in column.states.values())
+        if 0 < typed < len(model.chain) and not column.otherwise.strip():
+            raise MarkovError(
+                f"The states change with the size, so say under “{ELSEWHERE}” what the others pay "
+                f"in {quoted(column.name)}: 0, another amount, or a formula of the state."
+            )
+
+
+def _in_letters(chain: Any, model: ChainModel, settings: WorthSettings) -> Lines:
+    from markov_core.family.members import letters_of
+
+    letters, columns = model.held_values | letters_of(chain), settings.columns_of(chain)
+    lines, shares = {}, start_distribution(chain, model.start, True)
+    for column in columns:
+        states, moves, discount = column.amounts(model, letters)
+        name = f" {column.name}" * (len(columns) > 1)
+        if rate := chain.long_run_reward(states, model.start, moves=moves, exact=True):
+            lines[latex_text(f"long run{name}")] = rate
+        if settings.endless:
+            with suppress(MarkovError):  # The answer says why there is no total.
+                totals = chain.expected_rewards(
+                    states, None, discount, moves=moves, half_cycle=settings.half_cycle, exact=True
+                )
+                lines[latex_text(f"total{name}")] = shares @ totals.to_numpy()
+    return lines
 
 
 def _joined(parts: list[Text]) -> Text:

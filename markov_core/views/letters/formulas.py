@@ -1,7 +1,7 @@
 """An answer as formulas, to stand beside its numbers. They are found only when they are shown."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from markov_core.document.chain_model import ChainModel
@@ -32,13 +32,21 @@ def by_state(symbol: str, values: Any) -> Lines:
 
 
 def at_the_start(model: ChainModel, columns: Mapping[str, Any]) -> Lines:
-    """Lines for some Series by state, at each state of the start. 0, 1 and ∞ need no formula."""
-    return {
-        latex_text(f"from {state}, {name}"): values[state]
-        for state in ([model.start] if isinstance(model.start, str) else model.start)
-        for name, values in columns.items()
-        if values[state] not in (0, 1, math.inf)
-    }
+    """Lines for some Series by state, at each state of the start. 0, 1 and ∞ need no formula.
+
+    If the start leaves none, they are for the other states.
+    """
+
+    def lines(states: Iterable[str]) -> Lines:
+        return {
+            latex_text(f"from {state}, {name}"): values[state]
+            for state in states
+            for name, values in columns.items()
+            if values[state] not in (0, 1, math.inf)
+        }
+
+    start = model.start
+    return lines([start] if isinstance(start, str) else start) or lines(model.chain.states)
 
 
 def formulas(model: ChainModel, asked: object, question: Callable[[Any], Lines]) -> Blocks:

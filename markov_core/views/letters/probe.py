@@ -38,9 +38,11 @@ class Probe:
         self.view, self.model, self.names = view, model, names
         # A default, such as the likeliest run, must not change from one point to the next.
         self.inputs = [
-            each.explicit(model) if hasattr(each, "explicit") else each for each in inputs
+            each.explicit(model) if isinstance(each, Settings) else each for each in inputs
         ]
         self.found: dict[Point, Mapping[str, Any]] = {}
+        self.refusal = ""
+        """Why the first point that had no answer had none."""
         self.axes = self._axes()
 
     @classmethod
@@ -86,8 +88,8 @@ class Probe:
                 # With no host, so that the results on show are not pushed out.
                 with hosted_by(None):
                     self.found[point] = self._asked(point)
-            except MarkovError:
-                self.found[point] = {}
+            except MarkovError as error:
+                self.found[point], self.refusal = {}, self.refusal or str(error)
         return self.found[point]
 
     def _asked(self, point: Point) -> Mapping[str, Any]:
@@ -102,7 +104,7 @@ class Probe:
             if isinstance(given, Document):
                 given = given.follow(model, renaming)
             elif isinstance(given, Settings):
-                if given.followed({state: state for state in renaming}) != given:
+                if not given.is_within(renaming):
                     return {}  # A state that it asks about is gone.
                 given = given.followed(renaming)
             inputs.append(model if given is was else given)

@@ -203,9 +203,10 @@ def _notes(probe: Probe, values: Any) -> Blocks:
     notes = []
     if not np.isfinite(values).all():
         notes.append("In a gap there is no such chain or state, or the number is infinite.")
+        notes += filter(None, [probe.refusal])
     if probe.model.family and {*probe.names} & {*probe.model.family.sizes}:
         notes.append("A state at the end of a range stays at that end as the size changes.")
-    return [Note(" ".join(notes))] if notes else []
+    return [Note("{}", " ".join(notes))] if notes else []
 
 
 def _heat_map(probe: Probe, curves: Mapping[str, Curve], now: Point) -> Answer:

@@ -45,7 +45,8 @@ def compare_controls() -> None:
         with suppress(MarkovError):  # The answer says what is wrong.
             names = list(comparison(document).numbers.index)
             form.select("number", "Number", names, placeholder="What changes")
-    show_matrix("what if")
+    if not document.model.rules:
+        show_matrix("what if")
     if question in CONTROLS:
         CONTROLS[question]()
 

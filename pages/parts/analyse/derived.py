@@ -4,6 +4,7 @@ import streamlit as st
 
 from markov_core.views.analyse.derivations import DerivedSettings
 from markov_core.views.analyse.derived import adopted
+from markov_core.views.letters.state_formulas import variables_of
 from pages.parts.analyse.rewards import listed_states
 from pages.parts.stage.grid import text_grid
 from pages.parts.stage.sheet import Sheet
@@ -17,6 +18,7 @@ OPERATIONS = {
     "merged": "Merge states (lumping)",
     "conditioned": "Given its outcome (Doob's transform)",
     "jump": "Only its moves (jump chain)",
+    "reversed": "Run it backwards (time reversal)",
     "every": "Another time step (every t)",
     "rates": "As rates (its generator)",
     "lazy": "Sit steps out (lazy chain)",
@@ -36,6 +38,9 @@ def derived_controls() -> None:
         label = "It stops at" if operation == "absorbing" else "Given that it reaches any of"
         form.states("states", label, form.settings.states_of(work.model))
     elif operation == "merged":
+        if variables := list(variables_of(work.model)):
+            like = " + ".join(variables) if variables[1:] else f"{variables[0]} mod 2"
+            form.text("group_formula", "Name each by a formula", max_chars=100, placeholder=like)
         _groups(form.settings.groups)
     elif operation == "every":
         label = "The length of a new step"

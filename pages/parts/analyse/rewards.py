@@ -8,8 +8,9 @@ from typing import Any
 import streamlit as st
 
 from markov_core.chain.draft import MAX_EDITED_STATES
-from markov_core.views.analyse.rewards import MAX_COLUMNS, RewardColumn, WorthSettings
+from markov_core.views.analyse.rewards import ELSEWHERE, MAX_COLUMNS, RewardColumn, WorthSettings
 from markov_core.views.analyse.scenarios import CompareSettings
+from markov_core.views.letters.state_formulas import variables_of
 from pages.parts.stage.grid import text_grid
 from pages.parts.stage.sheet import Sheet
 from pages.parts.state.binder import action, bind
@@ -61,11 +62,11 @@ def reward_controls() -> None:
     start_control()
     states = _amounts_by_state(columns)
     with st.container(horizontal=True, gap="xsmall"):
-        for at, column in enumerate(columns):
-            label = "Discount" if len(columns) == 1 else f"Discount of {literal(column.name)}"
-            store = partial(lambda at, text: _change(at, discount=text), at)
-            bound = bind(f"analyse.worth.discount.{at}", column.discount, store)
-            st.text_input(label, max_chars=100, help=_DISCOUNT_HELP, width=170, **bound)
+        variable = next(iter(variables_of(workspace().model)), "")
+        if variable or len(states) < len(workspace().chain) or any(c.otherwise for c in columns):
+            formula = f", or a formula of the state such as 3{variable}" * bool(variable)
+            _field_by_column("otherwise", ELSEWHERE, f"An amount{formula}.")
+        _field_by_column("discount", "Discount", _DISCOUNT_HELP)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         form.number("horizon", "Horizon", disabled=form.settings.endless, width=140)
         form.toggle("endless", "For ever")
@@ -83,6 +84,19 @@ def reward_controls() -> None:
         if menu := opened(label, "rewards on moves", type="tertiary"):
             with menu, st.container(width=560):
                 _amounts_by_move(columns, states)
+
+
+def _field_by_column(field: str, name: str, explained: str) -> None:
+    def store(at: int, text: str) -> None:
+        changes: dict[str, Any] = {field: text}
+        if field == "otherwise" and not workspace()[WorthSettings].columns:
+            changes["states"] = {}  # The opening example's reward was never the visitor's.
+        _change(at, **changes)
+
+    for at, column in enumerate(columns := _columns()):
+        label = name if len(columns) == 1 else f"{name} of {literal(column.name)}"
+        bound = bind(f"analyse.worth.{field}.{at}", getattr(column, field), partial(store, at))
+        st.text_input(label, max_chars=100, help=explained, width=170, **bound)
 
 
 def _filled(states: Sequence[str], texts: Sequence[str]) -> dict[str, str]:
@@ -111,7 +125,7 @@ def _amounts_by_state(columns: tuple[RewardColumn, ...]) -> Sequence[str]:
             "What each step in each state pays",
             renamable=["column"],
             corner=f"Each {workspace().chain.unit} in",
-            placeholders=["0"] * len(columns),
+            placeholders=[column.otherwise or "0" for column in columns],
         )
     return states
 

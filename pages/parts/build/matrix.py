@@ -6,13 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.document.lettered_draft import complement, substituted
 from markov_core.linalg.matrices import dense
 from markov_core.views.blocks import Table
 from markov_core.views.host import remember
 from pages.parts.stage.grid import table_editor
-from pages.parts.state.binder import bind
+from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, notice
+from pages.parts.widgets.display import literal, note, notice
 from pages.parts.widgets.render import draw
 
 _PREVIEW_STATES = 60
@@ -33,6 +34,13 @@ def show_matrix(key: str) -> None:
             by_columns=model.by_columns,
             renamable=True,
         )
+        if tie := complement(model.draft):
+            st.button(
+                "Write {} as {}".format(*map(literal, tie)),
+                help="The row then sums to 1 at every value, so sliders and formulas work.",
+                on_click=action(work.edit),
+                args=(substituted(model.draft, *tie),),
+            )
     else:
         inputs = (work.chain, model.by_columns)
         draw(remember("matrix corner", inputs, lambda: Table(_corner, "The matrix", "")), key)
