@@ -67,6 +67,8 @@ def _step_options(parser: argparse.ArgumentParser) -> None:
     add("--every", metavar="LENGTH", help='one step is a year, month, week, day, "15min" or number')
     add("--hold-last", action="store_true", help="the last state holds to the end of the data")
     add("--idle", metavar="LENGTH", help='a longer pause, such as "30min", starts a new sequence')
+    about = "rising, falling (as days ago are), or the labels of the times, earliest first"
+    add("--time-order", nargs="+", metavar="WORD", help=about)
     add("--ties", metavar="ORDER", help="rows with the same time are as-written or reversed")
     add("--mark", help="what stands between the steps of a path")
 

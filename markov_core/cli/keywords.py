@@ -14,7 +14,7 @@ from markov_core.probabilities import parse_number
 
 def reading_keywords(options: argparse.Namespace) -> dict[str, Any]:
     keywords = {choice.name: getattr(options, choice.name) for choice in fields(Choices)}
-    for name in ("state", "subject", "time", "state_order"):
+    for name in ("state", "subject", "time", "time_order", "state_order"):
         if keywords[name] and len(keywords[name]) == 1:
             keywords[name] = keywords[name][0]
     if options.where is not None:

@@ -46,10 +46,12 @@ class Choices:
     """Whose sequence a row belongs to. Several columns are taken together."""
     time: Names | None = None
     """What orders the rows: one column, parts such as year and month, or one that breaks ties."""
+    time_order: Names | None = None
+    """How the last `time` column runs: "rising", "falling" (days ago), or a list of labels."""
     until: str | None = None
     """When each spell ends. Spells in whole numbers are read period by period, ends included."""
     lasts: str | None = None
-    """In a log with no times, how many steps each row lasts."""
+    """In a log, how many steps each row lasts."""
     weight: str | None = None
     """How many times each sequence was seen."""
     outcomes: Names | None = None

@@ -29,6 +29,7 @@ def read_sequences(
     state: Names | None = None,
     subject: Names | None = None,
     time: Names | None = None,
+    time_order: Names | None = None,
     until: str | None = None,
     lasts: str | None = None,
     weight: str | None = None,

@@ -131,5 +131,5 @@ def test_rivals_that_agree_are_not_asked_about():
 
 def test_rows_out_of_an_order_that_words_do_not_give_are_asked_about():
     text = log("visit", ["Final", "Baseline", "Baseline", "Final", "Middle", "Middle"])
-    with pytest.raises(mc.Undecided, match="not in order of “visit”"):
+    with pytest.raises(mc.Undecided, match="labels of “visit” do not say"):
         read(text)

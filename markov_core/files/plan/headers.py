@@ -36,6 +36,9 @@ TIME = DATE | PERIOD | COUNTER
 ELAPSED = word_set("age years months weeks days hours minutes seconds elapsed order position pos n")
 STARTS = word_set("start starts started begin began from entry since")
 ENDS = word_set("end ends ended stop stopped until to finish finished exit complete completed")
+BACKWARDS = word_set(
+    "ago lag prev previous back before prior earlier minus remaining left recency countdown vor"
+)
 PATH = word_set(
     "path paths sequence sequences seq journey journeys route trajectory history trace dna"
 )

@@ -8,7 +8,7 @@ from markov_core.files.plan import headers, panels
 from markov_core.files.plan.logs import looks_like_log, state_options
 from markov_core.files.plan.paths import path_options
 from markov_core.files.plan.questions import Option, Question
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample, is_categorical
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.cells import is_number
 from markov_core.files.table.columns import NUMERIC, Column, is_year
@@ -147,13 +147,15 @@ def _with_header(
     others = [o._replace(plain=False) for o in periods] or panels.unnamed_options(
         sample, choices, free
     )
-    if periods and not log and sample.table.filled[0].unique:
+    mostly = any(2 * len(o.keywords["state"]) > max(len(free), 20) for o in periods)
+    panel = bool(periods) and (mostly or not log)
+    if panel and (mostly or table.filled[0].unique):
         taken = {name for option in periods for name in option.keywords["state"]}
         long = [option for option in long if option.keywords["state"] not in taken]
     if others and not periods and any(option.plain for option in long):
         return [*long, *others]
     long = [option._replace(plain=option.plain and not others) for option in long]
-    likely = panels.is_series(sample, free) or (not log and (periods or table.filled[0].unique))
+    likely = panels.is_series(sample, free) or panel or (not log and table.filled[0].unique)
     return [*others, *long] if likely else [*long, *others]
 
 
@@ -183,7 +185,7 @@ def _without_header(sample: Sample, choices: Choices, free: Columns) -> list[Opt
     keyed = sample.size > 5 and (first in sample.keyed or (len(free) == 3 and sorted_ids))
     if keyed and not (run[0] is first and first.kind == "text"):
         return [*long, panels.wide(run[:1])]
-    return [panels.wide(run[:1])]
+    return [*[panels.wide(run)] * (run[-1] is not free[-1]), panels.wide(run[:1])]
 
 
 def _counted_pairs(sample: Sample, first: Column, second: Column, third: Column) -> bool:
@@ -204,12 +206,7 @@ def _named_pair(columns: Columns) -> Columns:
                 alike = first.words - opening in (second.words - closing, frozenset())
                 timed = first.years or first.words & (headers.TIME | headers.ELAPSED)
                 shared = first.counts.keys() & second.counts.keys() or first.words & _FROM
-                if (
-                    alike
-                    and shared
-                    and not timed
-                    and (is_categorical(first) or first.kind == "text")
-                ):
+                if alike and shared and not timed and (first.categorical or first.kind == "text"):
                     return [first, second]
     return []
 

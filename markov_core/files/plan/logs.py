@@ -7,7 +7,7 @@ from markov_core.files.choices import Choices
 from markov_core.files.plan import headers
 from markov_core.files.plan.ordering import plain_time
 from markov_core.files.plan.questions import Option, spoken
-from markov_core.files.plan.sample import COLUMNS_JUDGED, NEARLY_ALL, Sample, is_categorical
+from markov_core.files.plan.sample import COLUMNS_JUDGED, NEARLY_ALL, Sample
 from markov_core.files.plan.subjects import named_subjects
 from markov_core.files.plan.values import is_mark, is_measurement
 from markov_core.files.sequences.plan import Columns, without
@@ -84,7 +84,7 @@ def _candidates(sample: Sample, choices: Choices, free: Columns) -> tuple[Column
         many = not first.headed and first.numbered and first.distinct > 12
         drop([first] * (sorted_ids or many or sample.numbers_rows(first)))
     drop(c for c in columns if c.kind == "text" and (c.unique and c.distinct > 11))
-    drop(c for c in columns if c.kind == "text" and not is_categorical(c))
+    drop(c for c in columns if c.kind == "text" and not c.categorical)
     columns.sort(key=lambda column: _rank(sample, column, amounts))
     columns = sample.unmirrored(columns)
     if subject or not first.headed or columns[0].words & headers.STATE_LIKE:

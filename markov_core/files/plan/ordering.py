@@ -1,17 +1,24 @@
 """Which columns order the rows of a log, which way its ties run, and where its spells end."""
 
-from itertools import combinations
+import math
+from contextlib import suppress
+from itertools import combinations, permutations
 
 import numpy as np
 
+from markov_core.chain.units import SECONDS
+from markov_core.errors import Undecided
 from markov_core.files.choices import Choices
 from markov_core.files.plan import headers
 from markov_core.files.plan.questions import Option, Question, named, spoken
 from markov_core.files.plan.sample import COLUMNS_JUDGED, NEARLY_ALL, Sample
 from markov_core.files.sequences.plan import Columns, without
+from markov_core.files.table.cells import Unreadable
 from markov_core.files.table.columns import NUMERIC, Column
-from markov_core.files.times.clocks import AFTER_YEAR, unit_of
+from markov_core.files.table.words import words
+from markov_core.files.times.clocks import AFTER_YEAR, clock_of, unit_of
 from markov_core.files.times.names import DATE, LENGTH
+from markov_core.files.times.period_labels import period_number
 
 _CYCLES = {"quarter": 4, "month": 12, "week": 52, "day": 30, "hour": 24, "clock": 86_400}
 _TIME_OF_DAY = ("hour", "minute", "second")
@@ -25,28 +32,98 @@ def time(sample: Sample, choices: Choices) -> Question | None:
     found = _with_tiebreak(sample, free, subject) or time_options(sample, free, subject)
     if choices.every or choices.idle or choices.until:
         found = [(columns, plain) for columns, plain in found if columns] or found
+    first, plain = found[0]
+    found += [([*first, column], plain) for column in _tie_breakers(sample, free, subject, first)]
     options = [
         Option(
             {"time": named(c)}, f"In order of {spoken(c)}" if c else "In the file's order", plain
         )
         for c, plain in found
     ]
-    labels = [c for c in free if c.kind == "text" and headers.names_time(c) and not c.numbered]
-    if not found[0][0] and (mixed := [c for c in labels if _out_of_order(sample, c, subject)]):
-        text = f"The rows are not in order of {spoken(mixed[:1])}, and its labels do not say "
-        return Question(
-            text + "which comes first. Sort the file, or take it as it is.", options, True
-        )
+    for column in free:
+        if _needs_order(sample, column, subject, before := without(first, [column])):
+            listed = [
+                Option({"time": named([*before, column]), "time_order": order}, " → ".join(order))
+                for order in _label_orders(column)
+            ]
+            text = f"The labels of {spoken([column])} do not say which comes first. Take an order, "
+            text += "or list them as the order of the times."
+            return Question(text, [*listed, *options], always=True)
     return Question("What puts the rows in order?", options)
 
 
-def _out_of_order(sample: Sample, column: Column, subject: Columns) -> bool:
-    """Each subject has each label once, and two of them come both ways round."""
-    labels, (before, after) = sample.key([column]), sample.successive(subject)
-    both = np.isin(
-        labels[before] * sample.size + labels[after], labels[after] * sample.size + labels[before]
-    )
-    return sample.share(*subject, column) == 1 and bool(both.any())
+def _tie_breakers(sample: Sample, free: Columns, subject: Columns, time: Columns) -> Columns:
+    """Numbers that tell tied rows apart, and rise with the time or count afresh within each."""
+    if not time or sample.share(*subject, *time) == 1:
+        return []
+    before, after = sample.successive(subject, time)
+    moments = sample.key([*subject, *time])
+    moved, most = moments[before] != moments[after], np.bincount(moments).max()
+
+    def counts(column: Column) -> bool:
+        rises = (sample.numbers([column])[after] > sample.numbers([column])[before])[moved]
+        return column.distinct <= most + 1 or bool(len(rises) > 1 and rises.all())
+
+    numbers = [c for c in without(free, time) if c.kind in (*NUMERIC, "date") or c.numbered]
+    return [c for c in numbers if sample.share(*subject, *time, c) == 1 and counts(c)]
+
+
+def _needs_order(sample: Sample, column: Column, subject: Columns, time: Columns) -> bool:
+    """Its labels alone could order some rows, which are in the alphabet's order or in no one."""
+    if column.kind != "text" or column.calendar or column.novelty > 0.5:
+        return False
+    if column.numbered and len(set(map(period_number, column.counts))) == column.distinct:
+        return False
+    if not sample.share(*subject, *time) < sample.share(*subject, *time, column) == 1:
+        return False
+    cells, timely = [cell.lower() for cell in column.typed], headers.names_time(column)
+    rows = zip(*sample.successive([*subject, *time]), strict=True)
+    moves = {(cells[before], cells[after]) for before, after in rows}
+    if any((b, a) in moves for a, b in moves):
+        return timely or (
+            bool(time) and column.distinct == 2 and sample.share(*subject, *time) < 0.8
+        )
+    return (timely or column.distinct > 2) and all(a < b for a, b in moves)
+
+
+def _label_orders(column: Column) -> list[list[str]]:
+    """By the numbers in the labels. Ties, as of Spring and Fall, may go either way."""
+
+    def place(label: str) -> float:
+        if math.isnan(number := period_number(label)):
+            return math.inf if words(label) & (headers.ENDS | {"final", "last"}) else -math.inf
+        return number * max(SECONDS.get(word.removesuffix("s"), 1) for word in words(label) | {""})
+
+    labels = sorted(column.counts)
+    orders = [tuple(sorted(way, key=place)) for way in (labels, labels[::-1])]
+    orders += permutations(labels) if len(labels) < 4 else ()
+    return list(map(list, dict.fromkeys(orders)))
+
+
+def direction(sample: Sample, choices: Choices) -> Question | None:
+    last = sample.pick(choices, "time")[-1:]
+    if choices.layout not in ("long", "columns") or choices.time_order or not last:
+        return None
+    if last[0].kind == "date" or not last[0].words & headers.BACKWARDS:
+        return None
+    options = [
+        Option({"time_order": "falling"}, "The largest came first"),
+        Option({"time_order": "rising"}, "The smallest came first"),
+    ]
+    return Question(f"Which way does {spoken(last)} run?", options)
+
+
+def date_order(sample: Sample, choices: Choices) -> Question | None:
+    """Reading the dates would ask this too, but here it counts as one of the questions."""
+    try:
+        with suppress(Unreadable):
+            for column in sample.pick(choices, "time"):
+                if column.kind == "date":
+                    clock_of([column], choices, sample.table.separator)
+    except Undecided as doubt:
+        options = map(Option, doubt.options, doubt.labels)
+        return Question(doubt.question, list(options), always=True)
+    return None
 
 
 def plain_time(sample: Sample, free: Columns, subject: Columns = ()) -> Columns:
@@ -60,7 +137,8 @@ def time_options(sample: Sample, free: Columns, subject: Columns) -> list[tuple[
         if _comes_round(sample, plain[0], subject):
             return [([], True)]
         if not _restarts(sample, plain[0], subject):
-            return [(columns, True) for columns in plain]
+            down = _counts_down(sample, plain[0], subject)
+            return [*[([], False)] * down, *((columns, not down) for columns in plain)]
     hinted, others = list(plain), []
     units = {unit_of(column): column for column in free if headers.names_time(column)}
     if "month" in units and "day" in units:  # Without a year, December may come before January.
@@ -69,12 +147,12 @@ def time_options(sample: Sample, free: Columns, subject: Columns) -> list[tuple[
         counts = column.kind in (*NUMERIC, "date") or column.numbered or column.calendar
         if not counts or [column] in hinted or sample.fixed(column, subject):
             continue
-        share, words = sample.share(*subject, column), column.words
-        if words & LENGTH or (words & headers.MEASURE and not words & headers.TIME):
+        share, said = sample.share(*subject, column), column.words
+        if said & LENGTH or (said & headers.MEASURE and not said & headers.TIME):
             continue
-        if column.kind == "date" or (words & (headers.TIME | headers.ELAPSED) and share > 0.5):
+        if column.kind == "date" or (said & (headers.TIME | headers.ELAPSED) and share > 0.5):
             if not (column.calendar and _comes_round(sample, [column], subject)):
-                hinted.insert(0 if words & {"years", "months", "days"} else len(hinted), [column])
+                hinted.insert(0 if said & {"years", "months", "days"} else len(hinted), [column])
         elif share > 0.8:
             others.append(column)
     if not hinted:  # Such as a set's number and a point's.
@@ -192,6 +270,14 @@ def _comes_round(sample: Sample, time: Columns, subject: Columns) -> bool:
     return bool(falls.min() > (2 * np.median(rises) if repeating else cycle / 2))
 
 
+def _counts_down(sample: Sample, time: Columns, subject: Columns) -> bool:
+    """A clock that falls, while no date does, may be a game's and not a file newest first."""
+    if time[-1].kind != "clock" or (time[:-1] and (sample.steps(time[:-1], subject) < 0).any()):
+        return False
+    steps = sample.steps(time[-1:], subject)
+    return bool(np.sum(steps < 0) > 4 * np.sum(steps > 0))
+
+
 def _restarts(sample: Sample, time: Columns, subject: Columns) -> bool:
     """A count that goes 1, 2, 3, 1, 2, 3 would interleave its rounds if they were sorted."""
     if time[0].kind not in NUMERIC or sample.share(*subject, *time) > 0.7:
@@ -244,16 +330,28 @@ def spells(sample: Sample, choices: Choices) -> Question | None:
 
 
 def run_lengths(sample: Sample, choices: Choices) -> Question | None:
-    """Where no state follows itself, a column of counts may say how long each one lasts."""
-    if choices.layout != "long" or choices.time or choices.lasts is not None:
+    """A column of whole numbers may say how many steps each row lasts."""
+    if choices.layout != "long" or choices.lasts is not None or choices.until or choices.every:
         return None
-    words = LENGTH | headers.COUNT | headers.ELAPSED | {"steps"}
-    free = sample.free(choices)[:COLUMNS_JUDGED]
-    if not (lengths := [c for c in free if c.kind == "integer" and c.words & words]):
+    subject, time = sample.pick(choices, "subject"), sample.pick(choices, "time")
+    lengths = [c for c in sample.free(choices)[:COLUMNS_JUDGED] if c.kind == "integer"]
+    if not lengths or len(time) > 1 or (time and time[0].kind != "integer"):
         return None
-    before, after = sample.successive(sample.pick(choices, "subject"))
+    before, after = sample.successive(subject, time)
     states = sample.key(sample.pick(choices, "state"))
-    if len(before) < 3 or 20 * np.count_nonzero(states[before] == states[after]) > len(before):
+    if time:  # Each row lasts until the next one starts.
+        steps = sample.numbers(time)[after] - sample.numbers(time)[before]
+        lengths = [c for c in lengths if np.array_equal(sample.numbers([c])[before], steps)]
+        lengths = lengths if len(set(steps)) > 1 else []
+    elif 20 * np.count_nonzero(states[before] == states[after]) > len(before):
+        lengths = [column for column in lengths if column.words & LENGTH]
+    else:  # No state follows itself.
+        hints = LENGTH | headers.COUNT | headers.ELAPSED | {"steps"}
+        lengths = [c for c in lengths if c.words & hints or not sample.fixed(c, subject)]
+        lengths = [
+            column for column in lengths if not headers.names_time(column) or column.words & hints
+        ]
+    if len(before) < 3 or not lengths:
         return None
     options = [Option({"lasts": c.name}, f"As many steps as {spoken([c])} says") for c in lengths]
     return Question("How long does a row last?", [*options, Option({"lasts": ""}, "One step")])

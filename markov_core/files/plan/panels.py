@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 import numpy as np
 
@@ -10,15 +10,15 @@ from markov_core.errors import Undecided
 from markov_core.files.choices import Choices
 from markov_core.files.plan import headers
 from markov_core.files.plan.questions import Option, Question, named, spoken
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample, is_categorical
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
 from markov_core.files.plan.values import bin_options, is_measurement
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column, period_stem
 from markov_core.files.times.clocks import header_times, month_number
+from markov_core.files.times.names import WEEKDAYS
 
 _YEAR = re.compile(r"(?<!\d)(1[89]|20)\d\d(?!\d)")
-_PERIOD_WORDS = headers.TIME | headers.ELAPSED | headers.STATE | headers.SUBJECT | set("mqwy")
-_BACKWARDS = {"ago", "lag", "prev", "previous", "back", "before", "prior", "minus"}
+_PERIOD_WORDS = headers.TIME | headers.ELAPSED | headers.STATE_LIKE | headers.SUBJECT | set("mqwy")
 _ENDPOINTS = {"baseline", "initial", "start", "entry", "final", "end", "exit", "last"}
 
 
@@ -76,7 +76,7 @@ def _values(columns: Columns) -> set[str]:
 
 def alike(columns: Columns) -> list[Column]:
     """The largest set of columns that draw on the same few values, if there are two or more."""
-    rest = [column for column in columns[:COLUMNS_JUDGED] if is_categorical(column)]
+    rest = [column for column in columns[:COLUMNS_JUDGED] if column.categorical]
     best: list[Column] = []
     while len(rest) > len(best):
         members = [rest.pop(0)]
@@ -96,8 +96,8 @@ def alike(columns: Columns) -> list[Column]:
 def shared_run(columns: Columns) -> Columns:
     """In lines with no header, the last run of columns that draw on the same values."""
     used = [column for column in columns if column.cells or column.header]
-    while len(used) > 2 and used[-1].kind in NUMERIC and used[-2].kind == "text":
-        used.pop()  # A count after the states.
+    while len(used) > 2 and _counts_lines(used[-1], used[:-1]):
+        used.pop()
     pool: Counter[str] = Counter()
     for column in used[1:COLUMNS_JUDGED]:
         pool.update(map(str.lower, column.counts))
@@ -115,6 +115,13 @@ def shared_run(columns: Columns) -> Columns:
     return used[start:] if len(used) - start > 1 else []
 
 
+def _counts_lines(last: Column, states: Columns) -> bool:
+    """Numbers after words, or many more numbers than the cells before them have."""
+    values = _values(states[1:])
+    other = last.distinct > len(values) and not _shares(last, values) and like_states(states[1:])
+    return last.kind in NUMERIC and (states[-1].kind == "text" or other)
+
+
 def _opens_sequences(first: Column, last: Column, shared: int) -> bool:
     """A first state, such as a landing page, need not come again later."""
     if first.headed or first.kind != "text" or first.unique:
@@ -128,28 +135,40 @@ def period_options(sample: Sample, choices: Choices, free: Columns) -> list[Opti
     groups = [g for g in period_groups(free) if not choices.binned or g[0].kind in NUMERIC]
     if len(stated := [group for group in groups if group[0].words & headers.STATE]) == 1:
         return _group_options(sample, choices, free, stated[0], alone=True)
-    alone = len(groups) == 1
-    return [o for g in groups[:4] for o in _group_options(sample, choices, free, g, alone)]
+    each = [_group_options(sample, choices, free, g, len(groups) == 1) for g in groups[:12]]
+    return [option for rank in zip_longest(*each) for option in rank if option]
 
 
 def _group_options(
     sample: Sample, choices: Choices, free: Columns, group: Columns, alone: bool
 ) -> list[Option]:
     header, amounts = group[0].header, is_measurement(group)
-    dated = bool(_YEAR.search(header)) or not (period_stem(header) or header.isdigit())
+    stem = period_stem(header) or ""
+    dated = bool(_YEAR.search(header)) or not (stem or header.isdigit())
     timely = dated or bool(group[0].words & _PERIOD_WORDS)
     ways = _orders(group, choices, timely)
+    first, last = ways[0][0], ways[0][-1]
     if not timely:
         # Headers such as V1, V2, V3 may only number the columns of any table.
-        same = alike(free)
+        same = alike(group if len(stem) > 1 else free)
         if not set(group) <= set(same):
             ways = _with_ends_off(same) + ways * (len({c.kind for c in group} - {"empty"}) == 1)
             return list(map(wide, ways))
         ways += [same] * (len(same) > len(group))
     if not amounts:
         ways = [*_with_neighbours(group, free), *ways]
+        values = _values(group)  # A first period may stand apart, among the attributes.
+        apart = [c for c in without(free, *ways, *period_groups(free)) if c.kind == "text"]
+        ways += [[c, *ways[0]] for c in apart[:8] if c.at < first.at and _shares(c, values)][:2]
+    # A number after a word such as "pay" or "mouse" may count back in time, or count subjects.
+    unsure = not timely and len(stem) > 1
+    if group[0].words & headers.BACKWARDS or any("-" in c.header[1:2] for c in group):
+        turned = [way[::-1] if way.index(first) < way.index(last) else way for way in ways]
+        ways = [*turned, *ways, turned[0][::-1]]
+    elif unsure or len(ways) > 1:
+        ways += [way[::-1] for way in ways]
     plain = len(ways) == 1 and alone
-    if is_series(sample, free) and not _fills_year(group):
+    if is_series(sample, free) and not _fills_cycle(group):
         subjects = bool(group[0].words & headers.SUBJECT)
         return [by_column(group, plain and subjects), *(wide(way, plain and dated) for way in ways)]
     if amounts and choices.bins is None and not alone:
@@ -157,7 +176,7 @@ def _group_options(
         return [
             Option(way.keywords | o.keywords, f"{way.label}. {o.label}") for o in bin_options(True)
         ]
-    return [wide(way, plain) for way in ways]
+    return [*(wide(way, plain) for way in ways), *[by_column(group)] * (unsure and alone)]
 
 
 def _with_ends_off(run: Columns) -> list[Columns]:
@@ -185,8 +204,6 @@ def _orders(group: Columns, choices: Choices, timely: bool) -> list[Columns]:
         found = None
     times, dated = found or (np.arange(len(group), dtype=float), False)
     ordered = [group[at] for at in np.argsort(times, kind="stable")]
-    if group[0].words & _BACKWARDS or any("-" in c.header[1:2] for c in group):
-        return [ordered[::-1], ordered]
     lexical = [c.header for c in group] == sorted(c.header for c in group)
     sure = ordered == group or dated or times.min() > 1500 or (timely and lexical)
     return [ordered] if sure else [ordered, group] if timely else [group, ordered]
@@ -210,27 +227,28 @@ def _with_neighbours(group: Columns, free: Columns) -> list[Columns]:
     return [list(way) for way in ways if len(way) > len(group)]
 
 
-def _fills_year(periods: Columns) -> bool:
-    """The columns are the twelve months, or the four quarters."""
-    names = [column.header.upper() for column in periods]
-    months = [month_number(name) * name.isalpha() for name in names[:13]]
-    return months == list(range(1, 13)) or names == ["Q1", "Q2", "Q3", "Q4"]
+def _fills_cycle(periods: Columns) -> bool:
+    """The columns are the twelve months, the four quarters or the seven days of a week."""
+    names = [column.header.lower() for column in periods[:13]]
+    months = [month_number(name) * name.isalpha() for name in names]
+    week = len(names) == 7 and set(names) <= WEEKDAYS
+    return week or months == list(range(1, 13)) or names == ["q1", "q2", "q3", "q4"]
 
 
 def is_sure(sample: Sample, option: Option) -> bool:
     """Its columns are dates or subjects, which the numbered variables of a log never are."""
     columns = sample.table.pick(option.keywords["state"]) or []
     dates = period_stem(columns[0].header) == "" and len(columns[0].header) > 2
-    return dates or _fills_year(columns) or option.keywords["layout"] == "columns"
+    return dates or _fills_cycle(columns) or option.keywords["layout"] == "columns"
 
 
 def following_rows(sample: Sample, choices: Choices) -> Question | None:
-    """A table of years by months may be one series, or one for each subject."""
+    """A table of years by months, or of weeks by days, may be one series for each subject."""
     if choices.layout != "wide" or choices.time is not None:
         return None
     free = sample.free(choices)[:COLUMNS_JUDGED]
-    years = [column for column in free if column.years][:1]
-    if not years or not _fills_year(sample.pick(choices, "state")):
+    years = sorted(filter(headers.is_temporal, free), key=lambda column: not column.years)[:1]
+    if not years or not _fills_cycle(sample.pick(choices, "state")):
         return None
     given = sample.pick(choices, "subject")
     others = given or [
@@ -240,7 +258,7 @@ def following_rows(sample: Sample, choices: Choices) -> Question | None:
     if any(column.unique for column in others) or not (who or years[0].unique):
         return None
     keywords = {"time": years[0].name} | ({} if given else {"subject": named(who)})
-    plain = headers.names_time(years[0]) or not years[0].header
-    options = [Option(keywords, "One year runs on into the next", plain)]
+    plain = years[0].years and (headers.names_time(years[0]) or not years[0].header)
+    options = [Option(keywords, "One row runs on into the next", plain)]
     options.append(Option({"time": ""}, "Each row is a sequence of its own"))
     return Question(f"Do the rows follow one another in order of {spoken(years)}?", options)

@@ -7,11 +7,11 @@ from markov_core.files.choices import Choices
 from markov_core.files.plan import headers
 from markov_core.files.plan.questions import Option, Question, spoken
 from markov_core.files.plan.sample import Sample
-from markov_core.files.sequences.paths import RUNS
+from markov_core.files.sequences.paths import runs_of
 from markov_core.files.sequences.plan import Columns
 from markov_core.files.table.columns import Column
 
-_ARROWS = ("-->", "->", "=>", ">>", ">", "→")
+_ARROWS = ("-->", "->", "=>", ">>", ">", "→", "›", "»", "⇒")
 _OTHER_MARKS = (",", ";", "|", " - ", "-", " ")
 _LETTERS = 26
 _CHARACTERS_JUDGED = 2_000
@@ -25,12 +25,19 @@ def path_options(sample: Sample, columns: Columns) -> list[Option]:
             continue
         named, where = bool(column.words & headers.PATH), spoken([column])
         mark, sure = _mark(column, alone)
-        if all(RUNS.fullmatch(cell[:_CHARACTERS_JUDGED]) for cell in column.some[:3]):
-            layout, label, sure = "runs", f"{where} has states with their run lengths", True
-        elif mark:
+        runs = [runs_of(cell[:_CHARACTERS_JUDGED]) for cell in column.some[:9]]
+        bracketed, label = column.some[0].startswith("("), f"{where} has states with run lengths"
+        if all(runs) and (bracketed or max(map(len, runs)) > 1):
+            options.append(
+                (named, Option({"layout": "runs", "state": column.name}, label, bracketed))
+            )
+            if bracketed:
+                continue
+            sure = False
+        if mark:
             layout, label = "paths", f"{where} has paths, with “{mark}” between the steps"
-        elif (named or column.novelty >= 0.5) and (runs := _letters(column, alone)) is not None:
-            layout, label, sure = "letters", f"Each letter of {where} is a state", runs
+        elif (named or column.novelty >= 0.5) and (plain := _letters(column, alone)) is not None:
+            layout, label, sure = "letters", f"Each letter of {where} is a state", plain
         else:
             continue
         options.append((named, Option({"layout": layout, "state": column.name}, label, bool(sure))))
@@ -69,13 +76,21 @@ def _mark(column: Column, alone: bool) -> tuple[str, bool]:
         alone and len(set(text)) <= 6 and len(cells[0].split()[0]) >= 5
     ):
         return "", False  # Signs, or letters in blocks.
-    for mark in _OTHER_MARKS:
+    return _other_mark(column, cells, named)
+
+
+def _other_mark(column: Column, cells: list[str], named: bool) -> tuple[str, bool]:
+    """A usual mark, or any sign between spaces. Other signs may be part of a name: add_to_cart."""
+    signs = Counter(re.findall(r"(?<=\w) ?(?:[^\w\s]|_){1,3} ?(?=\w)", "\n".join(cells)))
+    spaced = [sign for sign, _ in signs.most_common(3) if sign[0] == sign[-1] == " "]
+    usual = [",", ";", "|", *spaced, "-", " "]
+    for mark in [*usual, *(sign for sign, _ in signs.most_common(3) if named)]:
         if 2 * sum(mark in cell for cell in cells) > len(cells):
             steps = Counter(step.strip() for cell in cells for step in cell.split(mark))
             reused = sum(n for n in steps.values() if n > 1) > 0.8 * steps.total()
             long = steps.total() >= 3 * len(cells)
             if named and (mark in ",;|" or _recur(cells, mark)):
-                return mark, True
+                return mark, mark in usual
             if reused and _recur(cells, mark) and (long or mark != " "):
                 return mark, long and column.novelty >= 0.5
     return "", False
@@ -100,6 +115,9 @@ def _letters(column: Column, alone: bool) -> bool | None:
         few = column.kind == "text" and letters <= 8 and length >= 6 and 3 * letters < len(text)
         return False if few and not any(map(str.isdigit, text)) else None
     if any(map(str.isdigit, text)) and not (alone and length > 20):
+        even = len(set(map(len, cells))) == 1 and any(cell[0] == "0" for cell in cells)
+        if even and letters <= 4 <= length and not (named or alone):
+            return False  # Such as capture histories, 01101.
         return (letters <= 6 and length >= 6 and (named or alone)) or None  # Otherwise ids.
     if named or length > 20:
         plausible = text.isupper() or 3 * letters < len(text)

@@ -31,6 +31,8 @@ _STEPS: dict[Step, tuple[str, ...]] = {
     paths.step_mark: (),
     subjects.subject: ("subject",),
     ordering.time: ("time",),
+    ordering.direction: ("time_order",),
+    ordering.date_order: ("dates",),
     panels.following_rows: (),
     values.starts_and_stops: ("where",),
     ordering.ties: ("ties",),

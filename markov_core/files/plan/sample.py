@@ -25,13 +25,6 @@ COLUMNS_JUDGED = 60
 NEARLY_ALL = 0.97
 
 
-def is_categorical(column: Column) -> bool:
-    """It has few enough values to be states, unlike ids and measurements."""
-    if column.kind == "decimal":
-        return column.distinct <= min(12, len(column.cells) / 2)
-    return column.kind in ("integer", "text") and (len(column.cells) < 50 or column.novelty < 0.7)
-
-
 class Sample:
     """The sampled rows of a table that `where` keeps."""
 

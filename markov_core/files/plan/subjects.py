@@ -1,6 +1,6 @@
 """Whose sequence each row belongs to, and the attributes that group the sequences."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from markov_core.files.plan.ordering import plain_time, time_options
 from markov_core.files.plan.panels import period_groups
 from markov_core.files.plan.questions import Option, Question, named, spoken
 from markov_core.files.plan.sample import COLUMNS_JUDGED, NEARLY_ALL, Sample
-from markov_core.files.plan.values import is_mark
+from markov_core.files.plan.values import is_mark, pairs_off
 from markov_core.files.sequences.gaps import is_regular, rhythm_of
 from markov_core.files.sequences.outcomes import is_flag
 from markov_core.files.sequences.plan import Columns, names, without
@@ -18,10 +18,13 @@ from markov_core.files.table.columns import Column
 from markov_core.files.times.clocks import unit_of
 from markov_core.files.times.dates import DAY
 from markov_core.files.times.names import PERIOD
+from markov_core.numerics import Ints
 
 MAX_GROUPS = 30
 """An attribute with more values than this does not divide the sequences into groups."""
 _ATTRIBUTES = 12
+_ENOUGH_MOVES = 100
+"""With fewer, a likelihood shows nothing."""
 
 
 def named_subjects(sample: Sample, free: Columns) -> list[Column]:
@@ -78,9 +81,13 @@ def subject(sample: Sample, choices: Choices) -> Question | None:
         if not (column.words & headers.MEASURE or is_mark(column))
         if not (headers.is_temporal(column) and (column.calendar or unit_of(column)))
     ]
-    found = _with_splits(sample, state, ids, others, time) if ids else []
+    found = [(way, True) for way in _with_splits(sample, state, ids, others, time)] if ids else []
     if not ids or ids[0].distinct == 1:
         unnamed = _unnamed(sample, choices, state, others, time)
+        (best, plain), splits = unnamed[0], []
+        if len(best) == 1:
+            splits = _with_splits(sample, state, best, without(others, best), time)
+        unnamed[1:1] = [(way, plain) for way in splits if len(way) > 1]
         found = (
             [*found, *(way for way in unnamed if way[0])] if ids and not time else found or unnamed
         )
@@ -97,21 +104,24 @@ def subject(sample: Sample, choices: Choices) -> Question | None:
 
 def _with_splits(
     sample: Sample, state: Column, ids: Columns, others: Columns, time: Columns
-) -> list[tuple[Columns, bool]]:
-    """The named subjects, and the first of them divided by each column that may split it."""
+) -> list[Columns]:
+    """The subjects, and each of them divided by each column that may split it."""
     first = ids[0]
     if "case" in first.words and state.words & {"activity", "concept"}:
-        return [([first], True)]  # A process log.
+        return [[first]]  # A process log.
     ways: list[Columns] = [[column] for column in ids]
     for other in ids[1:]:
         if not (sample.fixed(first, [other]) or sample.fixed(other, [first])):
             pair = sorted([first, other], key=lambda column: column.at)
             ways.insert(0 if _splits(sample, state, pair[0], pair[1], time) else len(ways), pair)
-    for part in others:
-        if _splits(sample, state, first, part, time):
-            kind_of_state = first.distinct == 1 and sample.fixed(part, [state])
-            ways.insert(len(ways) if kind_of_state else 0, [first, part])
-    return [(columns, True) for columns in ways]
+    for who, part in product(ids[2::-1], others[::-1]):
+        if _splits(sample, state, who, part, time):
+            unlikely = who is not first or (who.distinct == 1 and sample.fixed(part, [state]))
+            ways.insert(len(ways) if unlikely else 0, [who, part])
+    if not sample.in_runs(first):  # The file may go game by game, while players come and go.
+        crossed = [c for c in others if sample.distinct(c, first) > 1.5 * first.distinct]
+        ways += [[column] for column in crossed if sample.in_runs(column)]
+    return ways
 
 
 def _splits(sample: Sample, state: Column, who: Column, part: Column, time: Columns) -> bool:
@@ -122,19 +132,40 @@ def _splits(sample: Sample, state: Column, who: Column, part: Column, time: Colu
         return True
     (before, after), parts = sample.successive([who], time), sample.key([part])
     switches = np.count_nonzero(parts[before] != parts[after])
-    if switches == sample.distinct(who, part) - sample.distinct(who):  # One follows another.
+    # A sample may lack the rows between, so there it takes evidence to rule raters out.
+    few = part.kind == "text" and part.distinct <= 6
+    thin = few and not (sample.table.whole or sample.in_runs(who))
+    if switches == sample.distinct(who, part) - sample.distinct(who) and not thin:  # In stretches.
         rises = sample.numbers([part])[after] - sample.numbers([part])[before]
         counts = part.numbered or np.isin(rises, (0, 1)).all() or headers.names_subject(part)
         lasting = sample.share(who, part) <= 0.6 and not is_flag(part)
         return lasting and bool(counts or not time or sample.fixed(who, [part]))
-    # Two raters of one firm: the state seems to flicker, and settles once they are told apart.
-    states = sample.key([state])
-    mixed = np.mean(states[before] == states[after])
-    stays = np.equal(*(states[rows] for rows in sample.successive([who, part], time)))
-    chance = 3 * np.sqrt(mixed * (1 - mixed) / len(stays))
-    if not stays.any():
-        return bool(mixed > chance)
-    return len(stays) > 2 and bool(stays.mean() - mixed > max(0.1, chance))
+    if part.distinct > MAX_GROUPS or (part.kind != "text" and sample.fixed(state, [part])):
+        return False
+    # Two raters of one firm: a state follows from its own rater's last, not from the last row.
+    states, (own, later) = sample.key([state]), sample.successive([who, part], time)
+    previous = np.zeros(sample.size, np.int64)
+    previous[after] = before
+    if len(later) < 3:
+        return thin and bool(switches)
+    if few and part.distinct <= 3 and switches > 0.8 * len(before):
+        return not pairs_off(sample, part, [who, state])  # They take turns, and are no marks.
+    if len(later) < _ENOUGH_MOVES and sample.table.whole:
+        stays, mixed = (np.mean(states[rows] == states[later]) for rows in (own, previous[later]))
+        return bool(abs(stays - mixed) > 0.3 and (stays > mixed or stays == 0))
+    mixed, apart = (
+        _surprise(states[later], states[rows] * sample.size + parts[later])
+        for rows in (previous[later], own)
+    )
+    chance = 2 * np.sqrt(part.distinct) * state.distinct
+    return bool(mixed - apart > (-chance if thin else chance))
+
+
+def _surprise(states: Ints, contexts: Ints) -> float:
+    """Minus the log-likelihood of the states, each given its context."""
+    pairs = contexts * (states.max() + 1) + states
+    given, both = (np.unique(key, return_counts=True)[1] for key in (contexts, pairs))
+    return float(given @ np.log(given) - both @ np.log(both))
 
 
 def _unnamed(

@@ -52,7 +52,9 @@ def tallies(sample: Sample, choices: Choices) -> Question | None:
         return None
     ways = list(_ways(sample, choices, endings, counts))
     sure = [*sure, *(column for role in _ROLES for column in sample.pick(choices, role))]
-    ways.sort(key=lambda way: (-_fit(way, sure), -sum(map(len, way))))
+    subject = sample.pick(choices, "subject") if choices.layout == "long" else []
+    traits = {c for c in endings if subject and is_flag(c) and sample.fixed(c, subject)}
+    ways.sort(key=lambda way: (-_fit(way, sure), bool(traits & {*way[0]}), -sum(map(len, way))))
     options = [_option(choices, way, _is_plain(way, sure, endings, counts)) for way in ways]
     asks = ["how each sequence ended"] * (len({tuple(way[0]) for way in ways}) > 1)
     asks += ["how many times each was seen"] * (len({(*way[1], *way[2]) for way in ways}) > 1)
@@ -71,7 +73,7 @@ def _is_count(sample: Sample, column: Column) -> bool:
     if _names_count(column) or (_names_outcome(column) and not column.words & headers.MEASURE):
         return True
     numbers = sample.numbers([column])
-    ids = headers.names_subject(column) or sample.numbers_rows(column)
+    ids = sample.numbers_rows(column) or (headers.names_subject(column) and column.at == 0)
     ids = ids or (headers.names_identifier(column) and column.words != {"no"})
     other = column.words & (headers.MEASURE - {"weight"}) or headers.names_time(column)
     return not ids and not other and not ((numbers % 1 > 0) | (numbers < 0)).any()
@@ -113,9 +115,8 @@ def _in_rows(sample: Sample, choices: Choices, free: Columns) -> Candidates:
             numbers if tallied and len(free) == 1 and not headers.names_subject(free[0]) else []
         )
         return [], sure or [c for c in numbers if _is_count(sample, c) and not c.years], sure
-    unnamed = tallied and not any(
-        column.unique or headers.names_subject(column) for column in free[:1]
-    )
+    ids = [c for c in free[:1] if (c.unique and c.at < state[0].at) or headers.names_subject(c)]
+    unnamed = (sample.share(*state[:COLUMNS_JUDGED]) > 0.8 or not state[0].headed) and not ids
     counts = [
         c
         for c in numbers
@@ -137,10 +138,15 @@ def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
         for c in free
         if c.kind in NUMERIC and c.words & headers.WON and not c.words & headers.MEASURE
     ]
-    for column in (c for c in free if c in wins or _is_ending(sample, c)):
-        positive = {cell for cell in column.counts if not re.match(NO, cell)}
-        marked = np.array([cell in positive for cell in column.typed])
+    for column in (c for c in free if c.kind in NUMERIC or _is_ending(sample, c)):
+        usual = {cell for cell in column.typed if cell not in column.counts or re.match(NO, cell)}
+        if column.kind == "text" and not is_flag(column) and len(earlier) > 2:
+            usual.add(column.typed[earlier[0]])
+        marked = np.array([cell not in usual for cell in column.typed])
         last = marked.any() and not marked[earlier].any() and 4 * len(earlier) > sample.size
+        amount = last and marked.sum() < sample.size - len(earlier)  # As revenue is, for some.
+        if not (amount or column in wins or _is_ending(sample, column)):
+            continue
         steady, flag = sample.fixed(column, subject), column in wins or is_flag(column)
         told = any(words(cell) & (headers.WON | headers.LOST) for cell in column.counts)
         attribute = state.words & {"state", "status"} or column.words & {"sex", "male", "female"}
@@ -150,7 +156,8 @@ def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
             or (_names_outcome(column) and (steady or flag))
         ):
             won = flag and column.words & headers.WON and not column.words & headers.MEASURE
-            if marked.any() or (won and not sample.table.whole):  # A sample may miss a rare win.
+            missed = won and not sample.table.whole  # A sample may miss a rare win.
+            if marked.any() or not flag or missed:
                 endings.append(column)
                 sure += [column] * bool(
                     won and (last or steady) and column.name not in state.counts

@@ -1,5 +1,6 @@
 """What the cells of states need before they are counted: bins, missing values, rows to keep."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -8,7 +9,7 @@ from markov_core.errors import listing
 from markov_core.files.choices import MISSING, Choices
 from markov_core.files.plan import headers
 from markov_core.files.plan.questions import Option, Question, spoken
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample, is_categorical
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
 from markov_core.files.sequences.plan import Columns, filters, missing_of, without
 from markov_core.files.sequences.states import PERHAPS_MISSING, new_values
 from markov_core.files.table.cells import is_number
@@ -34,7 +35,7 @@ def starts_and_stops(sample: Sample, choices: Choices) -> Question | None:
         return None
     whose = [*sample.pick(choices, "subject"), *sample.pick(choices, "state")]
     free = without(sample.free(choices)[:COLUMNS_JUDGED], list(filters(sample.table, choices)))
-    marks = [c for c in free if c.distinct > 1 and (is_mark(c) or _pairs_off(sample, c, whose))]
+    marks = [c for c in free if c.distinct > 1 and (is_mark(c) or pairs_off(sample, c, whose))]
     if not marks:
         return None
     mark, given = max(marks, key=is_mark), dict(choices.where or {})
@@ -44,20 +45,22 @@ def starts_and_stops(sample: Sample, choices: Choices) -> Question | None:
         return Option({"where": where}, f"Only {listing(cells)} rows", plain)
 
     cells = list(mark.counts)
-    closing = [cell for cell in cells if cell.lower() in _CLOSING] or cells[1:2]
+    closing = [cell for cell in cells if cell.lower() in _CLOSING] or cells[-1:]
     rest = [cell for cell in cells if cell not in closing]
     complete = [cell for cell in cells if cell.lower() == "complete"]
     options = [keeping(complete, plain=True)] * bool(complete and "lifecycle" in mark.words)
-    options += [keeping(rest)] * bool(rest) + [keeping(closing)]
+    options += [keeping(rest)] * bool(rest) + [keeping(closing)] + [keeping([c]) for c in rest]
     options.append(Option({"where": given and given | {mark.name: cells}}, "Every row"))
     return Question(f"{spoken([mark])} seems to mark starts and stops. Which rows count?", options)
 
 
-def _pairs_off(sample: Sample, column: Column, whose: Columns) -> bool:
-    """It has two values, and each subject has each state as often with one as with the other."""
-    if sample.distinct(column) != 2 or sample.size < 6:
+def pairs_off(sample: Sample, column: Column, whose: Columns) -> bool:
+    """Each subject has each state as often with each of its few values, far beyond chance."""
+    if not 2 <= (values := sample.distinct(column)) <= 4 or sample.size < 6:
         return False
-    return not np.bincount(sample.key(whose), 2 * sample.key([column]) - 1).any()
+    table = np.zeros((sample.distinct(*whose), values))
+    np.add.at(table, (sample.key(whose), sample.key([column])), 1)
+    return bool(np.ptp(table, axis=1).sum() < 0.15 * np.sqrt(table.sum(axis=1)).sum())
 
 
 def is_measurement(columns: Columns) -> bool:
@@ -93,13 +96,15 @@ def bins(sample: Sample, choices: Choices) -> Question | None:
     state = _state_columns(sample, choices)
     cells = [cell for column in state for cell in column.cells]
     measured, distinct = is_measurement(state), len(set(cells))
-    if not measured and (len(cells) < 50 or distinct <= 0.8 * len(cells)):
+    if not measured and (
+        distinct <= 0.8 * len(cells) or len(cells) < (50 if distinct < len(cells) else 27)
+    ):
         return None
     size = f"{spoken(state)} {'have' if len(state) > 1 else 'has'} {distinct:,} different values"
     size += f" in {len(cells):,} cells"
     as_they_are = Option({"bins": "none"}, "Each value is a state")
     if not measured:
-        others = [c for c in sample.free(choices)[:8] if is_categorical(c) and len(state) == 1]
+        others = [c for c in sample.free(choices)[:8] if c.categorical and len(state) == 1]
         options = [Option({"state": c.name}, f"The states are in {spoken([c])}") for c in others]
         text = f"{size}, so they are ids or text. Are the states in another column?"
         return Question(text, [*options, as_they_are], always=True)
@@ -110,6 +115,19 @@ def bins(sample: Sample, choices: Choices) -> Question | None:
         options.insert(0 if 5 * naught > len(cells) else 3, Option({"bins": [0]}, "Above 0 or not"))
     text = f"{size}, so they are numbers rather than states. Which bins should they go in?"
     return Question(text, [*options, as_they_are], always=True)
+
+
+def _stray_numbers(cells: set[str]) -> list[str]:
+    """Codes such as -8 and 99 that stand apart from 1, 2, 3; and one, or a 0, among words."""
+    numbers = {cell for cell in cells if re.fullmatch(r"-?\d{1,4}", cell)}
+    codes = {cell for cell in numbers if re.fullmatch(r"-\d+|9|9+[789]", cell)}
+    if words := cells - numbers:
+        lone = len(numbers) == 1 < len(words) and not any(map(str.isdigit, "".join(words)))
+        return [*(codes or numbers & {"0"})] * lone
+    scale = sorted(map(int, numbers - codes))
+    if len(scale) < 2 or scale[-1] - scale[0] >= len(scale):
+        return []
+    return sorted(codes) * all(not scale[0] - 1 <= int(code) <= scale[-1] + 1 for code in codes)
 
 
 def odd_cells(sample: Sample, choices: Choices) -> Question | None:
@@ -131,6 +149,8 @@ def odd_cells(sample: Sample, choices: Choices) -> Question | None:
     new = new_values(choices)
     cells = {cell for cell in cells if cell not in new and cell not in missing}
     odd = sorted(filter(PERHAPS_MISSING.fullmatch, cells))
+    if not choices.binned and choices.layout != "letters":
+        odd += _stray_numbers(cells - set(odd))
     if choices.binned and 0 < len(texts := sorted(c for c in cells if not is_number(c))) <= 3 < len(
         cells
     ):

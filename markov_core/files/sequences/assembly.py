@@ -124,6 +124,7 @@ def _describe(observed: Observed, plan: Plan, files: int) -> str:
     parts = [count + f" in {files} files" * (files > 1)]
     if plan.time or plan.layout in ("long", "columns"):
         parts.append(f"ordered by {' + '.join(names(plan.time))}" if plan.time else "in file order")
+        parts[-1] += " counting down" * (choices.time_order == "falling")
     if plan.layout == "pairs":
         parts.append(f"from = {state[0]}, to = {state[1]}")
     elif plan.open_ended:

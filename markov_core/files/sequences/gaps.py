@@ -120,6 +120,13 @@ def mark_gaps(observed: Observed, wanted: bool | str | None, periodic: bool) -> 
     times, offsets = observed.times, observed.offsets
     assert times is not None
     rhythm = rhythm_of(times, offsets)
+    if rhythm.tied and observed.values is None:
+        twice = (steps_of(times, offsets) == 0) & (np.diff(observed.codes) == 0)
+        if repeats := int(twice.sum()):
+            observed.notes.append(
+                f"Counted as staying put: {counted(repeats, 'row')} with the time and state of "
+                f"the row before, as on line {observed.lines[twice.argmax() + 1]:,}."
+            )
     regular = is_regular(rhythm, periodic, len(offsets) > 2, observed.dated)
     room = _ABSENT_STEPS + 3 * len(times)
     if wanted == "steps" and not rhythm.tied and (rhythm.step > 1 or not observed.dated):

@@ -27,18 +27,19 @@ from markov_core.files.spellings import spellings
 from markov_core.files.table.blocks import Block
 from markov_core.files.table.cells import Texts, flags
 from markov_core.files.table.table import check_widths
+from markov_core.files.times.clocks import clock_of
 from markov_core.numerics import Floats, Ints
 
 
 def gather_log(plan: Plan, scan: Scan) -> Observed:
-    table, clocks = plan.table, timing.clocks(plan, plan.time)
+    table, clocks = plan.table, timing.clocks(plan)
     alone = len(table.filled) == 1
     readers: dict[Any, Any] = {
         **{("time", at): clock.read for at, clock in enumerate(clocks)},
         **outcomes.readers(plan),
     }
     if plan.until:
-        readers["until"] = timing.clocks(plan, plan.until)[0].read
+        readers["until"] = clock_of(plan.until, plan.choices, table.separator).read
     if plan.ranking:
         readers["rank"] = number_reader(plan.ranking[0], plan)
 

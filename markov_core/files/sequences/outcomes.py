@@ -19,8 +19,8 @@ from markov_core.files.table.columns import Column
 from markov_core.numerics import Floats, Ints
 
 MAX_COUNT = 1e15
-YES = r"(?i)^(1([.,]0*)?(e\+?0+)?|true|yes|y|t)$"
-NO = r"(?i)^(0([.,]0*)?(e\+?0+)?|false|no|n|f)$"
+YES = r"(?i)^(1([.,]0*)?(e\+?0+)?|true|yes|y|t|ja|oui|s[iíì]|sim|wahr|vrai)$"
+NO = r"(?i)^(0([.,]0*)?(e\+?0+)?|false|no|n|f|nein|nee|non|n[aã]o|falsch|faux)$"
 
 
 def is_flag(column: Column) -> bool:

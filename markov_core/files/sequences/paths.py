@@ -10,10 +10,28 @@ from markov_core.errors import MarkovError
 from markov_core.files.table.cells import Missing, Texts, Unreadable
 from markov_core.numerics import Ints
 
-RUN = re.compile(r"\(([^(),]+),\s*(\d{1,4})\)")
-RUNS = re.compile(rf"(?:{RUN.pattern}[-\s,;]*)+")
-"""A state and how long it lasts, again and again, as TraMineR writes sequences."""
+_RUNS = {
+    re.compile(run): re.compile(rf"(?:{run}[-\s,;>]*+)++")
+    for run in (
+        r"\((?P<state>[^(),]+),\s*(?P<length>\d{1,4})\)",
+        r"(?P<state>\w[\w ]*+)[(/:*×] ?(?P<length>\d{1,4}+)\)?",
+        r"(?P<length>\d{1,4}+)(?P<state>[^\W\d]++)",
+    )
+}
+"""How one run is written, and a whole cell: (a,3)-(b,2) as by TraMineR, a/3-b/2, or 3a2b."""
 _STEPS_A_BYTE = 20
+
+
+def runs_of(cell: str) -> list[tuple[str, int]]:
+    """The states of a cell with how long each lasts; none if it is not such a list.
+
+    >>> runs_of("(a,3)-(b,2)") == runs_of("a/3-b/2") == runs_of("3a2b") == [("a", 3), ("b", 2)]
+    True
+    """
+    for run, whole in _RUNS.items():
+        if whole.fullmatch(cell):
+            return [(each["state"], int(each["length"])) for each in run.finditer(cell)]
+    return []
 
 
 def split_paths(cells: Texts, layout: str, mark: str, missing: Missing) -> tuple[Texts, Ints]:
@@ -46,12 +64,11 @@ def _split_letters(cells: Texts) -> tuple[Texts, Ints]:
 def _split_runs(cells: Texts) -> tuple[Texts, Ints]:
     states, lengths, sizes = [], [], []
     for cell in cells.to_pylist():
-        if cell and not RUNS.fullmatch(cell):
+        if not (runs := runs_of(cell)) and cell:
             raise Unreadable(cell, "is not a list of runs such as (a,3)-(b,2). Correct it.")
-        runs = RUN.findall(cell)
         states += [state for state, _ in runs]
-        lengths += [int(length) for _, length in runs]
-        sizes.append(sum(lengths[len(lengths) - len(runs) :]))
+        lengths += [length for _, length in runs]
+        sizes.append(sum(length for _, length in runs))
     if sum(sizes) > max(1_000_000, _STEPS_A_BYTE * cells.nbytes):
         raise MarkovError("The runs are too long to spell out. Give them as spells, a row each.")
     coded = pa.array(states, pa.string()).dictionary_encode()

@@ -62,7 +62,12 @@ def repeat_rows(observed: Observed, steps: Floats) -> None:
     if (broken := steps % 1 > 0).any():
         line = observed.lines[broken.argmax()]
         raise MarkovError(f"Line {line:,} does not last a whole number of steps. Correct it.")
-    _spread(observed, steps.astype(np.int64))
+    if observed.dated:
+        raise MarkovError("Rows with dates last until the next one. Use every, and not lasts.")
+    spans = steps.astype(np.int64)
+    _spread(observed, spans)
+    if observed.times is not None:
+        observed.times = observed.times + ranges(np.zeros_like(spans), spans)
 
 
 def _spread(observed: Observed, spans: Ints) -> Ints:

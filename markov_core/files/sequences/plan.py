@@ -25,6 +25,7 @@ Scan = Callable[..., list[Any]]
 NAMED_ORDERS = ("natural", "first")
 _LAYOUTS_FOR = {
     "subject": set(LAYOUTS) - {"columns"},
+    "time_order": {"long", "columns"},
     "until": {"long"},
     "lasts": {"long"},
     "weight": set(LAYOUTS) - {"columns"},
@@ -34,7 +35,8 @@ _LAYOUTS_FOR = {
     "idle": {"long", "columns"},
     "every": {"long", "columns", "wide"},
 }
-_NEEDS = {"until": "time", "idle": "time", "total": "outcomes", "hold_last": "every"}
+_NEEDS = dict.fromkeys(("time_order", "until", "idle"), "time")
+_NEEDS |= {"total": "outcomes", "hold_last": "every"}
 
 
 def names(columns: Columns) -> tuple[str, ...]:
@@ -153,7 +155,5 @@ class Plan:
         for name, other in _NEEDS.items():
             if getattr(choices, name) and not getattr(choices, other):
                 raise MarkovError(f"The choice of {name} needs {other} as well.")
-        if self.lasts and self.time:
-            raise MarkovError("Rows with times last until the next one. Use every, and not lasts.")
         if choices.per_period and not isinstance(choices.bins, Integral):
             raise MarkovError("Quantiles within each period need a number of bins, such as 5.")

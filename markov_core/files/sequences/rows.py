@@ -45,7 +45,7 @@ def _steps(block: Block, plan: Plan) -> tuple[Texts, Ints]:
 
 
 def gather_rows(plan: Plan, scan: Scan) -> Observed:
-    table, clocks, readers = plan.table, timing.clocks(plan, plan.time), outcomes.readers(plan)
+    table, clocks, readers = plan.table, timing.clocks(plan), outcomes.readers(plan)
     readers |= {"time": clocks[0].read} if clocks else {}
     readers |= {"rank": number_reader(plan.ranking[0], plan)} if plan.ranking else {}
 

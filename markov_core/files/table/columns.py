@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from markov_core.caching import cached_property
 from markov_core.files.table.cells import Missing, is_number
@@ -156,11 +155,6 @@ class Column:
         if self.kind != "text" or not all(found) or yearless:
             return False
         return len({f[1].lower() for f in found if f}) == 1
-
-    @property
-    def in_runs(self) -> bool:
-        """Each value has one unbroken run of rows, as a subject of a sorted file does."""
-        return 1 < self.distinct == sum(1 for _ in groupby(self.cells)) < len(self.cells)
 
     @property
     def categorical(self) -> bool:

@@ -8,7 +8,7 @@ from collections import Counter
 from markov_core.errors import MarkovError, quoted
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": ""}
-ARROW = r"\s*(?:-{1,2}>|=>|>{1,2}|→)\s*"
+ARROW = r"\s*(?:-{1,2}>|=>|>{1,2}|[→›»⇒])\s*"
 UNUSED_MARK = "\x1f"
 """Stands in for no separator."""
 
@@ -17,7 +17,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _SPACED_DECIMALS = re.compile(r"\d,\d+%? +[-+]?\d|\d +[-+]?\d+,\d")
-_BETWEEN_WORDS = re.compile(rf"[^\s<>=-]{ARROW}[^\s=]")
+_BETWEEN_WORDS = re.compile(rf"[^\s<>=-]{ARROW}[^\s=]|^\w[\w -]*+(?<= )([^\w\s?.*%]++) \w")
 _LINES_JUDGED = 1_000
 _LINE_JUDGED = 20_000  # In characters.
 _LONGEST_LABEL = 5  # In words.
@@ -56,7 +56,8 @@ def find_separator(text: str) -> str:
         dialect = clevercsv.Detector().detect(re.sub(r"[\"'~\\\0]", "q", sample), marks)
         mark = dialect.delimiter or "" if dialect else marks[0]
     spaced = [line for line in lines if _SPACED_DECIMALS.search(line) and ", " not in line]
-    if mark == "," and 2 * len(spaced) > len(lines) and not any(":" in line for line in spaced):
+    worded = any(":" in line or re.search(r"[^\W\d],\w", line) for line in spaced)
+    if mark == "," and 2 * len(spaced) > len(lines) and not worded:
         return " "
     return mark or (" " if _spaces_separate(lines) else "")
 

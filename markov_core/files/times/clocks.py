@@ -66,7 +66,8 @@ def clock_of(columns: Sequence[Column], choices: Choices, separator: str) -> Clo
     if len(clocks) == 1:
         return clocks[0]
     units = [unit_of(column) for column in columns]
-    if units[0] == "year" and not any(units[1:]) and len(units) <= len(AFTER_YEAR) + 1:
+    unnamed = not any(units[1:]) and (not columns[1].headed or columns[1].distinct > 4)
+    if units[0] == "year" and unnamed and len(units) <= len(AFTER_YEAR) + 1:
         units[1:] = list(AFTER_YEAR)[: len(units) - 1]
     if "" in units or len(set(units)) < len(units):
         raise MarkovError(

@@ -26,7 +26,7 @@ from pages.parts.widgets.download import download
 from pages.parts.widgets.form import Form
 
 _TABS = {
-    "rows": ("Rows", ("layout", "mark", "ties", "state", "where")),
+    "rows": ("Rows", ("layout", "mark", "time_order", "ties", "state", "where")),
     "steps": ("Steps", ("every", "hold_last", "idle", "gaps")),
     "values": ("Values", ("bins", "missing", "merge_case", "recode")),
     "states": ("Order and names", ("state_order", "names")),
@@ -108,6 +108,7 @@ class Controls:
         choices = self.result.choices
         useful = {
             "mark": choices.layout == "paths",
+            "time_order": bool(choices.time) and choices.layout in ("long", "columns"),
             "ties": bool(choices.time),
             "state": choices.layout in ("wide", "columns", "pairs"),
             "hold_last": choices.every not in (None, "row"),
@@ -157,6 +158,17 @@ class Controls:
                 "state", names, lambda new: {"layout": choices.layout, "state": new or None}
             )
             self._list("Columns of states, in order", list(self._columns), bound)
+
+    def _time_order(self) -> None:
+        order, time = self.result.choices.time_order, listed_names(self.result.choices.time)
+        column = self._columns.get("".join(time[-1:]))
+        if column and column.kind == "text":
+            bound = self._bind(
+                "times", listed_names(order), lambda new: {"time_order": new or None}
+            )
+            self._list("The times, earliest first", list(column.counts), bound)
+        elif not isinstance(order, list | tuple):
+            self._menu("time_order", "Times", {"rising": "Count up", "falling": "Count down"})
 
     def _where(self) -> None:
         where = {name: labels(cells) for name, cells in (self.result.choices.where or {}).items()}

@@ -1,0 +1,109 @@
+"""Files whose first reading is plausible and wrong. Each must be asked about, or read rightly."""
+
+from collections import Counter
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+import markov_core as mc
+from tests.files.reading_helpers import answers, read, spelled, transitions
+
+
+def table(rows):
+    return rows.replace("|", "\n")
+
+
+def log(header, *times):
+    """Two subjects, whose rows stand in the order of these times and hold a b c and b b a."""
+    rows = [
+        (who, *pair)
+        for who, path in enumerate(("abc", "bba"))
+        for pair in zip(times, path, strict=True)
+    ]
+    return f"id,{header},state\n" + "".join(f"{w},{t},{s}\n" for w, t, s in sorted(rows))
+
+
+ASKED = [
+    (log("days_ago", 9, 4, 1), "a b c | b b a"),
+    (log("visit", "Baseline", "Week 2", "Week 12"), "a b c | b b a"),
+    (log("Termin", "Fall 2019", "Spring 2020", "Fall 2020"), "a b c | b b a"),
+    (log("term", "2019F", "2020S", "2020F"), "a b c | b b a"),
+    (log("visit", "pre", "mid", "post"), "a b c | b b a"),
+    ("game,clock,play|1,11:40,a|1,9:02,b|1,0:31,c|2,12:00,b|2,7:15,a", "a b c | b a"),
+    ("id,date,nth,state|1,2020-01-01,2,b|1,2020-01-01,1,a|1,2020-01-03,3,c", "a b c"),
+    ("id,pay_1,pay_2,pay_3|1,c,b,a|2,a,b,b", "a b c | b b a"),
+    ("id,t,t-1,t-2|1,c,b,a|2,a,b,b", "a b c | b b a"),
+    ("mouse1,mouse2|a,b|b,b|c,a", "a b c | b b a"),
+    ("id,first,sex,m3,m6|1,a,M,b,c|2,b,F,b,a", "a b c | b b a"),
+    ("id,w1,w2,w3|1,a,b,0|2,b,a,b", "a b | b a b"),
+    ("id,w1,w2,w3|1,1,-9,2|2,2,3,1", "1 _ 2 | 2 3 1"),
+    ("a,b,a,30|b,b,a,12|a,a,b,7", "a b a*30 | b b a*12 | a a b*7"),
+    ("id,state,begin,n|1,a,1,2|1,b,3,1|1,a,4,2|1,b,6,1", "a a b a a b"),
+    ("id,seq|1,a/2-b/1|2,b/2", "a a b | b b"),
+    ("id,seq|1,2a1b|2,2b", "a a b | b b"),
+    ("ch,sex|0110,F|1001,M", "0 1 1 0 | 1 0 0 1"),
+    ("Pfad,Nutzer|a > b,7|b > a,7|a > a,2", "a b*7 | b a*7 | a a*2"),
+    (
+        "user_id,time,channel,revenue|1,1,a,0|1,2,b,25|2,1,b,0|2,2,a,0",
+        "a b revenue | b a not revenue",
+    ),
+    ("id,time,state,Typ|1,1,a,x|1,2,a,y|1,3,a,z|1,4,b,x|1,5,b,y|1,6,b,z", "a b"),
+    ("week,Mon,Tue,Wed,Thu,Fri,Sat,Sun|1,a,a,a,a,a,a,b|2,b,b,b,b,b,b,a", "a " * 6 + "b " * 7 + "a"),
+]
+
+
+@pytest.mark.parametrize(("text", "meant"), ASKED)
+def test_a_question_leads_to_what_the_owner_meant(text, meant):
+    with pytest.raises(mc.Undecided):
+        read(table(text))
+    readings = (spelled(data) for data in answers(table(text)))
+    assert any(meant in (each, each.replace(" _", "")) for each in readings)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Paid Search › Mail|Mail › Paid Search", "Paid Search Mail | Mail Paid Search"),
+        (
+            "path|Paid Search / Mail|Mail / Paid Search|Mail",
+            "Paid Search Mail | Mail Paid Search | Mail",
+        ),
+        ("id,time,state|1,1,-1|1,2,0|1,3,1", "-1 0 1"),
+        ("state,date,price|a,Jan 1 2000,39.81|b,Feb 1 2000,36.35|a,Mar 1 2000,43.22", "a b a"),
+    ],
+)
+def test_these_need_no_question(text, meant):
+    data = read(table(text))
+    assert spelled(data) == meant
+    assert "Paid" not in data.states
+
+
+@pytest.mark.parametrize("raters", [True, False])
+def test_a_column_splits_a_subject_if_states_follow_from_it(raters):
+    """The walks seldom stay put, so it is their order that shows which rows belong together."""
+    random, rows, counts = Random(1), [], Counter()
+    for firm in range(20):
+        walks = {}
+        for day in range(12):
+            source = random.choice("NS")
+            walk = walks.setdefault(source if raters else "", [])
+            walk.append((walk[-1] + random.choice([0, 1, 1, 1])) % 4 if walk else firm % 4)
+            rows.append(f"{firm},{day**2},{source},{walk[-1]}")
+        counts.update(pair for walk in walks.values() for pair in pairwise(map(str, walk)))
+    text = "\n".join(["id,time,source,state", *rows])
+    assert transitions(next(answers(text, questions=int(raters)))) == counts
+
+
+def test_the_order_of_the_times_can_be_given():
+    text = log("visit", "pre", "mid", "post")
+    assert spelled(read(text, time="visit", time_order=["pre", "mid", "post"])) == "a b c | b b a"
+    with pytest.raises(mc.MarkovError, match="“post” is not a label in the order"):
+        read(text, time="visit", time_order=["pre", "mid"])
+    with pytest.raises(mc.MarkovError, match="run forwards"):
+        read("date,state\n2020-01-01,a\n2020-01-02,b", time_order="falling")
+
+
+def test_rows_that_are_written_twice_are_named():
+    data = read("id,time,state\n1,1,a\n1,1,a\n1,2,b")
+    assert any("1 row with the time and state of the row before" in note for note in data.notes)
