@@ -54,7 +54,7 @@ def _column_options(parser: argparse.ArgumentParser) -> None:
     }.items():
         add(name, action="append", metavar="COLUMN", help=meaning)
     add("--until", metavar="COLUMN", help="when each spell ends")
-    add("--lasts", metavar="COLUMN", help="how many steps each row lasts")
+    add("--lasts", metavar="COLUMN", help="how many steps, or how long, each row lasts")
     add("--weight", metavar="COLUMN", help="how many times each sequence was seen")
     add("--outcomes", nargs="+", metavar="COLUMN", help="how each sequence ended")
     add("--total", metavar="COLUMN", help="how many took each path, beside those that converted")

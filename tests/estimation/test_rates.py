@@ -125,6 +125,15 @@ def test_overlapping_spells_are_named_but_rounding_is_no_overlap():
     assert mc.fit_rates(data, "changes").rate("a", "b") == pytest.approx(1)
 
 
+@pytest.mark.parametrize(("last", "every"), [(3, "row"), (2.5, None)])
+def test_a_log_of_states_and_their_lengths_gives_rates(last, every):
+    file = f"id,state,minutes\n1,run,35\n2,run,10\n1,jam,2\n1,run,50\n2,jam,{last}".encode()
+    data = mc.read_sequences(file, subject="id", state="state", lasts="minutes", every=every)
+    fit = mc.fit_rates(data, "changes")
+    assert (fit.unit, fit.notes) == ("minute", ())
+    assert (fit.rate("run", "jam"), fit.rate("jam", "run")) == (2 / 95, 1 / (2 + last))
+
+
 def test_a_missing_state_stops_the_watching_but_only_skips_a_visit():
     data = log("a 0 ? 1 b 5 a 6 b 9 b 10 a 30", "a 0 a 2 a 3", "b 0 b 1")
     assert mc.fit_rates(data, "changes").rate("a", "b") == 1 / 7

@@ -66,7 +66,8 @@ def spans_of(
     if data.times is None:
         raise MarkovError(
             "Rates need the time of each observation, and these sequences have none. "
-            "Read them with read_sequences from a table that has a column of times."
+            "Read them with read_sequences from a table that has a column of times, or give "
+            'a column of lengths as lasts, with every="row".'
         )
     # The reader marks a period with no row as missing, but a state holds until the next row.
     written = np.ones(len(data.codes), dtype=bool) if data.lines is None else data.lines > 0

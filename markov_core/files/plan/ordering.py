@@ -354,6 +354,9 @@ def run_lengths(sample: Sample, choices: Choices) -> Question | None:
     if len(before) < 3 or not lengths:
         return None
     options = [Option({"lasts": c.name}, f"As many steps as {spoken([c])} says") for c in lengths]
+    if choices.every is None:
+        spells = {"lasts": lengths[0].name, "every": "row"}
+        options.append(Option(spells, f"The time in {spoken(lengths[:1])}, to fit rates"))
     return Question("How long does a row last?", [*options, Option({"lasts": ""}, "One step")])
 
 

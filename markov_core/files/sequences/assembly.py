@@ -141,7 +141,7 @@ def _describe(observed: Observed, plan: Plan, files: int) -> str:
         parts[-1] += ways.get(str(choices.bins), " in bins" + " by period" * choices.per_period)
     if choices.every not in (None, "row"):
         parts.append(f"a step every {observed.step or choices.every}")
-    parts += [f"steps = {column.name}" for column in plan.lasts]
+    parts += [f"length = {column.name}" for column in plan.lasts]
     parts += [f"count = {column.name}" for column in plan.weight]
     parts += [f"outcomes = {' and '.join(observed.outcomes[:6])}"] * bool(observed.outcomes)
     return ", ".join(parts)

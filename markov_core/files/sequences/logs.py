@@ -19,7 +19,7 @@ from markov_core.files.sequences.observed import (
     recode,
     unified,
 )
-from markov_core.files.sequences.periods import cut_at_pauses, repeat_rows, set_steps
+from markov_core.files.sequences.periods import apply_lengths, cut_at_pauses, set_steps
 from markov_core.files.sequences.plan import Plan, Scan, names
 from markov_core.files.sequences.sorting import sort_by_subject
 from markov_core.files.sequences.states import MAX_STATES, coded_states, number_reader
@@ -78,7 +78,7 @@ def gather_log(plan: Plan, scan: Scan) -> Observed:
     _attributes(observed, rows, order, plan)
     outcomes.end_journeys(observed, rows, order, plan)
     if plan.lasts:
-        repeat_rows(observed, rows.array("lasts")[order])
+        apply_lengths(observed, rows.array("lasts")[order], plan)
     set_steps(observed, plan, periodic=any(clock.periodic for clock in clocks[:1]))
     if plan.subject and not plan.outcomes and len(lone := np.flatnonzero(observed.sizes == 1)):
         assert observed.subjects is not None

@@ -10,7 +10,7 @@ from markov_core.estimation.sequences import GAP
 from markov_core.files.sequences.gaps import mark_gaps, step_name, steps_of
 from markov_core.files.sequences.observed import Observed, offsets_of
 from markov_core.files.sequences.plan import Plan
-from markov_core.files.sequences.timing import in_units
+from markov_core.files.sequences.timing import in_units, unit_in_name
 from markov_core.files.table.blocks import ranges
 from markov_core.numerics import Floats, Ints
 
@@ -54,11 +54,22 @@ def set_steps(observed: Observed, plan: Plan, periodic: bool) -> None:
         _resample(observed, every, choices.hold_last)
     else:
         # Spells and journeys have pauses of their own, which are not missing periods.
-        pausing = choices.gaps is None and (plan.until or choices.idle or choices.every)
+        pausing = choices.gaps is None and (untils is not None or choices.idle or choices.every)
         mark_gaps(observed, False if pausing else choices.gaps, periodic)
 
 
-def repeat_rows(observed: Observed, steps: Floats) -> None:
+def apply_lengths(observed: Observed, lengths: Floats, plan: Plan) -> None:
+    """Whole lengths are numbers of steps, unless `every` is given. Others make spells."""
+    if observed.times is not None or not (plan.choices.every or (lengths % 1).any()):
+        _repeat_rows(observed, lengths)
+        return
+    clock = np.append(0, lengths.cumsum())
+    origins = clock[observed.offsets[:-1]].repeat(observed.sizes)
+    observed.times, observed.ends = clock[:-1] - origins, clock[1:] - origins
+    observed.unit = unit_in_name(plan.lasts[0])
+
+
+def _repeat_rows(observed: Observed, steps: Floats) -> None:
     if (broken := steps % 1 > 0).any():
         line = observed.lines[broken.argmax()]
         raise MarkovError(f"Line {line:,} does not last a whole number of steps. Correct it.")

@@ -12,6 +12,7 @@ from markov_core.files.choices import Undecided, listed_names
 from markov_core.files.sequences.observed import Observed
 from markov_core.files.sequences.plan import Columns, Plan
 from markov_core.files.table.blocks import Block
+from markov_core.files.table.columns import Column
 from markov_core.files.times.clocks import Clock, clock_of, unit_of
 from markov_core.files.times.stamps import checked
 from markov_core.numerics import Floats
@@ -51,14 +52,18 @@ def _reordered(plan: Plan) -> Clock:
     return Clock(read, dated=False)
 
 
+def unit_in_name(column: Column) -> str:
+    units = {unit_of(column), *map(unit_named, column.words - {"d", "h"})} & SECONDS.keys()
+    return units.pop() if len(units) == 1 else ""
+
+
 def describe_clock(observed: Observed, time: Columns, clock: Clock, tiebreaks: int = 0) -> None:
     """Say what the times count, and how the dates were read."""
     column, observed.dated = time[0], clock.dated
     if clock.dated or len(time) - tiebreaks > 1 or column.kind == "clock" or column.durations:
         observed.unit = "second"
     else:
-        units = {unit_of(column), *map(unit_named, column.words - {"d", "h"})} & SECONDS.keys()
-        observed.unit = units.pop() if len(units) == 1 else ""
+        observed.unit = unit_in_name(column)
     if clock.style and clock.style.order:
         observed.found["dates"] = clock.style.order
 
