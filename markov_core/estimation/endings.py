@@ -51,7 +51,8 @@ class Classes(NamedTuple):
 
 
 def classes_of(graph: sparse.csr_array, totals: Floats) -> Classes:
-    member, closed = components(graph)
+    # Dense, a small chain of one class needs no graph library, which is slow to import.
+    member, closed = components(graph.toarray() if graph.shape[0] <= 50 else graph)
     sources, targets = np.repeat(member, np.diff(graph.indptr)), member[graph.indices]
     entered = np.bincount(targets[sources != targets], minlength=len(closed)) > 0
     steps = np.bincount(member, totals).astype(float)

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, sparse
+import scipy
+from scipy import sparse
 
 from markov_core.chain.analysis.classes import components
 from markov_core.errors import whole_number
@@ -39,7 +40,7 @@ def stationary_intervals(fit: Estimate, by_context: bool) -> pd.DataFrame:
         fit.chain.sparse[recurrent][:, recurrent].toarray(),
         fit.counted.totals[recurrent],
     )
-    effects = linalg.solve(np.eye(len(matrix)) - matrix + stationary, members)
+    effects = scipy.linalg.solve(np.eye(len(matrix)) - matrix + stationary, members)
     rows = (matrix * totals[:, None] + stationary) / (totals[:, None] + 1)
     variance = (stationary**2 / totals.clip(1)) @ (rows @ effects**2 - (rows @ effects) ** 2)
     spread = shares[reached] * (1 - shares[reached])

@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph
-from scipy.sparse.linalg import spilu
 
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
@@ -132,7 +130,7 @@ class FundamentalMatrix:
     def _band(self) -> tuple[Ints, float]:
         """An order that keeps the entries near the diagonal, and the work of eliminating in it."""
         links = self._links
-        order = csgraph.reverse_cuthill_mckee(links, symmetric_mode=True)
+        order = sparse.csgraph.reverse_cuthill_mckee(links, symmetric_mode=True)
         turns = np.argsort(order)
         widths = turns - np.minimum.reduceat(turns[links.indices], links.indptr[:-1])
         return order, float(np.square(widths, dtype=float).sum())
@@ -162,7 +160,9 @@ def _superlu_order(links: Any, method: Literal["COLAMD", "MMD_AT_PLUS_A"]) -> In
     """An order that keeps the factors sparse, which SciPy gives only along with a factorisation."""
     size = links.shape[0]
     dominant = sparse.csc_array(links + size * sparse.eye_array(size))
-    factors = spilu(dominant, 1, 1, permc_spec=method, options={"SymmetricMode": True})
+    factors = sparse.linalg.spilu(
+        dominant, 1, 1, permc_spec=method, options={"SymmetricMode": True}
+    )
     return np.argsort(factors.perm_c)
 
 

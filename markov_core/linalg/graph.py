@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph
 
 from markov_core.linalg.matrices import Matrix, edges, is_dense, submatrix, to_csr, without_rows
 from markov_core.numerics import Bools, Ints
@@ -57,7 +56,7 @@ def _sparse_reaching(matrix: Matrix, goals: Bools) -> Bools:
     offsets = np.append(back.indptr, len(heads)).astype(np.int32)
     graph = sparse.csr_array((np.ones(len(heads)), heads, offsets), (size + 1, size + 1))
     found = np.zeros(size + 1, dtype=bool)
-    found[csgraph.breadth_first_order(graph, size, return_predecessors=False)] = True
+    found[sparse.csgraph.breadth_first_order(graph, size, return_predecessors=False)] = True
     return found[:size]
 
 
@@ -73,7 +72,7 @@ def components(matrix: Matrix) -> Components:
     if not rest.size:
         return whole
     graph = to_csr(submatrix(matrix, rest))
-    count, of_rest = csgraph.connected_components(graph, connection="strong")
+    count, of_rest = sparse.csgraph.connected_components(graph, connection="strong")
     if count == 1 and len(rest) == size:
         return whole
     found, closed = np.full(size, count), np.ones(count + 1, dtype=bool)
@@ -96,7 +95,7 @@ def cycles(matrix: Matrix, of_state: Ints) -> Cycles:
     tails, heads = tails[inside], heads[inside]
     graph = sparse.csr_array((np.ones(len(tails)), (tails, heads)), matrix.shape)
     roots = np.unique(of_state, return_index=True)[1]
-    distances = csgraph.dijkstra(graph, indices=roots, min_only=True)
+    distances = sparse.csgraph.dijkstra(graph, indices=roots, min_only=True)
     depths = np.nan_to_num(distances, posinf=0).astype(np.intp)
     np.gcd.at(periods, of_state[tails], depths[tails] + 1 - depths[heads])
     widths = np.maximum(periods, 1)

@@ -8,7 +8,7 @@ With only sums, products and quotients of non-negative numbers, every entry keep
 """
 
 import numpy as np
-from scipy.linalg.blas import dger
+import scipy
 
 from markov_core.linalg.matrices import Numbers, is_exact
 
@@ -73,5 +73,5 @@ def _visits(moves: Numbers, leaving: Numbers) -> Numbers:
         row[: state + 1] = 0
         row /= np.add.reduce(row[: size + 1])
         # Adds column times row in place, in a third of the time that NumPy takes.
-        dger(1.0, row, table[:, state], a=table.T, overwrite_a=True)
+        scipy.linalg.blas.dger(1.0, row, table[:, state], a=table.T, overwrite_a=True)
     return table[:, size + 1 :]

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, bicgstab
 
 from markov_core.linalg.extended_float import normalised_by_group
 from markov_core.linalg.graph import reaching
@@ -149,11 +148,13 @@ class _System:
         scale = np.abs(values).max()
         if self.stalled or not 0 < scale < np.inf:
             return np.zeros(len(values) + 1)
-        operator = LinearOperator(
+        operator = sparse.linalg.LinearOperator(
             self.jumps.shape, lambda y: self.times(self._levelled(y)), dtype=float
         )
         # A rough guess keeps BiCGSTAB from breaking down when the values are mostly zeros.
         guess = np.random.default_rng(0).random(len(values)) / len(values)
-        found, failed = bicgstab(operator, values / scale, guess, rtol=1e-8, maxiter=_MOST_ROUNDS)
+        found, failed = sparse.linalg.bicgstab(
+            operator, values / scale, guess, rtol=1e-8, maxiter=_MOST_ROUNDS
+        )
         self.stalled = bool(failed)
         return self._levelled(found * scale)

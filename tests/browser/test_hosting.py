@@ -2,12 +2,15 @@
 
 import os
 import shutil
+import sys
 from urllib.error import HTTPError
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+from deploy.host import access
+from markov_core.errors import MarkovError
 from tests import harness
 from tests.browser.test_keeping import downloaded
 from tests.harness import cell_text, go_to, press, settle, type_cell
@@ -101,3 +104,25 @@ def test_visitors_of_a_killed_process_carry_on_without_a_reload(visit, server):
     go_to(page, "Fit")
     upload(page, "hail")
     assert page.evaluate("window.neverReloaded")
+
+
+def test_behind_another_proxy_it_serves_plain_http_and_stops_whole(server, monkeypatch, tmp_path):
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    command = (sys.executable, "deploy/host.py", "https://example.edu", "--processes=1", "--port")
+    with harness.serve(command) as inner:
+        children = inner.process.children()
+        inner.process.terminate()
+        assert inner.process.wait(60) == 0
+        assert len(children) == 2
+        assert not any(child.is_running() for child in children)
+
+
+@pytest.mark.parametrize(
+    ("url", "password", "reason"),
+    [("http://127.0.0.1:1", " ", "blank"), ("http://example.edu", "secret", "Use https")],
+)
+def test_a_password_that_would_protect_nothing_is_refused(monkeypatch, url, password, reason):
+    monkeypatch.setenv("MARKOV_LAB_PASSWORD", password)
+    with pytest.raises(MarkovError, match=reason):
+        access(url)

@@ -87,3 +87,13 @@ def test_the_first_page_leaves_the_heavy_libraries_alone():
 def test_a_class_is_told_the_address(monkeypatch, addresses, invitation):
     monkeypatch.setattr(serve, "network_addresses", lambda: addresses)
     assert invitation in serve.greeting("0.0.0.0", 8501)
+
+
+@pytest.mark.slow
+def test_streamlit_run_serves_it_too():
+    options = ("--server.headless=true", "--logger.hideWelcomeMessage=true", "--server.port")
+    command = (sys.executable, "-m", "streamlit", "run", "dashboard.py", *options)
+    with harness.serve(command) as server, Visitor(server.url) as visitor:
+        visitor.go("fit")
+        visitor.rerun(visitor.upload("days.csv", b"sky\n" + b"sun\nrain\n" * 3))
+        assert "5 transitions" in visitor.text()

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse import csgraph
 
 from markov_core.caching import cached
 from markov_core.chain.rate_matrix import with_diagonal
@@ -143,7 +142,7 @@ def reachability(chain: Transitions) -> pd.DataFrame:
     )
     reached = np.zeros((count, count), dtype=bool)
     for number, row in enumerate(reached):
-        row[csgraph.breadth_first_order(onward, number, return_predecessors=False)] = True
+        row[sparse.csgraph.breadth_first_order(onward, number, return_predecessors=False)] = True
     return pd.DataFrame(reached[of_state][:, of_state], chain.index, chain.index)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csgraph
+from scipy import sparse
 
 from markov_core.chain.analysis import hitting
 from markov_core.chain.by_state import start_distribution
@@ -85,4 +85,4 @@ def with_absorbing(matrix: Matrix, targets: Bools) -> Matrix:
 
 def fewest_steps(chain: Transitions, targets: object) -> Floats:
     goal = np.flatnonzero(hitting.target_mask(chain, targets))
-    return csgraph.dijkstra(chain.sparse.T, indices=goal, unweighted=True, min_only=True)
+    return sparse.csgraph.dijkstra(chain.sparse.T, indices=goal, unweighted=True, min_only=True)

@@ -8,7 +8,7 @@ Israel, Rosenthal and Wei (Mathematical Finance, 2001).
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
+import scipy
 
 from markov_core.caching import cached
 from markov_core.chain.analysis import classes, mixing
@@ -60,7 +60,7 @@ def _logarithm(chain: Transitions) -> Floats:
             f"back from one step to the next. {remedy}"
         )
     # A state that cannot be reached has no rate into it, whatever rounding leaves there.
-    logarithm: Floats = linalg.logm(matrix).real * classes.reachability(chain).to_numpy()
+    logarithm: Floats = scipy.linalg.logm(matrix).real * classes.reachability(chain).to_numpy()
     return logarithm
 
 
@@ -87,7 +87,7 @@ def fractional_power(chain: Transitions, periods: float) -> tuple[Floats, str]:
     """The principal power of P if it is a matrix of probabilities, else that of the near rates."""
     near = embedding(chain)
     if near.negative:
-        power = linalg.expm(periods * _logarithm(chain))
+        power = scipy.linalg.expm(periods * _logarithm(chain))
         if power.min() > -_ROUNDING:
             power[power < _ROUNDING] = 0
             return power / power.sum(axis=1, keepdims=True), ""
