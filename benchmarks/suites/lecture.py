@@ -95,7 +95,8 @@ def beside_a_fit():
         time.sleep(3)
         with Visitor(url) as analyst:
             analyst.go("fit")
-            seconds = [analyst.rerun(analyst.upload("log.csv", data)) for _ in range(5)]
+            # Under new names, since a file that is already held would not be read again.
+            seconds = [analyst.rerun(analyst.upload(f"{at}.csv", data)) for at in range(5)]
             assert "4,800,000 transitions" in analyst.text()
             assert "Reading" in analyst.statuses
         return [Reading("from upload to chain", np.median(seconds), "s")]
