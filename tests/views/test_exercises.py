@@ -14,6 +14,7 @@ from markov_core.document.letters import CHANCE, SIZE
 from markov_core.document.rule_table import RuleTable
 from markov_core.examples.entries import matrix
 from markov_core.family.expressions import parse_expression
+from markov_core.files.matrix.lettered import lettered
 from markov_core.views.analyse import compare, scenarios, worth
 from markov_core.views.analyse.derivations import OPERATIONS
 from markov_core.views.analyse.hitting import HittingSettings
@@ -76,6 +77,12 @@ def test_a_scenario_of_another_size_keeps_its_own_numbers(before, after):
     assert compared("settling", f"Long-run share of {after}") == pytest.approx(full)
     assert compared("worth", "Long-run Cost a step") == pytest.approx([1.5 * before, 1.5 * after])
     assert compared("hitting", "Mean time") == pytest.approx([n * (n + 1) for n in (before, after)])
+
+
+def test_the_opening_reward_can_be_compared_between_sizes():
+    document = resized(scenarios.kept(Document(queue(4))), 9)
+    found = compare.answer(document.put(replace(document[CompareSettings], question="worth")))
+    assert found.numbers["Long-run Reward a step: Baseline"] == pytest.approx(1 / 5)
 
 
 def test_a_scenario_that_lacks_a_target_says_so():
@@ -182,6 +189,15 @@ def test_factorials(text, value):
             parse_expression(text).value({"k": 3})
     else:
         assert parse_expression(text).value({"k": 3}) == value
+
+
+def test_a_comparison_is_echoed_as_it_was_typed():
+    found = ask("probability", queue(9), text="P(X0 >= 3)", steady=True)
+    assert "P(X0 >= 3) = 0.7" in str(found.sentence)
+
+
+def test_a_pasted_matrix_may_be_only_letters_and_rests():
+    assert lettered("rest a a; a rest a; a a rest").draft.cells[0] == ("rest", "a", "a")
 
 
 def test_a_step_between_two_numbers():

@@ -68,9 +68,15 @@ def _squares(text: str) -> Iterator[Draft]:
                 and all(len(row) == len(names) == len(rows) for row in rows)
                 and (cells[0] or names is not numbered or not _labelled(grid)[1])
                 and not all(map(is_value, cells))
-                and not all(map(str.isidentifier, cells))
+                and not _are_names(cells)
             ):
                 yield Draft(names, names, tuple(map(tuple, rows)))
+
+
+def _are_names(cells: list[str]) -> bool:
+    """Words could be a list of links, but `rest p; q rest` is a matrix."""
+    words = {cell.lower() for cell in cells if len(cell) > 1}
+    return all(map(str.isidentifier, cells)) and words != {"rest"}
 
 
 def _grids(text: str) -> Iterator[Grid]:

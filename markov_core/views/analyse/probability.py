@@ -90,7 +90,9 @@ def answer(model: ChainModel, settings: ProbabilitySettings) -> Answer:
         if model.chain.is_continuous
         else formulas(model, (asked, start), lambda general: _in_letters(general, asked, start))
     )
-    shown = view(model, asked, start, origin)
+    # Spelled out, X3 > 2 would be a long list of states.
+    spelled = settings.text.strip() if _ORDERED.search(settings.text) else spell_question(asked)
+    shown = view(model, asked, start, origin, spelled)
     return replace(shown, python=[code], beside=[*beside, *shown.beside])
 
 
@@ -105,7 +107,9 @@ def _in_letters(chain: Any, asked: Question, start: Start | None) -> Lines:
     return by_state("P", pd.Series(law, chain.index))
 
 
-def _probability(model: ChainModel, asked: Question, start: Start | None, origin: str) -> Answer:
+def _probability(
+    model: ChainModel, asked: Question, start: Start | None, origin: str, spelled: str
+) -> Answer:
     chain = model.chain
     found = Solved(chain, lambda exact: questions.event_probability(chain, asked, start, exact))
     last = max(asked.terms, key=lambda term: term.step)
@@ -120,7 +124,7 @@ def _probability(model: ChainModel, asked: Question, start: Start | None, origin
         Sentence(
             "{}{} = **{}**{}.",
             origin,
-            spell_question(asked),
+            spelled,
             number(found.floats.value, _DIGITS),
             found.beside(lambda conditional: conditional.value),
         ),
@@ -130,7 +134,9 @@ def _probability(model: ChainModel, asked: Question, start: Start | None, origin
     )
 
 
-def _law(model: ChainModel, asked: Question, start: Start | None, origin: str) -> Answer:
+def _law(
+    model: ChainModel, asked: Question, start: Start | None, origin: str, spelled: str
+) -> Answer:
     chain = model.chain
     law = Solved(
         chain, lambda exact: pd.Series(questions.step_law(chain, asked, start, exact), chain.index)
@@ -147,9 +153,7 @@ def _law(model: ChainModel, asked: Question, start: Start | None, origin: str) -
             for at, value in enumerate(questions.moments(chain, shares))
         )
         numbers = dict(zip(("Mean", "Variance"), questions.moments(chain, shares), strict=True))
-        sentence = Sentence(
-            "{}{} = {}, and the variance is {}.", origin, spell_question(asked), mean, variance
-        )
+        sentence = Sentence("{}{} = {}, and the variance is {}.", origin, spelled, mean, variance)
     else:
         sentence = Sentence("{}{}.", origin, _law_in_words(model, asked, law))
     return Answer(

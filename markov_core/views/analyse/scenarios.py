@@ -87,6 +87,9 @@ class Scenario:
         if lost or not all(state in back for state in starts):
             raise MarkovError("It lacks the start, or a state that the question names.")
         start = replace(present, places={}).following(model.chain, back).start
+        # Its size is fixed, so its blank cells are the zeros that they were shown as.
+        columns = tuple(replace(one, otherwise=one.otherwise or "0") for one in worth.columns)
+        worth = replace(worth, columns=columns)
         return document.put(replace(model, start=start), asked.followed(back), worth)
 
 

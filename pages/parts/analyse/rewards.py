@@ -79,11 +79,12 @@ def reward_controls() -> None:
         if len(columns) > 1:
             remove = action(lambda: _store(*_columns()[:-1]))
             st.button("Remove the last", type="tertiary", icon=":material/remove:", on_click=remove)
-        paying = any(column.moves for column in columns)
-        label = "Rewards on moves" + " (in use)" * paying
-        if menu := opened(label, "rewards on moves", type="tertiary"):
+        # A menu closes when its label changes, so the count stands beside it.
+        if menu := opened("Rewards on moves", "rewards on moves", type="tertiary"):
             with menu, st.container(width=560):
                 _amounts_by_move(columns, states)
+        if paying := sum(len(row) for column in columns for row in column.moves.values()):
+            note("{} in use", paying)
 
 
 def _field_by_column(field: str, name: str, explained: str) -> None:
