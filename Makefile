@@ -4,12 +4,12 @@ BIN := $(VENV)/bin
 # One worker a core, so the linear algebra should not spread over the cores as well.
 PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --dist worksteal
 
-.PHONY: run test quick lint bench
+.PHONY: run test quick lint bench reference
 
 run: $(VENV)/.run
 	$(BIN)/markov-lab $(ARGS)
 
-test: $(VENV)/.test
+test: $(VENV)/.test reference
 	$(PYTEST) $(ARGS)
 
 quick: $(VENV)/.test
@@ -23,6 +23,10 @@ lint: $(VENV)/.lint
 
 bench: $(VENV)/.test $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# `make test` runs this too, so a changed docstring shows up as a change to commit.
+reference: $(VENV)/.test
+	$(BIN)/python -m docs.reference
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
