@@ -53,3 +53,14 @@ def test_two_therapies_are_compared(visit, server):
             type_cell(page, row, column + 1, "rest" if row == column else f"{chance}*0.509")
     type_costs(4364, 1)
     expect(page.locator(".answer")).to_contain_text("a ratio of 5,100.02")
+
+
+def test_the_menu_of_move_rewards_stays_open_while_it_is_filled_in(visit, server):
+    model = ChainModel.of(typed("3/5 2/5; 3/10 7/10"))
+    page = visit(link_to_model(model, server.url + "/analyse"))
+    press(page, "What is it worth?")
+    press(page, "Rewards on moves")
+    for at, amount in enumerate(["6", "12", "12", "8"]):
+        type_cell(page, at // 2, at % 2 + 1, amount, 1)
+        settle(page)
+    expect(page.get_by_text("(62/7)")).to_be_visible()
