@@ -72,6 +72,9 @@ class ContinuousChain(FiniteChain):
 
         It is found by uniformisation (Jensen, 1953) and squaring, so no entry loses its digits.
 
+        Each entry is right to a relative 1e-9, even when the rates are a million apart. On a large
+        sparse chain, probabilities below about 1e-280 may come out as 0.
+
         >>> float(ContinuousChain([[0, 2], [0, 0]]).power(100).iloc[0, 0])
         1.383896526...e-87
         """

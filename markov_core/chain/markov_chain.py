@@ -32,6 +32,13 @@ class MarkovChain(FiniteChain):
     A `start` is a state, or one probability a state. With `exact=True`, a chain given as text,
     fractions or counts answers in fractions. A finite time beyond floats is given as `TOO_LARGE`.
 
+    Args:
+        matrix: A list of rows, an array, a DataFrame or a SciPy sparse matrix. Rows are "from", and
+            must sum to 1 within 1e-10, or within their own rounding if they are float32.
+        states: The names of the states; by default 0, 1, 2 and so on. They reorder a DataFrame if
+            they are its own names, and otherwise rename its rows.
+        unit: How long a step is, such as "year".
+
     >>> chain = MarkovChain([["0.95", "5%"], ["3/100", "0.97"]], ["city", "suburbs"])
     >>> chain.stationary(exact=True).to_dict()
     {'city': Fraction(3, 8), 'suburbs': Fraction(5, 8)}

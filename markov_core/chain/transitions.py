@@ -147,6 +147,7 @@ class Transitions:
 
     @cached_property
     def states(self) -> tuple[str, ...]:
+        """The names of the states, in the order of the rows."""
         return tuple(map(str, self._given.names))
 
     @cached_property
@@ -160,6 +161,7 @@ class Transitions:
 
     @property
     def is_sparse(self) -> bool:
+        """Whether the matrix is held as a SciPy sparse array."""
         return not isinstance(self._given.matrix, np.ndarray)
 
     @cached_property
@@ -169,6 +171,7 @@ class Transitions:
 
     @property
     def is_exact(self) -> bool:
+        """Whether the chain can answer with `exact=True`."""
         return self._given.exact is not None or self._given.counts is not None
 
     @cached_property

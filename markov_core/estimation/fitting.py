@@ -51,11 +51,20 @@ class Fit(Estimate):
         return tables.as_matrix(self, self.next_probabilities, most)
 
     def transitions(self, most: int | None = None, source: object = None) -> pd.DataFrame:
-        """Each transition's count, probability and 95% interval; or the commonest, or one row's."""
+        """Each transition's count, probability and 95% interval; or the commonest, or one row's.
+
+        `most` keeps that many of the commonest, and `source` those out of one state or context.
+        """
         return tables.transitions(self, most, source)
 
     def stationary_intervals(self, by_context: bool = False) -> pd.DataFrame:
-        """The long-run share of each of the data's states, or of each context, with 95% limits."""
+        """The long-run share of each of the data's states, or of each context, with 95% limits.
+
+        By the delta method, each row's variance is carried through the fundamental matrix, and the
+        result becomes an effective sample size for Wilson's interval. Nothing is simulated. The
+        chain needs one closed class, and the limits are approximate where rows are thin.
+        `by_context=True` gives a row for each context.
+        """
         if self.absorbing:
             self.check_decided()
         return long_run.stationary_intervals(self, by_context)
@@ -101,6 +110,10 @@ class Fit(Estimate):
         It rests on the first-order counts alone, with no pseudocount. `conversion` is by default
         the goal, or else the first outcome, or else the rarest absorbing state.
 
+        A state's removal effect is the share of conversions lost if every path that reaches it
+        fails, and credit is shared in proportion. The result has `probability` (None if every path
+        converts), its 95% `interval`, a `table` by state and its `intervals`.
+
         >>> visits = [["ad", "mail", "buy"], ["mail", "buy", "ad"], ["ad"], ["mail"]]
         >>> credit = fit(visits, goal="buy").attribution(exact=True)
         >>> credit.probability, credit.table["removal effect"].to_dict()
@@ -124,7 +137,10 @@ class Fit(Estimate):
         return funnel(self, chosen_conversion(self, conversion), stages)
 
     def conversion_by_group(self, by: Any, conversion: object = None) -> pd.DataFrame:
-        """By group: its sequences, how many converted, and the chance with its 95% interval."""
+        """By group: its sequences, how many converted, and the chance with its 95% interval.
+
+        `by` is as in `by_group`, and `conversion` as in `attribution`.
+        """
         self.check_decided()
         return conversion_by_group(self.plain.by_group(by), chosen_conversion(self, conversion))
 
@@ -206,41 +222,81 @@ class Fit(Estimate):
 
     @cached
     def check_independence(self) -> Check:
-        """Does the next state depend on the present one at all?"""
+        """Does the next state depend on the present one at all?
+
+        Like the other checks, it gives a `verdict`, the `table` behind its figure, and a `test`
+        with `statistic`, `df`, `p`, `rejects` (at 5%), `thin` and `adjusted`. The statistic is the
+        likelihood ratio G = 2 Σ n ln(n / expected) of Anderson and Goodman (1957). A row or column
+        that the counts never show costs no degree of freedom.
+
+        With every expected count at 5 or more, p comes from the chi-square distribution, unless
+        there are so many tables that its small bias adds up. Otherwise the test is `adjusted`: p
+        comes from a gamma distribution with G's exact mean, given the margins, and its approximate
+        variance. A `thin` test could have missed a great deal, and its verdict says so.
+        """
         return independence(self)
 
     def check_order(self, max_order: int | None = None) -> Orders:
-        """Which order do BIC, AIC and likelihood-ratio tests choose, on the same observations?"""
+        """Which order do BIC, AIC and likelihood-ratio tests choose, on the same observations?
+
+        The result has `by_bic`, `by_aic`, `by_tests` and a `table` of scores. Each order from 0 to
+        `max_order` is tested against the one below, and predicts only the states that have the
+        highest order's history behind them. By default the highest is 3, or one above the fit's,
+        lowered until a quarter of the transitions remain. An order's parameters are those of the
+        order below plus the degrees of freedom between them, which is the usual nᵏ(n − 1) when
+        everything has been seen.
+        """
         orders = compare_orders(self.counted, max_order)
         longer = max(orders.by_aic, orders.by_bic, orders.by_tests) > 1
         return replace(orders, unlike_subjects=longer and self._subjects_differ())
 
     @cached
     def check_time(self) -> Check:
-        """Do the early and the late steps follow one chain?"""
+        """Do the early and the late steps follow one chain?
+
+        It is the test of `check_groups`, with the steps split at the median time, or else the
+        median place in the sequence. With fewer than ten subjects, each state's steps are split at
+        their own median.
+        """
         return homogeneity.early_against_late(self)
 
     def check_groups(self, by: Any, among: object = None) -> Check:
-        """Do groups of sequences follow one chain? `by` is an attribute, or a value a sequence."""
+        """Do groups of sequences follow one chain? `by` is an attribute, or a value a sequence.
+
+        `among` picks some of the groups. This is Anderson and Goodman's (1957) test of homogeneity
+        at the order of the fit, with the subject as the unit if the fit is `clustered`.
+        """
         return homogeneity.between_groups(self, by, among)
 
     @cached
     def check_subjects(self) -> Check:
-        """Do the subjects share one chain?"""
+        """Do the subjects share one chain?
+
+        This is the score test against rows that vary between subjects as a Dirichlet distribution
+        does (Potthoff and Whittinghill, 1966).
+        """
         return unlike_subjects(self.clusters)
 
     def _subjects_differ(self) -> bool:
         return len(self.data) > 1 and self.check_subjects().test.rejects
 
     def check_spells(self, state: object = None) -> Check:
-        """Do spells last as long as the chain predicts? The table is for `state`."""
+        """Do spells last as long as the chain predicts? The table is for `state`.
+
+        In a chain, the chance of leaving a state does not depend on how long it has lasted. Spells
+        that a gap or an end cuts short count for as long as they were seen, as in Kaplan and
+        Meier's (1958) estimate.
+        """
         check = sojourn.spell_lengths(self.data, self.order, state)
         if check.test.rejects and self._subjects_differ():
             return replace(check, verdict=f"{check.verdict}; {UNLIKE_SUBJECTS}")
         return check
 
     def check_against(self, chain: Transitions) -> Check:
-        """Could the data have come from this chain, over the same states or contexts?"""
+        """Could the data have come from this chain, over the same states or contexts?
+
+        The chain must not have been fitted to these data. A step that it rules out gives p = 0.
+        """
         over_contexts = self.states[0] in chain.positions
         return against_chain(self.counted if over_contexts else self.first_order, chain)
 
@@ -267,6 +323,11 @@ def fit(
 
     With several subjects, intervals and tests allow for their differing. `clustered=False` takes
     every step as independent instead. The estimates are Anderson and Goodman's (1957).
+
+    A pseudocount leaves absorbing rows alone, and above order 1 leads only to contexts that were
+    seen. Counts, intervals of transitions, checks and attribution ignore it. Contexts are named
+    like `a > b`, and a state whose own name holds `>` appears in quotes there. `Fit.absorbing` and
+    `Fit.ran_out` give the rules for states with no exit.
 
     >>> result = fit("aaaababab")
     >>> result.states, result.total, result.count("a", "b")

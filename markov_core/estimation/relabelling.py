@@ -13,6 +13,8 @@ from markov_core.labels import label, position
 def renamed(data: Any, mapping: Mapping[Any, object]) -> Sequences:
     """The sequences under new names. States keep their places; those that share a name merge.
 
+    `data` is anything that `fit` takes, and `mapping` leads from old names to new.
+
     >>> merged = renamed(["drizzle", "sun", "rain"], {"drizzle": "wet", "rain": "wet"})
     >>> merged.states, merged.codes.tolist()
     (('wet', 'sun'), [0, 1, 0])

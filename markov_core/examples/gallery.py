@@ -299,6 +299,9 @@ def _letters_of(name: str) -> str:
 def example(name: str, /, **parameters: object) -> Any:
     """A chain of the gallery. Case, spaces and punctuation in the name do not matter.
 
+    The gallery page of the manual lists the names, and the `parameters` that each takes as
+    keywords. Every chain is exact.
+
     >>> example("gambler's ruin", goal=10, win="18/37")
     <MarkovChain with 11 states>
     """

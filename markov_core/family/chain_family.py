@@ -107,7 +107,11 @@ class ChainFamily:
         return tuple(dict.fromkeys(n for n, part in self.source.letters_of() if part != "chance"))
 
     def at(self, /, **values: object) -> Any:
-        """The `MarkovChain`, or for rates a `ContinuousChain`; exact unless given a float."""
+        """The `MarkovChain`, or for rates a `ContinuousChain`; exact unless given a float.
+
+        Give a value for each letter as a keyword: a number, or text such as "2/5". A cell that uses
+        `exp`, `log` or a root gives floats too.
+        """
         numbers = self.read_values(values, self.letters)
         exact = not any(isinstance(v, float) and not v.is_integer() for v in values.values())
         return self.moves(numbers).chain(self.source.rates, exact)
@@ -147,7 +151,12 @@ class ChainFamily:
         return formulas(self, question, values)
 
     def stationary(self, /, **values: object) -> Any:
-        """The stationary distribution."""
+        """The stationary distribution.
+
+        It comes from the elimination of Grassmann, Taksar and Heyman (1985), run on ratios of
+        polynomials. Here and in the other formulas, keywords give `values` to some letters, and the
+        rest stay as symbols.
+        """
         return self.formulas(lambda chain: chain.stationary(exact=True), **values)
 
     def hitting_probabilities(
@@ -204,6 +213,8 @@ class ChainFamily:
 
         With two letters and two lists of values, a table with a row for each value of the first.
 
+        `question` is a function of the chain, and `others` are the values of the other letters.
+
         >>> family = ChainFamily([["1-p", "p"], ["q", "1-q"]], states=["off", "on"])
         >>> family.sweep("p", [0.25, 0.5], lambda chain: chain.stationary()["on"], q=0.25).round(3)
         p
@@ -232,14 +243,23 @@ class ChainFamily:
     def peak(
         self, letter: str, between: tuple[float, float], question: Question, /, **others: object
     ) -> sweeps.Peak:
-        """The value of the letter at which the answer is highest, and that answer."""
+        """The value of the letter at which the answer is highest, and that answer.
+
+        `between` is the range (low, high), and the other arguments are those of `sweep`. The best
+        of a grid of points is refined by Brent's method, so a narrow peak may need a narrower
+        range.
+        """
         return sweeps.peak(*self._curve(letter, between, question, others))
 
     def solve(
         self, letter: str, between: tuple[float, float], question: Question, level: float, /,
         **others: object,
     ) -> list[float]:  # fmt: skip
-        """The values of the letter that make the answer equal to `level`."""
+        """The values of the letter that make the answer equal to `level`.
+
+        The other arguments are those of `peak`. The first few crossings are found by Brent's
+        method.
+        """
         return sweeps.crossings(*self._curve(letter, between, question, others), float(level))
 
     def _curve(

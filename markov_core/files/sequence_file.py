@@ -63,6 +63,30 @@ def read_sequences(
     proposed from a sample of the file. If a rival plan would give other counts, and no header
     settles the matter, `Undecided` is raised, and its `options` are the keywords to choose from.
 
+    Missing-value words of three letters or more match in any case. Among words or numbers, `?` and
+    a long dash are missing. Another sign, such as `-`, or a code such as `-9` that stands apart
+    from the other states, is asked about. Words that differ only in case take the commoner
+    spelling. The natural order of states follows numbers inside names, and the scale of credit
+    ratings. A first row that is unlike the rest is the header; in a single column the only sign may
+    be that its word never recurs, and a note then says so.
+
+    Month names may be in English, German, French, Spanish, Italian, Portuguese or Dutch. A packed
+    time needs a header that names it, as `202405` does under "week" or "month". Hours or months
+    that come round again keep the file's order. A clock that counts down, labels in the alphabet's
+    order, and a panel whose headers do not name a time are asked about.
+
+    A series is regular, so that a missing period is a gap, if few of its steps are short or tied
+    and enough are of the usual length. In one that skips weekends, a hole of up to 7 working days
+    is a holiday and not a gap.
+
+    | Times | Usual steps needed in one series | In several subjects |
+    | --- | --- | --- |
+    | Years, months, waves and other numbered periods | 35% | 50% |
+    | Dates a week or more apart | 55% | 55% |
+    | Daily dates | 51% | 70% |
+    | Plain numbers | 60% | 70% |
+    | Times less than a day apart | 60% | 85% |
+
     Parameters
     ----------
     files

@@ -62,23 +62,41 @@ class HiddenMarkovModel(HmmDefinition):
     """
 
     def log_likelihood(self, observed: Any) -> float:
-        """The logarithm of the probability of the observations: -inf if they are impossible."""
+        """The logarithm of the probability of the observations: -inf if they are impossible.
+
+        It is ln Σ α(T, j), by the forward recursion α(t, j) = Σ α(t − 1, i) P(i, j) b(j, x(t)),
+        where b is the emission. Several sequences are independent, so their log-likelihoods add,
+        each by its weight if it has one. Arrays of small whole numbers and Categoricals are the
+        fastest forms. A bare string is one symbol here, though the fitting functions take it as a
+        run of letters.
+        """
         return inference.forward(self.parameters, self.observe(observed)).log_probability
 
     def filter(self, observed: Any) -> pd.DataFrame:
-        """At each position, the probability of each state given the observations up to there."""
+        """At each position, the probability of each state given the observations up to there.
+
+        It is the forward weight α(t, j), divided by its total over the states.
+        """
         data = self.observe(observed)
         rows = inference.filtered(self.parameters, data)
         return pd.DataFrame(rows, data.index(), self.chain.index, copy=False)
 
     def smooth(self, observed: Any) -> pd.DataFrame:
-        """At each position, the probability of each state given the whole sequence."""
+        """At each position, the probability of each state given the whole sequence.
+
+        It is in proportion to α(t, j) β(t, j), from the forward and backward passes. It uses
+        hindsight, so it is never a test of prediction.
+        """
         data = self.observe(observed)
         rows = inference.smoothed(self.parameters, data)
         return pd.DataFrame(rows, data.index(), self.chain.index, copy=False)
 
     def viterbi(self, observed: Any) -> Decoded:
-        """The most likely path, and the log-probability of it and the observations together."""
+        """The most likely path, and the log-probability of it and the observations together.
+
+        This is the forward recursion with a maximum in place of the sum (Viterbi, 1967), in
+        logarithms. The paths of several sequences are joined end to end.
+        """
         data = self.observe(observed)
         path, result = inference.best_paths(self.parameters, data)
         if result.impossible is not None:
@@ -99,7 +117,11 @@ class HiddenMarkovModel(HmmDefinition):
         return pd.DataFrame(columns, copy=False)
 
     def forecast(self, observed: Any, steps: int = 1) -> Forecast:
-        """The `.states` and `.symbols` that come after the observations, for so many steps."""
+        """The `.states` and `.symbols` that come after the observations, for so many steps.
+
+        The last filtered row is multiplied by powers of the transition matrix. For a model of
+        numbers, `.symbols` holds the mean and deviation of what comes next.
+        """
         steps = whole_number(steps, "The number of steps", 1, MAX_FORECAST_STEPS)
         shares = inference.predicted_states(self.parameters, self.observe(observed), steps)
         index = pd.RangeIndex(1, steps + 1, name="steps ahead")
@@ -131,6 +153,10 @@ class HiddenMarkovModel(HmmDefinition):
 
         Zeros stay zero. `fixed` names tables to hold: "initial", "transition" or "emission".
         The other options are those of `fit_hmm`.
+
+        A row for which the data hold no evidence keeps its values, and is listed in the result's
+        `no_evidence` and `notes`. With a pseudocount, training raises the posterior, so the
+        likelihood may fall. With `tolerance=0`, all the iterations run.
         """
         options = EmOptions.checked(iterations, tolerance, pseudocount, fixed)
         return training.train(self, self.observe(observed), options, left_to_right, progress)

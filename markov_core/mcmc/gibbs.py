@@ -38,6 +38,10 @@ def gibbs(
     A step of the "random" scan redraws the row or the column, each as likely. A step of the
     "sweep" redraws the row, and then the column given the new row.
 
+    The states are the cells with weight, named "row, column" after a DataFrame's labels or `rows`
+    and `columns`. The chain is exact up to 200 cells. Both scans keep the table's shares; the
+    random scan is reversible, and the sweep in general is not (Geman and Geman, 1984).
+
     >>> gibbs([[3, 1], [0, 2]], rows=["a", "b"], columns=["x", "y"]).chain.states
     ('a, x', 'a, y', 'b, y')
     """

@@ -100,6 +100,15 @@ def metropolis(
 
     `proposal` is a chain or a matrix; by default, one place left or right along the states.
 
+    From i it proposes j with probability q(i, j), and accepts with probability min(1, w(j) q(j, i)
+    / (w(i) q(i, j))) (Metropolis and others, 1953; Hastings, 1970). Under the default proposal, a
+    step off an end stays put. `states` names the weights of a list.
+
+    A move whose reverse is never proposed is always rejected. No state with weight moves to one of
+    weight 0, from which every proposal is accepted. If some start cannot reach the whole target,
+    `MarkovError` names the states and the cause. Text, whole numbers or fractions give an exact
+    chain, up to 200 states. Otherwise it is in floats, and a large sparse proposal stays sparse.
+
     >>> sampler = metropolis({"a": 1, "b": 3}, [[0, 1], [1, 0]])
     >>> sampler.chain.exact[1], sampler.acceptance_rate
     ({0: Fraction(1, 3), 1: Fraction(2, 3)}, 0.5)

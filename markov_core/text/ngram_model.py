@@ -77,7 +77,10 @@ class NgramModel:
     def counts(
         self, search: str = "", length: int | None = None, most: int | None = None
     ) -> pd.DataFrame:
-        """The n-grams that hold `search`, commonest first, with their unsmoothed probabilities."""
+        """The n-grams that hold `search`, commonest first, with their unsmoothed probabilities.
+
+        `length` chooses runs shorter than n, and `most` keeps only so many rows.
+        """
         return count_table(self.corpus, self.trie, self._length(length), search, _most(most))
 
     def context(self, after: Phrase) -> list[str]:
@@ -119,11 +122,19 @@ class NgramModel:
         return score_text(self.corpus, self.backoff, text, most_rows)
 
     def perplexity(self, text: Texts) -> float:
-        """One over the geometric mean of those probabilities; infinite if one is 0."""
+        """One over the geometric mean of those probabilities; infinite if one is 0.
+
+        The probabilities are those of `score`. Start markers are given, not predicted.
+        """
         return self.score(text, most_rows=0).perplexity
 
     def compare(self, progress: Progress | None = None) -> Comparison:
-        """Held-out perplexity on this model's text, for every n and smoothing."""
+        """Held-out perplexity on this model's text, for every n and smoothing.
+
+        Of every ten sentences it counts eight, tunes the interpolation on one and scores one; V is
+        that of the whole text. A plain stream is cut into passages, and a text of over a million
+        tokens is sampled evenly.
+        """
         return compare(self.corpus, MAX_N, self.smoothing, progress)
 
     def generate(
@@ -142,13 +153,25 @@ class NgramModel:
         drawn in proportion to p^(1 / `temperature`). `prefer_new` draws up to 20 times as many
         sentences, and keeps first those with no copied stretch over 70% of their length. `seed`
         is a whole number or a NumPy `Generator`.
+
+        A prompt that ends with a stop is followed by a new sentence, and an unknown word in it
+        raises `MarkovError`. A temperature of 0 takes the likeliest token. ⟨unknown⟩ is never
+        drawn, and no sentence is empty or opens with a sign that opens none in the text. By default
+        `length` is 200 words or 1,000 characters, and for a plain stream 30 or 150.
+
+        Each token gets the case and spacing that it mostly had after the same tokens. A quote or
+        bracket that is still open is closed at the end, and one that closes nothing is left out.
         """
         return self._writer.write(count, prompt, seed, temperature, length, prefer_new).texts
 
     def explain(
         self, count: int = 1, prompt: str = "", seed: Seed = None, **options: Any
     ) -> list[Sentence]:
-        """The sentences of `generate`, with each token's chance and rivals, and what is copied."""
+        """The sentences of `generate`, with each token's chance and rivals, and what is copied.
+
+        It takes the arguments of `generate`. A stretch counts as copied if it is a whole sentence
+        of the text, or is longer than n and has at least 6 tokens (25 by character).
+        """
         return self._writer.explain(self._writer.write(count, prompt, seed, **options))
 
     @property
@@ -157,7 +180,11 @@ class NgramModel:
 
     @cached_property
     def chain(self) -> MarkovChain:
-        """The unsmoothed model as a chain whose states are its contexts."""
+        """The unsmoothed model as a chain whose states are its contexts.
+
+        From `the fox` it writes `runs` and moves to `fox runs`. The end is absorbing, and so is the
+        last context of a plain stream if nothing ever followed it.
+        """
         return self.contexts.chain()
 
     @cached_property
@@ -194,6 +221,18 @@ def fit_text(
     `sentences` end at "punctuation", with each "line", at either ("paragraph") or at </s>
     ("marked"); "auto" chooses for each text. "plain" is lower-case letters in one stream with no
     markers. Unless `fold_case` is false, "The" is counted as "the".
+
+    Signs are tokens, and an opening quote differs from a closing one. `it's`, `well-known`, `3.14`,
+    `Mr.` and `U.S.` are one token each; the known abbreviations are mostly English, and a word is
+    cut after 100 characters. With `unit="character"`, a token is a letter with its accents, or a
+    whole emoji, and a run of blanks is one space. Accents are composed (NFC). Chinese, Japanese,
+    Thai, Lao, Khmer and Burmese have a token for each character, even by word.
+
+    Interpolation rescales its `weights`, and keeps 1% for 1 / V; one more weight in front sets that
+    share, which may be 0. The tuning is expectation-maximisation. An order whose context was never
+    seen drops out, and the other weights are rescaled. Under Kneser-Ney the lower orders count the
+    different tokens that came before, but an n-gram that opens a sentence keeps its count. There,
+    and with no smoothing, an unseen context uses its longest seen ending.
 
     >>> model = fit_text("The fox runs home. The owl runs away.", n=3)
     >>> model.probability("home", after="runs"), model.generate(prompt="the owl")

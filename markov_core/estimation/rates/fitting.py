@@ -42,6 +42,13 @@ def fit_rates(
     From visits, the rates maximise the product of P(t) over the spans between visits (Kalbfleisch
     and Lawless, JASA, 1985).
 
+    Among changes, a missing state stops the watching until the next row, and tied rows are taken in
+    the file's order, with a note. A visit with a missing state is passed over. An error names the
+    line of spells that overlap, of tied visits that differ, and of a visit that the allowed moves
+    cannot explain. A search that does not converge is an error too. The search has one starting
+    point, so it would not find a second peak. A rate that the data cannot pin down is NaN, and is
+    listed in the fit's `undetermined`.
+
     Args:
         data: sequences with times, from `read_sequences`.
         observed: "changes" if every change is a row, at the time that it happened; "visits" if the

@@ -93,7 +93,12 @@ class RateFit:
         return float(self._estimates.rates[self._cell(source, target)])
 
     def interval(self, source: object, target: object, level: float = 0.95) -> tuple[float, float]:
-        """The confidence interval of one rate."""
+        """The confidence interval of one rate.
+
+        From changes it is Garwood's exact Poisson interval. From visits it is Wald's on the
+        logarithm of the rate, or the profile-likelihood interval where the data say little. A move
+        that the data do not need has the rate 0, and its interval says how large it could be.
+        """
         row, column = self._cell(source, target)
         lower, upper = self._estimates.bounds(_level(level))[:, row, column].tolist()
         return lower, upper
@@ -151,6 +156,8 @@ class RateFit:
         """The share in each state, under `observed` and `fitted`, by time since the first row.
 
         `time` is a list, or the last of `points` even times; by default `longest`.
+
+        The observed shares are the Aalen–Johansen estimate.
         """
         times = time_grid(self.longest if time is None else time, points)
         fitted = self.chain.history(self.start, times)
@@ -159,7 +166,10 @@ class RateFit:
         return pd.concat({"observed": observed, "fitted": fitted}, axis=1)
 
     def survival(self, time: object = None, points: int = 101) -> pd.DataFrame:
-        """The chance of not yet being absorbed, `observed` and `fitted`, timed as `prevalence`."""
+        """The chance of not yet being absorbed, `observed` and `fitted`, timed as `prevalence`.
+
+        The observed chance is the Kaplan–Meier estimate.
+        """
         times = time_grid(self.longest if time is None else time, points)
         absorbing = np.isin(self.states, self.chain.absorbing_states())
         if not absorbing.any():
@@ -191,7 +201,10 @@ class RateFit:
         return fits
 
     def compare_groups(self, name: str, progress: Progress | None = None) -> GroupTest:
-        """Do the groups share their rates? Subjects that are in no group are left out."""
+        """Do the groups share their rates? Subjects that are in no group are left out.
+
+        `name` is an attribute of the subjects. The test is the likelihood ratio.
+        """
         fits = self.by_group(name, progress)
         grouped = self.data.groups[name].codes[self._spans.sequences] >= 0
         pooled = self if grouped.all() else RateFit(self.data, self._spans[grouped], self._model)

@@ -51,6 +51,11 @@ def read_matrix(
     Other values are probabilities if they sum to 1, percent if they sum to 100, and otherwise
     counts if all are whole. If only half or more of the rows sum to 100, `Undecided` asks.
 
+    A row or column of totals is dropped, and so is a state whose row and column are all zeros. A
+    state that has a column but no row, or a row with no counts, becomes absorbing. In a list, words
+    that differ only in case are one state. A row is rescaled if its sum is off by printed rounding:
+    half a last digit for each non-zero decimal cell, and at most 0.02.
+
     Args:
         file: A path, bytes, an open file or a DataFrame. It may hold a square, a from,to,value
             list, a list of links, code in Python, R, MATLAB or LaTeX, or a saved chain.

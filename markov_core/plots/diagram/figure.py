@@ -35,6 +35,16 @@ def diagram(
     `places` gives states an (x, y). The options are those of `digraph`: `colours` (one a state),
     `edge_labels` (text by pair of states), `focus` (a state), `flow` (the share of all moves
     to draw) and `most_edges`.
+
+    In `places`, y runs upwards and neighbours are about 1 apart; other scales are rescaled, and
+    overlapping states are pushed apart. A colour is `#rrggbb`, and an empty label hides that
+    arrow's. A row of short exact entries is labelled exactly, and any other to two significant
+    digits. `focus` keeps one state's arrows, or in a large chain the states near it.
+
+    Up to 64 arrows are all drawn. Of more, the busiest are kept, 400 at most. An arrow's flow is
+    its probability times its state's `traffic`, which by default is that of a short walk from a
+    random start. Each state keeps its busiest way in and out. The figure grows past `height` if its
+    names would be under 11 pixels.
     """
     return scene_figure(scene_of(chain_digraph(chain, **options), places), height)
 
