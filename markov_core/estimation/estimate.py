@@ -219,11 +219,27 @@ class Estimate:
 
     @cached_property
     def start(self) -> dict[str, Fraction]:
-        """The share of sequences that begin in each row, as far as that is known."""
+        """The share of sequences that begin in each row, as far as that is known.
+
+        One that is absorbed before it fills a context begins in a context with the same end.
+        """
+        data, (kept, firsts, lasts) = self.data, extents(self.data)
+        weights, codes = weights_of(data)[kept], data.codes[lasts]
+        early = (lasts - firsts + 1 < self.order) & self._endings.absorbing[codes]
+        ended = np.bincount(codes[early], weights[early], len(data.states))
+        ends, rows = np.unique(self.counted.last, return_index=True)
+        shares = {
+            row: Fraction(count) / Fraction(weights.sum())
+            for row, count in zip(rows, ended[ends], strict=True)
+            if count
+        }
         starts = self.counted.starts
-        tally = {self.states[at]: Fraction(starts[at]) for at in np.flatnonzero(starts)}
-        total = sum(tally.values())
-        return {state: count / total for state, count in tally.items()}
+        tally = {row: Fraction(starts[row]) for row in np.flatnonzero(starts)}
+        scale = (1 - sum(shares.values())) / (sum(tally.values()) or Fraction(1))
+        return {
+            self.states[row]: shares.get(row, 0) + scale * tally.get(row, 0)
+            for row in sorted({*shares, *tally})
+        }
 
     @cached_property
     def no_exit(self) -> tuple[str, ...]:
