@@ -95,6 +95,14 @@ def test_the_whole_report_opens_from_disk(visit, tmp_path):
     expect(report.locator("main")).to_contain_text("<i>home</i> → product → (exit)")
     expect(report.locator("main")).to_contain_text("ordered by time")
     expect(report.locator("main i")).to_have_count(0)
+    # A printer does not wait for a figure to fade in.
+    report.evaluate(
+        """matchMedia("print").addEventListener("change", ({ matches }) => {
+            if (matches) window.printed = document.querySelector(".sankey-link").style.opacity;
+        })"""
+    )
+    report.pdf()
+    assert report.evaluate("window.printed") == "1"
 
 
 def test_from_the_shops_file_to_its_report(visit, shared, tmp_path):

@@ -7,7 +7,10 @@ for (const root of document.querySelectorAll("[data-figure]")) {
   const { figure, alt } = JSON.parse(root.dataset.figure);
   const live = new Figure(root);
   live.show(figure, alt);
-  matchMedia("print").addEventListener("change", () => live.draw());
+  // A static plot is drawn at once. A live Sankey would still be gliding into place.
+  matchMedia("print").addEventListener("change", ({ matches }) => {
+    Object.assign(live, { config: { ...live.config, staticPlot: matches }, drawn: null }).draw();
+  });
 }
 for (const root of document.querySelectorAll("[data-player]")) {
   new Player(root).show(JSON.parse(root.dataset.player));
