@@ -4,8 +4,9 @@ import argparse
 import codecs
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,8 @@ def report(options: argparse.Namespace) -> None:
         tell(error.question)
         for label, option in zip(error.labels, error.options, strict=True):
             tell(f"  {as_flags(option)}    # {label}")
+        if "stops" in error.options[0]:
+            tell("  --goal STATE    # They are journeys, and end unless they reach this state")
         raise MarkovError("Run the command again with one of these options.") from None
 
 
@@ -42,11 +45,13 @@ def _report(options: argparse.Namespace) -> None:
     if options.rename:
         data = renamed(data, dict(options.rename))
     if options.rates:
-        from markov_core.cli.rates_report import rates_table
+        from markov_core.cli.rates_report import fitted, rates_html, rates_table
 
         with _progress("Fitting") as progress:
-            table, said = rates_table(data, options, progress)
+            rates = fitted(data, options, progress)
+            table, said = rates_table(rates, options, progress)
         tell(*said)
+        _write_report(partial(rates_html, rates, data, options), options)
         _write(table)
         return
     keywords = {name: getattr(options, name) for name in ("stops", "goal", "clustered")}
@@ -56,8 +61,7 @@ def _report(options: argparse.Namespace) -> None:
     tell(f"{counted(result.total, 'transition')}, {counted(len(result.states), 'state')}.")
     tell(*result.notes)
     tell(*_checks(result, options))
-    if options.report:
-        _write_report(result, options)
+    _write_report(partial(_html, result, options), options)
     _write(_table(result, options))
 
 
@@ -68,7 +72,7 @@ def _check_flags(options: argparse.Namespace) -> None:
             name: getattr(options, name)
             for name in ("every", "checks", "against", "exact", "absorbing")
         }
-        given |= {name: getattr(options, name) for name in ("stops", "goal", "between", "report")}
+        given |= {name: getattr(options, name) for name in ("stops", "goal", "between")}
         given |= {"order": options.order != 1, "pseudocount": options.pseudocount != "0"}
     else:
         names = ("allow", "exact_entry", "pauses", "unit", "at", "start")
@@ -79,18 +83,24 @@ def _check_flags(options: argparse.Namespace) -> None:
         raise MarkovError(f"--{name.replace('_', '-')} {fault} --rates.")
 
 
-def _write_report(result: Fit, options: argparse.Namespace) -> None:
+def _html(result: Fit, options: argparse.Namespace, title: str) -> str:
     # The figures' libraries take longer to load than a small fit takes.
     from markov_core.views.fit.report import fit_report
     from markov_core.views.fit.settings import FitView
     from markov_core.views.fit.study import Study, span_words
 
+    study = Study(result, title, parts=(span_words(*options.between),) if options.between else ())
+    return fit_report(study, FitView(by=options.group, conversion=options.conversion))
+
+
+def _write_report(make: Callable[[str], str], options: argparse.Namespace) -> None:
+    """If one was asked for. `make` is given the title."""
+    if not options.report:
+        return
     path, files = Path(options.report), [Path(name) for name in options.files]
     if path.resolve() in [file.resolve() for file in files]:
         raise MarkovError(f"The report would overwrite {quoted(path)}. Give it another name.")
-    title = listing([file.name for file in files], 3, spell=str)
-    study = Study(result, title, parts=(span_words(*options.between),) if options.between else ())
-    html = fit_report(study, FitView(by=options.group, conversion=options.conversion))
+    html = make(listing([file.name for file in files], 3, spell=str))
     try:
         path.write_text(html, encoding="utf-8")
     except OSError as error:

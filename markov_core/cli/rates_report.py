@@ -11,13 +11,11 @@ from markov_core.estimation.sequences import Sequences
 from markov_core.files.export.matrix_file import matrix_to_csv
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.numerics import Progress
+from markov_core.probabilities import parse_number
 
 
-def rates_table(
-    data: Sequences, options: argparse.Namespace, progress: Progress | None
-) -> tuple[bytes, list[str]]:
-    """The table, and the sentences for standard error."""
-    fit = fit_rates(
+def fitted(data: Sequences, options: argparse.Namespace, progress: Progress | None) -> RateFit:
+    return fit_rates(
         data,
         options.rates,
         options.allow,
@@ -27,6 +25,21 @@ def rates_table(
         unit=options.unit,
         progress=progress,
     )
+
+
+def rates_html(fit: RateFit, data: Sequences, options: argparse.Namespace, title: str) -> str:
+    from markov_core.views.fit.rates.report import rate_report
+    from markov_core.views.fit.rates.settings import RateSettings, Timed
+
+    time = None if options.at is None else float(parse_number(options.at, "The time"))
+    settings = RateSettings(start=options.start, time=time, group=options.group)
+    return rate_report(fit, Timed(data, title), settings)
+
+
+def rates_table(
+    fit: RateFit, options: argparse.Namespace, progress: Progress | None
+) -> tuple[bytes, list[str]]:
+    """The table, and the sentences for standard error."""
     size = f"{counted(fit.n_spans, 'span')}, {counted(len(fit.allowed), 'rate')} per {fit.unit}"
     said = [f"{size}; -2 log L = {-2 * fit.log_likelihood:.4f}.", *fit.notes]
     if options.group:

@@ -166,6 +166,13 @@ def test_rates_from_changes(command):
     assert printed.startswith(b"time,observed down,observed up,fitted down,fitted up\n0.0,0.0,1.0")
 
 
+def test_rates_have_a_report(command, tmp_path):
+    command(PUMPS, "--rates", "changes", "--at", "2", "--report", str(tmp_path / "rates.html"))
+    report = (tmp_path / "rates.html").read_text("utf-8")
+    assert "<h2>Observed and fitted</h2>" in report
+    assert "This is left out" not in report
+
+
 def test_rates_from_visits(command, shared):
     moves = [
         word for move in ["12", "14", "21", "23", "24", "32", "34"] for word in ("--allow", *move)

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -12,18 +13,25 @@ from markov_core.estimation.rates.fitting import MAX_STATES
 from markov_core.estimation.rates.pauses import pause_lengths
 from markov_core.estimation.rates.rate_fit import RateFit
 from markov_core.views.fit.rates.answers import answer, group_of, model_of, start_of, time_of
-from markov_core.views.fit.rates.settings import Move, RateSettings, Timed, fitted, usual_period
+from markov_core.views.fit.rates.settings import (
+    VIEWS,
+    Move,
+    RateSettings,
+    Timed,
+    fitted,
+    usual_period,
+)
 from markov_core.views.reading.attempt import Loaded
 from markov_core.views.reading.settings import ReadingSettings, chosen
 from pages.parts.stage.drawing import arrow_picker
 from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, say
+from pages.parts.widgets.download import download
 from pages.parts.widgets.form import Form
 from pages.parts.widgets.render import show
 
 _STEPS = {"row": "Each row", "period": "Each period", "rates": "None: fit rates"}
-_VIEWS = {"rates": "Rates", "forecast": "Forecast", "observed": "Observed and fitted"}
 _ROWS = {"changes": "Rows are the changes", "visits": "Rows are visits"}
 _PAUSES = {"unwatched": "Pauses were not watched", "held": "Spells hold through pauses"}
 _PERIODS = ("day", "week", "month", "quarter", "year")
@@ -101,7 +109,7 @@ def show_rates(loaded: Loaded) -> None:
     settings = form.settings
     with suppress(MarkovError):  # The answer says why, or asks.
         fit = fitted(timed, settings)
-    views = _VIEWS | ({"groups": "Groups"} if timed.data.groups else {})
+    views = {name: title for name, title in VIEWS.items() if name != "groups" or timed.data.groups}
     if fit is None or settings.view not in views:
         settings = replace(settings, view="rates")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -109,6 +117,7 @@ def show_rates(loaded: Loaded) -> None:
             form.views(views)
             st.space("stretch")
             _view_controls(fit, timed, settings)
+            download("Whole report", "report.html", partial(_report, fit, timed, settings))
             send = action(lambda: workspace().load(model_of(fit, timed, settings), page="converge"))
             about = "On Build, Converge, Analyse and Walk. You can undo it there."
             st.button(
@@ -128,6 +137,12 @@ def show_rates(loaded: Loaded) -> None:
         choose=lambda option: workspace().change(RateSettings, None, **option),
         widths=(6, 5),
     )
+
+
+def _report(fit: RateFit, timed: Timed, settings: RateSettings) -> str:
+    from markov_core.views.fit.rates.report import rate_report  # Jinja loads only for a report.
+
+    return rate_report(fit, timed, settings)
 
 
 def _view_controls(fit: RateFit, timed: Timed, settings: RateSettings) -> None:

@@ -25,15 +25,20 @@ _MOST_MOVES_NAMED = 200
 
 def answer(timed: Timed, settings: RateSettings) -> Answer:
     fit = fitted(timed, settings)
-    view = {"rates": _rates, "forecast": _forecast, "observed": _observed, "groups": _groups}
-    found = view[settings.view](fit, timed, settings)
+    found = answer_about(fit, timed, settings)
     call = ", ".join(f"{name}={value!r}" for name, value in keywords(timed, settings).items())
     return replace(
         found,
         python=[*timed.python, f"rates = mc.fit_rates(data, {call})", *found.python],
         model=None if fit.undetermined else model_of(fit, timed, settings),
-        provenance=[Note("{}", said) for said in (timed.data.description, *timed.data.notes)],
     )
+
+
+def answer_about(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
+    """The view that the settings name, of a fit that is already made."""
+    view = {"rates": _rates, "forecast": _forecast, "observed": _observed, "groups": _groups}
+    read = [Note("{}", said) for said in (timed.data.description, *timed.data.notes)]
+    return replace(view[settings.view](fit, timed, settings), provenance=read)
 
 
 def start_of(fit: RateFit, timed: Timed, settings: RateSettings) -> str:

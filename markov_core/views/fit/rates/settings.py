@@ -19,6 +19,13 @@ from markov_core.views.host import progress, remember
 from markov_core.views.phrases import names
 
 Move = tuple[str, str]
+RateView = Literal["rates", "forecast", "observed", "groups"]
+VIEWS: dict[RateView, str] = {
+    "rates": "Rates",
+    "forecast": "Forecast",
+    "observed": "Observed and fitted",
+    "groups": "Groups",
+}
 
 
 class RateSettings(Settings, key="fit.rates"):
@@ -26,7 +33,7 @@ class RateSettings(Settings, key="fit.rates"):
 
     on: bool = False
     """The rows are read as rates, and not as steps."""
-    view: Literal["rates", "forecast", "observed", "groups"] = "rates"
+    view: RateView = "rates"
     observed: Literal["changes", "visits"] | None = None
     allowed: tuple[Move, ...] | None = None
     """For visits; by default the moves seen from one visit to the next."""
