@@ -89,6 +89,7 @@ def attribution(fit: Estimate, conversion: object, exact: bool) -> Attribution:
     credited = shares * (Fraction if exact else float)(fit.last_seen[target])
     columns = {"removal effect": effects, "share": shares, "conversions": credited}
     has_losses = fit.last_seen.drop(target).any()
+    probability = probability if exact else float(probability)
     return Attribution(
         target, probability if has_losses else None, pd.DataFrame(columns, states), fit
     )

@@ -84,8 +84,8 @@ def _listed(data: Any) -> Any:
     if isinstance(data, pd.DataFrame):
         if data.shape[1] != 1:
             raise MarkovError(
-                "A table can be laid out in several ways. Give one of its columns, a list of "
-                "sequences, or table.to_numpy() if each row is a sequence."
+                "A table can be laid out in several ways. Give mc.read_sequences(table), one of "
+                "its columns, or table.to_numpy() if each row is a sequence."
             )
         data = data.iloc[:, 0]
     if isinstance(data, pd.Series | pd.Index):

@@ -6,7 +6,7 @@ from markov_core.errors import counted, listing, quoted
 from markov_core.estimation.clusters import FEW_SUBJECTS
 from markov_core.estimation.counting import THIN_ROW, windows
 from markov_core.estimation.estimate import Estimate
-from markov_core.estimation.stops import EXIT
+from markov_core.estimation.stops import EXIT, exits_at_last_time
 
 
 def notes(fit: Estimate) -> Iterator[str]:
@@ -16,6 +16,11 @@ def notes(fit: Estimate) -> Iterator[str]:
         yield f"Each sequence is cut at its first {quoted(fit.goal)}."
     if EXIT in fit.absorbing:
         yield f"A sequence that stops outside an absorbing state steps to {quoted(EXIT)}."
+        if cut_short := exits_at_last_time(fit.data):
+            yield (
+                f"That includes {counted(cut_short, 'sequence')} still under way when the data "
+                "end. To let them go on, say that watching stopped."
+            )
     if fit.given is not fit.data:
         read = counted(windows(fit.given, fit.order + 1).counts.sum(), "transition")
         yield f"Before that, the data hold {read}."

@@ -64,6 +64,16 @@ def with_exits(data: Sequences, absorbing: Collection[str]) -> Sequences:
     return replace(longer, states=states, codes=codes, outcomes=outcomes)
 
 
+def exits_at_last_time(data: Sequences) -> float:
+    """How many sequences exit just as the data end, if they are enough to move a chance a point."""
+    if data.times is None:
+        return 0
+    kept, _, lasts = extents(data)
+    weights, times = weights_of(data)[kept], data.times[lasts]
+    late = float(weights @ (is_among(data, [EXIT])[data.codes[lasts]] & (times == times.max())))
+    return late if late > max(_ONE_POINT * weights.sum(), 1) else 0
+
+
 def stops_question(data: Sequences, absorbing: Collection[str]) -> Undecided | None:
     """The question to ask, if its answer would move a chance of ending or reaching by a point.
 

@@ -85,6 +85,20 @@ def panels(matrix, subjects, length, concentration=None):
     return study
 
 
+def forecasts(matrix, subjects, length, concentration=None):
+    """The band five steps on from the first state."""
+
+    def study(rng, rounds):
+        truth = pooled(matrices(rng, matrix, 20_000, concentration), length, len(matrix))
+        for _ in range(rounds):
+            result = mc.fit(panel(rng, matrices(rng, matrix, subjects, concentration), length))
+            if len(result.states) == len(matrix) and result.closed_classes == 1:
+                ahead = result.forecast(5, result.states[0]).loc[5]
+                yield "forecast", covers(ahead, np.linalg.matrix_power(truth, 5)[0])
+
+    return study
+
+
 def journeys(subjects, each, concentration=None):
     """Each subject makes `each` journeys, at a time of its own, until it buys (3) or leaves (4)."""
 
@@ -133,8 +147,11 @@ STUDIES = {
     "400 single journeys": journeys(400, 1),
     "400 unlike single journeys": journeys(400, 1, UNLIKE),
     "30 unlike subjects of 20 journeys": journeys(30, 20, UNLIKE),
+    "forecast from 20 like subjects": forecasts(DENSE, 20, 200),
+    "forecast from 20 unlike subjects": forecasts(DENSE, 20, 200, UNLIKE),
+    "forecast from one sticky series of 300 steps": forecasts(STICKY, 1, 300),
 }
-INTERVALS = ("transitions", "long run", "conversion", "removal")
+INTERVALS = ("transitions", "long run", "forecast", "conversion", "removal")
 
 
 def rates(name, rounds, seed=1):

@@ -26,6 +26,7 @@ def unlike(seed=1, subjects=20, length=200, concentration=UNLIKE):
         ("20 unlike subjects of 200 steps", 200),
         ("one sticky series of 300 steps", 250),
         ("30 unlike subjects of 20 journeys", 100),
+        ("forecast from 20 unlike subjects", 60),
     ],
 )
 def test_false_alarms_and_coverage(study, rounds):

@@ -1,5 +1,8 @@
+import re
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
@@ -111,6 +114,52 @@ def test_the_chain_that_is_sent_on_starts_as_the_data_do():
     assert model.chain.limit(model.start)["z"] == pytest.approx(0.5)
 
 
+@pytest.mark.parametrize("order", [1, 2, 3])
+def test_a_journey_shorter_than_the_order_still_counts(order):
+    visits = [["ad"]] * 70 + [["buy"]] * 5 + [["ad", "mail", "cart", "buy"]] * 10
+    found = study([*visits, *[["ad", "mail", "cart"]] * 15], order, goal="buy")
+    assert found.fit.endings()["probability"]["buy"] == pytest.approx(0.15)
+    limit = found.model.chain.limit(found.model.start)
+    assert limit[limit.index.str.endswith("buy")].sum() == pytest.approx(0.15)
+
+
+def test_a_goal_in_a_panel_says_how_many_were_still_under_way():
+    waves = b"id,2020,2021,2022\n1,a,b,won\n2,a,a,b\n3,b,a,a\n4,a,won,won\n"
+    assert "includes 2 sequences still" in words(
+        answer(study(mc.read_sequences(waves), goal="won"), FitView())
+    )
+
+
+def test_with_one_end_the_answer_is_the_time_to_it():
+    # Two of the six steps out of "on" end it, so the mean is three.
+    found = study([["on"] * 2 + ["off"], ["on"] * 4 + ["off"]])
+    assert "after 3 steps on average" in said(found, "long_run")
+
+
+def test_where_all_have_ended_the_forecast_follows_new_ones():
+    numbers = answer(study(JOURNEYS, goal="buy"), FitView("forecast", horizon=1)).numbers
+    assert numbers["Forecast share of shop"] == 1
+
+
+def test_thin_data_and_chance_differences_are_no_findings():
+    assert "too few to tell" in said(study([list("abc"), list("ac")]), "checks")
+    rng = np.random.default_rng(1)
+    noise = study(rng.integers(4, size=900))
+    assert "no single difference" in said(noise, "periods")
+    assert "arise by chance" in said(noise, "shares")
+    changed = study([*rng.integers(2, size=400), *(rng.random(400) < 0.9).astype(int)])
+    assert said(changed, "periods").startswith("The clearest difference")
+
+
+def test_the_report_finds_the_attribute_that_matters():
+    rng = np.random.default_rng(1)
+    columns = {name: rng.integers(2, size=80) for name in ("a", "b", "c", "d", "e", "plan")}
+    data = as_sequences((rng.random((80, 20)) < 0.3 + 0.4 * columns["plan"][:, None]).astype(int))
+    found = study(replace(data, groups={by: pd.Categorical(of) for by, of in columns.items()}))
+    assert said(found, "attributes") == "Of 6 attributes, the chain differs most clearly by plan."
+    assert set(re.findall(r"<h2>Two groups by (\w+)", fit_report(found))) == {"plan"}
+
+
 def test_attribution_of_paths():
     found = study(mc.read_sequences(PATHS, outcomes=["won", "lost"]))
     numbers = answer(found, FitView("attribution")).numbers
@@ -182,6 +231,7 @@ def test_the_figures_of_the_shop(shared):
     (table,) = blocks(answer(found, FitView("conversion", by="platform")), Table)
     counts = table.frame.loc[["desktop", "mobile"], ["converted", "sequences"]]
     assert counts.to_numpy().tolist() == [[277, 1_890], [126, 1_295]]
+    assert "16% for “tablet”" in said(found, "conversion", by="platform")
     assert "27,501 transitions" in fit_report(found)
 
 

@@ -43,6 +43,8 @@ class HypothesisTest:
         """As in "p = 0.28"."""
         if self.p < _SMALLEST_PRINTED and math.isfinite(self.statistic):
             return f"p < {_SMALLEST_PRINTED}"
+        if 0.99 < self.p < 1:
+            return "p > 0.99"
         return f"p = {format_number(self.p, 3 if abs(self.p - LEVEL) < 0.001 else 2)}"
 
     @property

@@ -106,8 +106,13 @@ def differences(
     return dots
 
 
-def clearest(table: pd.DataFrame, most: int) -> pd.DataFrame:
-    """The differences that are largest beside their intervals, the clearest first."""
+def clarity(table: pd.DataFrame) -> "pd.Series[float]":
+    """Each difference over the reach of its interval towards 0. Above 1, it stands clear of 0."""
     gaps = table["difference"].abs()
     reach = np.where(table["difference"] > 0, gaps - table["low"], table["high"] + gaps)
-    return table.iloc[top_k(gaps / reach.clip(1e-12), most, ranked=True)]
+    return gaps / reach.clip(1e-12)
+
+
+def clearest(table: pd.DataFrame, most: int) -> pd.DataFrame:
+    """The differences that are largest beside their intervals, the clearest first."""
+    return table.iloc[top_k(clarity(table), most, ranked=True)]

@@ -53,6 +53,9 @@ VIEWS: dict[ViewName, Entry] = {
     ),
     "groups": Entry("Compare", "Two groups", parts.groups, _grouped),
     "periods": Entry("Compare", "Two periods", parts.periods, _timed),
+    "attributes": Entry(
+        "Compare", "Which groups differ", parts.attributes, lambda s: len(s.attributes) > 1
+    ),
     "checks": Entry("Checks", "Summary", checks.summary),
     "memory": Entry("Checks", "Memory", checks.memory),
     "order": Entry("Checks", "Order", checks.order),

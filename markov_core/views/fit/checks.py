@@ -34,10 +34,11 @@ def has_subjects(result: Fit) -> bool:
 
 def summary(study: Study, view: FitView) -> Answer:
     result = study.fit
+    along = "along a sequence" if result.data.times is None else "over time"
     jobs: dict[str, tuple[str, str, Callable[[], Any]]] = {
         "check_independence": ("Is there memory?", "", result.check_independence),
         "check_order": ("How far back?", "", result.check_order),
-        "check_time": ("Does it change over time?", "changes over time", result.check_time),
+        "check_time": (f"Does it change {along}?", f"changes {along}", result.check_time),
         "check_spells": (
             "Are spells too long or short?",
             "has spells that do not fit",
@@ -66,6 +67,9 @@ def summary(study: Study, view: FitView) -> Answer:
     doubts = ["has a longer memory"] * (found["check_order"].by_bic > result.order)
     doubts += [doubt for name, (_, doubt, _) in jobs.items() if doubt and found[name].test.rejects]
     sentence = Sentence("**No check speaks against** one chain of order {}.", result.order)
+    if all(found[name].test.thin for name, (_, doubt, _) in jobs.items() if doubt):
+        template = "The data are **too few to tell** whether one chain of order {} fits."
+        sentence = Sentence(template, result.order)
     if doubts:
         template = "One chain of order {} is **only an approximation**: the process {}."
         sentence = Sentence(template, result.order, listing(doubts, spell=str))

@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 
 from markov_core.errors import MarkovError, counted, quoted
+from markov_core.estimation.clusters import FEW_SUBJECTS
 from markov_core.estimation.fitting import Fit
 from markov_core.estimation.selection import extents, weights_of
 from markov_core.estimation.summaries import paths
@@ -51,6 +52,10 @@ def shares(study: Study, view: FitView) -> Answer:
         chance(said),
         " That is the widest gap." * (not asked),
     )
+    if not asked and gaps.max() < 1e-9:
+        sentence = Sentence("The chain **matches every share** in the data.")
+    elif result.first_seen.sum() < FEW_SUBJECTS:
+        sentence = Sentence("{} With so few sequences, wide gaps arise by chance.", sentence)
     then = pd.DataFrame({"observed": observed.iloc[at], "by the chain": expected.iloc[at]})
 
     def every_moment() -> pd.DataFrame:

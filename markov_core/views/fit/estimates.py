@@ -55,7 +55,7 @@ def chain(study: Study, _: FitView) -> Answer:
         Figure(partial(figures.counts, result), "Each transition's probability and count", HEIGHT),
         Note(
             "Each cell has the probability above the count.{}",
-            " These are the busiest states; Counts has more." * cut,
+            " These are the busiest states." * cut,
         ),
     ]
     columns = Columns([[diagram(result, HEIGHT + 30)], cells], (6, 5))

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from markov_core.errors import MarkovError, Undecided, counted, quoted
+from markov_core.errors import MarkovError, Undecided, counted, listing, quoted
 from markov_core.estimation.attribution import chosen_conversion
 from markov_core.estimation.fitting import Fit
 from markov_core.estimation.stops import EXIT
@@ -18,6 +18,7 @@ from markov_core.views.phrases import chance, numbers_by_state
 from markov_core.views.sentences import Note, Sentence, Text
 
 _OFFERED_GOALS = 5
+_MOST_GROUPS_NAMED = 4
 
 
 def ends_of(result: Fit) -> list[str]:
@@ -122,15 +123,15 @@ def by_group(study: Study, view: FitView) -> Answer:
     if best == worst or table["probability"][best] < table["probability"][worst]:
         best, worst = str(table["probability"].idxmax()), str(table["probability"].idxmin())
     overlap = table["low"][best] <= table["high"][worst]
+    chances, few = table["probability"], len(table) <= _MOST_GROUPS_NAMED
+    named = chances.sort_values(ascending=False, kind="stable") if few else chances[[best, worst]]
+    each = [Text("**{}** for {}", chance(share), quoted(name)) for name, share in named.items()]
     sentence = Sentence(
-        "By {}, the chance of reaching {} is **{}** for {} and **{}** for {}.{}",
+        "By {}, the chance of reaching {} is {}.{}{}",
         by,
         quoted(end),
-        *(
-            part
-            for name in (best, worst)
-            for part in (chance(table["probability"][name]), quoted(name))
-        ),
+        Text(listing(["{}"] * len(each), spell=str), *each),
+        f" That is the clearest gap among {len(table):,} groups." * (not few),
         " Their intervals overlap." * bool(overlap),
     )
     dots = partial(figures.conversion_by_group, table)

@@ -4,15 +4,17 @@ from dataclasses import replace
 from functools import partial
 
 import pandas as pd
+from scipy import special
 
-from markov_core.errors import MarkovError, quoted
+from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.checks.homogeneity import middle_time
+from markov_core.estimation.checks.verdicts import LEVEL
 from markov_core.estimation.fitting import Fit
 from markov_core.plots import fit as figures
-from markov_core.plots.fit.estimates import clearest
+from markov_core.plots.fit.estimates import clarity, clearest
 from markov_core.plots.fit.rows import colours
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import MAX_TABLE_ROWS, Blocks, Columns, Diagram, Figure
+from markov_core.views.blocks import MAX_TABLE_ROWS, Blocks, Columns, Diagram, Figure, Table
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, known, shares_table
 from markov_core.views.host import remember
@@ -66,15 +68,60 @@ def groups(study: Study, view: FitView) -> Answer:
     found = _compared(study, two_parts(study, replace(view, view="groups")))
     if (study.fit.counted.totals % 1).any():
         return found
-    # Where the test finds nothing, the clearest of many differences is not the news.
     check = study.fit.check_groups(by, names)
-    lead, second = (found.sentence, check) if check.test.rejects else (check, found.sentence)
-    remarks = [*found.remarks, Text("{}", second)]
-    return replace(found, sentence=Sentence("{}", lead), remarks=remarks)
+    if check.test.rejects:
+        return replace(found, remarks=[*found.remarks, Text("{}", check)])
+    return _led_by(Sentence("{}", check), found)
 
 
 def periods(study: Study, view: FitView) -> Answer:
-    return _compared(study, two_parts(study, replace(view, view="periods")))
+    first, second = two_parts(study, replace(view, view="periods"))
+    found, table = _compared(study, (first, second)), first.fit.difference(second.fit)
+    # Bonferroni's bound on the chance that any of so many differences is this clear.
+    deviations = clarity(table).max() * special.ndtri(1 - LEVEL / 2)
+    if 2 * special.ndtr(-deviations) * len(table) < LEVEL:
+        return found
+    said = "Among {}, **no single difference** is clearer than chance would make it."
+    return _led_by(Sentence(said, counted(len(table), "transition")), found)
+
+
+def _led_by(verdict: Sentence, found: Answer) -> Answer:
+    """Where chance explains it, the clearest of many differences is not the news."""
+    return replace(found, sentence=verdict, remarks=[*found.remarks, Text("{}", found.sentence)])
+
+
+def attributes(study: Study, _: FitView) -> Answer:
+    tests, telling = study.group_tests, study.telling_attributes
+    tried = counted(len(tests), "attribute")
+    sentence = Sentence("Of {}, **none** shows a clear difference between its groups.", tried)
+    if telling:
+        sentence = Sentence(
+            "Of {}, the chain differs most clearly by **{}**.{}",
+            tried,
+            telling[0],
+            f" It also differs by {listing(telling[1:], 6, spell=str)}." if telling[1:] else "",
+        )
+    rows = {
+        by: (
+            len(study.groups(by)),
+            "differ" if by in telling else "too few to tell" if test.thin else "no clear sign",
+            test.figures,
+        )
+        for by, test in tests.items()
+    }
+    table = pd.DataFrame.from_dict(rows, "index", columns=["groups", "verdict", "test"])
+    note = Note(
+        "The verdicts allow for trying so many attributes, by Holm's method. Each is tested on its "
+        "own, so one may only stand in for another."
+    )
+    return study.answer(
+        sentence,
+        f"for by in {list(tests)!r}:",
+        "    print(by, result.check_groups(by))",
+        numbers={"Attributes that matter": len(telling)},
+        picture=[Table(lambda: table, "Whether the groups of each attribute differ", "Attribute")],
+        below=[note],
+    )
 
 
 def _compared(study: Study, parts: tuple[Study, Study]) -> Answer:
@@ -103,8 +150,9 @@ def _compared(study: Study, parts: tuple[Study, Study]) -> Answer:
         if part.python
     ]
     note = Note(
-        "The bars are 95% intervals, which take the two parts as independent. Among many "
-        "differences, one in twenty stands clear of 0 by chance."
+        "First: {}. Second: {}. The bars are 95% intervals, which take the two as independent. "
+        "Among many differences, one in twenty stands clear of 0 by chance.",
+        *names,
     )
     return study.answer(
         sentence,

@@ -16,7 +16,7 @@ ViewName = Literal[
     "shares", "strips", "paths", "flows",
     "long_run", "forecast",
     "funnel", "attribution", "conversion",
-    "groups", "periods",
+    "groups", "periods", "attributes",
     "checks", "memory", "order", "time", "spells", "subjects", "group_test", "against",
 ]  # fmt: skip
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from itertools import compress, takewhile
 from typing import Any
 
 import pandas as pd
@@ -10,6 +11,7 @@ from markov_core.caching import cached_property
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.errors import MarkovError, counted
 from markov_core.estimation.checks.homogeneity import MAX_GROUPS
+from markov_core.estimation.checks.verdicts import LEVEL, HypothesisTest
 from markov_core.estimation.fitting import Fit, fit
 from markov_core.estimation.sequences import Sequences
 from markov_core.labels import labels
@@ -97,6 +99,19 @@ class Study:
         }
         usable = [name for name, size in sizes.items() if 2 <= size <= MAX_GROUPS]
         return sorted(usable, key=lambda name: sizes[name] > 12)
+
+    @cached_property
+    def group_tests(self) -> dict[str, HypothesisTest]:
+        """For each attribute, whether its groups follow one chain; the smallest p first."""
+        tests = {by: self.fit.check_groups(by).test for by in self.attributes}
+        return dict(sorted(tests.items(), key=lambda pair: pair[1].p))
+
+    @property
+    def telling_attributes(self) -> list[str]:
+        """Those whose groups differ, allowing for the number tried by Holm's method (1979)."""
+        tests = self.group_tests
+        clear = (test.p * (len(tests) - at) < LEVEL for at, test in enumerate(tests.values()))
+        return list(compress(tests, takewhile(bool, clear)))
 
     def attribute(self, chosen: str | None) -> str:
         if not self.attributes:
