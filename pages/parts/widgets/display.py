@@ -6,7 +6,6 @@ those get our own words only. Select boxes and data frames are literal.
 The sentence functions take the templates of `markov_core.views.sentences`.
 """
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,11 +15,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from markov_core.errors import MarkovError
-from markov_core.numerics import Progress
 from markov_core.views.sentences import Heading, Note, Notice, Problem, Text
 from pages.parts.stage.figure import live_figure
-
-_SECONDS_BETWEEN_REPORTS = 0.1
 
 
 def literal(text: str) -> str:
@@ -59,23 +55,6 @@ def reporting() -> Iterator[None]:
         yield
     except MarkovError as error:
         problem(error)
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
-    """A bar for a long job. Reporting to it also ends the job if the visitor has moved on."""
-    slot, due = st.empty(), time.monotonic() + _SECONDS_BETWEEN_REPORTS
-
-    def report(share: float) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
-            slot.progress(min(max(share, 0.0), 1.0), label)
-
-    try:
-        yield report
-    finally:
-        slot.empty()
 
 
 def chart(figure: go.Figure, key: str, alt: str) -> None:
