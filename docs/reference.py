@@ -4,6 +4,7 @@ import ast
 import inspect
 import re
 import textwrap
+from collections.abc import Iterable
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
@@ -11,6 +12,8 @@ from pathlib import Path
 import markov_core as mc
 from markov_core.caching import cached_property
 from markov_core.files.choices import Choices
+from markov_core.hmm.training import Training
+from markov_core.mcmc.metropolis import Metropolis
 
 TOPICS = {
     "Chains": ["chain", "examples", "mcmc"],
@@ -41,6 +44,9 @@ NO_MEMBERS = (mc.NormalEmissions, mc.PoissonEmissions, mc.MarkovError, mc.Undeci
 NOT_CALLED = ("Fit", "MarkovError", "NgramModel", "RateFit", "Sequences", "Undecided")
 """Classes that only the library makes, so their signatures are left out."""
 
+RESULTS = {"fit_hmm": Training, "metropolis": Metropolis}
+"""Classes with no public name, whose members follow the function that returns them."""
+
 HEAD = """# Reference
 
 `make reference` writes this page from the docstrings. The names are those of
@@ -57,8 +63,8 @@ def reference() -> str:
         entries.append(f"## {topic}")
         for name, thing in names.items():
             entries += _entry(name, thing, "###")
-            if inspect.isclass(thing):
-                entries += _member_entries(thing)
+            if kind := thing if inspect.isclass(thing) else RESULTS.get(name):
+                entries += _member_entries(kind)
     return "\n\n".join([HEAD.strip(), "\n".join(contents), *entries]) + "\n"
 
 
@@ -84,10 +90,7 @@ def _topics() -> dict[str, dict[str, object]]:
     topic_of = {package: topic for topic, packages in TOPICS.items() for package in packages}
     topics = {topic: {} for topic in TOPICS}
     for name, module in _public_modules().items():
-        thing = getattr(mc, name)
-        topic = topics[topic_of[module.split(".")[0]]]
-        topic[name] = thing
-        topic |= {kind.__name__: kind for kind in _results(thing)}
+        topics[topic_of[module.split(".")[0]]][name] = getattr(mc, name)
     topics["Reading and saving"]["Choices"] = Choices
     return topics
 
@@ -95,14 +98,8 @@ def _topics() -> dict[str, dict[str, object]]:
 def _public_modules() -> dict[str, str]:
     stub = ast.parse(Path(mc.__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
     modules = {alias.name: line.module for line in stub.body for alias in line.names}
-    return {"MarkovChain": modules["MarkovChain"]} | modules  # Others refer back to it.
-
-
-def _results(thing: object) -> list[type]:
-    """The library's classes that a public function returns, if they have no public name."""
-    kind = inspect.isfunction(thing) and thing.__annotations__.get("return")
-    ours = inspect.isclass(kind) and _own_bases(kind)
-    return [kind] if ours and kind.__name__ not in mc.__all__ else []
+    order = sorted(modules, key=lambda name: (name != "MarkovChain", name.lower()))
+    return {name: modules[name] for name in order}  # The others refer back to MarkovChain.
 
 
 def _own_bases(kind: type) -> list[type]:
@@ -116,7 +113,7 @@ def _entry(name: str, thing: object, level: str) -> list[str]:
     made_by_library = inspect.isclass(thing) and (name not in mc.__all__ or name in NOT_CALLED)
     called = callable(thing) and not made_by_library
     call = [f"```python\n{_signature(name, thing)}\n```"] if called else []
-    return [f"{level} {name}", *call, _markdown(inspect.getdoc(thing) or "")]
+    return [f"{level} {_heading(name)}", *call, _markdown(inspect.getdoc(thing) or "")]
 
 
 def _member_entries(kind: type) -> list[str]:
@@ -168,14 +165,18 @@ def _markdown(docstring: str) -> str:
     return "\n\n".join(blocks)
 
 
+def _heading(name: str) -> str:
+    """Anchors ignore case, so a class that shares its name with a function needs more words."""
+    return f"The {name} class" if name != name.lower() and name.lower() in mc.__all__ else name
+
+
 def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _links(names) -> str:
-    return ", ".join(
-        f"[`{name.split('.')[-1]}`](#{name.replace('.', '').lower()})" for name in names
-    )
+def _links(names: Iterable[str]) -> str:
+    anchors = {name: _heading(name).replace(".", "").replace(" ", "-").lower() for name in names}
+    return ", ".join(f"[`{name.split('.')[-1]}`](#{anchor})" for name, anchor in anchors.items())
 
 
 if __name__ == "__main__":

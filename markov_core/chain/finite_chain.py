@@ -182,6 +182,9 @@ class FiniteChain(Transitions):
     ) -> Series:
         """The variance of the time to a target. The arguments are those of `hitting_times`.
 
+        A variance needs one subtraction, and is summed step by step where that would cancel. Given
+        arrival, it is that of Doob's transform of the chain, as the mean is.
+
         >>> from markov_core import example
         >>> example("Gambler's ruin").hitting_variances([0, 4], exact=True)["2"]
         Fraction(8, 1)

@@ -97,6 +97,8 @@ class MarkovChain(FiniteChain):
     ) -> pd.Categorical:
         """A simulated run of `steps` + 1 states.
 
+        A walk that stops on absorption takes that last step in place so that a fit sees the row.
+
         Args:
             steps: the number of moves.
             start: a state, or one probability a state. None is the first state.

@@ -90,6 +90,8 @@ class Estimate:
         """The 95% interval of a transition, from the counts alone: a row with none gives (0, 1).
 
         It is Wilson's. With several subjects it allows for their differing.
+
+        The score interval is from Wilson (1927).
         """
         row, count = self.row_of(source), self.count(source, target)
         trials = self.trials(np.array([row]), np.array([self._column_of(target) if count else -1]))
@@ -118,7 +120,12 @@ class Estimate:
 
     @cached_property
     def clustered(self) -> bool:
-        """Whether intervals and tests take the subject as their unit, and not the step."""
+        """Whether intervals and tests take the subject as their unit, and not the step.
+
+        The variances are then sandwich estimates with Bell and McCaffrey's (2002) correction for
+        few subjects, and groups and periods are compared by Rao and Scott's (1981) second-order
+        test. The tests of order, spells, independence and a given chain always count steps.
+        """
         several = len(self.data) > 1 and not self.data.pairs
         return self._by_subject and several and bool(np.count_nonzero(self.clusters.sizes) > 1)
 
@@ -136,7 +143,12 @@ class Estimate:
 
     @cached_property
     def question(self) -> Undecided | None:
-        """What must be said about sequences that stop, before a chance of ending is given."""
+        """What must be said about sequences that stop, before a chance of ending is given.
+
+        It is None unless the answer would move a chance of ending or reaching by more than 0.01.
+        Until it is answered with `stops=`, it is raised by `limit`, `endings`, `forecast`, `funnel`
+        and `attribution`. Sequences that all stop with a panel's last wave raise no question.
+        """
         return None if self.stops else stops_question(self.data, self.absorbing)
 
     def check_decided(self) -> None:
@@ -248,12 +260,27 @@ class Estimate:
 
     @cached_property
     def absorbing(self) -> tuple[str, ...]:
-        """Those of `no_exit` that are taken as real ends."""
+        """Those of `no_exit` that are taken as real ends.
+
+        Unless `fit` was given its own list, a state with no exit is a real end if:
+
+        - an outcome column names it;
+        - two or more sequences stop there and, where there are times, one stops before the data do
+          or the state repeats at least twice, as in a panel that carries it to the last wave;
+        - it follows itself five times, or at all in data that never return to any state; or
+        - one series, numbered from step 0, ends with one step in place, as a saved walk does.
+        """
         return _chosen(self.data.states, self._endings.absorbing)
 
     @cached_property
     def ran_out(self) -> tuple[str, ...]:
-        """The rows that fall back on a lower order, since the data stop there."""
+        """The rows that fall back on a lower order, since the data stop there.
+
+        Such a row gets one more step, drawn from the lower order, which at order 1 is how common
+        each state is. The same step opens a closed loop at the end of the data that holds under
+        half of the transitions, and fewer than 5 for each state (20 for each context). Above order
+        1, a context with no exit forgets its oldest states until there is a way on.
+        """
         return _chosen(self.states, self._orders < self.order)
 
     @property

@@ -37,7 +37,7 @@ class Choices:
     """A plan for reading a file. What is left as None is proposed from the file, or asked for."""
 
     layout: str | None = None
-    """One of `LAYOUTS`."""
+    """One of "long", "wide", "columns", "paths", "letters", "runs" and "pairs"."""
     state: Names | None = None
     """The column of states, paths or letters; a panel's periods, in order; or from and to.
 
@@ -51,7 +51,10 @@ class Choices:
     until: str | None = None
     """When each spell ends. Spells in whole numbers are read period by period, ends included."""
     lasts: str | None = None
-    """In a log, how many steps each row lasts."""
+    """In a log, how many steps each row lasts.
+
+    With no times, lengths that are not whole, or are given with `every`, make spells that follow
+    one another."""
     weight: str | None = None
     """How many times each sequence was seen."""
     outcomes: Names | None = None
@@ -65,7 +68,7 @@ class Choices:
     mark: str | None = None
     """What stands between the steps of a path."""
     ties: str | None = None
-    """One of `TIES`: the order of rows with the same time."""
+    """The order of rows with the same time: "as-written" or "reversed"."""
     idle: str | float | None = None
     """A longer pause starts a new sequence: "30min", "2 days", or a number if the times are."""
     every: str | float | None = None
@@ -83,7 +86,7 @@ class Choices:
     state_order: Names | None = None
     """"natural", "first" (as first met), a numeric column (by its mean), or a list of states."""
     missing: Sequence[str] | None = None
-    """What stands for a missing value, besides an empty cell; by default `MISSING`."""
+    """What is missing besides an empty cell; by default NA, N/A, NaN, null and #N/A."""
     merge_case: bool | None = None
     """Whether labels that differ only in case are one state; by default words are, codes not."""
     gaps: bool | str | None = None
@@ -91,7 +94,7 @@ class Choices:
 
     "steps" also makes a blank line of a one-column file a missing step, and not a break."""
     dates: str | None = None
-    """One of `DATE_ORDERS`, for dates such as 01/02/2024."""
+    """For dates such as 01/02/2024: "day-first", "month-first" or "year-first"."""
     decimal: str | None = None
     """The decimal mark: "." or ","."""
     header: int | None = None
@@ -99,7 +102,9 @@ class Choices:
     separator: str | None = None
     """A character, or "comma", "semicolon", "tab", "bar", "space" or "none"."""
     encoding: str | None = None
+    """The encoding of a text file; by default it is detected."""
     sheet: str | None = None
+    """A workbook's sheet; by default the first that holds more than notes."""
     join: bool = False
     """Several files are parts of one table, so a sequence may run on from one to the next."""
 

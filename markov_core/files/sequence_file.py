@@ -87,14 +87,11 @@ def read_sequences(
     | Plain numbers | 60% | 70% |
     | Times less than a day apart | 60% | 85% |
 
-    Parameters
-    ----------
-    files
-        A path, bytes, an open file or a pandas DataFrame, or a list of them.
-    progress
-        Called with the share of a large file that has been read.
+    Args:
+        files: A path, bytes, an open file or a pandas DataFrame, or a list of them.
+        progress: Called with the share of a large file that has been read.
 
-    The other keywords are described in `markov_core.files.choices.Choices`.
+    The other keywords are described under `Choices`.
 
     >>> data = read_sequences(b"user,day,page\nann,2,cart\nbob,1,home\nann,1,home")
     >>> data.description, data.states, data.codes.tolist()

@@ -34,6 +34,9 @@ def hitting_distribution(
 ) -> "pd.Series[float]":
     """The chance of first arriving at each step.
 
+    In a large chain, a long wait's tail is summed in closed form once it is geometric to a relative
+    1e-7.
+
     Args:
         targets: a state or a list of states.
         start: a state, or one probability a state.

@@ -67,6 +67,8 @@ def passage_times(chain: Transitions, exact: bool = False) -> pd.DataFrame:
 
     See Grinstead and Snell, *Introduction to Probability*, section 11.5.
 
+    Each half of the states is taken out in turn, so nothing is subtracted.
+
     Args:
         exact: answer with fractions.
 

@@ -158,6 +158,8 @@ def distribution(
 ) -> "pd.Series[Any]":
     """The chance of each state after exactly this many steps: α Pⁿ.
 
+    A distant step is reached by repeated squaring, or by stopping once a large chain has settled.
+
     Args:
         start: the distribution α of step 0: a state, or one probability a state. None is as for
             `probability`.
