@@ -32,6 +32,8 @@ ASKED = [
     (log("visit", "pre", "mid", "post"), "a b c | b b a"),
     ("game,clock,play|1,11:40,a|1,9:02,b|1,0:31,c|2,12:00,b|2,7:15,a", "a b c | b a"),
     ("id,date,nth,state|1,2020-01-01,2,b|1,2020-01-01,1,a|1,2020-01-03,3,c", "a b c"),
+    ("song,bar,beat,state|x,2,1,c|x,1,2,b|x,1,1,a|y,1,2,b|y,1,1,b|y,2,1,a", "a b c | b b a"),
+    ("c_2000,c_2010,area|a,b,2.5|b,a,1.5|a,a,0.5", "a b*2.5 | b a*1.5 | a a*0.5"),
     ("id,pay_1,pay_2,pay_3|1,c,b,a|2,a,b,b", "a b c | b b a"),
     ("id,t,t-1,t-2|1,c,b,a|2,a,b,b", "a b c | b b a"),
     ("mouse1,mouse2|a,b|b,b|c,a", "a b c | b b a"),
@@ -69,6 +71,7 @@ def test_a_question_leads_to_what_the_owner_meant(text, meant):
             "path|Paid Search / Mail|Mail / Paid Search|Mail",
             "Paid Search Mail | Mail Paid Search | Mail",
         ),
+        ('id,path|1,"{a,b}"|2,"(b,a,a)"', "a b | b a a"),
         ("id,time,state|1,1,-1|1,2,0|1,3,1", "-1 0 1"),
         ("state,date,price|a,Jan 1 2000,39.81|b,Feb 1 2000,36.35|a,Mar 1 2000,43.22", "a b a"),
     ],
@@ -98,6 +101,8 @@ def test_a_column_splits_a_subject_if_states_follow_from_it(raters):
 def test_the_order_of_the_times_can_be_given():
     text = log("visit", "pre", "mid", "post")
     assert spelled(read(text, time="visit", time_order=["pre", "mid", "post"])) == "a b c | b b a"
+    assert spelled(read(text, time_order=["pre", "mid", "post"])) == "a b c | b b a"
+    assert "a b c | b b a" in map(spelled, answers(text, time="visit"))
     with pytest.raises(mc.MarkovError, match="“post” is not a label in the order"):
         read(text, time="visit", time_order=["pre", "mid"])
     with pytest.raises(mc.MarkovError, match="run forwards"):

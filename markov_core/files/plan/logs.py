@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from markov_core.errors import MarkovError
 from markov_core.files.choices import Choices
 from markov_core.files.plan import headers
-from markov_core.files.plan.ordering import plain_time
 from markov_core.files.plan.questions import Option, spoken
 from markov_core.files.plan.sample import COLUMNS_JUDGED, NEARLY_ALL, Sample
 from markov_core.files.plan.subjects import named_subjects
+from markov_core.files.plan.time_columns import plain_time
 from markov_core.files.plan.values import is_mark, is_measurement
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column

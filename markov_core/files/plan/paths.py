@@ -86,7 +86,7 @@ def _other_mark(column: Column, cells: list[str], named: bool) -> tuple[str, boo
     usual = [",", ";", "|", *spaced, "-", " "]
     for mark in [*usual, *(sign for sign, _ in signs.most_common(3) if named)]:
         if 2 * sum(mark in cell for cell in cells) > len(cells):
-            steps = Counter(step.strip() for cell in cells for step in cell.split(mark))
+            steps = Counter(step.strip(" [](){}") for cell in cells for step in cell.split(mark))
             reused = sum(n for n in steps.values() if n > 1) > 0.8 * steps.total()
             long = steps.total() >= 3 * len(cells)
             if named and (mark in ",;|" or _recur(cells, mark)):
@@ -98,7 +98,7 @@ def _other_mark(column: Column, cells: list[str], named: bool) -> tuple[str, boo
 
 def _recur(cells: list[str], mark: str) -> bool:
     """Some step comes first in one path and later in another, unlike the words of a name."""
-    paths = [[step.strip(" []'\"") for step in cell.split(mark)] for cell in cells]
+    paths = [[step.strip(" [](){}'\"") for step in cell.split(mark)] for cell in cells]
     return bool({path[0] for path in paths} & {step for path in paths for step in path[1:]})
 
 

@@ -13,7 +13,16 @@ import numpy as np
 from markov_core.errors import MarkovError, Undecided
 from markov_core.estimation.sequences import Sequences
 from markov_core.files.choices import Choices
-from markov_core.files.plan import layouts, ordering, panels, paths, subjects, tallies, values
+from markov_core.files.plan import (
+    layouts,
+    ordering,
+    panels,
+    paths,
+    spells,
+    subjects,
+    tallies,
+    values,
+)
 from markov_core.files.plan.questions import Option, Question
 from markov_core.files.plan.sample import Sample
 from markov_core.files.sequences.assembly import carry_out
@@ -36,8 +45,8 @@ _STEPS: dict[Step, tuple[str, ...]] = {
     panels.following_rows: (),
     values.starts_and_stops: ("where",),
     ordering.ties: ("ties",),
-    ordering.spells: ("until",),
-    ordering.run_lengths: ("lasts",),
+    spells.until: ("until",),
+    spells.run_lengths: ("lasts",),
     tallies.tallies: ("outcomes", "weight", "total"),
     values.bins: ("bins",),
     values.odd_cells: ("missing", "recode"),

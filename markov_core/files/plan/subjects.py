@@ -6,10 +6,10 @@ import numpy as np
 
 from markov_core.files.choices import Choices
 from markov_core.files.plan import headers
-from markov_core.files.plan.ordering import plain_time, time_options
 from markov_core.files.plan.panels import period_groups
 from markov_core.files.plan.questions import Option, Question, named, spoken
 from markov_core.files.plan.sample import COLUMNS_JUDGED, NEARLY_ALL, Sample
+from markov_core.files.plan.time_columns import plain_time, time_options
 from markov_core.files.plan.values import is_mark, pairs_off
 from markov_core.files.sequences.gaps import is_regular, rhythm_of
 from markov_core.files.sequences.outcomes import is_flag
@@ -84,10 +84,11 @@ def subject(sample: Sample, choices: Choices) -> Question | None:
     found = [(way, True) for way in _with_splits(sample, state, ids, others, time)] if ids else []
     if not ids or ids[0].distinct == 1:
         unnamed = _unnamed(sample, choices, state, others, time)
-        (best, plain), splits = unnamed[0], []
-        if len(best) == 1:
-            splits = _with_splits(sample, state, best, without(others, best), time)
-        unnamed[1:1] = [(way, plain) for way in splits if len(way) > 1]
+        singles = [way[0] for way, _ in unnamed[:3] if len(way) == 1]
+        for who in singles[::-1]:
+            splits = _with_splits(sample, state, [who], without(others, [who]), time)
+            plain = who is singles[0] and unnamed[0][1]
+            unnamed[1:1] = [(way, plain) for way in splits if len(way) > 1]
         found = (
             [*found, *(way for way in unnamed if way[0])] if ids and not time else found or unnamed
         )
@@ -137,7 +138,7 @@ def _splits(sample: Sample, state: Column, who: Column, part: Column, time: Colu
     thin = few and not (sample.table.whole or sample.in_runs(who))
     if switches == sample.distinct(who, part) - sample.distinct(who) and not thin:  # In stretches.
         rises = sample.numbers([part])[after] - sample.numbers([part])[before]
-        counts = part.numbered or np.isin(rises, (0, 1)).all() or headers.names_subject(part)
+        counts = part.numbered or (abs(rises) <= 1).all() or headers.names_subject(part)
         lasting = sample.share(who, part) <= 0.6 and not is_flag(part)
         return lasting and bool(counts or not time or sample.fixed(who, [part]))
     if part.distinct > MAX_GROUPS or (part.kind != "text" and sample.fixed(state, [part])):

@@ -79,6 +79,12 @@ def _is_count(sample: Sample, column: Column) -> bool:
     return not ids and not other and not ((numbers % 1 > 0) | (numbers < 0)).any()
 
 
+def _shares(sample: Sample, free: Columns) -> list[Column]:
+    """Where nothing counts the rows, fractions such as percentages or areas may weigh them."""
+    decimals = [c for c in free if c.kind == "decimal" and not c.words & headers.MEASURE]
+    return [column for column in decimals if not (sample.numbers([column]) < 0).any()]
+
+
 def _is_ending(sample: Sample, column: Column) -> bool:
     few = column.distinct <= _MOST_OUTCOMES and not sample.distinct(column) == sample.size > 2
     worded = column.kind == "text" and few and not headers.names_subject(column)
@@ -87,7 +93,7 @@ def _is_ending(sample: Sample, column: Column) -> bool:
 
 def _in_paths(sample: Sample, choices: Choices, free: Columns) -> Candidates:
     endings = [column for column in free if _is_ending(sample, column)]
-    counts = [column for column in free if _is_count(sample, column)]
+    counts = [column for column in free if _is_count(sample, column)] or _shares(sample, free)
     sure = [c for c in [*endings, *counts] if _names_outcome(c) or _names_count(c)]
     tallied = sample.share(*sample.pick(choices, "state")) == 1
     if tallied and len(free) == 1 == len(counts) and not endings and not free[0].headed:
@@ -123,7 +129,7 @@ def _in_rows(sample: Sample, choices: Choices, free: Columns) -> Candidates:
         if _is_count(sample, c) and (unnamed or c.words == {"weight"} or _names_outcome(c))
     ]
     endings = [c for c in free if _names_outcome(c) and _is_ending(sample, c)]
-    return endings, sure or counts, sure
+    return endings, sure or counts or _shares(sample, free) * unnamed, sure
 
 
 def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:

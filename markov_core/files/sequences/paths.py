@@ -40,8 +40,8 @@ def split_paths(cells: Texts, layout: str, mark: str, missing: Missing) -> tuple
     if layout != "paths":
         cells = pc.if_else(missing.among(cells), "", cells)
         return _split_letters(cells) if layout == "letters" else _split_runs(cells)
-    listed = pc.all(pc.starts_with(cells, "[")).as_py()
-    cells = pc.utf8_trim(cells, "[]" if listed else mark if len(mark) == 1 else "")
+    listed = pc.all(pc.match_substring_regex(cells, r"^[\[({]" if mark == "," else r"^\[")).as_py()
+    cells = pc.utf8_trim(cells, "[](){}," if listed else mark if len(mark) == 1 else "")
     steps = pc.utf8_split_whitespace(cells) if mark == " " else pc.split_pattern(cells, mark)
     flat = pc.utf8_trim(steps.flatten(), " '\"") if listed else steps.flatten()
     return flat.dictionary_encode(), np.asarray(pc.list_value_length(steps))
