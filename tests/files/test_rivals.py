@@ -112,3 +112,9 @@ def test_the_order_of_the_times_can_be_given():
 def test_rows_that_are_written_twice_are_named():
     data = read("id,time,state\n1,1,a\n1,1,a\n1,2,b")
     assert any("1 row with the time and state of the row before" in note for note in data.notes)
+
+
+def test_lengths_beside_times_make_spells_for_rates():
+    text = "id,state,begin,n\n1,a,1,2\n1,b,3,1\n1,a,4,6"
+    data = read(text, time="begin", lasts="n", every="row")
+    assert mc.fit_rates(data, observed="changes").rate("a", "b") == pytest.approx(1 / 8)

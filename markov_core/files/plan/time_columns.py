@@ -47,12 +47,13 @@ def time_options(sample: Sample, free: Columns, subject: Columns) -> list[tuple[
     if not hinted:  # Two counters, such as a set's and a point's, or bar and beat.
         numbers = [c for c in without(free, others) if c.kind == "integer" and c.distinct > 1]
         most = np.bincount(sample.key(subject)).max()
-        hinted = [
+        pairs = [
             [a, b]
             for a, b in combinations(numbers[:6], 2)
             if sample.share(*subject, a, b) == 1 and sample.distinct(a, b) <= 2 * most
             if not (sample.fixed(a, subject) or sample.fixed(b, subject))
-        ][:2]
+        ]
+        hinted.extend(pairs[:2])
     # A counter takes the same few values in each subject, where a measurement has many.
     others.sort(key=lambda column: (column.kind == "text", column.novelty))
     counters = [c for c in others if subject and sample.share(*subject, c) == 1 > 2 * c.novelty]

@@ -60,8 +60,13 @@ def set_steps(observed: Observed, plan: Plan, periodic: bool) -> None:
 
 def apply_lengths(observed: Observed, lengths: Floats, plan: Plan) -> None:
     """Whole lengths are numbers of steps, unless `every` is given. Others make spells."""
-    if observed.times is not None or not (plan.choices.every or (lengths % 1).any()):
+    if observed.dated:
+        raise MarkovError("Rows with dates last until the next one. Use every, and not lasts.")
+    if not (plan.choices.every or (lengths % 1).any()):
         _repeat_rows(observed, lengths)
+        return
+    if observed.times is not None:
+        observed.ends = observed.times + lengths
         return
     clock = np.append(0, lengths.cumsum())
     origins = clock[observed.offsets[:-1]].repeat(observed.sizes)
@@ -70,11 +75,6 @@ def apply_lengths(observed: Observed, lengths: Floats, plan: Plan) -> None:
 
 
 def _repeat_rows(observed: Observed, steps: Floats) -> None:
-    if (broken := steps % 1 > 0).any():
-        line = observed.lines[broken.argmax()]
-        raise MarkovError(f"Line {line:,} does not last a whole number of steps. Correct it.")
-    if observed.dated:
-        raise MarkovError("Rows with dates last until the next one. Use every, and not lasts.")
     spans = steps.astype(np.int64)
     _spread(observed, spans)
     if observed.times is not None:
