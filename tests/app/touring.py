@@ -54,6 +54,8 @@ def _change(app, control):
         return
     if kind in ("toggle", "checkbox"):
         control.set_value(not value).run()
+    elif isinstance(value, tuple):
+        control.set_value((value[0], value[1] - control.step)).run()
     elif kind in ("number_input", "slider"):
         number = (control.min if value is None else value) + control.step
         control.set_value(number if number <= control.max else value - control.step).run()

@@ -129,19 +129,23 @@ def _of_table(text: str) -> TypedMatrix:
     end = re.compile(r"[\r\n]|\Z").search(text, _OPENING)
     opening = text[: end.start()] if end else text
     numeric = re.findall(r"(?m)^sep=.*|^.*[0-9]\W{0,9}$", opening)  # A title may have other marks.
-    separator = find_separator("\n".join(numeric) if numeric[1:] else opening)
+    separator = find_separator(_closed_up("\n".join(numeric) if numeric[1:] else opening))
     if len(opening) < len(text):
         height = max(text.count("\n"), text.count("\r"))
         lines = _lines(split_rows(opening + '"' * (opening.count('"') % 2), separator))
         if height > MAX_LINES or (not list_columns(lines) and _is_observations(lines, height)):
             raise MarkovError(_FOR_FIT)
     if separator == " ":
-        text = re.sub(r"(?<=\d) (?:(/) (?=\d)|(%)(?= *(?:[\d.\r\n]|$)))", r"\1\2", text)
-        return _typed(with_spaced_names(unwrapped(split_rows(text, separator))))
+        return _typed(with_spaced_names(unwrapped(split_rows(_closed_up(text), separator))))
     rows = split_rows(text, separator)
     if not separator:  # Identical rows can pass for one repeated label.
         rows = [r[0].split() if r and is_value(r[0].rpartition(" ")[2]) else r for r in rows]
     return _typed(rows)
+
+
+def _closed_up(text: str) -> str:
+    """Without the spaces inside numbers such as 1 / 4 and 25 %."""
+    return re.sub(r"(?<=\d) (?:(/) (?=\d)|(%)(?= *(?:[\d.\r\n]|$)))", r"\1\2", text)
 
 
 def _lines(rows: Sequence[list[str]]) -> list[Line]:
