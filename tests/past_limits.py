@@ -66,7 +66,7 @@ JOBS = {
         lambda: mc.read_sequences(column(f"id{n}" for n in range(10**6))),
         "column",
     ),
-    "columns": (lambda: mc.read_sequences((b"," * 250_000 + b"1\n") * 3), "20,000"),
+    "columns": (lambda: mc.read_sequences(b"," * 250_000 + b"x", header=0), "20,000"),
     "an unclosed list": (
         lambda: mc.read_sequences(b"[" + b"," * 250_000 + b"x\n", state="y"),
         "“y”",

@@ -19,8 +19,11 @@ def views(app, depth=0):
     if depth >= len(switches):
         yield app
         return
-    key = switches[depth].key
+    key, before = switches[depth].key, work(app).document
     for label in switches[depth].options:
+        if key not in _controls(app, "button_group"):  # The last view below it took it away.
+            work(app).commit(before)
+            app.run()
         yield from views(stage.enter(app, _controls(app, "button_group")[key], label), depth + 1)
 
 
