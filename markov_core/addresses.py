@@ -10,6 +10,10 @@ from markov_core.errors import MarkovError, quoted
 PUBLIC_URL = "MARKOV_LAB_URL"
 """The environment variable that holds the address that links should carry."""
 
+_ADDRESS = re.compile(
+    r"https?://(?:[\w.-]+|\[[\da-fA-F:.]+\])(?::(?P<port>\d+))?(?P<path>(?:/[\w.~-]+)*)/?", re.ASCII
+)
+
 
 def path_prefix(url: str) -> str:
     """The path of a public address, with no final slash.
@@ -17,9 +21,10 @@ def path_prefix(url: str) -> str:
     >>> path_prefix("https://example.edu/maths/markov/"), path_prefix("http://example.edu:8080")
     ('/maths/markov', '')
     """
-    if not (found := re.fullmatch(r"https?://[\w.:\[\]-]+((?:/[\w.~-]+)*)/?", url, re.ASCII)):
+    found = _ADDRESS.fullmatch(url)
+    if not found or not 0 < int(found["port"] or 80) < 2**16:
         raise MarkovError(f"{quoted(url)} is not an address such as https://example.edu/markov.")
-    return found[1]
+    return found["path"]
 
 
 def is_loopback(url: str) -> bool:

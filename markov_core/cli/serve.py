@@ -1,6 +1,7 @@
 """`markov-lab`: start the dashboard."""
 
 import argparse
+import errno
 import importlib
 import os
 import socket
@@ -8,10 +9,16 @@ import sys
 from pathlib import Path
 
 from markov_core.addresses import PUBLIC_URL, network_addresses, path_prefix
-from markov_core.errors import MarkovError
+from markov_core.errors import MarkovError, whole_number
 
+LEAST_MEGABYTES = 750
+"""A process holds about 450 MB before any visitor comes, and needs room for their jobs."""
 _USUAL_PORTS = range(8501, 8600)
 _EVERY_INTERFACE = ("0.0.0.0", "::")
+_REASONS: dict[int | None, str] = {
+    errno.EADDRINUSE: "it is in use, perhaps by Markov Lab in another terminal",
+    errno.EACCES: "this user is not allowed that port",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +41,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     prefix = path_prefix(options.url) if options.url else ""
+    if options.jobs is not None:
+        whole_number(options.jobs, "--jobs", 1)
+    if options.memory is not None:
+        check_memory(options.memory)
     port = free_port(options.host, options.port)
     print(greeting(options.host, port, prefix), flush=True)
     chosen = {
@@ -48,6 +59,15 @@ def run(options: argparse.Namespace) -> None:
     _serve(
         options.host, port, "" if options.no_browser else _own_address(options.host, port) + prefix
     )
+
+
+def check_memory(megabytes: int, processes: int = 1) -> None:
+    """With too little, the server would start and then refuse every heavy job."""
+    if megabytes < LEAST_MEGABYTES * processes:
+        raise MarkovError(
+            f"--memory is in MB, and {megabytes:,} is too little: each process needs "
+            f"{LEAST_MEGABYTES}. Give at least {LEAST_MEGABYTES * processes}."
+        )
 
 
 def _serve(host: str, port: int, to_open: str) -> None:
@@ -89,12 +109,12 @@ def _serve(host: str, port: int, to_open: str) -> None:
 
 def free_port(host: str, wanted: int | None) -> int:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for port in _USUAL_PORTS if wanted is None else [wanted]:
+    for port in _USUAL_PORTS if wanted is None else [whole_number(wanted, "--port", 0, 65535)]:
         try:
             with socket.create_server((host, port), family=family) as probe:
                 return int(probe.getsockname()[1])
-        except (OSError, OverflowError) as error:
-            reason = error
+        except OSError as error:
+            reason = _REASONS.get(error.errno, "that is not an address of this machine")
     raise MarkovError(f"Cannot listen on {host}, port {port}: {reason}. Change --port or --host.")
 
 

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import signal
+import subprocess
 import sys
 from urllib.error import HTTPError
 
@@ -9,7 +11,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from deploy.host import access
+from deploy.host import access, how_many
 from markov_core.errors import MarkovError
 from tests import harness
 from tests.browser.test_keeping import downloaded
@@ -106,13 +108,36 @@ def test_visitors_of_a_killed_process_carry_on_without_a_reload(visit, server):
     assert page.evaluate("window.neverReloaded")
 
 
-def test_behind_another_proxy_it_serves_plain_http_and_stops_whole(server, monkeypatch, tmp_path):
+def test_a_second_start_cannot_share_the_port(server):
+    command = [sys.executable, "deploy/host.py", server.url]
+    run = subprocess.run(command, cwd=harness.ROOT, capture_output=True, text=True, timeout=60)
+    assert run.returncode == 1
+    assert "is in use" in run.stderr
+
+
+def test_the_name_alone_leads_to_the_path(server):
+    assert b"<html" in harness.fetch(server.url.removesuffix("/maths/lab"), PASSWORD)
+
+
+def test_no_process_is_given_too_little_memory(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 16)
+    assert [how_many(None, memory) for memory in (800, 3000, 64000)] == [1, 4, 16]
+    with pytest.raises(MarkovError, match="at least 3000"):
+        how_many(4, 2000)
+
+
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP"])
+def test_behind_another_proxy_it_serves_plain_http_and_stops_whole(
+    server, monkeypatch, tmp_path, stop
+):
+    if signal.getsignal(getattr(signal, stop)) == signal.SIG_IGN:
+        pytest.skip("The tests are running under nohup.")
     for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
     command = (sys.executable, "deploy/host.py", "https://example.edu", "--processes=1", "--port")
     with harness.serve(command) as inner:
         children = inner.process.children()
-        inner.process.terminate()
+        inner.process.send_signal(getattr(signal, stop))
         assert inner.process.wait(60) == 0
         assert len(children) == 2
         assert not any(child.is_running() for child in children)

@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.visitor import Visitor
 from markov_core.cli import serve
+from markov_core.cli.command import main
 from tests import harness
 
 
@@ -26,19 +27,26 @@ def test_a_busy_port_is_named():
             [*harness.COMMAND, "--port", port], capture_output=True, text=True, timeout=60
         )
     assert run.returncode == 1
-    assert f"port {port}" in run.stderr
+    assert f"port {port}: it is in use" in run.stderr
     assert "Traceback" not in run.stderr
 
 
-def test_an_address_that_is_not_one_is_refused():
-    run = subprocess.run(
-        [*harness.COMMAND, "--url", "example.edu/markov"],
-        capture_output=True,
-        text=True,
-        timeout=60,
-    )
-    assert run.returncode == 1
-    assert "such as https://" in run.stderr
+@pytest.mark.parametrize(
+    ("option", "reason"),
+    [
+        ("--url=example.edu/markov", "such as https://"),
+        ("--url=https://example.edu:markov", "such as https://"),
+        ("--url=https://example.edu:85010", "such as https://"),
+        ("--memory=4", "is in MB"),
+        ("--jobs=0", "--jobs"),
+        ("--port=85010", "--port"),
+    ],
+)
+def test_a_mistaken_option_is_refused(option, reason, capsys, monkeypatch):
+    monkeypatch.setattr(serve, "_serve", lambda *_: pytest.fail("It started."))
+    with pytest.raises(SystemExit):
+        main([option])
+    assert reason in capsys.readouterr().err
 
 
 def test_a_link_made_on_loopback_carries_the_public_address_and_a_qr_code():
