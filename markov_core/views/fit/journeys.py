@@ -61,7 +61,7 @@ def funnel(study: Study, view: FitView) -> Answer:
     at, sentence = int(np.nanargmin(kept)), Sentence("{}", _rate(result, end))
     if len(kept) > 1 and kept[at] < 1:
         where = quoted(table.index[at + 1]), chance(1 - kept[at])
-        template = "{} The steepest drop is before {}, where **{}** are lost."
+        template = "{} The steepest drop is before {}, where **{}** get no further."
         sentence = Sentence(template, _rate(result, end), *where)
     share = float(table["share"].iloc[-1])
     return study.answer(

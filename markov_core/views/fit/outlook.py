@@ -11,6 +11,7 @@ from markov_core.estimation.fitting import Fit
 from markov_core.plots import fit as figures
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Figure, Table
+from markov_core.views.fit.estimates import diagram
 from markov_core.views.fit.journeys import ends_of
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, shares_table, with_interval
@@ -92,7 +93,8 @@ def _time_to_end(study: Study, end: str, unseen: str) -> Answer:
         ),
         f"print(result.chain.hitting_times({end!r}))",
         numbers={"Mean time to the end": mean},
-        picture=[Table(lambda: table, "The mean time to the end from each state", "From", 3)],
+        picture=[diagram(result)],
+        beside=[Table(lambda: table, "The mean time to the end from each state", "From", 3)],
         below=[note, *study.notes],
     )
 

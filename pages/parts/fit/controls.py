@@ -146,5 +146,8 @@ def next_steps(study: Study, view: FitView, answer: Answer) -> None:
     if study.attributes and (numbers.get("Groups differ") or numbers.get("Subjects differ")):
         names = dict(zip(("first", "second"), view.among, strict=False))
         st.button("Fit each group", icon=arrow, on_click=form.setter(view="groups", **names))
+    if numbers.get("Attributes that matter"):
+        compare = form.setter(view="groups", by=study.telling_attributes[0])
+        st.button("Fit each group", icon=arrow, on_click=compare)
     if (order := numbers.get("Order by BIC", 0)) > study.fit.order:
         st.button(f"Fit order {order}", icon=arrow, on_click=Form(FitSettings).setter(order=order))
