@@ -36,6 +36,19 @@ def test_unfinished_work_survives_a_reload_and_a_restart(visit):
         expect(page.get_by_label("Target weights, one a state")).to_have_value("3 1 oops")
 
 
+def test_a_reload_keeps_the_field_that_is_being_typed_in(visit):
+    page = visit()
+    cell_text(page, 0, 1).fill("0.9")
+    page.reload()
+    expect(cell_text(page, 0, 1)).to_have_value("0.9")
+    go_to(page, "Text")
+    page.get_by_label("Begin with").fill("the old")
+    page.reload()
+    expect(page.get_by_label("Begin with")).to_have_value("the old")
+    page.keyboard.press("Enter")
+    expect(page.locator(".generated p").first).to_contain_text("The old")
+
+
 def test_a_link_opens_its_view_and_a_damaged_one_is_soon_forgotten(visit):
     page = visit("/converge")
     press(page, "History")
