@@ -52,6 +52,8 @@ def test_a_table_by_columns_is_stored_by_rows():
         "0 1 0\n0 0 1\n1 0 0",
         "0,1,0\n0,0,1\n1,0,0",
         "[[0, 1, 0],\n [0, 0, 1],\n [1, 0, 0]]",
+        "[[0, 1, 0], [0, 0, 1], [1, 0, 0]]",
+        "[0 1 0; 0 0 1; 1 0 0]",
     ],
 )
 def test_a_pasted_block_adds_states(block):
@@ -69,6 +71,20 @@ def test_a_pasted_block_brings_its_names():
 def test_a_pasted_column_keeps_its_decimal_commas():
     draft = send(opened(), "matrix", place=[0, 1], block="0,5\n0,25").session_state["draft"]
     assert draft.cells == (("1/2", "0,5"), ("1", "0,25"))
+
+
+@pytest.mark.parametrize(
+    ("line", "row"),
+    [
+        ("1/3 2/3", ("1/3", "2/3")),
+        ("0.1, 0.9", ("0.1", "0.9")),
+        ("0,1 0,9", ("0,1", "0,9")),
+        *((entry, (entry, "1/2")) for entry in ("1 - p", "1 - 0.3", "max(p, q)", "1 / 3", "25 %")),
+    ],
+)
+def test_a_pasted_line_is_a_row_unless_it_is_one_entry(line, row):
+    draft = send(opened(), "matrix", place=[0, 0], block=line).session_state["draft"]
+    assert draft.cells[0] == row
 
 
 def test_a_block_that_cannot_fit_is_refused_not_cut():

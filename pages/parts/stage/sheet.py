@@ -1,6 +1,7 @@
 """A table of text cells, and what typing or pasting into it does."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from markov_core.chain.draft import MAX_EDITED_STATES, unused_name
@@ -62,11 +63,30 @@ def pasted_block(text: str, wordy: bool = False) -> list[list[str]]:
     one_column = all(decimal_marks(line.strip()) for line in lines.splitlines())  # Such as 0,5.
     if "\t" in lines or wordy or one_column:
         return [row or [""] for row in split_rows(lines, "\t")]
-    if "\n" not in lines and (found := lettered(lines)) and not found.draft.rates:
+    if "\n" not in lines:
+        return _one_line(lines.strip())
+    return _cells(lines)
+
+
+def _one_line(line: str) -> list[list[str]]:
+    """A matrix or a row of numbers, unless it is one entry, such as `1 - p` or `max(p, q)`."""
+    if (found := lettered(line)) and not found.draft.rates:
         typed = found.draft.transposed() if found.by_columns else found.draft
         return [list(row) for row in typed.cells]
-    rows = literal_grid(lines) or split_rows(lines, find_separator(lines))
+    with suppress(MarkovError):
+        block = _cells(line)
+        if not _is_number(line) and all(_is_number(cell) for row in block for cell in row):
+            return block
+    return [[line]]
+
+
+def _cells(text: str) -> list[list[str]]:
+    rows = literal_grid(text) or split_rows(text, find_separator(text))
     return [list(row) for row in rows if row] or [[""]]
+
+
+def _is_number(text: str) -> bool:
+    return all(decimal_marks(part.strip()) for part in text.split("/"))
 
 
 def _extended(names: tuple[str, ...], count: int) -> tuple[str, ...]:

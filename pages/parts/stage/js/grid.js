@@ -190,7 +190,10 @@ export default class {
 
   paste(field, event) {
     const block = event.clipboardData.getData("text/plain");
-    if (!/[\t\n]/.test(block.trim())) return;
+    // One line that takes the place of a whole entry may be a row or a matrix. Python decides.
+    const isWhole = field.selectionEnd - field.selectionStart === field.value.length;
+    const mayBeSeveral = isWhole && Math.min(...field.place) >= 0 && /[\s,;]/.test(block.trim());
+    if (!mayBeSeveral && !/[\t\n]/.test(block.trim())) return;
     event.preventDefault();
     field.value = field.agreed;
     this.link.send({ place: field.place, block });
