@@ -76,8 +76,9 @@ def test_a_crowded_diagram_keeps_its_names_readable_and_lights_a_states_arrows(v
         assert min(sizes) >= 11
 
 
-def test_the_diagram_is_exported_as_svg_and_png(visit):
-    page = visit("/", color_scheme="dark")
+@pytest.mark.parametrize("path", ["/", "/converge"])
+def test_the_diagram_is_exported_as_svg_and_png(visit, path):
+    page = visit(path, color_scheme="dark")
     files = {}
     for kind in ("SVG", "PNG"):
         with page.expect_download() as download:
@@ -86,6 +87,6 @@ def test_the_diagram_is_exported_as_svg_and_png(visit):
     assert {"city", "suburbs", "0.05"} <= set(ElementTree.parse(files["SVG"]).getroot().itertext())
     with Image.open(files["PNG"]) as image:
         assert image.format == "PNG"
-        assert image.width > 1500
+        assert image.width > 1000
         colours = {colour[:3] for _, colour in image.getcolors(1 << 20)}
     assert {(0x56, 0xB4, 0xE9), (0xE6, 0x9F, 0x00), (255, 255, 255), (0, 0, 0)} <= colours

@@ -36,6 +36,21 @@ export function theme(element) {
   return { ink: style.color, paper, font: style.fontFamily };
 }
 
+// Files are dark ink on white whatever the theme, since they go into documents.
+export const PRINTED = { ink: "#1c2026", paper: "#ffffff", font: "Helvetica, Arial, sans-serif" };
+export const PNG_SCALE = 3;
+export const fileName = (alt) => alt.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 6).join("-") ?? "figure";
+
+// Buttons that call `save` with "png" or "svg".
+export function addSaving(parent, save) {
+  const saving = add(parent, "div", { className: "saving" });
+  for (const format of ["png", "svg"]) {
+    const name = format.toUpperCase();
+    const label = `Save as ${name}`;
+    add(saving, "button", { type: "button", textContent: name, title: label, ariaLabel: label, onclick: () => save(format) });
+  }
+}
+
 // At the projector, where the page sets `--presenting`, a picture may take the rest of the screen
 // but for the pixels `below` it. Says whether it may.
 export function fillScreen(element, below) {

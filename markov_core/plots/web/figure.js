@@ -1,11 +1,10 @@
 // A Plotly figure that is redrawn in place, takes the page's colours and saves itself.
 // The page loads `Plotly` first.
 
-import { add, fillScreen, theme } from "./dom.js";
+import { PNG_SCALE, PRINTED, add, addSaving, fileName, fillScreen, theme } from "./dom.js";
 import { Lights } from "./lights.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
-const PRINTED = { ink: "#1c2026", paper: "#ffffff", font: "Helvetica, Arial, sans-serif" };
 const SMALLEST_ENLARGED = 300;
 const RULE = "rgba(127,135,148,0.25)";
 
@@ -30,13 +29,7 @@ export class Figure {
     this.sheet = add(this.window, "div", { className: "sheet" });
     this.plot = add(this.sheet, "div", { className: "plot", role: "img" });
     this.lights = new Lights(this.sheet);
-    const saving = add(root, "div", { className: "saving" });
-    for (const format of ["png", "svg"]) {
-      const name = format.toUpperCase();
-      const label = `Save as ${name}`;
-      const onclick = () => this.save(format);
-      add(saving, "button", { type: "button", textContent: name, title: label, ariaLabel: label, onclick });
-    }
+    addSaving(root, (format) => this.save(format));
     this.observer = new ResizeObserver(() => this.draw());
     this.observer.observe(this.sheet);
   }
@@ -97,13 +90,12 @@ export class Figure {
     this.drawing = Plotly.react(this.plot, this.figure.data, layout, this.config);
   }
 
-  // Dark ink on white whatever the theme, since the file goes into a document.
   save(format) {
     const { data, layout } = JSON.parse(this.text);
-    const filename = this.alt.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 6).join("-") ?? "figure";
+    const filename = fileName(this.alt);
     const { clientWidth: width, clientHeight: height } = this.sheet;
     const printed = { ...dressed(layout, PRINTED), paper_bgcolor: PRINTED.paper };
-    const scale = format === "png" ? 3 : 1;
+    const scale = format === "png" ? PNG_SCALE : 1;
     Plotly.downloadImage({ data, layout: printed }, { format, filename, width, height, scale });
   }
 

@@ -2,7 +2,7 @@
 
 import { Bars } from "./bars.js";
 import { Canvas } from "./canvas.js";
-import { clamp, ease, fillScreen, follow, mix, reducedMotion, set } from "./dom.js";
+import { PNG_SCALE, PRINTED, addSaving, clamp, ease, fileName, fillScreen, follow, mix, reducedMotion, set } from "./dom.js";
 import { Lights } from "./lights.js";
 
 const SECONDS_PER_STEP = 0.9;
@@ -42,6 +42,7 @@ export class Player {
     this.canvas = new Canvas(this.lights);
     [this.bars, this.endings] = [new Bars(this.find("panels")), new Bars(this.find("panels"))];
     this.endings.panel.classList.add("upright", "endings");
+    addSaving(this.find("transport"), (format) => this.save(format));
     this.play.onclick = () => this.toggle();
     this.find("back").onclick = () => this.jump(Math.ceil(this.time) - 1);
     this.find("forward").onclick = () => this.forward();
@@ -104,6 +105,22 @@ export class Player {
     }
     this.find("picture svg").setAttribute("viewBox", this.view.join(" "));
     this.lights.load(picture, this.view);
+  }
+
+  // The diagram alone, without what moves on it.
+  async save(format) {
+    const svg = new DOMParser().parseFromString(this.picture.markup, "image/svg+xml").documentElement;
+    Object.assign(svg.style, { color: PRINTED.ink, background: PRINTED.paper });
+    let href = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`;
+    if (format === "png") {
+      const image = Object.assign(new Image(), { src: href });
+      await image.decode();
+      const size = { width: PNG_SCALE * image.width, height: PNG_SCALE * image.height };
+      const canvas = Object.assign(document.createElement("canvas"), size);
+      canvas.getContext("2d").drawImage(image, 0, 0, size.width, size.height);
+      href = canvas.toDataURL();
+    }
+    Object.assign(document.createElement("a"), { href, download: `${fileName(this.shown.alt)}.${format}` }).click();
   }
 
   listBars() {
