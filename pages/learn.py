@@ -5,6 +5,7 @@ import streamlit as st
 from markov_core.examples.lessons import LESSONS
 from markov_core.views.learn import LearnSettings, answer, verdict
 from pages.parts.shell import PAGES
+from pages.parts.stage.slider import live_slider
 from pages.parts.state.binder import action
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import heading, say
@@ -43,6 +44,11 @@ def tell() -> None:
         st.button("Ask again", type="tertiary", on_click=again)
 
 
+def slide(position: float, gesture: str) -> None:
+    positions = workspace()[LearnSettings].positions | {name: int(position)}
+    workspace().change(LearnSettings, gesture, positions=positions)
+
+
 def example_button(_: object) -> None:
     from markov_core.views.lesson_examples import DESTINATIONS  # It loads most other pages.
 
@@ -68,10 +74,6 @@ with words:
 
 with picture:
     label, values, _, spelled = lesson.control
-    st.select_slider(
-        label,
-        range(len(values)),
-        format_func=lambda at: spelled(values[at]),
-        **form.bind_entry("positions", name, settings.position),
-    )
+    names = [spelled(value) for value in values]
+    live_slider(label, settings.position, 0, len(names) - 1, 1, f"learn {name}", slide, names=names)
     show(answer, settings, tools=example_button)

@@ -3,6 +3,7 @@ import pytest
 from markov_core.examples.lessons import LESSONS
 from markov_core.views.learn import LearnSettings
 from tests.app.driver import checked, click, open_page, sentences, work
+from tests.app.stage import parts, slide
 
 
 def predict(app, choice):
@@ -35,8 +36,8 @@ def test_a_wrong_prediction_is_corrected_and_can_be_made_again():
 
 
 def slid_to(name, share):
-    at = LESSONS[name]().control.values.index(share)
-    return open_page("learn", None, LearnSettings(name, {name: at}))
+    app, key = open_page("learn", None, LearnSettings(name)), f"learn {name}"
+    return slide(app, key, parts(app, "slider")[key]["names"].index(f"{share:.0%}"))
 
 
 @pytest.mark.parametrize(("share", "after"), [(0.1, "0.122"), (0.9, "0.858")])

@@ -5,7 +5,7 @@ from tests.app.driver import checked, sentences, work
 
 _NOT_SETTINGS = ("screen.", "display.")
 _KINDS = ("selectbox", "multiselect", "radio", "toggle", "checkbox", "number_input", "slider")
-_KINDS += ("select_slider", "text_input", "text_area", "button_group")
+_KINDS += ("text_input", "text_area", "button_group")
 
 
 def _controls(app, *kinds):

@@ -1,6 +1,6 @@
 """A slider that reports while it is held."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from markov_core.errors import MarkovError
 from markov_core.probabilities import parse_number
@@ -16,6 +16,7 @@ def live_slider(
     key: str,
     on_change: Callable[[float, str], None],
     *,
+    names: Sequence[str] = (),
     inline: bool = False,
     disabled: bool = False,
     help: str | None = None,
@@ -25,6 +26,7 @@ def live_slider(
 
     `gesture` is the same throughout one drag. Values are whole numbers if `least` and `step` are
     of type `int`. The label is literal text, and stands beside the slider if `inline`.
+    With `names`, a value is a place among them, and its name is shown and cannot be typed.
     """
     whole = isinstance(least, int) and isinstance(step, int)
 
@@ -35,5 +37,5 @@ def live_slider(
         on_change(int(number) if whole else number, edit["gesture"])
 
     scale = {"value": float(value), "least": least, "most": most, "step": step}
-    look = {"label": label, "inline": inline, "disabled": disabled, "help": help}
+    look = {"label": label, "names": names, "inline": inline, "disabled": disabled, "help": help}
     mount("slider", key, scale | look, changed, width)

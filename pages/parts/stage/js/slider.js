@@ -28,7 +28,8 @@ export default class {
   }
 
   write(value) {
-    this.number.value = this.written = String(Number(value.toPrecision(value < 1000 ? 4 : 12)));
+    const name = (this.range.ariaValueText = this.data.names[value] ?? null);
+    this.number.value = this.written = name ?? String(Number(value.toPrecision(value < 1000 ? 4 : 12)));
   }
 
   update(data) {
@@ -36,7 +37,7 @@ export default class {
     this.root.classList.toggle("inline", data.inline);
     set(this.label, { textContent: label, title: data.help ?? label });
     set(this.range, { min: `${least}`, max: `${most}`, step: `${step}`, ariaLabel: label, disabled });
-    set(this.number, { ariaLabel: `${label}, as a number`, disabled });
+    set(this.number, { ariaLabel: `${label}, as a number`, disabled, readOnly: data.names.length > 0 });
     set(this.refusal, { textContent: data.heard.refusal });
     // An answer to an earlier value must not pull the slider from under the hand.
     if (this.link.isWaiting || this.drag) return;
