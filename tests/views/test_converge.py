@@ -2,6 +2,7 @@ import pytest
 
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel
+from markov_core.document.document import Document
 from markov_core.views.blocks import Figure
 from markov_core.views.converge.answers import answer
 from markov_core.views.converge.settings import ConvergeSettings
@@ -32,6 +33,12 @@ def test_any_step_is_written_out_and_in_the_film(step, city):
 def test_thirds_are_written_as_fractions():
     found = answer(PERIODIC, ConvergeSettings(step=3))
     assert r"1 \times \tfrac{1}{3} + 1 \times \tfrac{2}{3} = 1" in latex(found)
+
+
+def test_halves_are_written_as_they_were_typed():
+    typed = CITY.draft.with_cells({(0, 0): "1/2", (0, 1): "1/2"})
+    model = Document(CITY.started("city")).edit(typed).model
+    assert r"\tfrac{1}{2} \times 1" in latex(answer(model, ConvergeSettings()))
 
 
 def test_history_takes_a_horizon():

@@ -1,6 +1,5 @@
 """The sums that take a distribution from one step to the next, typeset."""
 
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -30,6 +29,11 @@ def written_out(model: ChainModel, shares: Floats, step: int, into: str | None) 
     if len(chain) > MOST_LINES:
         at = chain.position(into) if into else int(np.argmax(shares @ chain.matrix))
         targets = range(at, at + 1)
+    typed = [cell for row in model.draft.cells for cell in row] if model.draft else []
+    # Beside 1/3, a half is 1/2 and not 0.5; so it is if it was typed that way.
+    fractions = exact is not None and any(
+        "/" in text for text in [*typed, *map(format_cell, {*chain.entries(True).flat, *exact})]
+    )
     lines = []
     for target in targets:
         chances, held = inflows(chain, shares, target)
@@ -37,7 +41,7 @@ def written_out(model: ChainModel, shares: Floats, step: int, into: str | None) 
             column = chain.entries(True)[:, target]
             chances, held = column[column > 0], exact[column > 0]
         name = latex_text(chain.states[target])
-        lines.append(rf"{name}\colon\quad & {_sum_of_products(chances, held)}")
+        lines.append(rf"{name}\colon\quad & {_sum_of_products(chances, held, fractions)}")
     return [
         Heading("From step {} to step {}", f"{step:,}", f"{step + 1:,}"),
         Formula(r"\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}"),
@@ -56,12 +60,9 @@ def _exact_shares(model: ChainModel, step: int) -> Any:
     return shares if short else None
 
 
-def _sum_of_products(chances: Any, held: Any) -> str:
+def _sum_of_products(chances: Any, held: Any, fractions: bool) -> str:
     flows = chances * held
     shown = top_k(flows.astype(float), _MOST_TERMS)
-    numbers = [*chances[shown], *held[shown]]
-    # Beside 1/3, a half is 1/2 and not 0.5.
-    fractions = any(isinstance(x, Fraction) and "/" in format_cell(x) for x in numbers)
 
     def typeset(value: Any) -> str:
         text = str(value) if fractions else ""
