@@ -75,6 +75,10 @@ def test_copies_are_shown_and_explained():
     assert "all copies: with n = 3" in words(found.remarks)
 
 
+def test_a_list_of_names_is_sent_to_characters():
+    assert "choose character" in words(own(OwnText(pasted="Emma\nAva\nMia")).remarks)
+
+
 def test_an_unknown_word_is_named():
     choices = OwnText(2, scored="a z", prompt="z", pasted="a b\na c")
     assert "never has “z”" in words(own(choices, view="score").remarks)

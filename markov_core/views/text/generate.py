@@ -54,7 +54,9 @@ def answer(study: Study, settings: TextSettings, choices: Choices) -> Answer:
     copied = sum(piece.stretch is not None for piece in pieces) / len(pieces)
     new = sum(not sentence.is_copy for sentence in sentences)
     remarks = _unseen_opening(model, prompt)
-    if not new:
+    if not new and model.unit == "word" and all(map(_is_one_token, sentences)):
+        remarks.append(Notice("These are single words. To invent new ones, choose **character**."))
+    elif not new:
         drawn = [piece.probability for piece in pieces if piece.probability is not None]
         remarks.append(
             Notice(
@@ -87,6 +89,10 @@ def answer(study: Study, settings: TextSettings, choices: Choices) -> Answer:
         python=[f"print(*model.generate({keywords}), sep='\\n')"],
         files=[File("Download", "generated.txt", lambda: str(text))],
     )
+
+
+def _is_one_token(sentence: writer.Sentence) -> bool:
+    return sum(bool(piece.token) for piece in sentence.pieces) == 1
 
 
 def _unseen_opening(model: NgramModel, prompt: str) -> list[Text]:
