@@ -10,6 +10,7 @@ from markov_core.chain.draft import Draft
 from markov_core.errors import MarkovError, listing
 from markov_core.views.metropolis import gibbs, hastings, reversal
 from markov_core.views.metropolis.common import MAX_CHARACTERS, MetropolisSettings
+from pages.parts.letters import letter_sliders
 from pages.parts.stage.grid import table_editor
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, opened
@@ -54,6 +55,8 @@ def show_hastings() -> None:
                 alt = "The chance of proposing each move"
                 table_editor(settings.draft(), "proposal", _store_proposal, alt)
         seed = _seed()
+    if present:
+        letter_sliders()
     choose = partial(_retyped, form, "weights")
     show(hastings.answer, settings, seed, present, choose=choose, tools=send_button)
 
@@ -79,6 +82,7 @@ def show_gibbs() -> None:
 
 def show_reversal() -> None:
     form, model = Form(reversal.ReversalSettings), workspace().model
+    letter_sliders()
     closed = reversal.closed_classes(model.chain)[:_MOST_CLASSES]
     with st.container(horizontal=True, vertical_alignment="center"):
         form.views({"flows": "Flows", "probabilities": "Probabilities"}, "arrows", "Arrows")

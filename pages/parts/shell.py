@@ -59,8 +59,8 @@ def _show(page: str, run: Callable[[], object]) -> None:
             with st.container(key="unseen"):
                 keeper.keep_in_tab()
             sharing = _header(page)
-            if page in _PAGES_OF_THE_CHAIN and page != "build":
-                letter_sliders(sweeps=page != "metropolis")
+            if page in _PAGES_OF_THE_CHAIN and page not in ("build", "metropolis"):
+                letter_sliders(sweeps=True)
             if work.problem:
                 problem(work.problem)
         with st.container(), reporting():

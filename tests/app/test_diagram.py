@@ -32,7 +32,7 @@ def test_a_large_chain_is_shown_a_neighbourhood_at_a_time():
 
 
 def test_a_row_keeps_its_proportions_through_a_drag_to_one_and_back():
-    app = open_page("build", MarkovChain([["0.2", "0.6", "0.2"], [0, 1, 0], [0, 0, 1]]))
+    app = open_page("build", MarkovChain([["0.2", "0.6", "0.2"], [0, 1, 0], [0, 0, 1]]), menus=True)
     steps = len(work(app).history.past)
     for value in (0.9, 1, 0.6):
         send(app, "slider 2", value=value, gesture="one drag")

@@ -35,7 +35,7 @@ def test_build_switches_to_rates_and_fills_the_diagonal():
 
 
 def test_a_rate_has_a_slider_whose_end_stays_put_while_it_is_dragged():
-    app = open_page("build", SWITCH)
+    app = open_page("build", SWITCH, menus=True)
     assert {key: one["most"] for key, one in parts(app, "slider").items()} == {"slider 1": 2}
     slide(app, "slider 1", 0.02)
     assert work(app).chain.matrix.tolist() == [[-0.02, 0.02], [4, -4]]

@@ -1,5 +1,7 @@
 """What must hold on every page: names stay text, markup is accessible, a phone is wide enough."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -55,3 +57,6 @@ def test_our_markup_is_accessible_in_both_themes_and_fits_a_phone(visit, path):
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
         assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= width
+        tools = page.locator(".st-key-header").get_by_role("button", name=re.compile("Undo|Share"))
+        undo, share = (tool.bounding_box() for tool in tools.all())
+        assert share["y"] <= undo["y"] + undo["height"] / 2 <= share["y"] + share["height"]

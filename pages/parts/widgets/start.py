@@ -33,7 +33,7 @@ def start_control(**options: Any) -> Start:
             **bind("start", state, _choose),
             **choices,
         )
-        if state == _MIXTURE and (menu := opened("Shares", "start shares")):
+        if state == _MIXTURE and (menu := opened("Edit", "start shares")):
             with menu, st.container(width=520):
                 _mixture_editor(model)
     return model.start
