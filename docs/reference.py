@@ -13,6 +13,7 @@ import markov_core as mc
 from markov_core.caching import cached_property
 from markov_core.files.choices import Choices
 from markov_core.hmm.training import Training
+from markov_core.mcmc.gibbs import Gibbs
 from markov_core.mcmc.metropolis import Metropolis
 
 TOPICS = {
@@ -44,7 +45,7 @@ NO_MEMBERS = (mc.NormalEmissions, mc.PoissonEmissions, mc.MarkovError, mc.Undeci
 NOT_CALLED = ("Fit", "MarkovError", "NgramModel", "RateFit", "Sequences", "Undecided")
 """Classes that only the library makes, so their signatures are left out."""
 
-RESULTS = {"fit_hmm": Training, "metropolis": Metropolis}
+RESULTS = {"fit_hmm": Training, "gibbs": Gibbs, "metropolis": Metropolis}
 """Classes with no public name, whose members follow the function that returns them."""
 
 HEAD = """# Reference
@@ -63,8 +64,10 @@ def reference() -> str:
         entries.append(f"## {topic}")
         for name, thing in names.items():
             entries += _entry(name, thing, "###")
-            if kind := thing if inspect.isclass(thing) else RESULTS.get(name):
-                entries += _member_entries(kind)
+            if inspect.isclass(thing):
+                entries += _member_entries(thing)
+            elif result := RESULTS.get(name):
+                entries += [f"It returns a `{result.__name__}`.", *_member_entries(result)]
     return "\n\n".join([HEAD.strip(), "\n".join(contents), *entries]) + "\n"
 
 

@@ -133,7 +133,10 @@ class ContinuousChain(FiniteChain):
         return mixing.worst_distances(self, time, points)
 
     def mixing_time(self, distance: object = 0.25) -> float:
-        """The time at which the worst start comes within this total variation."""
+        """The time at which the worst start comes within this total variation.
+
+        It is the least t at which every row of P(t) is within `distance` of the stationary law.
+        """
         return mixing.mixing_time(self, distance)
 
     # When will it get there?
@@ -153,6 +156,8 @@ class ContinuousChain(FiniteChain):
         given_arrival: bool = False,
     ) -> Series:
         """The time by which it has arrived with each probability; infinite if never.
+
+        `levels` are the probabilities, and the other arguments are those of `MarkovChain`'s method.
 
         >>> ContinuousChain([[0, 1], [0, 0]]).hitting_quantiles(1, 0, 0.5).round(6).tolist()
         [0.693147]

@@ -46,7 +46,10 @@ class MarkovChain(FiniteChain):
 
     @classmethod
     def from_counts(cls, counts: Any, states: Iterable[object] | None = None) -> Self:
-        """Divide each row of numbers by its total. Whole counts are kept as exact entries."""
+        """Divide each row of numbers by its total. Whole counts are kept as exact entries.
+
+        `counts` and `states` take the forms that the constructor takes.
+        """
         return cls._of(normalised_counts(counts, states))
 
     @classmethod

@@ -285,7 +285,7 @@ class Estimate:
 
     @property
     def thin(self) -> tuple[str, ...]:
-        """The other rows that rest on fewer than `THIN_ROW` steps."""
+        """The other rows that rest on fewer than 20 steps."""
         return _chosen(self.states, self.marks.to_numpy() == "thin")
 
     @cached_property

@@ -28,9 +28,11 @@ class Training(Generic[Model]):
     """A trained model, and how it was reached."""
 
     model: Model
+    """The trained model."""
     log_likelihoods: Floats = field(repr=False)
     """After each number of iterations, from 0. The last is that of `model`."""
     converged: bool
+    """Whether it stopped by gaining less than the tolerance."""
     no_evidence: tuple[tuple[str, str], ...]
     """The table and row of each row that the data say nothing about. It kept its values."""
     snapshots: Mapping[int, HmmParameters] = field(repr=False)
@@ -42,10 +44,12 @@ class Training(Generic[Model]):
 
     @property
     def log_likelihood(self) -> float:
+        """That of the observations, under `model`."""
         return float(self.log_likelihoods[-1])
 
     @property
     def iterations(self) -> int:
+        """How many iterations were run."""
         return len(self.log_likelihoods) - 1
 
     @property

@@ -41,6 +41,7 @@ class Run(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Metropolis:
     chain: MarkovChain
+    """The sampler's transition matrix, rejections included."""
     proposal: MarkovChain
     target: "pd.Series[float]"
     """The weights as shares: the chain's one stationary distribution."""

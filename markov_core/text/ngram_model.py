@@ -108,7 +108,10 @@ class NgramModel:
         )
 
     def next_tokens(self, after: Phrase = "", most: int | None = None) -> pd.DataFrame:
-        """The likeliest next tokens: their counts, and probabilities before and after smoothing."""
+        """The likeliest next tokens: their counts, and probabilities before and after smoothing.
+
+        `after` is a phrase or a list of tokens, and `most` keeps only so many rows.
+        """
         context = self.corpus.encode(self.context(after))
         chances = distribution(self.backoff, context_after(self.backoff, context))
         return follower_table(self.corpus, self.trie, context, chances, _most(most))
@@ -118,7 +121,10 @@ class NgramModel:
         return self.next_tokens(after)["probability"]
 
     def score(self, text: Texts, most_rows: int | None = None) -> Score:
-        """The probability of a text and of each of its tokens, end markers included."""
+        """The probability of a text and of each of its tokens, end markers included.
+
+        The result has the `tokens` as a table, cut to `most_rows`, and lists the `unknown` ones.
+        """
         return score_text(self.corpus, self.backoff, text, most_rows)
 
     def perplexity(self, text: Texts) -> float:

@@ -41,6 +41,9 @@ class GroupTest(NamedTuple):
 class RateFit:
     """The result of `fit_rates`. Intervals are at the 95% level unless another is given.
 
+    It has the `states`, the `unit` of time, the `allowed` moves and the `log_likelihood`.
+    `undetermined` lists the moves whose rates the data cannot pin down.
+
     >>> from markov_core import fit_rates, read_sequences
     >>> log = read_sequences(b"hour,pump\\n0,up\\n7,down\\n8,up\\n21,down\\n24,up", time="hour")
     >>> fit = fit_rates(log, observed="changes")
@@ -120,7 +123,7 @@ class RateFit:
         return table.iloc[np.flatnonzero(self._model.allowed.any(axis=1))]
 
     def distribution(self, start: object, time: object, level: float = 0.95) -> pd.DataFrame:
-        """The chance of each state at a time, with bounds from `DRAWS` simulated sets of rates."""
+        """The chance of each state at a time, with bounds from 2,000 simulated sets of rates."""
         fitted, tail = self.chain.distribution(start, time), (1 - _level(level)) / 2
         check_states(len(self.states), MAX_SIMULATED_STATES, "Simulating intervals")
         rates = self._estimates.draws(DRAWS, np.random.default_rng(0))
