@@ -8,13 +8,12 @@ import pandas as pd
 from msgspec import Meta
 
 from markov_core.caching import cached_property
-from markov_core.chain.analysis import classes
 from markov_core.chain.continuous.time_shares import running_times, standard_errors
 from markov_core.chain.continuous_chain import ContinuousChain
-from markov_core.chain.simulation.standard_errors import checkpoints, mean_visits
+from markov_core.chain.simulation.standard_errors import checkpoints
 from markov_core.chain.units import plural
 from markov_core.chain.walks import explain_step
-from markov_core.document.chain_model import ChainModel, Start
+from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.errors import counted
 from markov_core.numerics import Floats, Ints
@@ -29,7 +28,7 @@ from markov_core.views.host import remember
 from markov_core.views.phrases import spoken, with_error
 from markov_core.views.player import walk_player
 from markov_core.views.sentences import Note, Sentence, Text
-from markov_core.views.walk.simulated import MAX_PAGE_STEPS, Step
+from markov_core.views.walk.simulated import MAX_PAGE_STEPS, Step, Walk
 
 PATH_JUMPS = 60
 """How much of the staircase is drawn at once."""
@@ -46,11 +45,8 @@ class StaySettings(Settings, key="walk.stays", viewing=("view", "step", "reach",
 
 
 @dataclass(frozen=True, eq=False)
-class TimedWalk:
+class TimedWalk(Walk):
     chain: ContinuousChain
-    start: Start
-    seed: int
-    codes: Ints
     times: Floats
     """When each state was entered."""
 
@@ -58,20 +54,12 @@ class TimedWalk:
     def jumps(self) -> int:
         return len(self.codes) - 1
 
-    @property
-    def last(self) -> str:
-        return self.chain.states[int(self.codes[-1])]
-
-    @property
-    def is_recurrent(self) -> bool:
-        return bool(classes.components(self.chain).recurrent[self.codes[-1]])
-
     @cached_property
     def long_run(self) -> Floats | None:
         """None if the walk was absorbed."""
         if self.last in self.chain.absorbing_states():
             return None
-        return self.chain.limit(self.last if self.is_recurrent else self.start).to_numpy()
+        return self.chain.limit(self.long_run_start).to_numpy()
 
     @cached_property
     def spent(self) -> Floats:
@@ -114,7 +102,7 @@ def answer(model: ChainModel, settings: StaySettings) -> Answer:
 def _how_it_went(walk: TimedWalk) -> Answer:
     chain, total = walk.chain, float(walk.times[-1])
     if walk.long_run is None:
-        mean = float(mean_visits(chain, walk.start).sum())
+        mean = float(walk.mean_visits.sum())
         sentence = Sentence(
             "This simulated walk was absorbed in **{}** after **{}** and {}. Exactly, walks end "
             "there with probability {}, and take {} on average to end.",
@@ -230,7 +218,7 @@ def _shares(walk: TimedWalk, _: StaySettings) -> tuple[Blocks, Blocks]:
         380,
     )
     if walk.long_run is None:
-        columns = spent | {"Exact mean before the end": mean_visits(chain, walk.start)}
+        columns = spent | {"Exact mean before the end": walk.mean_visits}
     else:
         shares = walk.spent / walk.times[-1]
         columns = spent | {"Simulated share": shares, "±": walk.errors, "Exact": walk.long_run}

@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from markov_core.caching import cached_property
 from markov_core.chain.analysis import classes
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.crowd import MAX_CROWD_STEPS, MAX_WALKERS
 from markov_core.chain.simulation.standard_errors import VisitCounts, count_visits, mean_visits
@@ -42,23 +43,13 @@ class WalkSettings(Settings, key="walk", viewing=("view", "step", "reach", "firs
 
 
 @dataclass(frozen=True, eq=False)
-class SimulatedWalk:
-    """Each comparison is worked out when a view first wants it."""
+class Walk:
+    """What walks in steps and in time share. Each comparison is made when a view first wants it."""
 
-    chain: MarkovChain
+    chain: FiniteChain
     start: Start
     seed: int
-    path: pd.Categorical
-    absorbed: bool
-    """The walk was stopped by absorption, so it has no long run."""
-
-    @property
-    def codes(self) -> Ints:
-        return self.path.codes
-
-    @property
-    def steps(self) -> int:
-        return len(self.path) - 1
+    codes: Ints
 
     @property
     def last(self) -> str:
@@ -73,6 +64,22 @@ class SimulatedWalk:
     def long_run_start(self) -> Start:
         """Until a closed class is reached, where the walk happens to stand must not matter."""
         return self.last if self.is_recurrent else self.start
+
+    @cached_property
+    def mean_visits(self) -> Floats:
+        return mean_visits(self.chain, self.start)
+
+
+@dataclass(frozen=True, eq=False)
+class SimulatedWalk(Walk):
+    chain: MarkovChain
+    path: pd.Categorical
+    absorbed: bool
+    """The walk was stopped by absorption, so it has no long run."""
+
+    @property
+    def steps(self) -> int:
+        return len(self.codes) - 1
 
     @cached_property
     def long_run(self) -> Floats | None:
@@ -91,10 +98,6 @@ class SimulatedWalk:
         """The path names its end twice, to show that it stays there; that is one visit."""
         return np.bincount(self.codes[:-1], minlength=len(self.chain))
 
-    @cached_property
-    def mean_visits(self) -> Floats:
-        return mean_visits(self.chain, self.start)
-
 
 def simulate(model: ChainModel, settings: WalkSettings) -> SimulatedWalk:
     chain, start, seed = model.discrete, model.start, model.seed
@@ -102,7 +105,7 @@ def simulate(model: ChainModel, settings: WalkSettings) -> SimulatedWalk:
     def walk() -> SimulatedWalk:
         path = chain.walk(settings.steps, start, seed, settings.stop)
         absorbed = settings.stop and path[-1] == path[-2] in chain.absorbing_states()
-        return SimulatedWalk(chain, start, seed, path, absorbed)
+        return SimulatedWalk(chain, start, seed, path.codes, path, absorbed)
 
     inputs = (chain, start, seed, settings.steps, settings.stop)
     return remember("walk", inputs, walk, size=8 * settings.steps)
