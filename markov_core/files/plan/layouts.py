@@ -61,7 +61,7 @@ def _for_state(sample: Sample, choices: Choices, state: Columns, free: Columns) 
         return _in_cells(sample, choices, state) or state_options(sample, choices, state)
     if len(state) == 2 and _named_pair(state):
         return [panels.pairs(state)]
-    if panels.period_groups(state) or not (choices.time or panels.is_series(sample, free)):
+    if panels.period_groups(state) or not (choices.time or panels.is_series(free)):
         return [panels.wide(state)]
     return [panels.by_column(state, bool(choices.time)), panels.wide(state)]
 
@@ -155,7 +155,7 @@ def _with_header(
     if others and not periods and any(option.plain for option in long):
         return [*long, *others]
     long = [option._replace(plain=option.plain and not others) for option in long]
-    likely = panels.is_series(sample, free) or panel or (not log and table.filled[0].unique)
+    likely = panels.is_series(free) or panel or (not log and table.filled[0].unique)
     return [*others, *long] if likely else [*long, *others]
 
 

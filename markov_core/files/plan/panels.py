@@ -52,7 +52,7 @@ def like_states(group: Columns, few: int = 20) -> bool:
     return not measured and (len(values) < few or 2 * len(values) < values.total())
 
 
-def is_series(sample: Sample, free: Columns) -> bool:
+def is_series(free: Columns) -> bool:
     """Each row has a time of its own, and nothing says whose it is."""
     judged = free[:COLUMNS_JUDGED]
     ids = any(headers.names_subject(c) and period_stem(c.header) is None for c in judged)
@@ -168,7 +168,7 @@ def _group_options(
     elif unsure or len(ways) > 1:
         ways += [way[::-1] for way in ways]
     plain = len(ways) == 1 and alone
-    if is_series(sample, free) and not _fills_cycle(group):
+    if is_series(free) and not _fills_cycle(group):
         subjects = bool(group[0].words & headers.SUBJECT)
         return [by_column(group, plain and subjects), *(wide(way, plain and dated) for way in ways)]
     if amounts and choices.bins is None and not alone:
@@ -189,7 +189,7 @@ def unnamed_options(sample: Sample, choices: Choices, free: Columns) -> list[Opt
     rest = [c for c in free if not headers.is_temporal(c) and not headers.names_subject(c)]
     if not (run := alike([c for c in rest if not headers.names_identifier(c)])):
         return []
-    if choices.time or is_series(sample, free):
+    if choices.time or is_series(free):
         return [by_column(run), wide(run)]
     if len(run) == 2:
         return [pairs(run), pairs(run[::-1]), by_column(run)]
