@@ -30,19 +30,29 @@ class Undecided(MarkovError):
     ) -> None:
         super().__init__(question)
         self.options = [dict(option) for option in options]
-        self.labels = list(labels) or [_keywords(option) for option in self.options]
+        self.labels = list(labels) or [arguments(**option) for option in self.options]
 
     @property
     def question(self) -> str:
         return str(self.args[0])
 
     def __str__(self) -> str:
-        calls = [f"({_keywords(o)})" if len(o) > 1 else _keywords(o) for o in self.options]
+        calls = [f"({arguments(**o)})" if len(o) > 1 else arguments(**o) for o in self.options]
         return self.question + (f" Pass {listing(calls, 8, 'or', str)}." if calls else "")
 
 
-def _keywords(option: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={value!r}" for name, value in option.items())
+def arguments(*code: str, **keywords: object) -> str:
+    """The arguments of a call in Python: `code` as it stands, and keywords through `repr`.
+
+    >>> arguments("data", order=2, stops="exit")
+    "data, order=2, stops='exit'"
+    """
+    return ", ".join([*code, *(f"{name}={value!r}" for name, value in keywords.items())])
+
+
+def truncated(text: str, longest: int) -> str:
+    """Its first `longest` characters, and an ellipsis if there were more."""
+    return text if len(text) <= longest else f"{text[:longest]}…"
 
 
 def quoted(text: object) -> str:
@@ -51,7 +61,7 @@ def quoted(text: object) -> str:
         word = str(text)
     except ValueError:  # Python refuses to print an integer of thousands of digits.
         return "a number of thousands of digits"
-    return f"“{word if len(word) <= _LONGEST_QUOTE else word[:_LONGEST_QUOTE] + '…'}”"
+    return f"“{truncated(word, _LONGEST_QUOTE)}”"
 
 
 def listing(

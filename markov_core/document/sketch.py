@@ -12,7 +12,7 @@ from markov_core.caching import cached_property
 from markov_core.chain.draft import Draft
 from markov_core.document.document import Document
 from markov_core.document.lettered_draft import expressions_in
-from markov_core.errors import MarkovError, quoted
+from markov_core.errors import MarkovError, quoted, truncated
 from markov_core.plots.diagram.digraph import Digraph, digraph
 from markov_core.plots.diagram.layout import lay_out
 from markov_core.plots.diagram.thinning import READABLE_EDGES, departures
@@ -159,7 +159,7 @@ class Sketch:
         if values and (row, column) in expressions_in(self.draft):
             return format_number(round(self.arrows[row, column], 8), 2)
         if (row, column) in expressions_in(self.draft) or self.arrows[row, column] == _FAINT:
-            return text if len(text) <= _LONGEST_EXPRESSION else f"{text[:_LONGEST_EXPRESSION]}…"
+            return truncated(text, _LONGEST_EXPRESSION)
         longest = self._longest_fraction if "/" in text else _LONGEST_NUMBER
         return text if len(text) <= longest else format_number(self.arrows[row, column], 2)
 

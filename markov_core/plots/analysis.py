@@ -8,18 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from markov_core.numerics import Floats, top_k
-from markov_core.plots.convergence import level
-from markov_core.plots.style import (
-    ACCENT,
-    CONTRAST,
-    NEUTRAL,
-    Trace,
-    figure,
-    literal,
-    state_axis,
-    state_colour,
-    upright,
-)
+from markov_core.plots.axes import level, state_axis, titled, upright
+from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
 from markov_core.probabilities import format_number
 
 MOST_BARS = 100
@@ -58,7 +48,7 @@ def _by_state(
         traces,
         height,
         xaxis=state_axis(shown, title={"text": caption}, range=[-0.5, len(shown) - 0.5]),
-        yaxis={"title": {"text": literal(title)}, "exponentformat": "power", "minexponent": 8},
+        yaxis=titled(literal(title), exponentformat="power", minexponent=8),
         font={"size": 14},
         **more,
     )
@@ -103,10 +93,7 @@ def difference_plane(
         }
         for at, (name, x, y) in enumerate(zip(changes.columns, across, up, strict=True))
     ]
-    y_axis, x_axis = (
-        {"title": {"text": f"Change in {literal(name)}"}, "zeroline": True}
-        for name in changes.index
-    )
+    y_axis, x_axis = (titled(f"Change in {literal(name)}", zeroline=True) for name in changes.index)
     return figure(rays, height, xaxis=x_axis, yaxis=y_axis, showlegend=False, font={"size": 14})
 
 
@@ -132,12 +119,12 @@ def _by_step(
     traces: list[Trace], steps: pd.Index, title: str, height: int, marks: Mapping[str, float]
 ) -> go.Figure:
     named = {float(step): name for name, step in reversed(list(marks.items()))}
-    axis = {"title": {"text": literal(str(steps.name).capitalize())}, "exponentformat": "power"}
+    axis = titled(literal(str(steps.name).capitalize()), exponentformat="power")
     return figure(
         traces,
         height,
         xaxis=axis | ({"dtick": 1} if steps[-1] < 10 and steps.dtype.kind == "i" else {}),
-        yaxis={"title": {"text": title}, "rangemode": "tozero", "exponentformat": "power"},
+        yaxis=titled(title, rangemode="tozero", exponentformat="power"),
         shapes=[
             upright(step, name, {"color": CONTRAST}, yanchor="bottom")
             for step, name in named.items()
@@ -200,8 +187,8 @@ def eigenvalue_plane(values: Any, height: int) -> go.Figure:
     return figure(
         [_eigenvalue_points(values, values.real)],
         height,
-        xaxis={"title": {"text": "Eigenvalues: real part"}, "zeroline": True},
-        yaxis={"title": {"text": "Imaginary part"}, "zeroline": True},
+        xaxis=titled("Eigenvalues: real part", zeroline=True),
+        yaxis=titled("Imaginary part", zeroline=True),
         shapes=[gap],
     )
 
@@ -234,7 +221,7 @@ def eigenvalue_disc(values: Any, height: int) -> go.Figure:
     return figure(
         [points],
         height,
-        xaxis=axis | {"title": {"text": "Eigenvalues: real part"}},
-        yaxis=axis | {"title": {"text": "Imaginary part"}, "scaleanchor": "x"},
+        xaxis=axis | titled("Eigenvalues: real part"),
+        yaxis=axis | titled("Imaginary part", scaleanchor="x"),
         shapes=circles,
     )

@@ -8,16 +8,8 @@ import plotly.graph_objects as go
 
 from markov_core.chain.units import plural
 from markov_core.numerics import Floats, top_k
-from markov_core.plots.style import (
-    ACCENT,
-    CONTRAST,
-    NEUTRAL,
-    Trace,
-    figure,
-    literal,
-    state_colour,
-    upright,
-)
+from markov_core.plots.axes import level, titled, upright
+from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
 
 MOST_LINES = 12
 
@@ -59,7 +51,7 @@ def history_figure(
             traces.append(
                 level(limit[at], [0, last * (times.stride if times else 1)], state_colour(at))
             )
-    axis = {"title": {"text": "Probability"}, "rangemode": "tozero"}
+    axis = titled("Probability", rangemode="tozero")
     return _by_step(traces, step, last, height, axis, times)
 
 
@@ -84,24 +76,11 @@ def distance_figure(
             "Slope of the second eigenvalue", np.where(slope > 2, np.nan, slope), CONTRAST
         )
         traces.append(guide | {"mode": "lines", "line": {"color": CONTRAST, "dash": "dash"}})
-    axis: dict[str, Any] = {"title": {"text": "Total variation distance"}, "rangemode": "tozero"}
+    axis: dict[str, Any] = titled("Total variation distance", rangemode="tozero")
     if logarithmic:
         axis |= {"type": "log", "exponentformat": "power", "dtick": _decades(distances[seen])}
     marks = [_upright(mixing_time, "mixing time", "right")] if mixing_time else []
     return _by_step(traces, step, last, height, axis, times, marks)
-
-
-def level(value: float, span: Sequence[float], colour: str) -> Trace:
-    """A dashed line at an exact value."""
-    return {
-        "type": "scatter",
-        "x": list(span),
-        "y": [value, value],
-        "mode": "lines",
-        "line": {"color": colour, "dash": "dash", "width": 1.5},
-        "showlegend": False,
-        "hoverinfo": "skip",
-    }
 
 
 def _decades(values: Floats) -> int:
@@ -134,7 +113,7 @@ def _by_step(
     marks: Sequence[dict[str, Any]] = (),
 ) -> go.Figure:
     now = _upright(step, "", "left") | {"line": {"color": NEUTRAL, "width": 1}}
-    xaxis = {"title": {"text": "Step"}, "tickformat": ",d", "nticks": min(last + 1, 12)}
+    xaxis = titled("Step", tickformat=",d", nticks=min(last + 1, 12))
     end = last * (times.stride if times else 1)
     if times:
         xaxis = {"title": time_title(times.unit)}

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.plots.style import HEAT, Trace, figure, literal, state_axis
+from markov_core.errors import truncated
+from markov_core.plots.axes import state_axis
+from markov_core.plots.style import HEAT, Trace, figure, literal
 from markov_core.probabilities import format_number
 
 MAX_HEATMAP_CELLS = 120
@@ -87,7 +89,7 @@ def _pooled(matrix: Any, down: int, across: int) -> Any:
 
 def _axis(names: Sequence[str], title: str, **more: Any) -> dict[str, Any]:
     ticks = names[:: -(-len(names) // _MOST_TICKS)]
-    short = [name[:_LONGEST_TICK] + "…" * (len(name) > _LONGEST_TICK) for name in ticks]
+    short = [truncated(name, _LONGEST_TICK) for name in ticks]
     return state_axis(
         names,
         title={"text": title, "standoff": 6},

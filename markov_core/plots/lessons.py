@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
 
 from markov_core.chain.transitions import Transitions
-from markov_core.plots.style import Trace, figure, literal, state_axis, state_colour
+from markov_core.plots.axes import state_axis
+from markov_core.plots.style import LEGEND_ABOVE, Trace, faded, figure, literal, state_colour
 from markov_core.probabilities import format_percent
 
 HEIGHT = 380
@@ -42,7 +42,7 @@ def streams(chain: Transitions, shares: Sequence[float], titles: tuple[str, str]
             "source": sources.tolist(),
             "target": (targets + size).tolist(),
             "value": sent[sources, targets].tolist(),
-            "color": [f"rgba{(*hex_to_rgb(colours[at]), 0.35)}" for at in sources],
+            "color": [faded(colours[at], 0.35) for at in sources],
         },
     }
     style = {"xref": "paper", "yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
@@ -59,8 +59,8 @@ def bars(names: Sequence[str], series: Series, x: str, y: str) -> go.Figure:
             "y": list(values),
             "text": [format_percent(value) for value in values],
             "textposition": "outside",
-            "textangle": 0,
             "cliponaxis": False,
+            "textangle": 0,
             "marker": {"color": colour},
             "hovertemplate": "%{y:.3~%}",
         }
@@ -133,6 +133,6 @@ def _framed(
         "yaxis": {"range": [-0.02, 1.09], "tickformat": ".0%", "dtick": 0.25} | axis(y),
         "font": {"size": 16},
         "showlegend": True,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 16}},
+        "legend": LEGEND_ABOVE | {"font": {"size": 16}},
     }
     return figure(traces, HEIGHT, **shared | layout)

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from markov_core.chain.continuous.walks import Stay
 from markov_core.numerics import Floats, Ints
+from markov_core.plots.axes import titled
 from markov_core.plots.convergence import time_title
 from markov_core.plots.style import NEUTRAL, figure, literal, state_colour
 from markov_core.plots.walk import state_rows
@@ -32,7 +33,7 @@ def stay_figure(stay: Stay, state: int, unit: str, height: int = 150) -> go.Figu
         [{"type": "scatter", "hoverinfo": "skip"} | trace for trace in (curve, reading)],
         height,
         xaxis={"title": time_title(unit) | {"standoff": 2}, "range": [0, times[-1]]},
-        yaxis={"title": {"text": "Still there"}, "range": [0, 1.05], "tickvals": [0, 0.5, 1]},
+        yaxis=titled("Still there", range=[0, 1.05], tickvals=[0, 0.5, 1]),
         margin={"l": 8, "r": 8, "t": 4, "b": 8},
         showlegend=False,
     )

@@ -17,6 +17,9 @@ NEUTRAL = "#7f8794"
 HEAT = ((0.0, "rgba(47,143,204,0.04)"), (1.0, "rgba(47,143,204,0.95)"))
 TRANSPARENT = "rgba(0,0,0,0)"
 
+LABELS_INSIDE = {"textposition": "inside", "insidetextanchor": "middle", "textangle": 0}
+LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+
 Trace = dict[str, Any]
 
 
@@ -25,22 +28,14 @@ def state_colour(position: int) -> str:
     return PALETTE[position % len(PALETTE)]
 
 
+def faded(colour: str, opacity: float) -> str:
+    """A colour given as #rrggbb, made partly transparent."""
+    return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
 def literal(text: str) -> str:
     """Users' text for a label or hover, where Plotly would read tags, `%{...}` and `$...$`."""
     return html.escape(text, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
-
-
-def state_axis(states: Sequence[str], **more: Any) -> dict[str, Any]:
-    """An axis of `literal` names, on which `1` and `01` stay apart and `2020-01` is no date."""
-    names = [literal(state) for state in states]
-    return {"type": "category", "categoryarray": names, "automargin": True, **more}
-
-
-def upright(step: float, text: str, line: dict[str, Any], **anchors: str) -> dict[str, Any]:
-    """A shape: a line from the bottom of the plot to the top, where it is named."""
-    label = {"text": text, "textposition": "end", "textangle": 0, **anchors}
-    place = {"x0": step, "x1": step, "yref": "paper", "y0": 0, "y1": 1}
-    return {"type": "line", "line": {"width": 1.5, **line}, "label": label, **place}
 
 
 def figure(traces: Sequence[Trace], height: int = 340, **layout: Any) -> go.Figure:
@@ -54,7 +49,7 @@ def figure(traces: Sequence[Trace], height: int = 340, **layout: Any) -> go.Figu
         "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
         "paper_bgcolor": TRANSPARENT,
         "plot_bgcolor": TRANSPARENT,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "legend": LEGEND_ABOVE,
         "dragmode": False,
     }
     return go.Figure({"data": list(traces), "layout": shared | layout}, _validate=False)

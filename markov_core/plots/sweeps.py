@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from markov_core.plots.axes import horizontal, titled
 from markov_core.plots.style import ACCENT, CONTRAST, HEAT, NEUTRAL, PALETTE, Trace, figure, literal
 
 Marks = Mapping[str, Sequence[tuple[float, float]]]
@@ -36,13 +37,12 @@ def curve_figure(
         for (name, ys), colour in zip(curves.items(), (ACCENT, *PALETTE[1:]), strict=False)
     ]
     dashes = {"color": NEUTRAL, "dash": "dash", "width": 1.5}
-    across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": level, "y1": level}
     return figure(
         traces + _marks(marks),
         height,
-        xaxis=_titled(letter),
-        yaxis=_titled(next(iter(curves)) if len(curves) == 1 else ""),
-        shapes=[] if level is None else [across | {"line": dashes}],
+        xaxis=titled(literal(letter)),
+        yaxis=titled(literal(next(iter(curves)) if len(curves) == 1 else "")),
+        shapes=[] if level is None else [horizontal(level, dashes)],
     )
 
 
@@ -63,16 +63,15 @@ def map_figure(
     }
     plain = {"showgrid": False, "zeroline": False}
     return figure(
-        [trace, *_marks(marks)], height, xaxis=_titled(across) | plain, yaxis=_titled(up) | plain
+        [trace, *_marks(marks)],
+        height,
+        xaxis=titled(literal(across)) | plain,
+        yaxis=titled(literal(up)) | plain,
     )
 
 
 def _with_gaps(values: Sequence[float]) -> list[float | None]:
     return [float(value) if abs(value) < 1e300 else None for value in values]
-
-
-def _titled(text: str) -> dict[str, Any]:
-    return {"title": {"text": literal(text)}}
 
 
 def _marks(marks: Marks) -> list[Trace]:

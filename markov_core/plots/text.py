@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from markov_core.errors import truncated
+from markov_core.plots.axes import named_ticks, titled
 from markov_core.plots.diagram.figure import graph_diagram
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, PALETTE, Trace, figure, literal
 from markov_core.probabilities import format_number, format_percent
@@ -55,8 +57,8 @@ def next_token_chart(model: NgramModel, after: Phrase = "", height: int = 390) -
             "x": shares[:, column].tolist(),
             "text": [format_percent(share) if share else "" for share in shares[:, column]],
             "textposition": "outside",
-            "constraintext": "none",
             "cliponaxis": False,
+            "constraintext": "none",
             "marker": {"color": colour},
             "hoverinfo": "skip",
         }
@@ -85,7 +87,7 @@ def score_chart(score: Score, height: int = 390) -> go.Figure:
         "hovertext": [literal(_conditional(*row)) for row in tokens.itertuples(index=False)],
         "hoverinfo": "text",
     }
-    yaxis = {"title": {"text": "Probability"}, "range": [0, 1.08], "fixedrange": True}
+    yaxis = titled("Probability", range=[0, 1.08], fixedrange=True)
     return figure([trace], height, xaxis=_token_axis(tokens["token"].tolist()), yaxis=yaxis)
 
 
@@ -96,15 +98,8 @@ def _conditional(context: str, token: str, probability: float) -> str:
 
 def _token_axis(names: Sequence[str]) -> dict[str, Any]:
     """Ticks by position, since a token may come twice."""
-    short = [name if len(name) <= _LONGEST_TICK else f"{name[:_LONGEST_TICK]}…" for name in names]
-    return {
-        "tickvals": list(range(len(names))),
-        "ticktext": [literal(name) for name in short],
-        "tickfont": {"size": 15},
-        "showgrid": False,
-        "zeroline": False,
-        "fixedrange": True,
-    }
+    labels = [literal(truncated(name, _LONGEST_TICK)) for name in names]
+    return named_ticks(labels, tickfont={"size": 15}, fixedrange=True)
 
 
 def perplexity_chart(comparison: Comparison, height: int = 390) -> go.Figure:
@@ -126,14 +121,14 @@ def perplexity_chart(comparison: Comparison, height: int = 390) -> go.Figure:
         traces,
         height,
         hovermode="x unified",
-        xaxis={"title": {"text": "n"}, "dtick": 1, "fixedrange": True},
-        yaxis={
-            "title": {"text": "Perplexity (lower is better)"},
-            "type": "log",
-            "tickvals": ticks + [top] * infinite,
-            "ticktext": [f"{tick:,}" for tick in ticks] + ["∞"] * infinite,
-            "fixedrange": True,
-        },
+        xaxis=titled("n", dtick=1, fixedrange=True),
+        yaxis=titled(
+            "Perplexity (lower is better)",
+            type="log",
+            tickvals=ticks + [top] * infinite,
+            ticktext=[f"{tick:,}" for tick in ticks] + ["∞"] * infinite,
+            fixedrange=True,
+        ),
     )
 
 

@@ -9,9 +9,17 @@ import plotly.graph_objects as go
 from markov_core.chain.simulation.standard_errors import PatternCounts, checkpoints, running_visits
 from markov_core.chain.walks import Draw
 from markov_core.numerics import Floats, Ints, top_k
-from markov_core.plots.convergence import level
+from markov_core.plots.axes import level, titled
 from markov_core.plots.diagram.geometry import ink_on
-from markov_core.plots.style import ACCENT, NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.plots.style import (
+    ACCENT,
+    LABELS_INSIDE,
+    NEUTRAL,
+    Trace,
+    figure,
+    literal,
+    state_colour,
+)
 
 _MOST_SEGMENTS = 40
 _MOST_TICKS = 25
@@ -31,9 +39,7 @@ def draw_figure(states: Sequence[str], draw: Draw, height: int = 105) -> go.Figu
         "y": [0] * len(shown),
         "marker": {"color": colours},
         "text": names,
-        "textposition": "inside",
-        "insidetextanchor": "middle",
-        "textangle": 0,
+        **LABELS_INSIDE,
         "textfont": {"size": 15, "color": [*map(ink_on, colours)]},
         "customdata": draw.cumulative[shown].tolist(),
         "hovertemplate": "%{text}: %{base:.6~g} to %{customdata:.6~g}<extra></extra>",
@@ -95,7 +101,7 @@ def path_figure(states: Sequence[str], codes: Ints, first: int, height: int) -> 
     return figure(
         [trace],
         height,
-        xaxis={"title": {"text": "Step"}, "tickformat": ",d", "nticks": min(len(codes), 12)},
+        xaxis=titled("Step", tickformat=",d", nticks=min(len(codes), 12)),
         yaxis=axis,
     )
 
@@ -175,12 +181,8 @@ def _running(lines: Sequence[_Line], ends: Ints, title: str, height: int) -> go.
     return figure(
         traces,
         height,
-        xaxis={"title": {"text": title}, "type": "log", "dtick": 1, "tickformat": ",d"},
-        yaxis={
-            "title": {"text": "Simulated share"},
-            "tickformat": "~%",
-            "range": [-0.02 * top, 1.02 * top],
-        },
+        xaxis=titled(title, type="log", dtick=1, tickformat=",d"),
+        yaxis=titled("Simulated share", tickformat="~%", range=[-0.02 * top, 1.02 * top]),
         hovermode="x unified",
         showlegend=True,
     )

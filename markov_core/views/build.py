@@ -7,7 +7,7 @@ from msgspec import Meta
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
-from markov_core.errors import counted
+from markov_core.errors import arguments, counted
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Diagram
 from markov_core.views.display import DiagramSettings
@@ -33,14 +33,13 @@ class Drawing(Diagram):
 
 
 def answer(model: ChainModel, settings: DiagramSettings) -> Answer:
-    options = "".join(f", {name}={value!r}" for name, value in settings.of(model.chain).items())
     unfinished = "This is the **last valid chain**. It will follow once the fault is mended."
     if model.draft:
         unfinished = "This chain is **unfinished**. Other pages show the last valid chain for now."
     return Answer(
         Sentence(unfinished) if model.is_unfinished else _long_run(model.chain),
         picture=[Drawing(model.chain, height=400)],
-        python=[f"mc.diagram(chain, places{options}).show()"],
+        python=[f"mc.diagram({arguments('chain, places', **settings.of(model.chain))}).show()"],
     )
 
 

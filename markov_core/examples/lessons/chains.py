@@ -7,7 +7,7 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.examples.gallery import example
 from markov_core.examples.lessons.lesson import Control, Lesson, View
 from markov_core.numerics import Floats
-from markov_core.plots.convergence import level
+from markov_core.plots.axes import level
 from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.lessons import HEIGHT, bars, lines, streams
 from markov_core.plots.metropolis import flow_labels

@@ -8,7 +8,7 @@ from markov_core.examples.gallery import example
 from markov_core.examples.hidden import hidden_samples
 from markov_core.examples.lessons.lesson import Control, Lesson, View
 from markov_core.examples.texts import RHYME
-from markov_core.plots.convergence import level
+from markov_core.plots.axes import level
 from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.lessons import HEIGHT, bars, intervals
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, state_colour

@@ -2,7 +2,7 @@
 
 from markov_core.examples.gallery import example
 from markov_core.examples.lessons.lesson import Control, Lesson, View
-from markov_core.plots.convergence import level
+from markov_core.plots.axes import level
 from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.lessons import HEIGHT, lines
 from markov_core.plots.style import NEUTRAL, state_colour

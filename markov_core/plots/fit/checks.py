@@ -5,8 +5,9 @@ import plotly.graph_objects as go
 
 from markov_core.estimation.checks.order import Orders
 from markov_core.estimation.checks.verdicts import Check
+from markov_core.plots.axes import titled
 from markov_core.plots.fit.rows import HEIGHT, PERCENT, SERIES, arrows, by_row, shortened, whiskered
-from markov_core.plots.style import ACCENT, NEUTRAL, Trace, figure, literal
+from markov_core.plots.style import ACCENT, NEUTRAL, Trace, faded, figure, literal
 
 _MOST_LENGTHS = 40
 _SHOWN_SPELLS = 0.995
@@ -50,8 +51,8 @@ def order_criteria(orders: Orders, height: int = HEIGHT) -> go.Figure:
         }
         for name, (colour, symbol) in zip(("BIC", "AIC"), SERIES, strict=False)
     ]
-    across = {"title": {"text": "Order"}, "dtick": 1, "zeroline": False, "fixedrange": True}
-    up = {"title": {"text": "Above the best (lower is better)"}, "fixedrange": True}
+    across = titled("Order", dtick=1, zeroline=False, fixedrange=True)
+    up = titled("Above the best (lower is better)", fixedrange=True)
     return figure(lines, height, xaxis=across, yaxis=up)
 
 
@@ -76,8 +77,8 @@ def spell_lengths(check: Check, height: int = HEIGHT, colour: str = ACCENT) -> g
         },
     ]
     title = "Steps in a row" + f", in bars of {width:,}" * (width > 1)
-    across = {"title": {"text": title}, "fixedrange": True} | ({"dtick": 1} if shown < 16 else {})
-    up = {"title": {"text": "Share of spells"}, **PERCENT}
+    across = titled(title, fixedrange=True) | ({"dtick": 1} if shown < 16 else {})
+    up = titled("Share of spells", **PERCENT)
     return figure([trace | shared for trace in traces], height, xaxis=across, yaxis=up)
 
 
@@ -102,13 +103,13 @@ def subject_spread(check: Check, height: int = HEIGHT) -> go.Figure:
         "hovertemplate": "%{customdata} with %{y:.3~%} of %{x} steps<extra></extra>",
     }
     edge = {"line": {"width": 1, "color": NEUTRAL}}
-    band = {"fill": "tonexty", "fillcolor": "rgba(127,135,148,0.15)", "name": "95% under one chain"}
+    band = {"fill": "tonexty", "fillcolor": faded(NEUTRAL, 0.15), "name": "95% under one chain"}
     traces: list[Trace] = [
         line | edge | {"y": limits["low"].to_numpy(), "showlegend": False},
         line | edge | band | {"y": limits["high"].to_numpy()},
         dots,
     ]
     source, target = (literal(shortened(table[end].iloc[0])) for end in ("from", "to"))
-    across = {"title": {"text": f"A subject's steps out of {source}"}, "fixedrange": True}
-    up = {"title": {"text": f"Its share to {target}"}, **PERCENT}
+    across = titled(f"A subject's steps out of {source}", fixedrange=True)
+    up = titled(f"Its share to {target}", **PERCENT)
     return figure(traces, height, xaxis=across, yaxis=up)

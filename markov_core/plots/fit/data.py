@@ -11,6 +11,7 @@ from markov_core.chain.units import plural
 from markov_core.estimation.fitting import Fit
 from markov_core.estimation.summaries import paths
 from markov_core.numerics import Floats, top_k
+from markov_core.plots.axes import horizontal, titled
 from markov_core.plots.fit.rows import (
     HEIGHT,
     PERCENT,
@@ -18,13 +19,7 @@ from markov_core.plots.fit.rows import (
     share_bars,
     shortened,
 )
-from markov_core.plots.style import (
-    ACCENT,
-    NEUTRAL,
-    Trace,
-    figure,
-    literal,
-)
+from markov_core.plots.style import ACCENT, LEGEND_ABOVE, NEUTRAL, Trace, faded, figure, literal
 
 MOST_LINES = 8
 
@@ -36,12 +31,8 @@ _LEGEND = {
     "font": {"size": 13},
     "tracegroupgap": 0,
 }
-_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 13}}
+_ABOVE = LEGEND_ABOVE | {"font": {"size": 13}}
 _OTHERS = "#b9bec7"
-
-
-def _faded(colour: str, alpha: float) -> str:
-    return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), alpha)
 
 
 def _axis(index: pd.Index) -> tuple[Any, dict[str, Any]]:
@@ -50,7 +41,7 @@ def _axis(index: pd.Index) -> tuple[Any, dict[str, Any]]:
         return index.astype(str).tolist(), {"type": "date", "fixedrange": True}
     title = "Steps since the start" if index.name == "step" else str(index.name).capitalize()
     whole = {"dtick": 1} if len(index) < 14 and index.is_unique and np.ptp(index) < 14 else {}
-    return index.to_numpy(), {"title": {"text": literal(title)}, "fixedrange": True, **whole}
+    return index.to_numpy(), titled(literal(title), fixedrange=True, **whole)
 
 
 def _line(name: str, colour: str, x: Any, y: Floats, **more: Any) -> Trace:
@@ -76,7 +67,7 @@ def shares_over_time(fit: Fit, height: int = HEIGHT, states: Sequence[str] = ())
             _line(state, colour, x, expected[state].to_numpy(), showlegend=False, **dashed)
         )
     key = _line("the fitted chain", NEUTRAL, x[:1], np.array([np.nan]), line={"dash": "dash"})
-    up = {"title": {"text": "Share of sequences"}, **PERCENT}
+    up = titled("Share of sequences", **PERCENT)
     return figure([*traces, key], height, xaxis=across, yaxis=up, legend=_LEGEND)
 
 
@@ -87,12 +78,12 @@ def forecast(fit: Fit, table: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
     (x, across), traces = _axis(shares.index), []
     for state, colour in zip(shown, colours(fit, shown), strict=True):
         around, outline = np.append(x, x[::-1]), np.append(high[state], low[state].to_numpy()[::-1])
-        band = {"fill": "toself", "fillcolor": _faded(colour, 0.2), "line": {"width": 0}}
+        band = {"fill": "toself", "fillcolor": faded(colour, 0.2), "line": {"width": 0}}
         hidden = {"showlegend": False, "hoverinfo": "skip", "hovertemplate": None}
         traces.append(_line(state, colour, around, outline, **band, **hidden))
         traces.append(_line(state, colour, x, shares[state].to_numpy()))
     across["title"] = {"text": literal(f"{plural(fit.chain.unit).capitalize()} from now")}
-    up = {"title": {"text": "Expected share, in its 95% band"}, **PERCENT}
+    up = titled("Expected share, in its 95% band", **PERCENT)
     return figure(traces, height, xaxis=across, yaxis=up, legend=_LEGEND)
 
 
@@ -149,14 +140,7 @@ def strips(
         "ticklabelstandoff": 6,
         "fixedrange": True,
     }
-    rule = {
-        "type": "line",
-        "xref": "paper",
-        "x0": 0,
-        "x1": 1,
-        "line": {"color": NEUTRAL, "width": 2},
-    }
-    rules = [rule | {"y0": at - 0.5, "y1": at - 0.5} for at in firsts[1:].tolist()]
+    rules = [horizontal(at - 0.5, {"color": NEUTRAL, "width": 2}) for at in firsts[1:].tolist()]
     legend = _ABOVE | {"itemclick": False, "itemdoubleclick": False}
     if by is not None:
         rows["title"] = {"text": literal(str(by)) if isinstance(by, str) else "Group"}
@@ -197,7 +181,7 @@ def sankey(fit: Fit, height: int = HEIGHT, steps: int = 4) -> go.Figure:
             "source": sources,
             "target": codes[len(flows) :],
             "value": flows["sequences"].to_numpy(),
-            "color": [_faded(tints[source], 0.3) for source in sources],
+            "color": [faded(tints[source], 0.3) for source in sources],
         },
     }
     return figure([trace], height, margin={"l": 8, "r": 8, "t": 12, "b": 12})

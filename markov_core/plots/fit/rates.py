@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from markov_core.numerics import top_k
+from markov_core.plots.axes import named_ticks, titled, upright
 from markov_core.plots.convergence import leading_states, time_title
-from markov_core.plots.style import ACCENT, NEUTRAL, Trace, figure, literal, state_colour, upright
+from markov_core.plots.style import ACCENT, NEUTRAL, Trace, figure, literal, state_colour
 from markov_core.probabilities import format_number
 
 MOST_ROWS = 16
@@ -16,7 +18,7 @@ MOST_ROWS = 16
 def rate_dots(tables: Mapping[str, pd.DataFrame], unit: str, height: int) -> go.Figure:
     """Each move's rate on its interval, for one or more of `RateFit.table` with the same rows."""
     first = next(iter(tables.values()))
-    rows = np.sort(np.argsort(-first["seen"].to_numpy(), kind="stable")[:MOST_ROWS])
+    rows = top_k(first["seen"], MOST_ROWS)
     names = [literal(f"{a[:20]} → {b[:20]}") for a, b in first[["from", "to"]].to_numpy()[rows]]
     traces: list[Trace] = []
     for at, (name, table) in enumerate(tables.items()):
@@ -43,15 +45,8 @@ def rate_dots(tables: Mapping[str, pd.DataFrame], unit: str, height: int) -> go.
     return figure(
         traces,
         min(height, 120 + 50 * len(rows)),
-        xaxis={"title": {"text": title}, "rangemode": "tozero", "showgrid": True},
-        yaxis={
-            "tickvals": list(range(len(rows))),
-            "ticktext": names,
-            "range": [len(rows) - 0.5, -0.5],
-            "ticklabelstandoff": 10,
-            "showgrid": False,
-            "zeroline": False,
-        },
+        xaxis=titled(title, rangemode="tozero", showgrid=True),
+        yaxis=named_ticks(names, range=[len(rows) - 0.5, -0.5], ticklabelstandoff=10),
         showlegend=len(tables) > 1,
     )
 
@@ -79,7 +74,7 @@ def shares_over_time(
         traces,
         height,
         xaxis={"title": time_title(unit)},
-        yaxis={"title": {"text": title}, "tickformat": "~%", "range": [-0.02, 1.02]},
+        yaxis=titled(title, tickformat="~%", range=[-0.02, 1.02]),
         shapes=[] if now is None else [upright(now, "", {"color": NEUTRAL})],
         hovermode="x unified",
         showlegend=True,

@@ -8,12 +8,14 @@ import plotly.graph_objects as go
 
 from markov_core.estimation.fitting import Fit
 from markov_core.numerics import Floats, Ints
+from markov_core.plots.axes import named_ticks, titled
 from markov_core.plots.style import (
     ACCENT,
     CONTRAST,
     NEUTRAL,
     PALETTE,
     Trace,
+    faded,
     figure,
     literal,
     state_colour,
@@ -25,7 +27,7 @@ MAX_FIGURE_ROWS = 14
 SERIES = ((ACCENT, "circle"), (CONTRAST, "diamond"), (PALETTE[2], "square"), (PALETTE[3], "x"))
 PERCENT = {"tickformat": ".3~%", "rangemode": "tozero", "fixedrange": True}
 
-_RULE = "rgba(127,135,148,0.18)"
+_RULE = faded(NEUTRAL, 0.18)
 _LONGEST_TICK = 44
 
 
@@ -102,21 +104,14 @@ def whiskered(
 
 
 def by_row(traces: Sequence[Trace], names: Sequence[str], title: str, height: int) -> go.Figure:
-    rows = {
-        "tickvals": list(range(len(names))),
-        "ticktext": [literal(shortened(name)) for name in names],
-        "range": [len(names) - 0.5, -0.5],
-        "showgrid": False,
-        "ticklabelstandoff": 6,
-        "minor": {
-            "tickvals": np.arange(len(names) - 1) + 0.5,
-            "showgrid": True,
-            "gridcolor": _RULE,
-        },
-        "zeroline": False,
-        "fixedrange": True,
-    }
-    across = {"title": {"text": title}, "showgrid": True, **PERCENT}
+    rows = named_ticks(
+        [literal(shortened(name)) for name in names],
+        range=[len(names) - 0.5, -0.5],
+        ticklabelstandoff=6,
+        minor={"tickvals": np.arange(len(names) - 1) + 0.5, "showgrid": True, "gridcolor": _RULE},
+        fixedrange=True,
+    )
+    across = titled(title, showgrid=True, **PERCENT)
     margin = {"l": 8, "r": 40, "t": 28, "b": 8}  # Room for the label of the longest bar.
     return figure(
         traces, min(height, 110 + 56 * len(names)), xaxis=across, yaxis=rows, margin=margin

@@ -11,9 +11,10 @@ from markov_core.estimation.coercion import as_sequences
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import sequence_at
 from markov_core.numerics import Bools, Floats, Ints
+from markov_core.plots.axes import named_ticks, titled
 from markov_core.plots.diagram.geometry import ink_on
 from markov_core.plots.hmm.pooling import commonest, pooled_by
-from markov_core.plots.style import NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.plots.style import LABELS_INSIDE, NEUTRAL, Trace, figure, literal, state_colour
 from markov_core.probabilities import format_number
 
 _LETTERS_ACROSS = 130
@@ -107,10 +108,11 @@ def _strip_chart(
         | ({"dtick": 1} if len(x) <= _MOST_PRINTED else {"tickformat": ","}),
         yaxis=fixed
         | {"domain": [0, split - 0.09], "range": [-0.08, 1.08]}
-        | {"title": {"text": f"P({literal(name[:30])})"}},
+        | titled(f"P({literal(name[:30])})"),
         yaxis2=fixed
-        | {"domain": [split, 1], "range": [len(strips) - 0.5, -0.5], "showgrid": False}
-        | {"tickvals": list(range(len(strips))), "ticktext": list(strips), "automargin": True},
+        | named_ticks(
+            list(strips), domain=[split, 1], range=[len(strips) - 0.5, -0.5], automargin=True
+        ),
         barmode="overlay",
         bargap=0,
         margin={"l": 8, "r": 8, "t": 4, "b": 8},
@@ -162,9 +164,7 @@ def _strip(title: str, strip: _Strip, row: int, first: int, size: int) -> Trace:
             names[code] if len(strip.names[code]) + (not apart) <= letters else ""
             for code, letters in zip(runs, room, strict=True)
         ],
-        "textposition": "inside",
-        "insidetextanchor": "middle",
-        "textangle": 0,
+        **LABELS_INSIDE,
         "textfont": {"color": [inks[code] for code in runs], "size": 14},
         "hovertext": [f"{title}: {names[code]}" for code in runs],
         "hoverinfo": "text",

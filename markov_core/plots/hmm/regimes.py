@@ -11,9 +11,18 @@ from markov_core.estimation.sequences import Sequences
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import number_sequences, sequence_at
 from markov_core.numerics import Floats, Ints
+from markov_core.plots.axes import titled
 from markov_core.plots.hmm.model import table_heatmap
 from markov_core.plots.hmm.pooling import commonest, pooled_by
-from markov_core.plots.style import NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.plots.style import (
+    LEGEND_ABOVE,
+    NEUTRAL,
+    Trace,
+    faded,
+    figure,
+    literal,
+    state_colour,
+)
 
 _MOST_POINTS = 6_000
 _MOST_MARKED = 80
@@ -71,10 +80,10 @@ def regime_chart(
         yaxis=blank | {"domain": [0.2, top], "visible": False},
         yaxis2=_FIXED
         | {"overlaying": "y", "tickmode": "auto", "showgrid": False, "automargin": True}
-        | {"title": {"text": literal(series.states[0][:40])}},
+        | titled(literal(series.states[0][:40])),
         yaxis3=blank | {"domain": [0, 0.16], "tickvals": [0.5], "ticktext": ["P(state)"]},
         yaxis4=blank | {"domain": [0.96, 1], "tickvals": [0.5], "ticktext": ["True state"]},
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        legend=LEGEND_ABOVE | {"traceorder": "normal"},
     )
 
 
@@ -130,8 +139,8 @@ def emission_chart(model: HiddenMarkovModel, observed: Any = None, height: int =
     return figure(
         traces,
         height,
-        xaxis=_FIXED | {"title": {"text": literal(title[:40])}},
-        yaxis=_FIXED | {"title": {"text": "Probability" if counts else "Density"}},
+        xaxis=_FIXED | titled(literal(title[:40])),
+        yaxis=_FIXED | titled("Probability" if counts else "Density"),
         bargap=0.04,
     )
 
@@ -139,10 +148,10 @@ def emission_chart(model: HiddenMarkovModel, observed: Any = None, height: int =
 def _time_axis(series: Sequences) -> tuple[Floats, dict[str, Any]]:
     """Plotly takes dates as milliseconds. Times that tie would hide observations."""
     if series.times is None or not (np.diff(series.times) > 0).all():
-        return np.arange(1.0, len(series.codes) + 1), {"title": {"text": "Position"}}
+        return np.arange(1.0, len(series.codes) + 1), titled("Position")
     if series.dated:
         return series.times * 1e3, {"type": "date"}
-    return series.times, {"title": {"text": literal(series.unit.capitalize() or "Time")}}
+    return series.times, titled(literal(series.unit.capitalize() or "Time"))
 
 
 def _edges(x: Floats) -> Floats:
@@ -175,7 +184,6 @@ def _stacked(model: HiddenMarkovModel, edges: Floats, shares: Floats) -> list[Tr
 
 
 def _area(state: str, at: int, x: Floats, y: Any, axis: str, opacity: float) -> Trace:
-    red, green, blue = bytes.fromhex(state_colour(at)[1:])
     return {
         "type": "scatter",
         "mode": "lines",
@@ -184,7 +192,7 @@ def _area(state: str, at: int, x: Floats, y: Any, axis: str, opacity: float) -> 
         "y": y,
         "yaxis": axis,
         "line": {"shape": "hv", "width": 0},
-        "fillcolor": f"rgba({red},{green},{blue},{opacity})",
+        "fillcolor": faded(state_colour(at), opacity),
     }
 
 

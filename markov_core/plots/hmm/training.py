@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from markov_core.errors import MarkovError, quoted
 from markov_core.hmm.training import Training
 from markov_core.numerics import Floats
+from markov_core.plots.axes import titled
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure
 
 _MOST_POINTS = 500
@@ -34,13 +35,13 @@ def training_chart(
     return figure(
         [*rivals, best, _dot(iteration, logs[iteration])],
         height,
-        xaxis={"title": {"text": "Iteration"}, "fixedrange": True, "zeroline": False},
-        yaxis={
-            "title": {"text": "Log-likelihood"},
-            "range": [low - margin, logs.max() + margin],
-            "fixedrange": True,
-            "exponentformat": "none",
-        },
+        xaxis=titled("Iteration", fixedrange=True, zeroline=False),
+        yaxis=titled(
+            "Log-likelihood",
+            range=[low - margin, logs.max() + margin],
+            fixedrange=True,
+            exponentformat="none",
+        ),
     )
 
 
@@ -57,8 +58,8 @@ def state_count_chart(scores: pd.DataFrame, score: str = "BIC", height: int = 26
             _dot(int(x[best]), y[best]),
         ],
         height,
-        xaxis={"title": {"text": "Hidden states"}, "dtick": 1, "fixedrange": True},
-        yaxis={"title": {"text": _SCORES[score]}, "fixedrange": True, "exponentformat": "none"},
+        xaxis=titled("Hidden states", dtick=1, fixedrange=True),
+        yaxis=titled(_SCORES[score], fixedrange=True, exponentformat="none"),
         showlegend=False,
     )
 

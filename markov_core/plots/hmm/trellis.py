@@ -10,15 +10,25 @@ import plotly.graph_objects as go
 from markov_core.errors import whole_number
 from markov_core.hmm.definition import HmmDefinition
 from markov_core.hmm.trellis import Trellis, trellis
+from markov_core.plots.axes import named_ticks
 from markov_core.plots.diagram.geometry import ink_on
-from markov_core.plots.style import CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.plots.style import (
+    CONTRAST,
+    LABELS_INSIDE,
+    NEUTRAL,
+    Trace,
+    faded,
+    figure,
+    literal,
+    state_colour,
+)
 from markov_core.probabilities import format_log
 
 _HALF_WIDTH = 0.37
 _HALF_HEIGHT = 0.2
 _LEAST_COLUMN = 84
 """In pixels. On a narrower screen the figure scrolls, so that its numbers stay readable."""
-_EMPTY = "rgba(127,135,148,0.15)"
+_EMPTY = faded(NEUTRAL, 0.15)
 
 _Link = tuple[int, int, int]
 """A position, the state before it and the state at it."""
@@ -49,17 +59,15 @@ def trellis_chart(
         _links(lit, CONTRAST, 5, "Best path so far"),
         _cells(grid, upto, set() if path is None else set(enumerate(path.tolist()))),
     ]
-    axis = {"fixedrange": True, "showgrid": False, "zeroline": False, "tickfont": {"size": 14}}
+    axis = {"fixedrange": True, "tickfont": {"size": 14}}
     symbols = [f"t = {at + 1}<br><b>{literal(grid.observed[at][:12])}</b>" for at in range(length)]
+    states = [literal(state[:20]) for state in grid.model.states]
     return figure(
         traces,
         height,
         xaxis=axis
-        | {"tickvals": list(range(length)), "ticktext": symbols, "side": "top", "tickangle": 0}
-        | {"range": [-0.5, max(length, 3) - 0.5]},
-        yaxis=axis
-        | {"tickvals": list(range(n)), "ticktext": [literal(s[:20]) for s in grid.model.states]}
-        | {"range": [n - 0.6, -0.4]},
+        | named_ticks(symbols, side="top", tickangle=0, range=[-0.5, max(length, 3) - 0.5]),
+        yaxis=axis | named_ticks(states, range=[n - 0.6, -0.4]),
         barmode="overlay",
         meta={"least_width": 60 + _LEAST_COLUMN * length},
         legend={"orientation": "h", "x": 0, "y": 0, "yanchor": "top"},
@@ -108,9 +116,7 @@ def _cells(grid: Trellis, upto: int, lit: set[tuple[int, int]]) -> Trace:
             "line": {"color": CONTRAST, "width": [4 * (cell in lit) for cell in cells]},
         },
         "text": [format_log(grid.logs[cell], digits) if cell[0] <= upto else "" for cell in cells],
-        "textposition": "inside",
-        "insidetextanchor": "middle",
-        "textangle": 0,
+        **LABELS_INSIDE,
         "textfont": {
             "size": 18 if len(grid.logs) <= 6 else 13,
             "color": [ink_on(state_colour(state)) for _, state in cells],

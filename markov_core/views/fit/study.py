@@ -9,7 +9,7 @@ import pandas as pd
 
 from markov_core.caching import cached_property
 from markov_core.document.chain_model import ChainModel, Start
-from markov_core.errors import MarkovError, counted
+from markov_core.errors import MarkovError, arguments, counted
 from markov_core.estimation.checks.homogeneity import MAX_GROUPS
 from markov_core.estimation.checks.verdicts import LEVEL, HypothesisTest
 from markov_core.estimation.fitting import Fit, fit
@@ -186,8 +186,7 @@ def study_of(
         "clustered": None if settings.clustered else False,
     }
     given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
-    call = "".join(f", {name}={value!r}" for name, value in given.items())
-    python = (reading, f"result = mc.fit(data{call})") if reading else ()
+    python = (reading, f"result = mc.fit({arguments('data', **given)})") if reading else ()
     study = Study(
         fit(data, **given) if given else as_counted(data), title, python, options=tuple(given)
     )

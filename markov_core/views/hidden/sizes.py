@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from markov_core.document.chain_model import ChainModel
-from markov_core.errors import counted
+from markov_core.errors import arguments, counted
 from markov_core.hmm.draft import check_editable
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.restarts import most_iterations
@@ -36,9 +36,7 @@ def job(evidence: Evidence, seed: int, most: int) -> Job[pd.DataFrame]:
 def scores_answer(model: HiddenMarkovModel, evidence: Evidence, seed: int, most: int) -> Answer:
     scores = job(evidence, seed, most).result
     by_bic, by_held_out = int(scores["BIC"].argmin()) + 1, int(scores["held-out"].argmax()) + 1
-    options = "".join(
-        f", {name}={value!r}" for name, value in (_EFFORT | {"emission": evidence.kind}).items()
-    )
+    call = arguments("observed", str(most), seed=seed, **_EFFORT, emission=evidence.kind)
     figures = [
         [Figure(partial(state_count_chart, scores, score), f"{score} by number of states", 250)]
         for score in ("BIC", "held-out")
@@ -55,7 +53,7 @@ def scores_answer(model: HiddenMarkovModel, evidence: Evidence, seed: int, most:
         python=[
             *(model_python(model) if evidence.simulated else ()),
             *evidence.python,
-            f"print(mc.compare_state_counts(observed, {most}, seed={seed}{options}))",
+            f"print(mc.compare_state_counts({call}))",
         ],
         provenance=evidence.provenance,
     )
@@ -65,22 +63,17 @@ def memorising_answer(evidence: Evidence) -> Answer:
     found = memorising(evidence.observed, evidence.kind)
     spell = str if evidence.kind == "categorical" else lambda name: format_number(float(name))
     own, other = (" ".join(map(spell, words)) for words in (found.own, found.other))
-    if evidence.kind == "categorical":
-        sentence = Sentence(
-            "With a state for each position, a model gives its training string probability **{}**, "
-            "and any other of that length probability **{}**. It has learned nothing.",
-            format_log(found.log_own),
-            format_log(found.log_other),
-        )
-    else:
-        sentence = Sentence(
-            "With a state for each position, a model gives its training series likelihood **{}**, "
-            "and with one number changed **{}**. It has learned nothing.",
-            format_log(found.log_own),
-            format_log(found.log_other),
-        )
+    said = (
+        "string probability **{}**, and any other of that length probability **{}**"
+        if evidence.kind == "categorical"
+        else "series likelihood **{}**, and with one number changed **{}**"
+    )
     return Answer(
-        sentence,
+        Sentence(
+            "With a state for each position, a model gives its training {}. "
+            "It has learned nothing.",
+            Text(said, format_log(found.log_own), format_log(found.log_other)),
+        ),
         {"Log-likelihood of its own": found.log_own, "Log-likelihood of another": found.log_other},
         [Text("It was trained on **{}**, and tried on **{}**.", own, other)],
         [Diagram(found.model.chain, height=240, controls=False)],

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from markov_core.document.chain_model import ChainModel
-from markov_core.errors import MarkovError, counted
+from markov_core.errors import MarkovError, arguments, counted
 from markov_core.files.hmm_file import hmm_to_json
 from markov_core.hmm.counting import count_hmm
 from markov_core.hmm.draft import check_editable
@@ -99,9 +99,7 @@ def answer(
         numbers |= numbers_by_state("Deviation in {}", shown.states, shown.deviations)
         picture = [blocks.regimes_figure(shown, evidence, number, slice(None), 290)]
         below = [blocks.regimes_summary(shown, evidence), Columns([[*moves, start], curve])]
-    options = "".join(
-        f", {name}={value!r}" for name, value in _options(evidence, seed, settings).items()
-    )
+    call = arguments(_CALLS[settings.method], **_options(evidence, seed, settings))
     return Answer(
         _sentence(training, evidence, iteration),
         numbers,
@@ -111,7 +109,7 @@ def answer(
         python=[
             *(model_python(model) if evidence.simulated or settings.method == "present" else ()),
             *evidence.python,
-            f"result = {_CALLS[settings.method]}{options})",
+            f"result = {call})",
             f"trained = result.model_at({iteration})",
             "print(trained.log_likelihood(observed), trained.transition, trained.emission)",
         ],

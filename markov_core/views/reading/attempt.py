@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from typing import Any
 
-from markov_core.errors import MarkovError, Undecided
+from markov_core.errors import MarkovError, Undecided, arguments, truncated
 from markov_core.estimation.relabelling import renamed
 from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.files.choices import Choices
@@ -72,7 +72,7 @@ def first_sequences(data: Sequences, sequences: int = 4, steps: int = 9) -> list
     for at, (start, stop) in enumerate(islice(pairwise(data.offsets), sequences)):
         places = range(start, min(stop, start + steps))
         path = " → ".join([_observation(data, p) for p in places] + ["…"] * int(stop > places.stop))
-        who = "" if data.subjects is None else f"{_short(data.subjects[at])}: "
+        who = "" if data.subjects is None else f"{truncated(data.subjects[at], _LONGEST_NAME)}: "
         lines.append(who + path + ("" if data.weights is None else f"  × {data.weights[at]:,g}"))
     return lines
 
@@ -82,11 +82,7 @@ def _observation(data: Sequences, place: int) -> str:
         return "(gap)"
     if data.values is not None and len(data.states) == 1:
         return f"{data.values[place]:g}"
-    return _short(data.states[data.codes[place]])
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "…"
+    return truncated(data.states[data.codes[place]], _LONGEST_NAME)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +114,6 @@ def loaded(
     file = repr(files[0] if len(files) == 1 else files)
     if text:
         file = f"{text!r}.encode()" if len(text) <= _LONGEST_TEXT_IN_PYTHON else "'pasted.txt'"
-    keywords = "".join(f", {name}={value!r}" for name, value in given(choices).items())
-    python = [f"data = mc.read_sequences({file}{keywords})"]
+    python = [f"data = mc.read_sequences({arguments(file, **given(choices))})"]
     python += [f"data = mc.renamed(data, {names!r})"] * bool(names)
     return Loaded(renamed(data, names) if names else data, title, result.choices, names, python)

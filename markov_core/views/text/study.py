@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from markov_core.errors import counted, listing
+from markov_core.errors import arguments, counted, listing
 from markov_core.examples.texts import TEXTS
 from markov_core.files.source import Source
 from markov_core.files.table.decoding import decode
@@ -73,9 +73,9 @@ def study_of(settings: TextSettings, choices: Choices, sources: Sequence[Source]
     texts[:0] = [repr(pasted) if own else f"TEXTS[{settings.sample!r}].text"] * bool(pasted)
     options = vars(reading) | vars(smoothing)
     options["smoothing"] = options.pop("kind")
-    keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
+    call = arguments("texts", str(n), **options)
     python = [] if own else ["from markov_core.examples.texts import TEXTS"]
-    python += [f"texts = [{', '.join(texts)}]", f"model = mc.fit_text(texts, {n}, {keywords})"]
+    python += [f"texts = [{', '.join(texts)}]", f"model = mc.fit_text({call})"]
     return Study(model, OWN_TEXT if own else settings.sample, python)
 
 

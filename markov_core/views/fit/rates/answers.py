@@ -8,7 +8,7 @@ import pandas as pd
 
 from markov_core.chain.units import plural, round_time
 from markov_core.document.chain_model import ChainModel
-from markov_core.errors import MarkovError, counted
+from markov_core.errors import MarkovError, arguments, counted
 from markov_core.estimation.rates.rate_fit import DRAWS, RateFit
 from markov_core.plots.fit.rates import MOST_ROWS, rate_dots, shares_over_time
 from markov_core.probabilities import format_number
@@ -26,10 +26,10 @@ _MOST_MOVES_NAMED = 200
 def answer(timed: Timed, settings: RateSettings) -> Answer:
     fit = fitted(timed, settings)
     found = answer_about(fit, timed, settings)
-    call = ", ".join(f"{name}={value!r}" for name, value in keywords(timed, settings).items())
+    call = arguments("data", **keywords(timed, settings))
     return replace(
         found,
-        python=[*timed.python, f"rates = mc.fit_rates(data, {call})", *found.python],
+        python=[*timed.python, f"rates = mc.fit_rates({call})", *found.python],
         model=None if fit.undetermined else model_of(fit, timed, settings),
     )
 
