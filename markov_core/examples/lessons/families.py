@@ -6,8 +6,8 @@ from markov_core.examples.gallery import example
 from markov_core.examples.lessons.chains import arched, percentages
 from markov_core.examples.lessons.lesson import Lesson, View
 from markov_core.family import sweeps
+from markov_core.plots.chain.sweeps import curve_figure
 from markov_core.plots.lessons import HEIGHT
-from markov_core.plots.sweeps import curve_figure
 from markov_core.probabilities import format_number as number
 from markov_core.probabilities import format_percent as percent
 

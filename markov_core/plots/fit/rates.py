@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from markov_core.numerics import top_k
 from markov_core.plots.axes import named_ticks, titled, upright
-from markov_core.plots.convergence import leading_states, time_title
+from markov_core.plots.chain.convergence import leading_states, time_title
 from markov_core.plots.style import ACCENT, NEUTRAL, Trace, figure, literal, state_colour
 from markov_core.probabilities import format_number
 

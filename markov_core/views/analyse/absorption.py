@@ -14,7 +14,7 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.linalg.matrices import is_exact
 from markov_core.numerics import top_k
-from markov_core.plots.questions import absorption_chart
+from markov_core.plots.chain.questions import absorption_chart
 from markov_core.views.analyse.common import Solved, calls, duration, side_by_side, when_asked
 from markov_core.views.analyse.equations import Equations, written_out
 from markov_core.views.answer import Answer

@@ -8,7 +8,7 @@ import pandas as pd
 from markov_core.document.document import Document
 from markov_core.errors import MarkovError, Undecided, quoted
 from markov_core.files.export.code import python_snippet
-from markov_core.plots.analysis import difference_plane, scenario_bars
+from markov_core.plots.chain.analysis import difference_plane, scenario_bars
 from markov_core.views.analyse.common import amount
 from markov_core.views.analyse.questions import QUESTIONS
 from markov_core.views.analyse.rewards import WorthSettings

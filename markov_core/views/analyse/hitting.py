@@ -14,7 +14,7 @@ from markov_core.chain.units import plural
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.linalg.extended_float import TOO_LARGE
-from markov_core.plots.questions import hitting_chart
+from markov_core.plots.chain.questions import hitting_chart
 from markov_core.views.analyse.common import Solved, calls, duration, side_by_side, when_asked
 from markov_core.views.analyse.equations import Equations, of, tex, written_out
 from markov_core.views.answer import Answer

@@ -10,7 +10,7 @@ from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.linalg.extended_float import TOO_LARGE
-from markov_core.plots.questions import passage_chart
+from markov_core.plots.chain.questions import passage_chart
 from markov_core.views.analyse.common import (
     MOST_INSTANT_STATES,
     Solved,

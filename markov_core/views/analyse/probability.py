@@ -26,7 +26,7 @@ from markov_core.document.settings import Renaming, Settings
 from markov_core.errors import MarkovError
 from markov_core.labels import label
 from markov_core.numerics import top_k
-from markov_core.plots.analysis import state_bars, step_curve
+from markov_core.plots.chain.analysis import state_bars, step_curve
 from markov_core.views.analyse import probability_working as working
 from markov_core.views.analyse.common import Solved, when_asked
 from markov_core.views.answer import Answer

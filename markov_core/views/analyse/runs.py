@@ -13,7 +13,7 @@ from markov_core.chain.analysis.patterns import likeliest_run
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.document.settings import Settings, State
-from markov_core.plots.questions import pattern_chart
+from markov_core.plots.chain.questions import pattern_chart
 from markov_core.views.analyse.common import Solved, calls, duration
 from markov_core.views.analyse.equations import aligned, of, tex
 from markov_core.views.answer import Answer

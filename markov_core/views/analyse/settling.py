@@ -14,7 +14,7 @@ from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.errors import MarkovError
-from markov_core.plots.analysis import state_bars
+from markov_core.plots.chain.analysis import state_bars
 from markov_core.views.analyse.common import (
     MOST_EXACT_STATES,
     Solved,

@@ -12,7 +12,7 @@ from markov_core.chain.continuous.mixing import MAX_MIXING_STATES
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.linalg.matrices import check_states
-from markov_core.plots.questions import Chain, eigenvalue_chart, mixing_chart
+from markov_core.plots.chain.questions import Chain, eigenvalue_chart, mixing_chart
 from markov_core.probabilities import format_number
 from markov_core.views.analyse.common import MOST_INSTANT_STATES, calls, duration, when_asked
 from markov_core.views.analyse.equations import aligned, tex

@@ -15,7 +15,7 @@ from markov_core.errors import MarkovError, listing, quoted
 from markov_core.files.export.code import latex_text
 from markov_core.labels import distinct_labels, label
 from markov_core.linalg.matrices import is_exact
-from markov_core.plots.analysis import state_bars
+from markov_core.plots.chain.analysis import state_bars
 from markov_core.probabilities import format_cell
 from markov_core.views.analyse.common import Solved, amount, calls
 from markov_core.views.analyse.equations import Equations, of, tex, written_out

@@ -12,10 +12,10 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, counted
 from markov_core.linalg.matrices import dense
 from markov_core.numerics import Floats
-from markov_core.plots.convergence import MOST_LINES, distance_figure, history_figure
+from markov_core.plots.chain.convergence import MOST_LINES, distance_figure, history_figure
+from markov_core.plots.chain.triangle import triangle_figure
 from markov_core.plots.diagram.film import flow_frames
 from markov_core.plots.heatmap import heatmap
-from markov_core.plots.triangle import triangle_figure
 from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Later, Table, Triangle

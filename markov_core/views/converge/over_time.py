@@ -16,7 +16,12 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.errors import MarkovError
 from markov_core.numerics import Floats
-from markov_core.plots.convergence import MOST_LINES, TimeAxis, distance_figure, history_figure
+from markov_core.plots.chain.convergence import (
+    MOST_LINES,
+    TimeAxis,
+    distance_figure,
+    history_figure,
+)
 from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Later, Table

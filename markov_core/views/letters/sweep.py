@@ -18,7 +18,7 @@ from markov_core.document.settings import Renaming, Settings
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.family import sweeps
 from markov_core.family.expressions import MAX_LENGTH, letter_value, parse_expression
-from markov_core.plots.sweeps import curve_figure, map_figure
+from markov_core.plots.chain.sweeps import curve_figure, map_figure
 from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table

@@ -11,14 +11,14 @@ from markov_core.chain.simulation.standard_errors import count_pattern
 from markov_core.chain.walks import explain_step
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import counted
-from markov_core.plots.convergence import MOST_LINES, leading_states
-from markov_core.plots.diagram.film import walk_frames
-from markov_core.plots.walk import (
+from markov_core.plots.chain.convergence import MOST_LINES, leading_states
+from markov_core.plots.chain.walk import (
     draw_figure,
     path_figure,
     running_pattern_figure,
     running_shares_figure,
 )
+from markov_core.plots.diagram.film import walk_frames
 from markov_core.probabilities import format_number, format_percent
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table

@@ -17,10 +17,10 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.errors import counted
 from markov_core.numerics import Floats, Ints
-from markov_core.plots.convergence import leading_states
+from markov_core.plots.chain.convergence import leading_states
+from markov_core.plots.chain.stays import staircase_figure, stay_figure
+from markov_core.plots.chain.walk import draw_figure, running_figure
 from markov_core.plots.diagram.film import Film, walk_frames
-from markov_core.plots.stays import staircase_figure, stay_figure
-from markov_core.plots.walk import draw_figure, running_figure
 from markov_core.probabilities import format_number, format_percent
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Table

@@ -1,6 +1,6 @@
 """The triangle of distributions, with a start that can be dragged."""
 
-from markov_core.plots.triangle import percentages_at
+from markov_core.plots.chain.triangle import percentages_at
 from markov_core.plots.web import figure_json
 from markov_core.views.blocks import Triangle
 from pages.parts.stage.component import Edit, mount

@@ -15,7 +15,7 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.units import plural
 from markov_core.errors import MarkovError
 from markov_core.linalg.extended_float import TOO_LARGE
-from markov_core.plots import analysis
+from markov_core.plots.chain import analysis
 from markov_core.plots.heatmap import heatmap
 from markov_core.plots.style import state_colour
 

@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 from markov_core.chain.continuous.walks import Stay
 from markov_core.numerics import Floats, Ints
 from markov_core.plots.axes import titled
-from markov_core.plots.convergence import time_title
+from markov_core.plots.chain.convergence import time_title
+from markov_core.plots.chain.walk import state_rows
 from markov_core.plots.style import NEUTRAL, figure, literal, state_colour
-from markov_core.plots.walk import state_rows
 
 
 def stay_figure(stay: Stay, state: int, unit: str, height: int = 150) -> go.Figure:
