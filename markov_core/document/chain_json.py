@@ -4,8 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 from markov_core.chain.continuous_chain import ContinuousChain
-from markov_core.chain.draft import MAX_EDITED_STATES
-from markov_core.chain.entries import entries_of
+from markov_core.chain.editing.draft import MAX_EDITED_STATES
+from markov_core.chain.editing.entries import entries_of
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.validation import by_state, cell_place

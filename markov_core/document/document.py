@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self, TypeVar, cast
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.letters import Letters
 from markov_core.document.rate_draft import switched

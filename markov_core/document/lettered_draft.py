@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from markov_core.caching import cached
-from markov_core.chain.draft import Draft
-from markov_core.chain.review import Fault, Review
+from markov_core.chain.editing.draft import Draft
+from markov_core.chain.editing.review import Fault, Review
 from markov_core.chain.validation import cell_place
 from markov_core.document.letters import Letters, values_in_words, values_of
 from markov_core.errors import MarkovError, quoted

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.chain.rate_matrix import checked_rates
 from markov_core.document.lettered_draft import Worked, expressions_in
 from markov_core.errors import MarkovError

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from markov_core.caching import cached_property
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.document.document import Document
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.errors import MarkovError, quoted, truncated

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.letters import Letter
 from markov_core.document.rule_table import RuleTable

@@ -10,7 +10,7 @@ import numpy as np
 
 from markov_core.amounts import parse_amount
 from markov_core.caching import cached_property
-from markov_core.chain.draft import MAX_EDITED_STATES, Draft, unused_name
+from markov_core.chain.editing.draft import MAX_EDITED_STATES, Draft, unused_name
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.validation import START, cell_place
 from markov_core.errors import MarkovError, Undecided, counted

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.errors import MarkovError, listing
 from markov_core.views.metropolis import gibbs, hastings, reversal
 from markov_core.views.metropolis.common import MAX_CHARACTERS, MetropolisSettings

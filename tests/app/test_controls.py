@@ -3,7 +3,7 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from pages.parts.stage.sheet import Sheet
 from tests.app.stage import parts, send, slide, type_in
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov_core import MarkovError
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 
 
 def draft(text):

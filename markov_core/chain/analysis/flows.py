@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.chain.analysis.reversibility import BALANCE_TOLERANCE
-from markov_core.chain.entries import entries_of
+from markov_core.chain.editing.entries import entries_of
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.transitions import Transitions
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from markov_core.chain.draft import MAX_EDITED_STATES
-from markov_core.chain.entries import draft_of
+from markov_core.chain.editing.draft import MAX_EDITED_STATES
+from markov_core.chain.editing.entries import draft_of
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
 from markov_core.files.export.latex_names import latex_text as latex_text

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.chain.editing.draft import MAX_EDITED_STATES
 from markov_core.chain.transitions import Transitions
 from markov_core.files.export.spreadsheet import csv_cell, write_lines
 from markov_core.probabilities import format_cell

@@ -8,8 +8,8 @@ from fractions import Fraction
 import numpy as np
 
 from markov_core.chain.continuous_chain import ContinuousChain
+from markov_core.chain.editing.review import transposed_rows
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.review import transposed_rows
 from markov_core.files.export.matrix_file import LIST_HEADER, ROWS_ARE_FROM
 from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.matrix.lists import listed_matrix

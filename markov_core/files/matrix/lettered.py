@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
-from markov_core.chain.draft import MAX_EDITED_STATES, Draft
+from markov_core.chain.editing.draft import MAX_EDITED_STATES, Draft
 from markov_core.errors import MarkovError
 from markov_core.family.chain_family import ChainFamily
 from markov_core.files.matrix.literals import Grid, literal_grid

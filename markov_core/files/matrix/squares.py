@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 
-from markov_core.chain.draft import MAX_EDITED_STATES
-from markov_core.chain.review import MOST_ROUNDING, transposed_rows
+from markov_core.chain.editing.draft import MAX_EDITED_STATES
+from markov_core.chain.editing.review import MOST_ROUNDING, transposed_rows
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.matrix.directions import without_headings

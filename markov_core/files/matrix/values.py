@@ -4,9 +4,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from markov_core.chain.continuous_chain import ContinuousChain
-from markov_core.chain.draft import MAX_EDITED_STATES, Draft
+from markov_core.chain.editing.draft import MAX_EDITED_STATES, Draft
+from markov_core.chain.editing.review import Review, review, transposed_rows
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.chain.review import Review, review, transposed_rows
 from markov_core.errors import MarkovError, Undecided, listing, quoted
 from markov_core.files.matrix.typed import TypedMatrix, is_value
 from markov_core.files.times.names import ORDINALS

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.document.document import Document
 from markov_core.document.lettered_draft import letters_in

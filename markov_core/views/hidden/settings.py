@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self, cast
 
 from msgspec import Meta
 
-from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.chain.editing.draft import MAX_EDITED_STATES
 from markov_core.document.settings import Seed, Settings
 from markov_core.errors import MarkovError
 from markov_core.examples.hidden import hidden_samples

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from markov_core.chain.draft import Draft
-from markov_core.chain.entries import draft_of
+from markov_core.chain.editing.draft import Draft
+from markov_core.chain.editing.entries import draft_of
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.errors import MarkovError

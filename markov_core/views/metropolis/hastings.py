@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.chain.editing.draft import MAX_EDITED_STATES
 from markov_core.document.lettered_draft import complement, substituted
 from markov_core.linalg.matrices import dense
 from markov_core.views.blocks import Table

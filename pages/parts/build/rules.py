@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from markov_core.chain.draft import MAX_EDITED_STATES
+from markov_core.chain.editing.draft import MAX_EDITED_STATES
 from markov_core.document.rule_table import RuleTable
 from markov_core.examples.gallery import GALLERY
 from markov_core.views.letters.entries import written_out

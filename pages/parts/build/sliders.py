@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.chain.units import round_time
 from markov_core.numerics import top_k
 from markov_core.views.build import BuildSettings

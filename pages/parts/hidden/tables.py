@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.hmm.draft import ModelDraft
 from markov_core.views.hidden import blocks, editing, model
 from markov_core.views.hidden.settings import TypedModel

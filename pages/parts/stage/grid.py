@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from markov_core.chain.draft import Draft
-from markov_core.chain.review import Review
+from markov_core.chain.editing.draft import Draft
+from markov_core.chain.editing.review import Review
 from markov_core.errors import MarkovError
 from markov_core.probabilities import format_cell, format_number, parse_probability
 from pages.parts.stage.component import Edit, mount

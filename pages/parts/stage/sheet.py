@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from markov_core.chain.draft import MAX_EDITED_STATES, unused_name
+from markov_core.chain.editing.draft import MAX_EDITED_STATES, unused_name
 from markov_core.errors import MarkovError, counted
 from markov_core.files.matrix.lettered import lettered
 from markov_core.files.matrix.literals import literal_grid

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import streamlit as st
 
-from markov_core.chain.draft import Draft
+from markov_core.chain.editing.draft import Draft
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel

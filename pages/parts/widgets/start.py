@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from markov_core.chain.draft import MAX_EDITED_STATES, Draft
+from markov_core.chain.editing.draft import MAX_EDITED_STATES, Draft
 from markov_core.document.chain_model import ChainModel, Start
 from pages.parts.stage.grid import table_editor
 from pages.parts.state.binder import bind

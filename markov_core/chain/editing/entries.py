@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from markov_core.chain.draft import MAX_EDITED_STATES, Draft
+from markov_core.chain.editing.draft import MAX_EDITED_STATES, Draft
 from markov_core.chain.transitions import Entries, Transitions
 
 

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from typing import Self
 
 from markov_core.caching import cached_property
-from markov_core.chain.review import Fault, Review, review, review_rates
+from markov_core.chain.editing.review import Fault, Review, review, review_rates
 from markov_core.chain.validation import ExactRows
 from markov_core.errors import MarkovError
 from markov_core.labels import distinct_labels
