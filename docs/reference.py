@@ -12,7 +12,7 @@ from pathlib import Path
 import markov_core as mc
 from markov_core.caching import cached_property
 from markov_core.files.choices import Choices
-from markov_core.hmm.training import Training
+from markov_core.hmm.fitting.training import Training
 from markov_core.mcmc.gibbs import Gibbs
 from markov_core.mcmc.metropolis import Metropolis
 

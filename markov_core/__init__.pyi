@@ -14,12 +14,12 @@ from .files.hmm_file import hmm_to_json as hmm_to_json
 from .files.hmm_file import read_hmm as read_hmm
 from .files.matrix.reading import read_matrix as read_matrix
 from .files.sequence_file import read_sequences as read_sequences
-from .hmm.counting import count_hmm as count_hmm
 from .hmm.emissions.normal import NormalEmissions as NormalEmissions
 from .hmm.emissions.poisson import PoissonEmissions as PoissonEmissions
+from .hmm.fitting.counting import count_hmm as count_hmm
+from .hmm.fitting.restarts import fit_hmm as fit_hmm
+from .hmm.fitting.selection import compare_state_counts as compare_state_counts
 from .hmm.model import HiddenMarkovModel as HiddenMarkovModel
-from .hmm.restarts import fit_hmm as fit_hmm
-from .hmm.selection import compare_state_counts as compare_state_counts
 from .hmm.sequences import measured as measured
 from .linalg.extended_float import TOO_LARGE as TOO_LARGE
 from .mcmc.gibbs import gibbs as gibbs

@@ -10,8 +10,8 @@ from hmmlearn.hmm import CategoricalHMM, GaussianHMM
 import markov_core as mc
 from benchmarks.cases import Trial, case
 from markov_core.examples.hidden import hidden_samples
-from markov_core.hmm.counting import count_hmm
-from markov_core.hmm.selection import compare_state_counts
+from markov_core.hmm.fitting.counting import count_hmm
+from markov_core.hmm.fitting.selection import compare_state_counts
 
 SYMBOLS = 20
 ITERATIONS = 3

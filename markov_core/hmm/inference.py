@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from markov_core.errors import MarkovError, counted
-from markov_core.hmm import forward_backward
 from markov_core.hmm.observations import Observations, block_length
-from markov_core.hmm.padding import group_for, padded
 from markov_core.hmm.parameters import HmmParameters
-from markov_core.hmm.viterbi import viterbi
+from markov_core.hmm.passes import forward_backward
+from markov_core.hmm.passes.padding import group_for, padded
+from markov_core.hmm.passes.viterbi import viterbi
 from markov_core.numerics import Floats, Ints
 
 MAX_CELLS = 500_000_000

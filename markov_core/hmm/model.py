@@ -8,9 +8,10 @@ import pandas as pd
 from markov_core.chain.simulation.sampler import generator, sampler_of
 from markov_core.chain.walks import MAX_STEPS, walk_codes
 from markov_core.errors import whole_number
-from markov_core.hmm import inference, training
-from markov_core.hmm.baum_welch import EmOptions
+from markov_core.hmm import inference
 from markov_core.hmm.definition import HmmDefinition
+from markov_core.hmm.fitting import training
+from markov_core.hmm.fitting.baum_welch import EmOptions
 from markov_core.hmm.sequences import labelled_rows
 from markov_core.numerics import Ints, Progress, Seed
 

@@ -9,7 +9,7 @@ import numpy as np
 from markov_core.errors import MarkovError
 from markov_core.hmm import inference
 from markov_core.hmm.definition import HmmDefinition
-from markov_core.hmm.forward_backward import log_of
+from markov_core.hmm.passes.forward_backward import log_of
 from markov_core.numerics import Floats, Ints
 from markov_core.probabilities import format_log, format_number
 

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 
 from markov_core import HiddenMarkovModel, MarkovError, fit_hmm, read_sequences
 from markov_core.examples.hidden import hidden_samples
-from markov_core.hmm.counting import count_hmm
-from markov_core.hmm.selection import compare_state_counts, memorising
+from markov_core.hmm.fitting.counting import count_hmm
+from markov_core.hmm.fitting.selection import compare_state_counts, memorising
 from tests.hmm.oracles import H, peer_of, random_model
 
 CASINO = hidden_samples()["Dishonest casino"].model

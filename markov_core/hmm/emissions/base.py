@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from markov_core.caching import cached_property
-from markov_core.hmm.forward_backward import below_peaks
 from markov_core.hmm.observations import Observations
+from markov_core.hmm.passes.forward_backward import below_peaks
 from markov_core.numerics import Bools, Floats, Ints
 
 STRETCH = 20

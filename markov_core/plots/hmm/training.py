@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from markov_core.errors import MarkovError, quoted
-from markov_core.hmm.training import Training
+from markov_core.hmm.fitting.training import Training
 from markov_core.numerics import Floats
 from markov_core.plots.axes import titled
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure

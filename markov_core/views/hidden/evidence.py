@@ -9,8 +9,8 @@ from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, counted, listing
 from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.sequences import Sequences
-from markov_core.hmm.counting import check_aligned
 from markov_core.hmm.emissions.kinds import KINDS
+from markov_core.hmm.fitting.counting import check_aligned
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.observations import Observations
 from markov_core.hmm.sequences import measured, number_sequences, without_firsts

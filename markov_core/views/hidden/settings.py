@@ -9,8 +9,8 @@ from markov_core.document.settings import Seed, Settings
 from markov_core.errors import MarkovError
 from markov_core.examples.hidden import hidden_samples
 from markov_core.hmm.draft import Kind, ModelDraft
+from markov_core.hmm.fitting.restarts import RESTARTS
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.restarts import RESTARTS
 from markov_core.views.reading.settings import ReadingSettings
 
 OPENING_SAMPLE = "Dishonest casino"

@@ -8,9 +8,9 @@ import pandas as pd
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import arguments, counted
 from markov_core.hmm.draft import check_editable
+from markov_core.hmm.fitting.restarts import most_iterations
+from markov_core.hmm.fitting.selection import compare_state_counts, memorising
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.restarts import most_iterations
-from markov_core.hmm.selection import compare_state_counts, memorising
 from markov_core.plots.hmm.training import state_count_chart
 from markov_core.probabilities import format_log, format_number
 from markov_core.views.answer import Answer

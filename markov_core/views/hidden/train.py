@@ -6,11 +6,11 @@ from typing import Any
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, arguments, counted
 from markov_core.files.hmm_file import hmm_to_json
-from markov_core.hmm.counting import count_hmm
 from markov_core.hmm.draft import check_editable
+from markov_core.hmm.fitting.counting import count_hmm
+from markov_core.hmm.fitting.restarts import fit_hmm, most_iterations
+from markov_core.hmm.fitting.training import Training
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.restarts import fit_hmm, most_iterations
-from markov_core.hmm.training import Training
 from markov_core.numerics import Progress
 from markov_core.plots.hmm.model import table_heatmap
 from markov_core.plots.hmm.training import training_chart

@@ -8,9 +8,9 @@ import numpy as np
 
 from markov_core.chain.validation import START
 from markov_core.errors import MarkovError, listing, quoted, whole_number
-from markov_core.hmm import baum_welch
-from markov_core.hmm.baum_welch import EmOptions, EmRun
 from markov_core.hmm.definition import HmmDefinition
+from markov_core.hmm.fitting import baum_welch
+from markov_core.hmm.fitting.baum_welch import EmOptions, EmRun
 from markov_core.hmm.inference import new_rows
 from markov_core.hmm.observations import Observations
 from markov_core.hmm.parameters import HmmParameters

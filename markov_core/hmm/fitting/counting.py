@@ -10,14 +10,14 @@ from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.contexts import count_windows
 from markov_core.estimation.sequences import Sequences
 from markov_core.hmm import inference
-from markov_core.hmm.baum_welch import checked_pseudocount
 from markov_core.hmm.emissions.base import Emissions, row_shares
 from markov_core.hmm.emissions.kinds import emission_kind
+from markov_core.hmm.fitting.baum_welch import checked_pseudocount
+from markov_core.hmm.fitting.restarts import check_fit_size, training_data
+from markov_core.hmm.fitting.training import Training, unseen_rows
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.observations import Observations
 from markov_core.hmm.parameters import HmmParameters
-from markov_core.hmm.restarts import check_fit_size, training_data
-from markov_core.hmm.training import Training, unseen_rows
 from markov_core.numerics import Bools, Floats
 
 

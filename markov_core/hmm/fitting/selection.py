@@ -9,14 +9,19 @@ import pandas as pd
 from markov_core.chain.simulation.sampler import generator
 from markov_core.errors import MarkovError, whole_number
 from markov_core.hmm import inference
-from markov_core.hmm.baum_welch import EmOptions
 from markov_core.hmm.definition import MAX_HIDDEN_STATES
 from markov_core.hmm.emissions.kinds import emission_kind
+from markov_core.hmm.fitting.baum_welch import EmOptions
+from markov_core.hmm.fitting.restarts import (
+    RESTARTS,
+    best_of_restarts,
+    check_fit_size,
+    training_data,
+)
+from markov_core.hmm.fitting.training import ITERATIONS
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.observations import Observations
 from markov_core.hmm.parameters import HmmParameters
-from markov_core.hmm.restarts import RESTARTS, best_of_restarts, check_fit_size, training_data
-from markov_core.hmm.training import ITERATIONS
 from markov_core.numerics import Bools, Progress, Seed, progress_between
 from markov_core.probabilities import format_number
 

@@ -17,7 +17,7 @@ import math
 
 import numpy as np
 
-from markov_core.hmm.padding import Group
+from markov_core.hmm.passes.padding import Group
 from markov_core.numerics import Floats, Ints, kernel
 
 _TRUSTED = 2.0**-430

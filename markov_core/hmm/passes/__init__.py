@@ -1,0 +1,1 @@
+"""The compiled passes, which know only a table of log-likelihoods."""
