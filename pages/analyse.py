@@ -1,6 +1,6 @@
 """Analyse: ask what happens, how likely it is and how soon."""
 
-from markov_core.views.analyse import compare
+from markov_core.views.analyse.other_chains import compare
 from markov_core.views.analyse.questions import QUESTIONS, AnalyseSettings
 from pages.parts.analyse.compare import compare_controls
 from pages.parts.analyse.controls import CONTROLS, working_controls

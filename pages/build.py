@@ -3,7 +3,7 @@
 import streamlit as st
 
 from markov_core.document.lettered_draft import expressions_in
-from markov_core.views.build import answer
+from markov_core.views.build.answers import answer
 from markov_core.views.display import DiagramSettings
 from pages.parts.build.matrix import by_columns_switch, show_matrix
 from pages.parts.build.rates import rates_switch

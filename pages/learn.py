@@ -3,7 +3,7 @@
 import streamlit as st
 
 from markov_core.examples.lessons import LESSONS
-from markov_core.views.learn import LearnSettings, answer, verdict
+from markov_core.views.learn.answers import LearnSettings, answer, verdict
 from pages.parts.shell import PAGES
 from pages.parts.stage.slider import live_slider
 from pages.parts.state.binder import action
@@ -50,7 +50,7 @@ def slide(position: float, gesture: str) -> None:
 
 
 def example_button(_: object) -> None:
-    from markov_core.views.lesson_examples import DESTINATIONS  # It loads most other pages.
+    from markov_core.views.learn.lesson_examples import DESTINATIONS  # It loads most other pages.
 
     def open_example() -> None:
         work = workspace()

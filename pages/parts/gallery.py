@@ -12,7 +12,7 @@ from markov_core.examples.gallery import CONCEPTS, GALLERY, MODELS, RATE_MODELS
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.geometry import scene_of
 from markov_core.plots.diagram.svg import thumbnail_svg
-from markov_core.views.gallery import GallerySettings
+from markov_core.views.build.gallery import GallerySettings
 from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import say

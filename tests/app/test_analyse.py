@@ -3,10 +3,10 @@
 import pytest
 
 import markov_core as mc
-from markov_core.views.analyse.derivations import DerivedSettings
+from markov_core.views.analyse.other_chains.derivations import DerivedSettings
+from markov_core.views.analyse.other_chains.scenarios import CompareSettings
 from markov_core.views.analyse.probability import ProbabilitySettings
 from markov_core.views.analyse.questions import TITLES, AnalyseSettings
-from markov_core.views.analyse.scenarios import CompareSettings
 from markov_core.views.display import DisplaySettings
 from tests.app.driver import checked, click, open_page, sentences, work
 from tests.app.stage import enter, send, type_in

@@ -8,7 +8,7 @@ import openpyxl
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.files.source import Source
-from markov_core.views.importing import ImportSettings, imported
+from markov_core.views.build.importing import ImportSettings, imported
 from tests.app.driver import checked, open_page, sentences, work
 from tests.chains import cycle
 

@@ -1,7 +1,7 @@
 import pytest
 
 from markov_core.examples.lessons import LESSONS
-from markov_core.views.learn import LearnSettings
+from markov_core.views.learn.answers import LearnSettings
 from tests.app.driver import checked, click, open_page, sentences, work
 from tests.app.stage import parts, slide
 

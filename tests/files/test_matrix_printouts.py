@@ -8,7 +8,7 @@ import markov_core as mc
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.files.source import Source
-from markov_core.views.importing import imported
+from markov_core.views.build.importing import imported
 from tests.chains import cycle
 from tests.files.test_matrix_file import EXPECTED, read
 

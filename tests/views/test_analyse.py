@@ -16,9 +16,9 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.files.export.code import python_snippet
 from markov_core.linalg import fundamental_matrix
-from markov_core.views.analyse.derivations import DerivedSettings
-from markov_core.views.analyse.derived import adopted
 from markov_core.views.analyse.hitting import HittingSettings
+from markov_core.views.analyse.other_chains.derivations import DerivedSettings
+from markov_core.views.analyse.other_chains.derived import adopted
 from markov_core.views.analyse.probability import ProbabilitySettings
 from markov_core.views.analyse.questions import GROUPS, QUESTIONS, TITLES
 from markov_core.views.analyse.rewards import RewardColumn, WorthSettings

@@ -10,10 +10,10 @@ from markov_core.document import saved
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.files.export.code import python_snippet
-from markov_core.views.analyse import scenarios
-from markov_core.views.analyse.compare import answer
+from markov_core.views.analyse.other_chains import scenarios
+from markov_core.views.analyse.other_chains.compare import answer
+from markov_core.views.analyse.other_chains.scenarios import CompareSettings
 from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
-from markov_core.views.analyse.scenarios import CompareSettings
 from markov_core.views.catalogue import kind_of
 from tests.chain.oracle import typed
 from tests.views.test_analyse import CITY, shown

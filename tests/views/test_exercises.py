@@ -15,11 +15,12 @@ from markov_core.document.rule_table import RuleTable
 from markov_core.examples.entries import matrix
 from markov_core.family.expressions import parse_expression
 from markov_core.files.matrix.lettered import lettered
-from markov_core.views.analyse import compare, scenarios, worth
-from markov_core.views.analyse.derivations import OPERATIONS
+from markov_core.views.analyse import worth
 from markov_core.views.analyse.hitting import HittingSettings
+from markov_core.views.analyse.other_chains import compare, scenarios
+from markov_core.views.analyse.other_chains.derivations import OPERATIONS
+from markov_core.views.analyse.other_chains.scenarios import CompareSettings
 from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
-from markov_core.views.analyse.scenarios import CompareSettings
 from markov_core.views.blocks import Table
 from tests.chain.oracle import typed
 from tests.views.reading_answers import blocks, latex, words

@@ -27,10 +27,10 @@ from markov_core.views.analyse import (
 from markov_core.views.analyse.rewards import RewardColumn, WorthSettings
 from markov_core.views.blocks import Figure, Table
 from markov_core.views.budget import server_budget
+from markov_core.views.build.importing import imported
 from markov_core.views.converge import answers as converge
 from markov_core.views.converge.settings import ConvergeSettings
 from markov_core.views.host import Host, hosted_by
-from markov_core.views.importing import imported
 from markov_core.views.letters import probe, sweep
 from tests.views.reading_answers import CITY, blocks, latex, words
 

@@ -9,8 +9,9 @@ import markov_core as mc
 from markov_core.document.chain_model import ChainModel
 from markov_core.estimation.relabelling import renamed
 from markov_core.examples.samples import SAMPLES
-from markov_core.views.analyse import derived, hitting, speed
-from markov_core.views.analyse.derivations import DerivedSettings
+from markov_core.views.analyse import hitting, speed
+from markov_core.views.analyse.other_chains import derived
+from markov_core.views.analyse.other_chains.derivations import DerivedSettings
 from markov_core.views.blocks import Figure, Table
 from markov_core.views.fit.rates.answers import answer
 from markov_core.views.fit.rates.settings import RateSettings, Timed, usual_period

@@ -4,7 +4,7 @@ import markov_core as mc
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.examples.texts import TEXTS
-from markov_core.views.lesson_examples import DESTINATIONS
+from markov_core.views.learn.lesson_examples import DESTINATIONS
 from markov_core.views.report import section
 from markov_core.views.sentences import Notice
 from markov_core.views.text.answers import VIEWS, answer

@@ -5,7 +5,6 @@ from typing import Literal
 from markov_core.document.settings import Settings
 from markov_core.views.analyse import (
     absorption,
-    derived,
     hitting,
     kind,
     passage,
@@ -15,7 +14,8 @@ from markov_core.views.analyse import (
     speed,
     worth,
 )
-from markov_core.views.analyse.derivations import DerivedSettings
+from markov_core.views.analyse.other_chains import derived
+from markov_core.views.analyse.other_chains.derivations import DerivedSettings
 from markov_core.views.analyse.rewards import WorthSettings
 from markov_core.views.answer import View
 

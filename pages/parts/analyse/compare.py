@@ -8,10 +8,10 @@ import streamlit as st
 
 from markov_core.document.document import Document
 from markov_core.errors import MarkovError
-from markov_core.views.analyse import scenarios
-from markov_core.views.analyse.compare import comparison
+from markov_core.views.analyse.other_chains import scenarios
+from markov_core.views.analyse.other_chains.compare import comparison
+from markov_core.views.analyse.other_chains.scenarios import Compared, CompareSettings, Scenario
 from markov_core.views.analyse.questions import TITLES
-from markov_core.views.analyse.scenarios import Compared, CompareSettings, Scenario
 from pages.parts.analyse.controls import CONTROLS
 from pages.parts.build.matrix import show_matrix
 from pages.parts.state.binder import action, bind

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from markov_core.views.analyse.derivations import DerivedSettings
-from markov_core.views.analyse.derived import adopted
+from markov_core.views.analyse.other_chains.derivations import DerivedSettings
+from markov_core.views.analyse.other_chains.derived import adopted
 from markov_core.views.letters.state_formulas import variables_of
 from pages.parts.analyse.rewards import listed_states
 from pages.parts.stage.grid import text_grid

@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from markov_core.chain.editing.draft import MAX_EDITED_STATES
+from markov_core.views.analyse.other_chains.scenarios import CompareSettings
 from markov_core.views.analyse.rewards import ELSEWHERE, MAX_COLUMNS, RewardColumn, WorthSettings
-from markov_core.views.analyse.scenarios import CompareSettings
 from markov_core.views.letters.state_formulas import variables_of
 from pages.parts.stage.grid import text_grid
 from pages.parts.stage.sheet import Sheet

@@ -10,8 +10,8 @@ from markov_core.errors import MarkovError, Undecided
 from markov_core.files.matrix.values import VALUE_KINDS
 from markov_core.files.source import Source
 from markov_core.files.table.workbook import sheet_names
+from markov_core.views.build.importing import ImportSettings, imported
 from markov_core.views.host import in_turn, remember
-from markov_core.views.importing import ImportSettings, imported
 from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import problem

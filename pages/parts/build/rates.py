@@ -28,7 +28,7 @@ def steps_button(label: str, operation: str, length: float | None = None) -> Non
     """Show on Analyse a chain in steps that is made from the rates."""
 
     def go() -> None:
-        from markov_core.views.analyse.derivations import DerivedSettings
+        from markov_core.views.analyse.other_chains.derivations import DerivedSettings
         from markov_core.views.analyse.questions import AnalyseSettings
 
         work, steps = workspace(), {} if length is None else {"steps": f"{length:.12g}"}

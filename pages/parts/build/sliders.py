@@ -8,7 +8,7 @@ import streamlit as st
 from markov_core.chain.editing.draft import Draft
 from markov_core.chain.units import round_time
 from markov_core.numerics import top_k
-from markov_core.views.build import BuildSettings
+from markov_core.views.build.answers import BuildSettings
 from pages.parts.stage.slider import live_slider
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, say

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from markov_core.chain.editing.draft import MAX_EDITED_STATES, Draft
-from markov_core.views.build import BuildSettings
+from markov_core.views.build.answers import BuildSettings
 from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.form import Form

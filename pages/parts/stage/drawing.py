@@ -14,7 +14,7 @@ from markov_core.plots.diagram.figure import scene_figure
 from markov_core.plots.diagram.film import token_rules
 from markov_core.plots.diagram.geometry import Scene, scene_of
 from markov_core.plots.web import figure_json
-from markov_core.views.build import Drawing
+from markov_core.views.build.answers import Drawing
 from markov_core.views.display import DiagramSettings
 from markov_core.views.host import remember
 from pages.parts.stage.component import Edit, mount

@@ -21,7 +21,7 @@ from markov_core.views.blocks import (
     Table,
     Triangle,
 )
-from markov_core.views.build import Drawing
+from markov_core.views.build.answers import Drawing
 from markov_core.views.display import DisplaySettings
 from markov_core.views.host import in_turn, remember
 from markov_core.views.player import Player

@@ -10,9 +10,9 @@ from markov_core.errors import MarkovError, Undecided, quoted
 from markov_core.files.export.code import python_snippet
 from markov_core.plots.chain.analysis import difference_plane, scenario_bars
 from markov_core.views.analyse.common import amount
+from markov_core.views.analyse.other_chains.scenarios import CompareSettings, Scenario
 from markov_core.views.analyse.questions import QUESTIONS
 from markov_core.views.analyse.rewards import WorthSettings
-from markov_core.views.analyse.scenarios import CompareSettings, Scenario
 from markov_core.views.analyse.worth import TOTAL
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table

@@ -18,7 +18,7 @@ from markov_core.errors import MarkovError, counted
 from markov_core.linalg.matrices import dense
 from markov_core.probabilities import format_cell, parse_number
 from markov_core.views.analyse.common import MOST_INSTANT_STATES, Solved, matrix_table
-from markov_core.views.analyse.derivations import OPERATIONS, DerivedSettings, Made
+from markov_core.views.analyse.other_chains.derivations import OPERATIONS, DerivedSettings, Made
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Diagram, Formula, Later
 from markov_core.views.host import remember

@@ -16,7 +16,7 @@ from markov_core.views.converge.settings import ConvergeSettings
 from markov_core.views.fit.settings import FitChoices, FitSettings, FitView
 from markov_core.views.hidden.editing import with_sample
 from markov_core.views.hidden.settings import HiddenSettings
-from markov_core.views.learn import LearnSettings
+from markov_core.views.learn.answers import LearnSettings
 from markov_core.views.letters.sweep import SweepSettings
 from markov_core.views.metropolis.common import MetropolisSettings
 from markov_core.views.reading.settings import ReadingSettings, with_text

@@ -1,0 +1,1 @@
+"""The Build page: its answer, the gallery and Import."""

@@ -1,0 +1,1 @@
+"""The Learn page: a lesson's answer, and where its example opens."""
