@@ -44,6 +44,16 @@ ASKED = [
     ("id,state,begin,n|1,a,1,2|1,b,3,1|1,a,4,2|1,b,6,1", "a a b a a b"),
     ("id,seq|1,a/2-b/1|2,b/2", "a a b | b b"),
     ("id,seq|1,2a1b|2,2b", "a a b | b b"),
+    (
+        "user,time,page,deal|1,1,a,signed|1,2,b,signed|2,1,b,declined|2,2,a,declined",
+        "a b signed | b a declined",
+    ),
+    ("journey,step,page,homes|1,1,a,30|1,2,b,30|2,1,b,7|2,2,a,7", "a b*30 | b a*7"),
+    ("user,t,task,phase|1,1,a,on|1,2,a,off|1,3,b,on|1,4,b,off|1,5,c,on|1,6,c,off", "a b c"),
+    ("path,no_sale,sale|a > b,7,2|b,9,0", "a b sale*2 | a b no_sale*7 | b no_sale*9"),
+    ("path,n|a > b,3|a > NA,5", "a b*3 | a NA*5"),
+    ("id,t1,t2,t3|1,a,b,#|2,b,a,b", "a b | b a b"),
+    ("game,rallies|1,HHAH|2,AAHA|3,HAH", "H H A H | A A H A | H A H"),
     ("ch,sex|0110,F|1001,M", "0 1 1 0 | 1 0 0 1"),
     ("Pfad,Nutzer|a > b,7|b > a,7|a > a,2", "a b*7 | b a*7 | a a*2"),
     (
@@ -118,3 +128,13 @@ def test_lengths_beside_times_make_spells_for_rates():
     text = "id,state,begin,n\n1,a,1,2\n1,b,3,1\n1,a,4,6"
     data = read(text, time="begin", lasts="n", every="row")
     assert mc.fit_rates(data, observed="changes").rate("a", "b") == pytest.approx(1 / 8)
+
+
+def test_a_category_of_the_states_does_not_split_a_subject():
+    text = table("user,time,section,page|1,1,x,a|1,2,y,b|1,3,x,c|1,4,y,d|1,5,x,a")
+    assert spelled(read(text, state="page")) == "a b c d a"
+
+
+def test_a_small_panel_of_amounts_needs_bins():
+    with pytest.raises(mc.Undecided, match="bins"):
+        read(table("shop,Jan,Feb,Mar|a,90,104,120|b,127,141,173|c,164,182,226"))

@@ -80,7 +80,8 @@ def names_time(column: Column) -> bool:
 
 
 def names_loss(words: frozenset[str]) -> bool:
-    return bool(words & LOST or (words & WON and words & {"non", "not", "no"}))
+    negated = words & {"non", "not", "no"} and len(words) > 1 and "of" not in words
+    return bool(words & LOST or negated)
 
 
 def is_index(column: Column) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from markov_core.errors import MarkovError
 from markov_core.files.choices import Choices
 from markov_core.files.plan import headers
@@ -85,11 +87,28 @@ def _candidates(sample: Sample, choices: Choices, free: Columns) -> tuple[Column
         drop([first] * (sorted_ids or many or sample.numbers_rows(first)))
     drop(c for c in columns if c.kind == "text" and (c.unique and c.distinct > 11))
     drop(c for c in columns if c.kind == "text" and not c.categorical)
-    columns.sort(key=lambda column: _rank(sample, column, amounts))
+    paired = [column for column in columns if _divides_bouts(sample, column, columns, subject)]
+    columns.sort(key=lambda column: (column in paired, _rank(sample, column, amounts)))
     columns = sample.unmirrored(columns)
     if subject or not first.headed or columns[0].words & headers.STATE_LIKE:
         drop(c for c in amounts if not headers.names_state(c))
-    return columns, _named(without(columns, keys, steady), without(columns, keys))
+    return columns, _named(without(columns, keys, steady, paired), without(columns, keys))
+
+
+def _divides_bouts(sample: Sample, column: Column, others: Columns, subject: Columns) -> bool:
+    """Its few values come round in turn, and another column changes just when they start again."""
+    size = sample.distinct(column)
+    if not 2 <= size <= 4 or sample.size < 3 * size:
+        return False
+    rows = np.argsort(sample.key(subject), kind="stable")[: sample.size // size * size]
+    if (sample.key([column])[rows].reshape(-1, size) != np.arange(size)).any():
+        return False
+    for other in (c for c in others if c.kind == "text" and not sample.fixed(c, subject)):
+        bouts = sample.key([other])[rows].reshape(-1, size)
+        recurs = np.count_nonzero(np.diff(bouts[:, 0])) >= sample.distinct(other)
+        if (subject or recurs) and not np.ptp(bouts, axis=1).any():
+            return True
+    return False
 
 
 def _rank(sample: Sample, column: Column, amounts: Columns) -> tuple[object, ...]:

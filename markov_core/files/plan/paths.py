@@ -122,4 +122,7 @@ def _letters(column: Column, alone: bool) -> bool | None:
     if named or length > 20:
         plausible = text.isupper() or 3 * letters < len(text)
         return (letters <= 2 * _LETTERS and length >= 2 and plausible) or None
-    return (length >= 4 and letters <= 6 and 2 * letters < len(text)) or None
+    if length >= 4:
+        return (letters <= 6 and 2 * letters < len(text)) or None
+    mixed = 2 * sum(len(set(cell)) > 1 for cell in cells) > len(cells)
+    return False if length > 3 and mixed and column.unique and 4 * letters < len(text) else None

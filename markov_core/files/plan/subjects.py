@@ -132,6 +132,12 @@ def _splits(sample: Sample, state: Column, who: Column, part: Column, time: Colu
     if time and sample.share(who, *time) < 0.8 and sample.share(who, part, *time) >= NEARLY_ALL:
         return True
     (before, after), parts = sample.successive([who], time), sample.key([part])
+    states, (own, later) = sample.key([state]), sample.successive([who, part], time)
+    # A column that the state determines is its category, unless it is a rater with its own scale.
+    if sample.distinct(state, part) == sample.distinct(state) > sample.distinct(part):
+        restless = len(later) > 2 and not (states[own] == states[later]).any()
+        if part.words & (headers.STATE_LIKE - headers.STATE) or (restless and who.distinct == 1):
+            return False
     switches = np.count_nonzero(parts[before] != parts[after])
     # A sample may lack the rows between, so there it takes evidence to rule raters out.
     few = part.kind == "text" and part.distinct <= 6
@@ -144,7 +150,6 @@ def _splits(sample: Sample, state: Column, who: Column, part: Column, time: Colu
     if part.distinct > MAX_GROUPS or (part.kind != "text" and sample.fixed(state, [part])):
         return False
     # Two raters of one firm: a state follows from its own rater's last, not from the last row.
-    states, (own, later) = sample.key([state]), sample.successive([who, part], time)
     previous = np.zeros(sample.size, np.int64)
     previous[after] = before
     if len(later) < 3:

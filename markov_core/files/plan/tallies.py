@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from markov_core.errors import MarkovError
 from markov_core.files.choices import Choices
@@ -74,7 +75,7 @@ def _is_count(sample: Sample, column: Column) -> bool:
         return True
     numbers = sample.numbers([column])
     ids = sample.numbers_rows(column) or (headers.names_subject(column) and column.at == 0)
-    ids = ids or (headers.names_identifier(column) and column.words != {"no"})
+    ids = ids or (headers.names_identifier(column) and not re.match(r"(?i)no", column.header))
     other = column.words & (headers.MEASURE - {"weight"}) or headers.names_time(column)
     return not ids and not other and not ((numbers % 1 > 0) | (numbers < 0)).any()
 
@@ -138,7 +139,7 @@ def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
     if not free or not (subject or choices.idle):
         return [], [], []
     earlier = sample.successive(subject, sample.pick(choices, "time"))[0]
-    endings, sure = [], []
+    endings, sure, plain = [], [], bool(state.words & {"state", "status"})
     wins = [
         c
         for c in free
@@ -155,10 +156,10 @@ def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
             continue
         steady, flag = sample.fixed(column, subject), column in wins or is_flag(column)
         told = any(words(cell) & (headers.WON | headers.LOST) for cell in column.counts)
-        attribute = state.words & {"state", "status"} or column.words & {"sex", "male", "female"}
+        attribute = plain or column.words & {"sex", "male", "female"}
         if (
             last
-            or (steady and (told or (flag and not attribute)))
+            or (steady and (told or ((flag or _tells_fate(column)) and not attribute)))
             or (_names_outcome(column) and (steady or flag))
         ):
             won = flag and column.words & headers.WON and not column.words & headers.MEASURE
@@ -168,8 +169,28 @@ def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
                 sure += [column] * bool(
                     won and (last or steady) and column.name not in state.counts
                 )
-    counts = [c for c in free if _names_count(c) or c.words == {"weight"}]
+    tallied = not plain and _lists_variants(sample, choices)
+    counts = [
+        c
+        for c in free
+        if _names_count(c) or c.words == {"weight"} or (tallied and c.distinct > 1 and not c.years)
+    ]
     return endings, [c for c in counts if _is_count(sample, c) and sample.fixed(c, subject)], sure
+
+
+def _tells_fate(column: Column) -> bool:
+    """It is a second column of states, or its cells say what happened, as "declined" does."""
+    happened = any(re.fullmatch(r"(?i)[a-z]{3,}ed( \w+)?", cell) for cell in column.counts)
+    return column.kind == "text" and (happened or column.words - {"final"} == {"status"})
+
+
+def _lists_variants(sample: Sample, choices: Choices) -> bool:
+    """The subjects are paths rather than people, and no two are alike, as in a tally."""
+    subject = sample.pick(choices, "subject")
+    if not any(column.words & (headers.PATH | {"variant", "pattern"}) for column in subject):
+        return False
+    walks = pd.Series(sample.key(sample.pick(choices, "state"))).groupby(sample.key(subject))
+    return not walks.agg(tuple).duplicated().any()
 
 
 def _ways(sample: Sample, choices: Choices, endings: Columns, counts: Columns) -> Iterator[Way]:

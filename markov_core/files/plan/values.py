@@ -73,7 +73,8 @@ def is_measurement(columns: Columns) -> bool:
     if any(column.kind == "decimal" for column in judged[:3]):
         return distinct > min(12, cells / 2)
     labels = first.words & headers.STATE_LIKE or (not first.header and 5 * distinct < cells)
-    return (distinct > 30 and not labels) or (cells >= 20 and distinct > 0.8 * cells)
+    enough = 9 if len(judged) > 2 and first.headed else 20
+    return (distinct > 30 and not labels) or (cells >= enough and distinct > 0.8 * cells)
 
 
 def bin_options(panel: bool) -> list[Option]:
@@ -141,8 +142,14 @@ def odd_cells(sample: Sample, choices: Choices) -> Question | None:
         paths = [[step.strip() for step in cell.split(choices.mark)] for cell in cells]
         inner = {step.lower() for path in paths for step in path[:-1]}
         ends = {path[-1].lower() for path in paths if len(path) > 1}
-        if choices.missing is None and "null" in ends - inner:  # It ends the paths that were lost.
-            return Question("", [Option({"missing": [m for m in marks if m != "null"]}, "")])
+        lost = [mark for mark in marks if mark.lower() in ends - inner]
+        if choices.missing is None and lost:  # It may end the paths that were lost.
+            kept = [mark for mark in marks if mark not in lost]
+            options = [
+                Option({"missing": kept}, "It is how they ended", "null" in lost),
+                Option({"missing": marks}, "It is missing"),
+            ]
+            return Question(f"Some paths end in {listing(lost)}. What does it mean?", options)
         cells = {step for path in paths for step in path}
     elif choices.layout == "letters":
         cells = set("".join(cell[:2_000] for cell in cells)) - {" "}
