@@ -10,6 +10,9 @@ from markov_core.errors import MarkovError, quoted
 FORMAT = "markov-lab"
 VERSION = 2
 
+_BEFORE_JSON = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
+"""White space, and the byte-order marks that an editor may add."""
+
 
 def dump(kind: str, body: Mapping[str, Any]) -> str:
     """JSON with one field a line."""
@@ -23,6 +26,12 @@ def dump(kind: str, body: Mapping[str, Any]) -> str:
 
 def load(data: bytes | str, kind: str, *earlier_kinds: str) -> dict[str, Any]:
     """The fields of a saved `kind`, in any version so far. Read them inside `reading`."""
+    opening = data[:100].encode(errors="replace") if isinstance(data, str) else data[:100]
+    if not opening.lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
+        raise MarkovError(
+            f"This is not a saved {kind}, which is a JSON file from Markov Lab. If it holds "
+            "observations, open it on Fit or Hidden states; a matrix opens under Import on Build."
+        )
     try:
         fields = json.loads(data)
         json.dumps(fields, ensure_ascii=False).encode()  # Half a surrogate pair cannot be shown.

@@ -39,7 +39,7 @@ def saved_model(data: bytes | str) -> ChainModel:
     """The chain in a saved file."""
     fields = _fields(data)
     if fields.get("model") is None:
-        raise MarkovError("This file holds a page with no chain. Open it from the Share menu.")
+        raise MarkovError("This file holds a page with no chain. Open it from the Save menu.")
     with envelope.reading(_DOCUMENT):
         return _model(fields["model"])
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from markov_core.document import envelope
-from markov_core.errors import MarkovError, quoted
 from markov_core.files.source import Source
 from markov_core.hmm.definition import NamedTable
 from markov_core.hmm.emissions.kinds import emission_kind
@@ -26,14 +25,7 @@ def hmm_to_json(model: HiddenMarkovModel) -> str:
 
 def read_hmm(file: object) -> HiddenMarkovModel:
     """The model in a file from `hmm_to_json`: a path, bytes or an open file."""
-    source = Source.of(file)
-    content = source.read()
-    if b"{" not in content[:100]:
-        raise MarkovError(
-            f"{quoted(source.name)} is not a saved model, which is a JSON file. If it holds "
-            "observations, read it as those: From a file on the page, or read_sequences in Python."
-        )
-    fields = envelope.load(content, _KIND)
+    fields = envelope.load(Source.of(file).read(), _KIND)
     with envelope.reading(_KIND):
         if not all(isinstance(name, str) for name in fields["states"] + fields["symbols"]):
             raise TypeError("A name is not text.")

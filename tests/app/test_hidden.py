@@ -113,7 +113,7 @@ def test_a_saved_model_opens_and_another_file_changes_nothing():
         assert uploader.proto.max_upload_size_mb == 5
         checked(uploader.set_value([("h.json", content.encode(), "application/json")]).run())
         assert model_of(app).states == ("A", "B")
-    assert "not a saved model" in sentences(app, "problem")
+    assert "not a saved hidden Markov model" in sentences(app, "problem")
 
 
 def test_a_second_rename_or_a_removal_takes_the_state_that_was_meant():

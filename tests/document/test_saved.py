@@ -129,6 +129,17 @@ def test_a_link_holds_its_own_page_and_leaves_other_work_alone():
     assert theirs.open(mine.excerpt("metropolis", with_chain=False)).model is theirs.model
 
 
+@pytest.mark.parametrize("data", [b"", b"\x89PNG\r\n{", b"%PDF-1.4", b"PK\x03\x04", b"1,0\n0,1"])
+def test_another_kind_of_file_is_not_called_damaged(data):
+    with pytest.raises(mc.MarkovError, match="not a saved document"):
+        saved.from_json(data, kind_of)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_file_saved_again_by_an_editor_opens(encoding):
+    assert saved.saved_model(VERSION_1_FILE.encode(encoding)).title == "Weather"
+
+
 @pytest.mark.parametrize("settings", [{"walk": {"steps": 10**9}}, {"walk": 3}, {"nonsense": {}}])
 def test_settings_past_their_limits_are_refused(settings):
     fields = json.loads(saved.to_json(Document(ChainModel.of(cycle(3))).excerpt()))

@@ -60,5 +60,5 @@ def test_damaged_normal_emissions_are_refused(value):
 
 
 def test_a_table_is_not_called_a_damaged_model():
-    with pytest.raises(MarkovError, match=r"not a saved model.*If it holds observations"):
+    with pytest.raises(MarkovError, match=r"not a saved hidden.*If it holds observations"):
         read_hmm(b"day,weather\n1,sun\n2,rain\n")
