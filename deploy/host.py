@@ -93,7 +93,6 @@ def site(url: str, port: int | None) -> dict[str, str]:
     return {
         "SITE": f"http://:{port}" if port else f"{public.scheme}://{public.netloc}",
         "PREFIX": prefix,
-        "FRONT_DOOR": f"redir / {prefix}/" if prefix else "",
         "BIND": "bind 127.0.0.1" if port or is_loopback(url) else "",
         # Only the usual port for HTTPS takes over port 80 as well.
         "REDIRECTS": "auto_https disable_redirects" if public.port else "",
