@@ -12,9 +12,7 @@ from markov_core.estimation.endings import Endings, classes_of
 from markov_core.numerics import Bools, Floats, Ints
 
 MAX_SMOOTHED_ENTRIES = 10_000_000
-"""The most transitions that pseudocounts may make possible: 3,162 states at order 1."""
-MAX_FALLBACK_ENTRIES = 1_000_000
-"""Where the rows that fall back would hold more, each keeps only its commonest entries."""
+"""The most transitions that pseudocounts, or falling back on one lower order, may add."""
 
 _LARGEST_EXACT_SCALE = 10**6
 
@@ -83,13 +81,13 @@ def _scaled(rows: sparse.csr_array, factors: Floats | Bools) -> sparse.csr_array
 def _successors(counts: Counts, rows: Bools, order: int) -> tuple[Ints, Ints, Ints]:
     """The contexts whose newest state came after the same `order` states that end each of `rows`.
 
-    They are `ranked[first:first + number]` for each row, the commonest first.
+    They are `ranked[first:first + number]` for each row.
     """
     contexts, n_symbols = counts.contexts, len(counts.data.states)
     newest = counts.order - order
     after = row_keys(contexts[:, newest - 1 : -1], n_symbols)
     before = row_keys(contexts[:, newest:], n_symbols)
-    ranked = np.lexsort((-counts.visits, after))
+    ranked = np.argsort(after, kind="stable")
     first, end = (np.searchsorted(after[ranked], before, side) for side in ("left", "right"))
     return ranked, first, (end - first) * rows
 
@@ -105,8 +103,13 @@ def _gathered(ranked: Ints, first: Ints, number: Ints, values: Floats) -> sparse
 def _lower_rows(counts: Counts, rows: Bools, order: int) -> sparse.csr_array:
     """What follows the last `order` states of each row, as counts of contexts that were seen."""
     ranked, first, number = _successors(counts, rows, order)
-    if number.sum() > MAX_FALLBACK_ENTRIES:
-        number = np.minimum(number, MAX_FALLBACK_ENTRIES // rows.sum())
+    if number.sum() > MAX_SMOOTHED_ENTRIES:
+        raise MarkovError(
+            f"The data run out in {rows.sum():,} rows. Filling them from a lower order would add "
+            f"{number.sum():,} transitions, and the limit is {MAX_SMOOTHED_ENTRIES:,}. If the "
+            'sequences ended where they stop, say so under Options, or with stops="exit". '
+            "Otherwise merge rare states or lower the order."
+        )
     return _gathered(ranked, first, number, counts.visits)
 
 

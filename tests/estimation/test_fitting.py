@@ -8,7 +8,6 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import markov_core as mc
-from markov_core.estimation import smoothing
 from tests.estimation.simulated import SEQUENCES
 
 
@@ -124,10 +123,19 @@ def test_too_many_contexts_are_refused(size):
         mc.fit(np.random.default_rng(1).integers(50, size=size), order=6)
 
 
-def test_many_rows_that_fall_back_keep_only_the_commonest_states(monkeypatch):
-    monkeypatch.setattr(smoothing, "MAX_FALLBACK_ENTRIES", 6)
-    result = mc.fit([list("abax"), list("aby"), list("baz")])
-    assert row(result, "x") == {"a": "4/7", "b": "3/7"}
+@pytest.mark.slow
+def test_many_rows_that_fall_back_leave_no_state_out():
+    """Of 1,600 visits, a rare state has one, so it gets that share of a row that ran out."""
+    result = mc.fit([[f"from {at}", f"to {at}"] for at in range(800)], absorbing=[])
+    assert np.asarray(result.chain.stationary()).min() > 0
+    assert set(row(result, "to 0").values()) == {"1/1600"}
+
+
+def test_too_many_rows_that_fall_back_are_refused():
+    visits = [[f"from {at}", f"to {at}"] for at in range(3000)]
+    with pytest.raises(mc.MarkovError, match=r'run out in 3,000 rows.*stops="exit"'):
+        mc.fit(visits)
+    assert mc.fit(visits, stops="exit").count("to 0", "(exit)") == 1
 
 
 @pytest.mark.parametrize(
