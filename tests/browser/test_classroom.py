@@ -31,12 +31,12 @@ def test_picking_from_the_gallery(visit):
     page = visit("/")
     click(page, "Gallery")
     click(page, "Gambler's ruin")
-    page.get_by_role("slider", name="Goal").press("ArrowRight")
-    settle(page)
     click(page, "Load this chain")
-    expect(page.get_by_text("Gambler's ruin (goal 5) · 6 states")).to_be_visible()
     expect(page.get_by_text("Load this chain")).to_be_hidden()
-    click(page, "Undo")
+    page.locator(".st-key-letters").get_by_role("slider").first.press("ArrowRight")
+    for states in (6, 5):
+        expect(page.get_by_text(f"Gambler's ruin · {states} states")).to_be_visible()
+        page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("City and suburbs · 2 states")).to_be_visible()
 
 

@@ -12,7 +12,11 @@ from tests.harness import link_to_model, settle
 
 PATHS = ["/", "/converge", "/analyse", "/walk", "/fit", "/text", "/hidden", "/metropolis", "/learn"]
 OUR_MARKUP = '[data-testid="stHtml"], [data-testid^="stBidiComponent"]'
-INTERPRETED = 'img[src="x"], img[src*="x.png"], .katex, a[href*="127.0.0.1:9/"]'
+# Our own formulas are displayed, so an inline one came from a name.
+INTERPRETED = (
+    'img[src="x"], img[src*="x.png"], a[href*="127.0.0.1:9/"], '
+    ":not(.katex-display) > .katex, .katex-error"
+)
 
 
 def each_view(page):
