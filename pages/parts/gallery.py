@@ -15,7 +15,7 @@ from markov_core.plots.diagram.svg import thumbnail_svg
 from markov_core.views.build.gallery import GallerySettings
 from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import say
+from pages.parts.widgets.display import close, say
 from pages.parts.widgets.form import Form
 
 MENU_KEY = "gallery"
@@ -62,10 +62,10 @@ def _load() -> None:
     settings = workspace()[GallerySettings]
     values = {each.name: value for each, value in settings.chosen.items()}
     workspace().load(settings.entry.build(**values))
-    st.session_state[MENU_KEY] = False
+    close(MENU_KEY)
 
 
 @action
 def _load_blank() -> None:
     workspace().load(ChainModel.of(MarkovChain([["1"]], ["A"]), "New chain"), page="build")
-    st.session_state[MENU_KEY] = False
+    close(MENU_KEY)

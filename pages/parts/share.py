@@ -21,7 +21,7 @@ from markov_core.views.display import ScreenSettings
 from markov_core.views.host import in_turn
 from pages.parts.stage.diagram import diagram_exports
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, notice
+from pages.parts.widgets.display import close, note, notice
 from pages.parts.widgets.download import download
 from pages.parts.widgets.form import Form
 from pages.parts.widgets.render import draw_blocks
@@ -114,4 +114,4 @@ def _open(sources: list[Source]) -> None:
         excerpt = in_turn(partial(saved.from_json, source.read(), kind_of))
         work.commit(work.document.open(excerpt))
         work.destination = excerpt.page or ""
-    st.session_state["save"] = False
+    close("save")

@@ -14,7 +14,7 @@ from markov_core.views.build.importing import ImportSettings, imported
 from markov_core.views.host import in_turn, remember
 from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import problem
+from pages.parts.widgets.display import close, problem
 from pages.parts.widgets.form import Form
 from pages.parts.widgets.render import question
 from pages.parts.widgets.upload import sources_of, uploader
@@ -90,4 +90,4 @@ def _load(option: dict[str, Any]) -> None:
     text = settings.text if len(settings.text) <= _LONGEST_KEPT_TEXT else ""
     rest = replace(settings, text=text, failed=False)
     work.commit(document.put(rest if several else replace(rest, upload=None, sheet=None)))
-    st.session_state["import"] = several  # The form stays open to offer the other sheets.
+    close("import", unless=several)  # The form stays open to offer the other sheets.

@@ -8,6 +8,7 @@ from markov_core.chain.editing.draft import MAX_EDITED_STATES, Draft
 from markov_core.views.build.answers import BuildSettings
 from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
+from pages.parts.widgets.display import close
 from pages.parts.widgets.form import Form
 
 
@@ -32,7 +33,7 @@ def state_form(draft: Draft) -> None:
 
     def remove() -> None:
         _edit(lambda now: now.without_state(at))
-        st.session_state["states"] = False
+        close("states")
 
     st.text_input("Name", required=True, **bind("state name", draft.rows[at], rename))
     st.button("Remove this state", disabled=len(draft.rows) == 1, on_click=action(remove))

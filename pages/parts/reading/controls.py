@@ -19,7 +19,7 @@ from markov_core.labels import label, labels
 from markov_core.views.host import remember
 from markov_core.views.reading.attempt import Attempt, given
 from markov_core.views.reading.settings import ReadingSettings, chosen, typed_edges
-from pages.parts.state.binder import bind
+from pages.parts.state.binder import bind, entered
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note, opened
 from pages.parts.widgets.download import download
@@ -91,11 +91,11 @@ class Controls:
                 **form.bind("tab", tab),
             )
             with st.container(horizontal=True, gap="xsmall", key=f"{self.key}_reading_choices"):
-                for name in _TABS[tab][1]:
-                    if self._applies(name):
-                        self._menu(name, *_MENUS[name]) if name in _MENUS else getattr(
-                            self, f"_{name}"
-                        )()
+                for name in filter(self._applies, _TABS[tab][1]):
+                    if name in _MENUS:
+                        self._menu(name, *_MENUS[name])
+                    else:
+                        getattr(self, f"_{name}")()
             with st.container(horizontal=True):
                 if given((data := form.settings.data).choices) or data.names:
                     reset = form.setter(data=replace(data, choices=Choices(), names={}))
@@ -147,7 +147,7 @@ class Controls:
     def _list(
         self, title: str, offered: Sequence[str], bound: dict[str, Any], **options: Any
     ) -> None:
-        values = list(dict.fromkeys([*offered[:_MOST_LISTED], *st.session_state[bound["key"]]]))
+        values = list(dict.fromkeys([*offered[:_MOST_LISTED], *entered(bound["key"])]))
         st.multiselect(title, values, select_all=False, **bound, **options)
 
     def _state(self) -> None:

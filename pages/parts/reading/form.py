@@ -18,7 +18,7 @@ from markov_core.views.reading.attempt import Attempt, Loaded, attempt, given, l
 from markov_core.views.reading.settings import PASTED, Dataset, ReadingSettings, Shelf
 from pages.parts.reading.controls import Controls
 from pages.parts.reading.panel import ask, roles
-from pages.parts.state.binder import action, bind
+from pages.parts.state.binder import action, bind, entered
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import close, note, opened, problem, reporting
 from pages.parts.widgets.form import Form
@@ -161,7 +161,7 @@ def _choose_data(
             )
 
             def read_it() -> None:
-                if not (pasted := st.session_state[f"{kind.key}.text"]).strip():
+                if not (pasted := entered(f"{kind.key}.text")).strip():
                     raise MarkovError("Nothing was pasted. Paste some sequences first.")
                 paste(pasted)
                 close(f"{key}_paste")

@@ -35,4 +35,9 @@ def bind(key: str, value: object, store: Callable[[Any], object]) -> dict[str, A
     The widget keeps no state of its own, so it follows Undo, a link and a reload.
     """
     st.session_state[key] = value
-    return {"key": key, "on_change": action(lambda: store(st.session_state[key]))}
+    return {"key": key, "on_change": action(lambda: store(entered(key)))}
+
+
+def entered(key: str) -> Any:
+    """What the widget with this key holds now."""
+    return st.session_state[key]

@@ -68,6 +68,6 @@ def opened(label: str, key: str, **options: Any) -> DeltaGenerator | None:
     return menu if menu.open else None
 
 
-def close(key: str) -> None:
+def close(key: str, *, unless: bool = False) -> None:
     """For a callback: shut the popover that `opened` made."""
-    st.session_state[key] = False
+    st.session_state[key] = unless
