@@ -80,9 +80,9 @@ def keep_places(
         st.session_state[f"{key} dragged"] = dict(moved)
 
 
-def diagram_exports(model: ChainModel, key: str = "export") -> None:
+def diagram_exports(model: ChainModel) -> None:
     """A button for the diagram as plain shapes, which a slide program can take apart."""
-    scene = scene_for(key, model.chain, model.places, **thinning(model.chain))
+    scene = scene_for("export", model.chain, model.places, **thinning(model.chain))
     download("Diagram as SVG", "diagram.svg", lambda: scene_svg(scene))
     if scene.graph.hidden:
         note("{} Choose what the diagram shows on Build.", scene.graph.hidden)

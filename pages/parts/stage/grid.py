@@ -29,34 +29,30 @@ def text_grid(
     alt: str,
     *,
     renamable: Lines = (),
-    grows: Lines = (),
     spare_row: bool = False,
     wordy: bool = False,
     corner: str = "",
     placeholders: Sequence[str] = (),
-    shades: Sequence[Sequence[float]] | None = None,
-    faults: Faults | None = None,
 ) -> None:
     """Draw `sheet`, and hand each edited sheet to `on_change`, which stores it for the next run.
 
-    `renamable` says whose names can be typed, and `grows` what a pasted block may add. With
-    `spare_row`, an empty last row waits to be typed in, and emptied rows at the end are dropped.
-    `wordy` cells hold phrases, not numbers. `placeholders` are hints, one a column; `shades` run
-    from 0 to 1; `faults` are messages by row and column, where `NAMES` is a name's place.
+    `renamable` says whose names can be typed. With `spare_row`, an empty last row waits to be
+    typed in, a pasted block may add rows, and emptied rows at the end are dropped. `wordy` cells
+    hold phrases, not numbers. `placeholders` are hints, one a column.
     """
     if spare_row:
-        sheet, grows = sheet.grown(len(sheet.cells) + 1, 0), [*grows, "row"]
+        sheet = sheet.grown(len(sheet.cells) + 1, 0)
 
     def edited(edit: Edit) -> None:
         nonlocal sheet
         (top, left), block = edit["place"], _block(edit, wordy)
         height, width = top + len(block), left + max(map(len, block))
-        sheet.check_room(height, width, grows)
+        sheet.check_room(height, width, ["row"] if spare_row else [])
         sheet = sheet.grown(height, width).with_block(top, left, block)
         on_change(_trimmed(sheet) if spare_row else sheet)
 
     look = {"renamable": renamable, "wordy": wordy, "corner": corner, "placeholders": placeholders}
-    _show(sheet, key, edited, alt, faults or {}, shades=shades, **look)
+    _show(sheet, key, edited, alt, {}, shades=None, **look)
 
 
 def table_editor(
