@@ -118,7 +118,7 @@ class Counts:
         data, order, n_symbols = self.data, self.order, len(self.data.states)
         usable = data.codes >= 0
         if data.weights is not None:
-            usable &= np.repeat(data.weights > 0, np.diff(data.offsets))
+            usable &= np.repeat(data.weights > 0, data.lengths)
         links = usable[:-1] & usable[1:]
         links[data.offsets[(data.offsets > 0) & (data.offsets < len(usable))] - 1] = False
         runs = np.lib.stride_tricks.sliding_window_view

@@ -14,12 +14,12 @@ from markov_core.probabilities import parse_number
 
 def owners(data: Sequences) -> Ints:
     """The sequence that each observation belongs to."""
-    return np.repeat(np.arange(len(data), dtype=np.int32), np.diff(data.offsets))
+    return np.repeat(np.arange(len(data), dtype=np.int32), data.lengths)
 
 
 def ages(data: Sequences) -> Ints:
     """Each observation's place in its own sequence, from 0."""
-    return np.arange(len(data.codes)) - np.repeat(data.offsets[:-1], np.diff(data.offsets))
+    return np.arange(len(data.codes)) - np.repeat(data.offsets[:-1], data.lengths)
 
 
 def clock(data: Sequences) -> Floats:
@@ -64,7 +64,7 @@ def slices(data: Sequences, sequences: Ints, firsts: Ints, lengths: Ints) -> Seq
 def only(data: Sequences, chosen: Bools) -> Sequences:
     """The chosen sequences, whole."""
     kept = np.flatnonzero(chosen)
-    return slices(data, kept, data.offsets[kept], np.diff(data.offsets)[kept])
+    return slices(data, kept, data.offsets[kept], data.lengths[kept])
 
 
 def between(data: Sequences, start: object, end: object) -> Sequences:

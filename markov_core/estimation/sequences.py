@@ -68,6 +68,11 @@ class Sequences:
         return f"<Sequences: {len(self):,}, with {len(self.codes):,} observations in all>"
 
     @property
+    def lengths(self) -> Ints:
+        """The number of observations in each sequence."""
+        return np.diff(self.offsets)
+
+    @property
     def dates(self) -> pd.DatetimeIndex | None:
         """Each observation's date, or None unless the times are dates."""
         if self.times is None or not self.dated:

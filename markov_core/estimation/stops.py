@@ -49,7 +49,7 @@ def with_exits(data: Sequences, absorbing: Collection[str]) -> Sequences:
     leaves = ~is_among(data, [*absorbing, EXIT])[data.codes[lasts]]
     if not leaves.any():
         return data
-    lengths, leaving = np.diff(data.offsets), kept[leaves]
+    lengths, leaving = data.lengths, kept[leaves]
     lengths[leaving] = lasts[leaves] - data.offsets[leaving] + 2
     longer = slices(data, np.arange(len(data)), data.offsets[:-1], lengths)
     states, added = tuple(dict.fromkeys([*data.states, EXIT])), longer.offsets[leaving + 1] - 1

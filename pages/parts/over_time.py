@@ -1,6 +1,5 @@
 """Converge and Walk for a chain of rates."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -57,8 +56,7 @@ def _time_field(name: str, label: str, shown: float | None) -> None:
 
 def _time_slider(line: converging.Timeline, now: float) -> None:
     def store(time: float, gesture: str) -> None:
-        frame = int(np.abs(line.frames - time).argmin())
-        workspace().change(converging.TimeSettings, gesture, step=frame)
+        workspace().change(converging.TimeSettings, gesture, step=line.nearest(time))
 
     stride = float(f"{line.horizon / converging.FRAMES:.12g}")
     live_slider(

@@ -72,7 +72,7 @@ def spans_of(
     # The reader marks a period with no row as missing, but a state holds until the next row.
     written = np.ones(len(data.codes), dtype=bool) if data.lines is None else data.lines > 0
     rows = np.flatnonzero((data.codes != GAP) | (written & changes))
-    owners = np.repeat(np.arange(len(data)), np.diff(data.offsets))[rows]
+    owners = np.repeat(np.arange(len(data)), data.lengths)[rows]
     codes, times = data.codes[rows].astype(np.intp), data.times[rows].astype(float)
     last = np.append(owners[1:] != owners[:-1], True)[: len(rows)]
     if pauses == "unwatched":

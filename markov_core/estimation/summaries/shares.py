@@ -115,14 +115,14 @@ def _expected(
 def _placed(data: Sequences) -> tuple[_Runs, pd.Index]:
     seen = np.concatenate([[False], data.codes >= 0, [False]])
     if data.weights is not None:
-        seen[1:-1] &= np.repeat(data.weights > 0, np.diff(data.offsets))
+        seen[1:-1] &= np.repeat(data.weights > 0, data.lengths)
     linked = seen[:-1] & seen[1:]
     linked[data.offsets] = False
     firsts, lasts = (np.flatnonzero(seen[1:-1] & ~side) for side in (linked[:-1], linked[1:]))
     sequences = data.offsets.searchsorted(firsts, "right") - 1
     ticks, axis = placed_in_time(data, firsts, lasts) or (
         firsts - data.offsets[sequences],
-        pd.RangeIndex(np.diff(data.offsets).max(), name="step"),
+        pd.RangeIndex(data.lengths.max(), name="step"),
     )
     return _Runs(firsts, lasts - firsts + 1, ticks, weights_of(data)[sequences]), axis
 

@@ -159,7 +159,7 @@ def _rivals(
 
 def _counts(data: Sequences) -> frozenset[tuple[str, str, float]]:
     """The transitions, as a value that is the same for readings that agree."""
-    owner = np.repeat(np.arange(len(data)), np.diff(data.offsets))
+    owner = np.repeat(np.arange(len(data)), data.lengths)
     before, after, size = data.codes[:-1].astype(np.int64), data.codes[1:], len(data.states)
     kept = (owner[:-1] == owner[1:]) & (before >= 0) & (after >= 0)
     pairs, which = np.unique((before * size + after)[kept], return_inverse=True)

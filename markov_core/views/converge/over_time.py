@@ -66,6 +66,10 @@ class Timeline:
     def frame(self, settings: TimeSettings) -> int:
         return self.typed if settings.step is None else min(settings.step, len(self.frames) - 1)
 
+    def nearest(self, time: float) -> int:
+        """The frame closest to a time."""
+        return int(np.abs(self.frames - time).argmin())
+
 
 def timeline_of(model: ChainModel, settings: TimeSettings) -> Timeline:
     chain, start = model.continuous, model.start

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from markov_core.document.chain_model import ChainModel
@@ -31,7 +30,7 @@ _LONGEST_NAMED_PATH = 8
 
 def window_of(evidence: Evidence, number: int, settings: DecodeSettings) -> tuple[int, int]:
     """The first and last positions on show. Symbols open few enough to tell apart."""
-    length = int(np.diff(evidence.observed.offsets)[number])
+    length = int(evidence.observed.lengths[number])
     usual = 1, _OPENING_SYMBOLS if evidence.kind == "categorical" else length
     first, last = sorted(settings.window or usual)
     return first if first <= length else 1, max(min(last, length), 1)

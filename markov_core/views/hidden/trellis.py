@@ -18,7 +18,7 @@ from markov_core.views.sentences import Note, Sentence, Text, Working
 
 
 def length_of(evidence: Evidence, number: int) -> int:
-    return min(int(np.diff(evidence.observed.offsets)[number]), MAX_TRELLIS_LENGTH)
+    return min(int(evidence.observed.lengths[number]), MAX_TRELLIS_LENGTH)
 
 
 def answer(

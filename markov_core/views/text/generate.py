@@ -4,7 +4,7 @@ import html
 from importlib.resources import files
 from typing import Any
 
-from markov_core.errors import counted, quoted
+from markov_core.errors import arguments, counted, quoted
 from markov_core.probabilities import format_percent
 from markov_core.text.generation import writer
 from markov_core.text.ngram_model import NgramModel
@@ -67,7 +67,6 @@ def answer(study: Study, settings: TextSettings, choices: Choices) -> Answer:
             )
         )
     text = Generated(sentences, model.corpus)
-    keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
     return Answer(
         Sentence(
             "Drawn at random, **{} of {}** {} new; {} of the tokens lie in copied stretches.",
@@ -86,7 +85,7 @@ def answer(study: Study, settings: TextSettings, choices: Choices) -> Answer:
                 counted(model.shortest_copy, "token"),
             )
         ],
-        python=[f"print(*model.generate({keywords}), sep='\\n')"],
+        python=[f"print(*model.generate({arguments(**options)}), sep='\\n')"],
         files=[File("Download", "generated.txt", lambda: str(text))],
     )
 

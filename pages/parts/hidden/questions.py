@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from markov_core.hmm.model import HiddenMarkovModel
@@ -39,7 +38,7 @@ def decode_view(model: HiddenMarkovModel, evidence: Evidence, number: int) -> No
             if model.symbols:
                 state = decode.state_of(model, form.settings)
                 form.select("state", "Probability of", model.states, state, width=150)
-            length = int(np.diff(evidence.observed.offsets)[number])
+            length = int(evidence.observed.lengths[number])
             if length > _SHOWN_WHOLE or (form.settings.window and length > 1):
                 window = decode.window_of(evidence, number, form.settings)
                 st.slider("Positions", 1, length, **form.bind("window", window, tuple))
@@ -92,9 +91,7 @@ def is_done(job: Job[Any], verb: str) -> bool:
             if not slot.button(verb, key=f"hidden_{verb}", type="primary"):
                 note("This takes a while, and you can stop it. Earlier results are kept.")
                 return False
-            slot.button(
-                "Stop training", icon=":material/stop:"
-            )  # Any click ends the run that is going.
+            slot.button("Stop training", icon=":material/stop:")  # Any click ends the run.
         _ = job.result
         slot.empty()
     return True
