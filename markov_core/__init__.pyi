@@ -2,12 +2,12 @@ from .chain.continuous_chain import ContinuousChain as ContinuousChain
 from .chain.markov_chain import MarkovChain as MarkovChain
 from .errors import MarkovError as MarkovError
 from .errors import Undecided as Undecided
+from .estimation.data.relabelling import renamed as renamed
+from .estimation.data.sequences import Sequences as Sequences
 from .estimation.fitting import Fit as Fit
 from .estimation.fitting import fit as fit
 from .estimation.rates.fitting import fit_rates as fit_rates
 from .estimation.rates.rate_fit import RateFit as RateFit
-from .estimation.relabelling import renamed as renamed
-from .estimation.sequences import Sequences as Sequences
 from .examples.gallery import example as example
 from .family.chain_family import ChainFamily as ChainFamily
 from .files.hmm_file import hmm_to_json as hmm_to_json

@@ -8,7 +8,7 @@ import pandas as pd
 import markov_core as mc
 from benchmarks.cases import Trial, case
 from benchmarks.suites.fitting import series
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.data.coercion import as_sequences
 from markov_core.plots import fit as figures
 
 SUBJECTS, STEPS = 10_000, 100

@@ -15,9 +15,9 @@ from markov_core.cli.fit import RATE_TABLES
 from markov_core.cli.keywords import as_flags, reading_keywords
 from markov_core.cli.terminal import tell
 from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.estimation.data.relabelling import renamed
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.fitting import Fit, fit
-from markov_core.estimation.relabelling import renamed
-from markov_core.estimation.sequences import Sequences
 from markov_core.files.choices import Undecided
 from markov_core.files.export.fit_file import counts_csv, intervals_csv, probabilities_csv
 from markov_core.files.export.spreadsheet import to_csv

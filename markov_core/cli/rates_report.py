@@ -5,9 +5,9 @@ import argparse
 import pandas as pd
 
 from markov_core.errors import MarkovError, counted
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.rates.fitting import fit_rates
 from markov_core.estimation.rates.rate_fit import RateFit
-from markov_core.estimation.sequences import Sequences
 from markov_core.files.export.matrix_file import matrix_to_csv
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.numerics import Progress

@@ -12,9 +12,9 @@ from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.estimation.clusters import effective_trials
 from markov_core.estimation.counting import plain_count
+from markov_core.estimation.data.selection import extents, weights_of
 from markov_core.estimation.estimate import Estimate
 from markov_core.estimation.intervals import wilson
-from markov_core.estimation.selection import extents, weights_of
 from markov_core.estimation.stops import EXIT
 from markov_core.labels import label
 from markov_core.numerics import Floats

@@ -16,8 +16,8 @@ from scipy import sparse
 
 from markov_core.caching import cached_property
 from markov_core.estimation.counting import Counts
+from markov_core.estimation.data.selection import owners, weights_of
 from markov_core.estimation.intervals import student_widening
-from markov_core.estimation.selection import owners, weights_of
 from markov_core.numerics import Bools, Floats, Ints
 
 FEW_SUBJECTS = 10

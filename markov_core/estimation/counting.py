@@ -9,10 +9,10 @@ from scipy import sparse
 
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
-from markov_core.estimation.coercion import MAX_STATES
 from markov_core.estimation.contexts import Windows, count_windows
-from markov_core.estimation.selection import extents, slices
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.coercion import MAX_STATES
+from markov_core.estimation.data.selection import extents, slices
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.numerics import Bools, Floats, Ints
 
 MAX_ORDER = 20

@@ -9,8 +9,8 @@ from scipy import sparse
 
 from markov_core.errors import MarkovError, quoted
 from markov_core.estimation.counting import Counts, windows
-from markov_core.estimation.selection import extents
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.selection import extents
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.labels import labels, position
 from markov_core.linalg.graph import components
 from markov_core.numerics import Bools, Floats, Ints

@@ -21,10 +21,10 @@ from markov_core.estimation.counting import (
     context_part,
     plain_count,
 )
+from markov_core.estimation.data.selection import extents, weights_of
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.endings import endings_of, present
 from markov_core.estimation.intervals import wilson
-from markov_core.estimation.selection import extents, weights_of
-from markov_core.estimation.sequences import Sequences
 from markov_core.estimation.smoothing import full_rows
 from markov_core.estimation.stops import stops_question
 from markov_core.labels import labels, position

@@ -8,7 +8,7 @@ import pandas as pd
 from markov_core.caching import cached, cached_property
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, counted, quoted
-from markov_core.estimation import long_run, selection, tables
+from markov_core.estimation import long_run, tables
 from markov_core.estimation.attribution import (
     Attribution,
     attribution,
@@ -21,12 +21,13 @@ from markov_core.estimation.checks.goodness_of_fit import against_chain
 from markov_core.estimation.checks.order import Orders, compare_orders, independence
 from markov_core.estimation.checks.subjects import unlike_subjects
 from markov_core.estimation.checks.verdicts import UNLIKE_SUBJECTS, Check
-from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.counting import windows
+from markov_core.estimation.data import selection
+from markov_core.estimation.data.coercion import as_sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.endings import absorbing_states, present
 from markov_core.estimation.estimate import Estimate, whole
 from markov_core.estimation.notes import notes
-from markov_core.estimation.sequences import Sequences
 from markov_core.estimation.stops import check_stops, cut_at, with_exits
 from markov_core.estimation.summaries.funnel import funnel
 from markov_core.estimation.summaries.paths import commonest_paths

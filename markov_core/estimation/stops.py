@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from markov_core.errors import MarkovError, Undecided, counted, listing, quoted
-from markov_core.estimation.selection import clock, extents, owners, slices, weights_of
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.selection import clock, extents, owners, slices, weights_of
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.labels import position
 from markov_core.numerics import Bools
 

@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from markov_core.errors import MarkovError
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.files.choices import Choices, Names
 from markov_core.files.plan.proposal import propose
 from markov_core.files.sequences.assembly import Reading, carry_out, naming

@@ -9,8 +9,8 @@ import pandas as pd
 
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, listing, quoted, whole_number
-from markov_core.estimation.coercion import as_sequences, end_to_end
-from markov_core.estimation.sequences import GAP, Sequences
+from markov_core.estimation.data.coercion import as_sequences, end_to_end
+from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.labels import label, labels
 from markov_core.numerics import Bools, Floats, Ints
 

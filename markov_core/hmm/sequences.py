@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError, listing, quoted, whole_number
-from markov_core.estimation.coercion import as_sequences, recoded
-from markov_core.estimation.sequences import GAP, Sequences
+from markov_core.estimation.data.coercion import as_sequences, recoded
+from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.hmm.observations import Observations, SymbolObservations, observe_numbers
 from markov_core.numerics import Floats, Ints
 

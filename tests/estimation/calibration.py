@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import markov_core as mc
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.data.coercion import as_sequences
 from tests.estimation.simulated import DENSE, RING
 
 STICKY = np.array([[0.95, 0.05], [0.05, 0.95]])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import markov_core as mc
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.data.coercion import as_sequences
 from tests.estimation.simulated import walks
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import markov_core as mc
 from markov_core.estimation.checks.null_moments import table_moments
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.data.coercion import as_sequences
 from tests.estimation.simulated import DENSE, FUNNEL, RATINGS, RING, SEQUENCES, walks
 
 OTHER = DENSE[::-1]

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov_core.errors import MarkovError
-from markov_core.estimation.coercion import as_sequences
-from markov_core.estimation.relabelling import renamed
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.coercion import as_sequences
+from markov_core.estimation.data.relabelling import renamed
+from markov_core.estimation.data.sequences import Sequences
 
 
 def spelled(data):

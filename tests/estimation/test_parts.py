@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import markov_core as mc
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.data.coercion import as_sequences
 from markov_core.estimation.summaries import paths
 from tests.estimation.test_endings import panel
 

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import markov_core as mc
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.data.coercion import as_sequences
 from tests.estimation.calibration import INTERVALS, UNLIKE, matrices, panel, rates
 from tests.estimation.simulated import DENSE
 

@@ -8,7 +8,7 @@ import pytest
 
 import markov_core as mc
 from markov_core.document.chain_model import ChainModel
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.data.coercion import as_sequences
 from markov_core.examples.samples import SAMPLES
 from markov_core.views.blocks import Figure, Table
 from markov_core.views.fit import checks

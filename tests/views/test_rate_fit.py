@@ -7,7 +7,7 @@ import pytest
 
 import markov_core as mc
 from markov_core.document.chain_model import ChainModel
-from markov_core.estimation.relabelling import renamed
+from markov_core.estimation.data.relabelling import renamed
 from markov_core.examples.samples import SAMPLES
 from markov_core.views.analyse import hitting, speed
 from markov_core.views.analyse.other_chains import derived

@@ -22,8 +22,8 @@ from markov_core.estimation.checks.verdicts import (
     verdict,
 )
 from markov_core.estimation.clusters import FEW_SUBJECTS
+from markov_core.estimation.data.selection import clock, group_values, owners
 from markov_core.estimation.estimate import Estimate
-from markov_core.estimation.selection import clock, group_values, owners
 from markov_core.labels import labels, position
 from markov_core.numerics import Floats, Ints, top_k
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from markov_core.estimation.checks.g_test import homogeneity
 from markov_core.estimation.checks.verdicts import Check, HypothesisTest, verdict
-from markov_core.estimation.sequences import GAP, Sequences
+from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.labels import position
 from markov_core.numerics import Floats, Ints, kernel
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError, Undecided, quoted
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.data.coercion import as_sequences
 from markov_core.estimation.rates import moves
 from markov_core.estimation.rates.model import Model
 from markov_core.estimation.rates.pauses import settle_pauses, whole_spells

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from markov_core.errors import counted, listing
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.rates.moves import named_moves
 from markov_core.estimation.rates.pauses import is_open_ended, pause_lengths
 from markov_core.estimation.rates.spans import Spans, place
-from markov_core.estimation.sequences import Sequences
 from markov_core.numerics import Bools, Floats
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.rates.spans import Spans, place
-from markov_core.estimation.sequences import Sequences
 from markov_core.labels import is_list, labels, position
 from markov_core.numerics import Bools
 

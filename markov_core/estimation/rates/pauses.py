@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from markov_core.errors import MarkovError, Undecided, counted, quoted
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.numerics import Floats
 
 PAUSES = {

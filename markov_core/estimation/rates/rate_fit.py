@@ -12,12 +12,12 @@ from markov_core.chain.continuous.transient import time_grid
 from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.units import parse_time
 from markov_core.errors import MarkovError, counted, listing, quoted
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.rates import prevalence
 from markov_core.estimation.rates.estimates import CountedRates, Estimates
 from markov_core.estimation.rates.model import Model, notes_on
 from markov_core.estimation.rates.moves import moves_in
 from markov_core.estimation.rates.spans import Spans
-from markov_core.estimation.sequences import Sequences
 from markov_core.labels import position
 from markov_core.linalg.matrices import check_states
 from markov_core.numerics import Progress, progress_between

@@ -7,8 +7,8 @@ import numpy as np
 
 from markov_core.chain.units import SECONDS, TIME_UNIT, unit_name
 from markov_core.errors import MarkovError, quoted
+from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.estimation.rates.pauses import pause_lengths
-from markov_core.estimation.sequences import GAP, Sequences
 from markov_core.numerics import Bools, Floats, Ints
 
 _NATURAL_UNITS = ("year", "month", "day", "hour", "minute")

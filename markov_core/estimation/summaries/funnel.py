@@ -5,8 +5,8 @@ import pandas as pd
 
 from markov_core.errors import MarkovError, quoted
 from markov_core.estimation.counting import plain_count
+from markov_core.estimation.data.selection import extents, owners, weights_of
 from markov_core.estimation.estimate import Estimate
-from markov_core.estimation.selection import extents, owners, weights_of
 from markov_core.labels import labels, position
 from markov_core.numerics import top_k
 

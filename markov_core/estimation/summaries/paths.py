@@ -7,8 +7,8 @@ import pandas as pd
 
 from markov_core.errors import MarkovError, listing, whole_number
 from markov_core.estimation.counting import plain_count
-from markov_core.estimation.selection import extents, group_values, weights_of
-from markov_core.estimation.sequences import GAP, Sequences
+from markov_core.estimation.data.selection import extents, group_values, weights_of
+from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.estimation.summaries.shares import placed_in_time
 from markov_core.numerics import Ints, top_k
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from markov_core.estimation.data.selection import weights_of
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.estimate import Estimate
-from markov_core.estimation.selection import weights_of
-from markov_core.estimation.sequences import Sequences
 from markov_core.estimation.stops import is_among
 from markov_core.numerics import Bools, Floats, Ints, top_k
 

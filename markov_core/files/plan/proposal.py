@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from markov_core.errors import MarkovError, Undecided
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.files.choices import Choices
 from markov_core.files.plan import (
     layouts,

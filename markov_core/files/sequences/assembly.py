@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from markov_core.errors import MarkovError, counted, listing, quoted
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.files.choices import Choices
 from markov_core.files.sequences.logs import gather_log
 from markov_core.files.sequences.observed import Observed, concatenated

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError, quoted, whole_number
-from markov_core.estimation.sequences import GAP
+from markov_core.estimation.data.sequences import GAP
 from markov_core.files.sequences.observed import Observed, offsets_of
 from markov_core.files.sequences.plan import Plan
 from markov_core.numerics import Floats, Ints

@@ -6,7 +6,7 @@ import numpy as np
 
 from markov_core.chain.units import SECONDS, duration
 from markov_core.errors import counted
-from markov_core.estimation.sequences import GAP
+from markov_core.estimation.data.sequences import GAP
 from markov_core.files.sequences.observed import Observed, offsets_of
 from markov_core.files.table.blocks import ranges
 from markov_core.files.times.dates import DAY

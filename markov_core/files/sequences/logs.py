@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError, counted, listing, quoted
-from markov_core.estimation.sequences import GAP
+from markov_core.estimation.data.sequences import GAP
 from markov_core.files.sequences import outcomes, timing
 from markov_core.files.sequences.observed import (
     Gathered,

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError, counted, listing, quoted
-from markov_core.estimation.sequences import GAP
+from markov_core.estimation.data.sequences import GAP
 from markov_core.files.sequences.plan import Plan, Scan
 from markov_core.files.table.blocks import Block, ranges
 from markov_core.files.table.cells import Missing, Texts

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError, quoted
-from markov_core.estimation.sequences import GAP
+from markov_core.estimation.data.sequences import GAP
 from markov_core.files.sequences.observed import Gathered, Observed, identified, recode
 from markov_core.files.sequences.plan import Plan, missing_of, names
 from markov_core.files.spellings import spellings

@@ -6,7 +6,7 @@ import numpy as np
 
 from markov_core.chain.units import SECONDS, parse_length
 from markov_core.errors import MarkovError, counted, quoted
-from markov_core.estimation.sequences import GAP
+from markov_core.estimation.data.sequences import GAP
 from markov_core.files.sequences.gaps import mark_gaps, step_name, steps_of
 from markov_core.files.sequences.observed import Observed, offsets_of
 from markov_core.files.sequences.plan import Plan

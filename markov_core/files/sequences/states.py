@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError, counted, listing, quoted
-from markov_core.estimation.sequences import GAP
+from markov_core.estimation.data.sequences import GAP
 from markov_core.files.choices import Choices
 from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.sequences.bins import bin_numbers

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from markov_core.errors import MarkovError, counted
-from markov_core.estimation.coercion import as_sequences
 from markov_core.estimation.contexts import count_windows
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.coercion import as_sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.hmm import inference
 from markov_core.hmm.emissions.base import Emissions, row_shares
 from markov_core.hmm.emissions.kinds import emission_kind

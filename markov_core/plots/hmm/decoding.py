@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from markov_core.errors import MarkovError
-from markov_core.estimation.coercion import as_sequences
+from markov_core.estimation.data.coercion import as_sequences
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import sequence_at
 from markov_core.numerics import Bools, Floats, Ints

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from markov_core.errors import MarkovError
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import number_sequences, sequence_at
 from markov_core.numerics import Floats, Ints

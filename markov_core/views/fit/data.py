@@ -6,8 +6,8 @@ import pandas as pd
 
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.estimation.clusters import FEW_SUBJECTS
+from markov_core.estimation.data.selection import extents, weights_of
 from markov_core.estimation.fitting import Fit
-from markov_core.estimation.selection import extents, weights_of
 from markov_core.estimation.summaries import paths
 from markov_core.estimation.summaries.shares import MOST_STATES
 from markov_core.plots import fit as figures

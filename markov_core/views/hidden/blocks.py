@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from markov_core.errors import MarkovError
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import sequence_at

@@ -7,8 +7,8 @@ import numpy as np
 
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError, counted, listing
-from markov_core.estimation.coercion import as_sequences
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.coercion import as_sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.hmm.emissions.kinds import KINDS
 from markov_core.hmm.fitting.counting import check_aligned
 from markov_core.hmm.model import HiddenMarkovModel

@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 from typing import Any
 
 from markov_core.errors import MarkovError, Undecided, arguments, truncated
-from markov_core.estimation.relabelling import renamed
-from markov_core.estimation.sequences import GAP, Sequences
+from markov_core.estimation.data.relabelling import renamed
+from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.files.choices import Choices
 from markov_core.files.plan.proposal import preview, propose
 from markov_core.files.sequence_file import open_tables, read_tables

@@ -9,12 +9,12 @@ from msgspec import Meta
 from markov_core.chain.units import LONGEST_UNIT, SECONDS, round_time
 from markov_core.document.settings import Settings
 from markov_core.errors import Undecided
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.rates.fitting import OBSERVED, fit_rates
 from markov_core.estimation.rates.moves import moves_in
 from markov_core.estimation.rates.pauses import is_open_ended
 from markov_core.estimation.rates.rate_fit import RateFit
 from markov_core.estimation.rates.spans import Spans, spans_of
-from markov_core.estimation.sequences import Sequences
 from markov_core.views.host import progress, remember
 from markov_core.views.phrases import names
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from markov_core.errors import MarkovError, quoted
-from markov_core.estimation.coercion import as_sequences, recoded
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.coercion import as_sequences, recoded
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.labels import label, position
 
 

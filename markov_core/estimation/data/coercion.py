@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError, quoted
-from markov_core.estimation.sequences import GAP, Sequences
+from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.labels import is_list, label, natural_key
 from markov_core.numerics import Bools, Ints
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError, counted, listing, quoted
-from markov_core.estimation.sequences import Sequences
+from markov_core.estimation.data.sequences import Sequences
 from markov_core.numerics import Bools, Floats, Ints
 from markov_core.probabilities import parse_number
 

@@ -1,0 +1,1 @@
+"""Observed sequences in memory: making, selecting and relabelling them."""
