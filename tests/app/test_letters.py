@@ -7,6 +7,7 @@ import pytest
 from markov_core.examples.gallery import GALLERY
 from markov_core.views.analyse.questions import AnalyseSettings
 from markov_core.views.letters.sweep import SweepSettings
+from markov_core.views.metropolis.common import MetropolisSettings
 from tests.app.driver import checked, click, open_page, sentences, work
 from tests.app.stage import parts, send, slide, type_in
 
@@ -37,7 +38,8 @@ def test_rules_are_typed_on_build():
 
 @pytest.mark.parametrize("page", ["build", "converge", "analyse", "walk", "metropolis"])
 def test_every_page_of_the_chain_has_the_sliders(page):
-    app = checked(slide(open_page(page, GALLERY["Gambler's ruin"].build()), "letter N", 6))
+    app = open_page(page, GALLERY["Gambler's ruin"].build(), MetropolisSettings("reversal"))
+    checked(slide(app, "letter N", 6))
     assert len(work(app).chain) == 7
 
 
@@ -54,3 +56,9 @@ def test_a_range_can_be_changed():
     app = checked(type_in(app.run(), "letter range table", 0, 1, "1/4"))
     assert parts(app, "slider")["letter p"]["most"] == 0.25
     assert work(app).chain.exact[0][0] == F(1, 4)
+
+
+def test_a_sampler_that_ignores_the_present_chain_leaves_out_its_letters():
+    assert "letter p" not in parts(
+        open_page("metropolis", GALLERY["Gambler's ruin"].build()), "slider"
+    )
