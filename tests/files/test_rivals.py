@@ -54,6 +54,14 @@ ASKED = [
     ("path,n|a > b,3|a > NA,5", "a b*3 | a NA*5"),
     ("id,t1,t2,t3|1,a,b,#|2,b,a,b", "a b | b a b"),
     ("game,rallies|1,HHAH|2,AAHA|3,HAH", "H H A H | A A H A | H A H"),
+    ("id,start,y1,y2,end|1,a,b,b,c|2,b,b,c,a", "a b b c | b b c a"),
+    ("id,Intake,m6,m12,Discharge|x,a,b,b,c|y,b,b,a,c", "a b b c | b b a c"),
+    ("id,time,status,substatus|1,1,x,a|1,2,x,b|1,3,y,c|1,4,x,a", "a b c a"),
+    ("id,seq|1,WWL;LW|2,LLW;WLW", "W W L _ L W | L L W _ W L W"),
+    (
+        "id,time,state,deal|1,1,a,signed|1,2,b,signed|2,1,b,declined|2,2,a,declined",
+        "a b signed | b a declined",
+    ),
     ("ch,sex|0110,F|1001,M", "0 1 1 0 | 1 0 0 1"),
     ("Pfad,Nutzer|a > b,7|b > a,7|a > a,2", "a b*7 | b a*7 | a a*2"),
     (
@@ -138,3 +146,15 @@ def test_a_category_of_the_states_does_not_split_a_subject():
 def test_a_small_panel_of_amounts_needs_bins():
     with pytest.raises(mc.Undecided, match="bins"):
         read(table("shop,Jan,Feb,Mar|a,90,104,120|b,127,141,173|c,164,182,226"))
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("path|ad × 2 > mail|mail > ad × 3|2 × 4 > ad", "ad ad mail | mail ad ad ad | 2 × 4 ad"),
+        ("id,season,state|1,98/99,a|1,99/00,b|1,00/01,c", "a b c"),
+        ("hh,wave,tenure|1,1,a|1,2,b|2,1,b|2,2,a|3,1,a|3,2,a", "a b | b a | a a"),
+    ],
+)
+def test_the_likeliest_reading_is_the_right_one(text, meant):
+    assert spelled(next(answers(table(text)))) == meant

@@ -115,7 +115,9 @@ def _by_shape(sample: Sample, choices: Choices, free: Columns) -> list[Option]:
     if choices.until or choices.idle:
         return state_options(sample, choices, free)
     if pair := _named_pair(free):
-        return _pair_or_spells(sample, choices, pair, free)
+        between = [c for c in panels.alike(free) if pair[0].at <= c.at <= pair[1].at]
+        panel = [panels.wide(between)] * (len(between) > 2 and set(pair) <= set(between))
+        return [*panel, *_pair_or_spells(sample, choices, pair, free)]
     periods = panels.period_options(sample, choices, free)
     if cells := _in_cells(sample, choices, free[:COLUMNS_JUDGED]):
         if any(c.words & headers.PATH or c.words & headers.STATE for c in free) and any(

@@ -79,7 +79,10 @@ def _candidates(sample: Sample, choices: Choices, free: Columns) -> tuple[Column
     # A column that tells apart the rows of one time says whose they are.
     mixed = not subject and time and sample.share(*time) < 0.9
     keys = [c for c in without(columns, amounts) if mixed and sample.share(*time, c) >= NEARLY_ALL]
-    drop(keys if len(keys) == 1 and sample.size > 4 else ())
+    stated = not amounts and any(
+        headers.names_state(c) and not c.words & headers.PLACE for c in keys
+    )
+    drop(keys if len(keys) == 1 and sample.size > 4 and not stated else ())
     first = columns[0]
     if not subject and first.at == 0 and not first.words & headers.STATE_LIKE:
         sorted_ids = sample.in_runs(first) and (first.kind == "integer" or first.numbered)
@@ -129,7 +132,7 @@ def _named(columns: Columns, rivals: Columns) -> Columns:
     columns = [column for column in columns if not is_mark(column)]
     if exact := [c for c in columns if c.words in ({"state"}, {"concept", "name"})]:
         return exact
-    hinted = [column for column in rivals if column.words & headers.STATE_LIKE]
+    hinted = [c for c in rivals if {w.removeprefix("sub") for w in c.words} & headers.STATE_LIKE]
     coded = any(c.kind != "text" for c in hinted) and any(c.kind == "text" for c in rivals)
     plain = [column for column in columns if headers.names_state(column)]
     return [] if coded or len(hinted) > 1 else plain

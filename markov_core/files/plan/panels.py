@@ -223,6 +223,8 @@ def _with_neighbours(group: Columns, free: Columns) -> list[Columns]:
     inside = [c for c in without(others, *rivals) if group[0].at < c.at < group[-1].at]
     middle = sorted([*group, *filter(belongs, inside)], key=lambda column: column.at)
     sides = [(before, after), (before[-1:], after[:1]), (before, []), ([], after), ([], [])]
+    if before and not after:  # A last period may hold only endings, which no other period has.
+        sides.insert(3, (before, [c for c in others if c.at == group[-1].at + 1 and c.categorical]))
     ways = dict.fromkeys((*left, *middle, *right) for left, right in sides)
     return [list(way) for way in ways if len(way) > len(group)]
 

@@ -34,6 +34,10 @@ def path_options(sample: Sample, columns: Columns) -> list[Option]:
             if bracketed:
                 continue
             sure = False
+        if mark and _has_letter_blocks(column, mark):
+            letters = {"layout": "letters", "state": column.name}
+            options.append((named, Option(letters, f"Each letter of {where} is a state")))
+            sure = False
         if mark:
             layout, label = "paths", f"{where} has paths, with “{mark}” between the steps"
         elif (named or column.novelty >= 0.5) and (plain := _letters(column, alone)) is not None:
@@ -94,6 +98,13 @@ def _other_mark(column: Column, cells: list[str], named: bool) -> tuple[str, boo
             if reused and _recur(cells, mark) and (long or mark != " "):
                 return mark, long and column.novelty >= 0.5
     return "", False
+
+
+def _has_letter_blocks(column: Column, mark: str) -> bool:
+    """The steps are many mixtures of a few letters, as the games of a match are: WWL;LW."""
+    steps = {step for cell in column.some for step in cell[:_CHARACTERS_JUDGED].split(mark)}
+    letters, mixed = set("".join(steps)), sum(len(set(step)) > 1 for step in steps)
+    return len(letters) <= 4 and mixed > len(letters) and all(map(str.isalpha, letters))
 
 
 def _recur(cells: list[str], mark: str) -> bool:

@@ -80,6 +80,7 @@ def subject(sample: Sample, choices: Choices) -> Question | None:
         if column.kind in ("integer", "text") and 1 < column.distinct < len(column.cells)
         if not (column.words & headers.MEASURE or is_mark(column))
         if not (headers.is_temporal(column) and (column.calendar or unit_of(column)))
+        or (column.at == 0 and unit_of(column) == "hour" and sample.in_runs(column))
     ]
     found = [(way, True) for way in _with_splits(sample, state, ids, others, time)] if ids else []
     if not ids or ids[0].distinct == 1:
@@ -153,7 +154,8 @@ def _splits(sample: Sample, state: Column, who: Column, part: Column, time: Colu
     previous = np.zeros(sample.size, np.int64)
     previous[after] = before
     if len(later) < 3:
-        return thin and bool(switches)
+        kept = (states[own] == states[later]) & (states[previous[later]] != states[later])
+        return bool(switches and (thin or kept.sum() == 2))
     if few and part.distinct <= 3 and switches > 0.8 * len(before):
         return not pairs_off(sample, part, [who, state])  # They take turns, and are no marks.
     if len(later) < _ENOUGH_MOVES and sample.table.whole:

@@ -159,7 +159,7 @@ def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
         attribute = plain or column.words & {"sex", "male", "female"}
         if (
             last
-            or (steady and (told or ((flag or _tells_fate(column)) and not attribute)))
+            or (steady and (told or _tells_fate(column, plain) or (flag and not attribute)))
             or (_names_outcome(column) and (steady or flag))
         ):
             won = flag and column.words & headers.WON and not column.words & headers.MEASURE
@@ -178,10 +178,16 @@ def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
     return endings, [c for c in counts if _is_count(sample, c) and sample.fixed(c, subject)], sure
 
 
-def _tells_fate(column: Column) -> bool:
-    """It is a second column of states, or its cells say what happened, as "declined" does."""
-    happened = any(re.fullmatch(r"(?i)[a-z]{3,}ed( \w+)?", cell) for cell in column.counts)
-    return column.kind == "text" and (happened or column.words - {"final"} == {"status"})
+def _tells_fate(column: Column, strictly: bool) -> bool:
+    """Its cells say what happened, as "declined" does, or it is a second column of states.
+
+    `strictly` takes only two such words, of which neither denies the other, as "untreated" would.
+    """
+    cells = sorted(map(str.lower, column.counts), key=len)
+    happened = [bool(re.fullmatch(r"[a-z]{3,}ed( \w+)?", cell)) for cell in cells]
+    if strictly:
+        return happened == [True, True] and cells[0] not in cells[1]
+    return column.kind == "text" and (any(happened) or column.words - {"final"} == {"status"})
 
 
 def _lists_variants(sample: Sample, choices: Choices) -> bool:

@@ -17,7 +17,7 @@ from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.labels import labels
 
 _OPENING = {"start", "started", "begin", "enter", "onset"}
-_CLOSING = {"stop", "stopped", "end", "ended", "complete", "completed", "finish", "exit", "offset"}
+_CLOSING = headers.ENDS - {"to", "until"} | {"offset"}
 _SURELY_MISSING = {"?", "–", "—"}
 
 

@@ -19,6 +19,8 @@ _RUNS = {
     )
 }
 """How one run is written, and a whole cell: (a,3)-(b,2) as by TraMineR, a/3-b/2, or 3a2b."""
+_REPEATED = r"(?P<last>[^\d ]) × ?(?P<times>[1-9]\d{0,3}) *$"
+"""A step of a path that is taken several times, as in "Direct × 2"."""
 _STEPS_A_BYTE = 20
 
 
@@ -44,7 +46,14 @@ def split_paths(cells: Texts, layout: str, mark: str, missing: Missing) -> tuple
     cells = pc.utf8_trim(cells, "[](){}," if listed else mark if len(mark) == 1 else "")
     steps = pc.utf8_split_whitespace(cells) if mark == " " else pc.split_pattern(cells, mark)
     flat = pc.utf8_trim(steps.flatten(), " '\"") if listed else steps.flatten()
-    return flat.dictionary_encode(), np.asarray(pc.list_value_length(steps))
+    coded, sizes = flat.dictionary_encode(), np.asarray(pc.list_value_length(steps))
+    if not pc.any(pc.match_substring_regex(coded.dictionary, _REPEATED)).as_py():
+        return coded, sizes
+    times = pc.struct_field(pc.extract_regex(flat, _REPEATED), "times").fill_null("1")
+    lengths = np.asarray(times.cast(pa.int64()))
+    ends = np.append(0, np.cumsum(lengths))[np.append(0, np.cumsum(sizes))]
+    states = pc.replace_substring_regex(flat, _REPEATED, r"\1")
+    return _spelled_out(states, lengths, cells.nbytes), np.diff(ends)
 
 
 def _split_letters(cells: Texts) -> tuple[Texts, Ints]:
@@ -69,7 +78,12 @@ def _split_runs(cells: Texts) -> tuple[Texts, Ints]:
         states += [state for state, _ in runs]
         lengths += [length for _, length in runs]
         sizes.append(sum(length for _, length in runs))
-    if sum(sizes) > max(1_000_000, _STEPS_A_BYTE * cells.nbytes):
+    steps = _spelled_out(pa.array(states, pa.string()), np.array(lengths, np.int64), cells.nbytes)
+    return steps, np.array(sizes, np.int64)
+
+
+def _spelled_out(states: Texts, lengths: Ints, size: int) -> Texts:
+    """Each state as often as its length says. `size` is how many bytes they were written in."""
+    if lengths.sum() > max(1_000_000, _STEPS_A_BYTE * size):
         raise MarkovError("The runs are too long to spell out. Give them as spells, a row each.")
-    coded = pa.array(states, pa.string()).dictionary_encode()
-    return coded.take(np.repeat(np.arange(len(states)), lengths)), np.array(sizes, np.int64)
+    return states.dictionary_encode().take(np.repeat(np.arange(len(states)), lengths))

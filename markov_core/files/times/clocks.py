@@ -97,7 +97,13 @@ def _single(column: Column, choices: Choices, separator: str) -> Clock:
     ):
         return _numeric(column, choices.decimal or decimal_mark(column.some, separator, whole=True))
     if column.numbered or (column.kind == "text" and column.calendar):
-        return Clock(reader(partial(each_distinct, read=period_number), "period"), False, True)
+        seasons = [re.fullmatch(r"(\d\d)[-/–]\d\d", cell) for cell in column.counts]
+        pivot = _crossed_century({int(season[1]) for season in seasons if season})
+
+        def periods(cells: pa.Array) -> Floats:
+            return _whole_years(each_distinct(cells, read=period_number), pivot)
+
+        return Clock(reader(periods, "period"), False, True)
     way, dated = column.respelling, column.kind != "clock"
     style = date_style([*map(way.of_cell, column.counts)] if way else column.counts, choices.dates)
 
@@ -110,19 +116,24 @@ def _single(column: Column, choices: Choices, separator: str) -> Clock:
     return Clock(reader(stamps, noun), dated, style=style)
 
 
+def _crossed_century(years: set[int]) -> int:
+    """The first of two-digit years that cross a century, as 98, 99, 00 do; otherwise 0."""
+    return century_pivot(years) % 100 if years and min(years) < 30 and max(years) > 70 else 0
+
+
+def _whole_years(numbers: Floats, pivot: int) -> Floats:
+    return numbers + np.where(numbers < pivot, 2000, 1900) if pivot else numbers
+
+
 def _numeric(column: Column, mark: str) -> Clock:
     unit = unit_of(column)
     scale, origin = _numeric_dates(column, mark)
     short = unit == "year" and all(re.fullmatch(r"\d\d?", cell) for cell in column.counts)
-    years = {int(cell) for cell in column.counts} if short else set()
-    # Years 98, 99, 00 cross a century. A spreadsheet drops the leading zeros.
-    pivot = century_pivot(years) if years and min(years) < 30 and max(years) > 70 else 0
+    pivot = _crossed_century({int(cell) for cell in column.counts} if short else set())
 
     def read(block: Block) -> Floats:
         numbers = read_numbers(block.column(column.at), mark, column.missing)
-        if 0 < pivot < 100:
-            return numbers + np.where(numbers < pivot, 2000, 1900)
-        return (numbers - origin) * (scale or 1)
+        return (_whole_years(numbers, pivot) - origin) * (scale or 1)
 
     periodic = column.years or bool(column.words & PERIOD and unit not in _SECONDS)
     return Clock(read, bool(scale), periodic)
