@@ -169,7 +169,6 @@ def drags():
             page = browser.new_page(viewport=harness.PROJECTOR)
             page.goto(server.url)
             harness.settle(page)
-            harness.press(page, "Sliders")
             box = page.get_by_role("slider", name="to suburbs").bounding_box()
             on_slider = box["x"] + 40, box["y"] + box["height"] / 2
             rate = _updates_a_second(

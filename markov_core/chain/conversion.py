@@ -77,7 +77,9 @@ def _weight(value: Any, tail: object, head: object) -> Any:
 def _ways_out(stuck: Any, names: tuple[str, ...], dead_ends: DeadEnds | None) -> Any:
     if dead_ends == "anywhere":
         check_table(stuck.sum(), len(names), 'Pass dead_ends="stay".')
-        return sparse.kron(stuck[:, None].astype(float), np.ones((1, len(names))), "csr")
+        return sparse.kron(
+            sparse.csr_array(stuck[:, None], dtype=float), np.ones((1, len(names))), "csr"
+        )
     if dead_ends != "stay" and stuck.any():
         raise Undecided(
             f"No edge leaves {listing([names[at] for at in np.flatnonzero(stuck)])}. Does the "

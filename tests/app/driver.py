@@ -48,7 +48,6 @@ def _script(name, path, menus):
         return popover(*arguments, **options)
 
     def run():
-        st.session_state["sliders"] = menus
         with patch("streamlit.popover", open_popover):
             runpy.run_path(path)
 

@@ -117,7 +117,6 @@ def test_names_and_numbers_are_typed_and_deleted_on_the_drawing(visit):
 
 def test_the_answer_follows_a_held_slider_while_the_token_runs(visit):
     page = visit()
-    press(page, "Sliders")
     press(page, "Run")
     page.get_by_label("Speed").select_option(label="1,000×")
     box = page.get_by_role("slider", name="to suburbs").bounding_box()

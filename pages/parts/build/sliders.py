@@ -15,10 +15,13 @@ from pages.parts.widgets.display import note, say
 from pages.parts.widgets.form import Form
 
 MOST_SLIDERS = 12
+_MOST_STATES_IN_VIEW = 3
 
 
 def slider_panel(draft: Draft) -> None:
-    panel = st.expander("Sliders", key="sliders", on_change="rerun")
+    """Open at first only where the sliders fit under the matrix."""
+    fits = len(draft.rows) <= _MOST_STATES_IN_VIEW
+    panel = st.expander("Sliders", expanded=fits, key=f"sliders {fits}", on_change="rerun")
     if panel.open:
         with panel:
             _row_sliders(draft)
