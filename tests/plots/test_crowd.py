@@ -26,7 +26,7 @@ def test_the_crowd_samples_the_exact_distribution_and_time():
 
 def test_the_answer_is_for_the_step_at_which_it_is_paused():
     found = answer(COIN, WalkSettings(view="crowd", walkers=400, crowd_step=2))
-    assert found.numbers["Exact chance"] == 0.75
+    assert found.numbers["Exact share of done"] == 0.75
     assert "± 2.2% of 400 simulated walkers are in done" in str(found.sentence)  # √(3/16 / 400)
 
 

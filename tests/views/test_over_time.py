@@ -97,7 +97,8 @@ def test_a_walk_explains_its_stay_and_counts_time():
     answer = walk.answer(SWITCH, walk.StaySettings(step=2))
     assert f"/ 4 = {SWITCH.chain.duration(path.time[2] - path.time[1])}" in words(answer)
     share = np.diff(path.time)[::2].sum() / path.time[2_000]
-    assert answer.numbers == pytest.approx({"Simulated share": share, "Exact share": 0.8})
+    assert answer.numbers["Simulated share of on"] == pytest.approx(share)
+    assert answer.numbers["Exact share of on"] == pytest.approx(0.8)
     assert film(answer)["shares"][-1][0] == pytest.approx(share, abs=1e-5)
 
 

@@ -69,7 +69,8 @@ def test_the_exact_share_of_an_unfinished_walk_does_not_depend_on_the_seed(seed)
     matrix = (np.eye(101, k=1) + np.eye(101, k=-1)) / 2
     matrix[[0, 100]] = np.eye(101)[[0, 100]]
     model = ChainModel(mc.MarkovChain(matrix), "Fair ruin", "50", seed=seed)
-    assert answer(model, WalkSettings(steps=40)).numbers["Exact share"] == pytest.approx(0.5)
+    numbers = answer(model, WalkSettings(steps=40)).numbers
+    assert numbers["Exact share of 100"] == pytest.approx(0.5)
 
 
 def test_an_empty_pattern_is_no_error():

@@ -26,7 +26,7 @@ from markov_core.views.phrases import spoken, with_error
 from markov_core.views.player import walk_player
 from markov_core.views.sentences import Note, Sentence, Text
 from markov_core.views.walk import crowd
-from markov_core.views.walk.simulated import SimulatedWalk, WalkSettings, simulate
+from markov_core.views.walk.simulated import SimulatedWalk, WalkSettings, compared_shares, simulate
 
 PATH_STEPS = 200
 """How much of the path is drawn at once."""
@@ -71,7 +71,8 @@ def _how_it_went(walk: SimulatedWalk) -> Answer:
         spoken(walk.chain.states[state]),
         format_percent(exact, 4),
     )
-    return Answer(sentence, {"Simulated share": share, "Exact share": exact}, [_caveat(walk)])
+    numbers = compared_shares(walk.chain, walk.tally.shares, walk.long_run)
+    return Answer(sentence, numbers, [_caveat(walk)])
 
 
 def _caveat(walk: SimulatedWalk) -> Note:

@@ -19,7 +19,7 @@ from markov_core.views.host import remember
 from markov_core.views.phrases import spoken, with_error
 from markov_core.views.player import Player
 from markov_core.views.sentences import Note, Sentence
-from markov_core.views.walk.simulated import WalkSettings
+from markov_core.views.walk.simulated import WalkSettings, compared_shares
 
 _FEWEST_STEPS, _NEARLY_ALL = 20, 0.99
 
@@ -63,7 +63,7 @@ def answer(model: ChainModel, settings: WalkSettings) -> Answer:
     )
     return Answer(
         sentence,
-        {"Simulated share": counts[state] / walkers, "Exact chance": chances[state]},
+        compared_shares(chain, counts / walkers, chances),
         [Note("± is one standard error. The walkers are independent, so it is the binomial one.")],
         [player],
         working=lambda: [

@@ -28,7 +28,7 @@ from markov_core.views.host import remember
 from markov_core.views.phrases import spoken, with_error
 from markov_core.views.player import walk_player
 from markov_core.views.sentences import Note, Sentence, Text
-from markov_core.views.walk.simulated import MAX_PAGE_STEPS, Step, Walk
+from markov_core.views.walk.simulated import MAX_PAGE_STEPS, Step, Walk, compared_shares
 
 PATH_JUMPS = 60
 """How much of the staircase is drawn at once."""
@@ -129,7 +129,7 @@ def _how_it_went(walk: TimedWalk) -> Answer:
         "± is one standard error, allowing for the walk's memory.{}",
         early * (not walk.is_recurrent),
     )
-    return Answer(sentence, {"Simulated share": share, "Exact share": exact}, [remark])
+    return Answer(sentence, compared_shares(chain, walk.spent / total, walk.long_run), [remark])
 
 
 def _play(walk: TimedWalk, settings: StaySettings) -> tuple[Blocks, Blocks]:

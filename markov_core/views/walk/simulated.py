@@ -17,6 +17,7 @@ from markov_core.document.chain_model import ChainModel, Start
 from markov_core.document.settings import Settings, State
 from markov_core.numerics import Floats, Ints
 from markov_core.views.host import remember
+from markov_core.views.phrases import numbers_by_state
 
 MAX_PAGE_STEPS = 10_000_000
 
@@ -97,6 +98,13 @@ class SimulatedWalk(Walk):
     def visits_to_absorption(self) -> Ints:
         """The path names its end twice, to show that it stays there; that is one visit."""
         return np.bincount(self.codes[:-1], minlength=len(self.chain))
+
+
+def compared_shares(chain: FiniteChain, simulated: Floats, exact: Floats) -> dict[str, float]:
+    """Named for their states, so that a sweep follows one state and not whichever leads."""
+    return numbers_by_state("Simulated share of {}", chain.states, simulated) | numbers_by_state(
+        "Exact share of {}", chain.states, exact
+    )
 
 
 def simulate(model: ChainModel, settings: WalkSettings) -> SimulatedWalk:
