@@ -97,11 +97,12 @@ def _add_or_remove(
 ) -> None:
     """The list acts on the name that is picked, so it holds no choice that could go stale."""
     st.button(f"Add {noun}", icon=":material/add:", on_click=action(_edit), args=(add,))
-    bound = bind(
-        f"hidden remove {noun}",
-        None,
-        lambda name: _edit(remove, names.index(name)),
-    )
+
+    def remove_named(name: str | None) -> None:
+        if name in names:  # A slow connection can deliver the same pick twice.
+            _edit(remove, names.index(name))
+
+    bound = bind(f"hidden remove {noun}", None, remove_named)
     label = f"Remove {noun}"
     st.selectbox(
         label, names, None, placeholder=label, label_visibility="collapsed", width=160, **bound
