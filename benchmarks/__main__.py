@@ -16,7 +16,8 @@ def chosen_cases(suite_names, words):
     for suite in suite_names:
         module = f"{suites.__name__}.{suite}"
         importlib.import_module(module)
-        own = (name for name, make in CASES.items() if make.__module__ == module)
+        makers = {name: getattr(make, "func", make) for name, make in CASES.items()}  # Partials.
+        own = (name for name, make in makers.items() if make.__module__ == module)
         yield from ((module, name) for name in own if words in name)
 
 

@@ -11,7 +11,7 @@ from markov_core.chain.analysis.convergence import trajectory
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import count_pattern, count_visits
 from markov_core.document.chain_model import ChainModel
-from markov_core.files.export.walk_file import walk_csv
+from markov_core.files.export.walk_file import WALK_MARK, walk_csv
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.diagram.layout import lay_out
@@ -108,7 +108,8 @@ def csv():
 
     def with_pandas():
         file = io.BytesIO()
-        pd.DataFrame({"state": short}).to_csv(file, index_label="step", lineterminator="\n")
+        table = pd.DataFrame({"state": short, WALK_MARK: None})
+        table.to_csv(file, index_label="step", lineterminator="\n")
         return file.getvalue()
 
     return Trial(

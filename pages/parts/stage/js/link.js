@@ -23,6 +23,10 @@ new MutationObserver(() => {
     : "The connection has dropped. Keep this tab open: your edits will be sent when it is back.";
 }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
+// Streamlit sends on a timer. While a drag waits on one, redraws queue behind it, so that Python
+// works on the next value while the browser draws the last.
+let isDragging = false;
+
 class Link {
   sender = Math.random().toString(36).slice(2);
   outbox = [];
@@ -51,18 +55,21 @@ class Link {
 
   // Goes at once, and so reaches Python before any click that follows it.
   send(edit) {
+    isDragging = false;
     this.queue(edit);
     this.post();
   }
 
   // For a drag: one request is in flight, and only the latest value waits behind it.
   stream(edit) {
+    isDragging = true;
     this.queue(edit);
     if (this.outbox[0].number > this.posted) this.post();
   }
 
   // When a drag ends, its last value waits no longer.
   flush() {
+    isDragging = false;
     if (this.numbered > this.posted) this.post();
   }
 
@@ -99,10 +106,12 @@ export async function renderer(loading) {
       const link = new Link(root);
       mounted.set(parentElement, { link, part: new Part(root, link) });
     }
-    const { link, part } = mounted.get(parentElement);
+    const { link, part } = Object.assign(mounted.get(parentElement), { data });
     link.setStateValue = setStateValue;
     link.hear(data.heard);
-    part.update(data);
+    const update = () => mounted.has(parentElement) && part.update(mounted.get(parentElement).data);
+    if (isDragging) setTimeout(() => setTimeout(update));
+    else update();
     // Streamlit also calls this when newer data has overtaken this call, with the part still on show.
     return () => {
       if (parentElement.isConnected || !mounted.delete(parentElement)) return;
