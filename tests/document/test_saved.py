@@ -2,6 +2,7 @@ import base64
 import json
 import zlib
 from fractions import Fraction as F
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -145,3 +146,18 @@ def test_settings_past_their_limits_are_refused(settings):
     fields = json.loads(saved.to_json(Document(ChainModel.of(cycle(3))).excerpt()))
     with pytest.raises(mc.MarkovError, match="damaged"):
         saved.from_json(json.dumps(fields | {"settings": settings}), kind_of)
+
+
+def within(stored, found):
+    if isinstance(stored, dict):
+        return all(name in found and within(part, found[name]) for name, part in stored.items())
+    return stored == found
+
+
+def test_a_stored_document_of_version_2_opens_whole():
+    """The file holds the settings of every view. Later fields may be added, but none lost."""
+    text = Path(__file__).with_name("version_2.json").read_text(encoding="utf-8")
+    stored, found = json.loads(text), json.loads(saved.to_json(saved.from_json(text, kind_of)))
+    assert stored["model"] == found["model"]
+    for key, values in stored["settings"].items():
+        assert within(values, found["settings"][key]), key
