@@ -1,6 +1,7 @@
 """Counted steps between contexts: the runs of `order` states that the data show."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,7 +12,6 @@ from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
 from markov_core.estimation.contexts import Windows, count_windows
 from markov_core.estimation.data.coercion import MAX_STATES
-from markov_core.estimation.data.selection import extents, slices
 from markov_core.estimation.data.sequences import Sequences
 from markov_core.numerics import Bools, Floats, Ints
 
@@ -81,8 +81,9 @@ class Counts:
     sources: Ints
     """The row of each entry of `steps`."""
 
-    def __init__(self, data: Sequences, order: int) -> None:
-        self.data, self.order, n_symbols = data, order, len(data.states)
+    def __init__(self, data: Sequences, order: int, ends: Sequence[int] = ()) -> None:
+        """Each of the states `ends` gets a context, even if no sequence is long enough for one."""
+        self.data, self.order, self._ends, n_symbols = data, order, ends, len(data.states)
         if n_symbols**order > MAX_STATES and len(data.codes) > _TRIAL:
             opening = replace(data, codes=data.codes[:_TRIAL], offsets=data.offsets.clip(0, _TRIAL))
             _contexts_seen(opening, order)
@@ -111,7 +112,12 @@ class Counts:
 
     @cached_property
     def _seen(self) -> Windows:
-        return _contexts_seen(self.data, self.order)
+        seen = _contexts_seen(self.data, self.order)
+        if not (missing := np.setdiff1d(self._ends, seen.symbols[:, -1])).size:
+            return seen
+        symbols = np.vstack([seen.symbols, missing[:, None].repeat(self.order, axis=1)])
+        ranked = row_keys(symbols, len(self.data.states)).argsort()
+        return Windows(symbols[ranked], np.append(seen.counts, np.ones(len(missing)))[ranked])
 
     @cached_property
     def located(self) -> Located:
@@ -126,17 +132,6 @@ class Counts:
         known = np.column_stack([self.contexts[self.sources], self.last[self.steps.indices]])
         keys = row_keys(runs(data.codes, order + 1)[firsts], n_symbols)
         return Located(firsts + order - 1, row_keys(known, n_symbols).searchsorted(keys))
-
-    @property
-    def starts(self) -> Floats:
-        """How many sequences begin with each context or, if that is unknown, its steps out."""
-        data, (kept, firsts, lasts) = self.data, extents(self.data)
-        openings = slices(data, kept, firsts, np.minimum(lasts - firsts + 1, self.order))
-        symbols, seen = windows(openings, self.order)
-        if not len(seen):
-            return self.totals
-        known, found = (row_keys(rows, len(data.states)) for rows in (self.contexts, symbols))
-        return np.bincount(known.searchsorted(found), seen).astype(float)
 
     @property
     def visits(self) -> Floats:

@@ -26,6 +26,7 @@ from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.endings import endings_of, present
 from markov_core.estimation.intervals import wilson
 from markov_core.estimation.smoothing import full_rows
+from markov_core.estimation.starts import start_shares
 from markov_core.estimation.stops import stops_question
 from markov_core.labels import labels, position
 from markov_core.numerics import Bools, Floats, Ints
@@ -66,9 +67,10 @@ class Estimate:
         self.pseudocount = parse_probability(pseudocount, "The pseudocount")
         if self.pseudocount > MAX_PSEUDOCOUNT:
             raise MarkovError(f"The pseudocount is above {MAX_PSEUDOCOUNT:,}. Try 0.5 or 1.")
-        self.counted = Counts(data, self.order)
-        self.first_order = self.counted if self.order == 1 else Counts(data, 1)
+        self.counted = self.first_order = Counts(data, 1)
         self._endings = endings_of(self.first_order, absorbing)
+        if self.order > 1:
+            self.counted = Counts(data, self.order, self._endings.absorbing.nonzero()[0].tolist())
         weights, self._orders = full_rows(self.counted, self._endings, self.pseudocount)
         self.chain = MarkovChain.from_counts(weights, self.counted.names)
         if step := data.step:
@@ -231,27 +233,13 @@ class Estimate:
 
     @cached_property
     def start(self) -> dict[str, Fraction]:
-        """The share of sequences that begin in each row, as far as that is known.
+        """The share of sequences that begin in each row.
 
-        One that is absorbed before it fills a context begins in a context with the same end.
+        Above order 1, a sequence may stop before it fills a context. If it was absorbed, it begins
+        in a context with the same end. If not, it goes on as those that began like it do.
         """
-        data, (kept, firsts, lasts) = self.data, extents(self.data)
-        weights, codes = weights_of(data)[kept], data.codes[lasts]
-        early = (lasts - firsts + 1 < self.order) & self._endings.absorbing[codes]
-        ended = np.bincount(codes[early], weights[early], len(data.states))
-        ends, rows = np.unique(self.counted.last, return_index=True)
-        shares = {
-            row: Fraction(count) / Fraction(weights.sum())
-            for row, count in zip(rows, ended[ends], strict=True)
-            if count
-        }
-        starts = self.counted.starts
-        tally = {row: Fraction(starts[row]) for row in np.flatnonzero(starts)}
-        scale = (1 - sum(shares.values())) / (sum(tally.values()) or Fraction(1))
-        return {
-            self.states[row]: shares.get(row, 0) + scale * tally.get(row, 0)
-            for row in sorted({*shares, *tally})
-        }
+        shares = start_shares(self.counted, self._endings.absorbing)
+        return {self.states[row]: shares[row] for row in sorted(shares)}
 
     @cached_property
     def no_exit(self) -> tuple[str, ...]:

@@ -73,11 +73,12 @@ class Fit(Estimate):
     def limit(self) -> "pd.Series[float]":
         """The long-run share of each of the data's states, from `usual_start`.
 
+        Above order 1 it is from `start`, since a context has already taken some steps.
         It raises `Undecided` if that depends on what it means when a sequence stops.
         """
         self.check_decided()
-        shares = self.chain.limit(self.usual_start).to_numpy() @ self.newest
-        return pd.Series(shares, self.next_states)
+        start = self.usual_start if self.order == 1 else self.start
+        return pd.Series(self.chain.limit(start).to_numpy() @ self.newest, self.next_states)
 
     @cached
     def endings(self) -> pd.DataFrame:

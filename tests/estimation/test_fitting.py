@@ -68,7 +68,9 @@ def test_any_fit_matches_a_plain_count_and_is_closed(sequences, order, pseudocou
     steps = Counter((" > ".join(run[:-1]), " > ".join(run[1:])) for run in runs(order + 1))
     assume(steps)
     result = mc.fit(sequences, order, pseudocount)
-    assert result.states == tuple(sorted({" > ".join(run) for run in runs(order)}))
+    short = set(result.absorbing) - {run[-1] for run in runs(order)}
+    contexts = [*runs(order), *([end] * order for end in short)]
+    assert result.states == tuple(sorted({" > ".join(run) for run in contexts}))
     assert result.total == steps.total()
     assert all(result.count(*step) == count for step, count in steps.items())
     assert all(sum(entries.values()) == 1 for entries in result.chain.exact)

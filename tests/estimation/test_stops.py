@@ -55,6 +55,26 @@ def test_with_a_goal_the_chance_is_the_share_that_reach_it(words, pseudocount):
     assert result.funnel()["sequences"].iloc[[0, -1]].tolist() == [len(words), reach]
 
 
+@given(st.lists(st.text("abg", min_size=1, max_size=6), max_size=8), st.integers(1, 4))
+def test_at_any_order_the_chances_of_ending_are_the_shares_that_do(words, order):
+    words = [*words, "ababa", "g"]
+    result = mc.fit([list(word) for word in words], order, goal="g")
+    reach = sum("g" in word for word in words) / len(words)
+    expected = pytest.approx([reach, 1 - reach])
+    assert result.endings()["probability"][["g", "(exit)"]].tolist() == expected
+    assert result.limit()[["g", "(exit)"]].tolist() == expected
+
+
+@pytest.mark.parametrize("order", [1, 2, 3])
+@pytest.mark.parametrize(("stops", "bought"), [("exit", 1 / 10), ("unseen", 1 / 4)])
+def test_an_end_that_only_short_journeys_reach_keeps_its_share(order, stops, bought):
+    # Of the 40 that are seen to leave h, 10 buy at once.
+    data = [list("hb")] * 10 + [list("hstc")] * 30 + [["h"]] * 60
+    result = mc.fit(data, order, stops=stops)
+    assert result.limit()["b"] == pytest.approx(bought)
+    assert sum(result.start.values()) == 1
+
+
 def test_an_exit_follows_the_last_observation_and_leaves_real_ends_alone():
     result = mc.fit(panel("ab..", "a.ba", "az..", "bz.."), stops="exit")
     exits = result.counts()["(exit)"].to_dict()
