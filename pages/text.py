@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from markov_core.errors import Undecided
 from markov_core.views.text.answers import VIEWS, answer
 from markov_core.views.text.settings import TextSettings, choices_kind
 from markov_core.views.text.study import description, study_of
@@ -10,7 +11,7 @@ from pages.parts.text.controls import model_controls, question_controls, tools
 from pages.parts.text.source import choose_texts
 from pages.parts.widgets.display import reporting, say
 from pages.parts.widgets.form import Form
-from pages.parts.widgets.render import draw_blocks, show
+from pages.parts.widgets.render import draw_blocks, question, show
 
 form, choices = Form(TextSettings), Form(choices_kind(workspace().document))
 result, side = st.columns([3, 1], gap="medium")
@@ -26,9 +27,13 @@ with result, st.container(gap="xsmall"), reporting():
     if sources is None:
         say("There is no text yet. Paste some or upload a file, or go back to a sample.")
     else:
-        with st.container():
-            study = study_of(form.settings, choices.settings, sources)
-            question_controls(form, choices, study.model)
-        with reading:
-            draw_blocks(description(study.model), "reading")
-        show(answer, study, form.settings, choices.settings, tools=tools)
+        try:
+            with st.container():
+                study = study_of(form.settings, choices.settings, sources)
+                question_controls(form, choices, study.model)
+        except Undecided as error:
+            question(error, lambda option: choices.setter(**option)(), "reading")
+        else:
+            with reading:
+                draw_blocks(description(study.model), "reading")
+            show(answer, study, form.settings, choices.settings, tools=tools)

@@ -58,7 +58,8 @@ def count_windows(
         keys.sort()
         keys = keys[np.searchsorted(keys, 0) :]
         counts = _collapse(keys)
-        return Windows(_digits(keys[: len(counts)], base, length), counts)
+        keys = keys[: len(counts)].copy()  # Memory peaks here, so the long array is let go first.
+        return Windows(_digits(keys, base, length), counts)
     return _count_by_place(keys, codes, length, offsets, weights)
 
 

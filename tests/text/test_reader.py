@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov_core import MarkovError, fit_text
+from markov_core import MarkovError, Undecided, fit_text
 from markov_core.examples.texts import TEXTS
 from markov_core.text import ngram_model
 from markov_core.text.tokens import reader, scanner
@@ -89,6 +89,32 @@ def test_long_lines_end_at_stops_and_at_line_breaks():
 def test_verse_is_not_wrapped_prose():
     line = "And all the long and weary night the keeper climbed the winding stair"
     assert len(sentences(f"{line},\n{line};\n{line},\n{line}.")) == 4
+
+
+CHAT = """\
+are you coming to the game tonight or staying at home again
+not sure yet. depends on whether my brother needs the car
+we could pick you up on the way if that makes it any easier
+that would be great! what time were you thinking of leaving
+around six so that we can get something to eat on the way"""
+
+
+def test_even_lines_of_chat_are_not_merged():
+    capitalised = "\n".join(line.capitalize() for line in CHAT.splitlines())
+    for chat in (CHAT, CHAT.capitalize(), capitalised, f"{capitalised}."):
+        assert len(sentences(chat)) == 5
+
+
+@pytest.mark.parametrize("text", [f"{CHAT}.", f"{CHAT}!".upper()])
+def test_even_lines_that_could_be_prose_are_asked_about(text):
+    with pytest.raises(Undecided, match="run on") as asked:
+        fit_text(text)
+    assert [len(sentences(text, **option)) for option in asked.value.options] == [3, 5]
+
+
+def test_narrow_prose_is_prose():
+    text = "The keeper climbed the winding stair to light the lamp before the boats came home. " * 2
+    assert len(sentences(textwrap.fill(text, 36))) == 2
 
 
 def test_other_ways_to_read():

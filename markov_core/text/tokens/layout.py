@@ -1,25 +1,27 @@
 """How a text lays out its sentences: in lines, in paragraphs, in wrapped prose or between marks."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
+from markov_core.errors import Undecided
 from markov_core.text.tokens.punctuation import STOPS, UNSPACED_STOPS
 
 _MARK = re.compile(r"</?s>", re.IGNORECASE)
 _OPENING_MARK = re.compile(r"^[ \t\ufeff]*<s>", re.IGNORECASE | re.MULTILINE)
 _SAMPLE = 4_000
-_INNER_STOP = re.compile(rf"\w{{3}}[{STOPS}]\W* \S|[{UNSPACED_STOPS}].")
-_PROSE_WIDTH = 60
+_STOP = f"[{STOPS}{UNSPACED_STOPS}]"
+_OPENING = re.compile(r"(?:\A|\n\n|\w{3}\. )(?=(.{1,40}))")
+_NARROWEST_PROSE = 30
 _LONG_LINE = 100
 
 
 def find_rule(text: str) -> str:
     """The rule by which the sentences of one text end, judged on a sample of it.
 
-    Prose is wrapped if it has a stop for every ten lines, is 60 to 200 characters wide (30 if
-    sentences often end inside its lines), and most of its line breaks come in mid-sentence, where
-    the next word would not have fitted. Verse, whose lines open with capitals, is not. Otherwise
-    a line break ends a sentence; so does a stop, if most of the text is in lines of over 100.
+    A line break ends a sentence unless the text is wrapped prose; so does a stop, if most of the
+    text is in lines of over 100 characters. Where lines are filled to a margin, capitals tell prose
+    from verse or chat. If they do not, it raises `Undecided`.
 
     >>> [find_rule(text) for text in ("Ely\\nSt. Ives", "Go. Now.", "<s> I am Sam </s>")]
     ['line', 'punctuation', 'marked']
@@ -29,27 +31,45 @@ def find_rule(text: str) -> str:
     step = max(len(text) // 8, _SAMPLE)
     sample = "".join(text[at : at + _SAMPLE] for at in range(0, len(text), step))
     lines = [line.strip() for line in sample.splitlines()]
-    if sum(map(bool, lines)) <= 1:
-        return "punctuation"
-    if _is_wrapped(lines) and 10 * sum(map(sample.count, STOPS + UNSPACED_STOPS)) >= len(lines):
+    if sum(map(bool, lines)) <= 1 or _is_wrapped_prose(lines):
         return "punctuation"
     long = sum(len(line) for line in lines if len(line) > _LONG_LINE)
     return "paragraph" if 2 * long > len(sample) else "line"
 
 
-def _is_wrapped(lines: list[str]) -> bool:
+def _is_wrapped_prose(lines: list[str]) -> bool:
+    text = "\n".join(lines).strip()
     breaks = [(line, after) for line, after in pairwise(lines) if line and after]
+    if 10 * len(re.findall(_STOP, text)) < len(lines) or not _fill_a_margin(breaks):
+        return False
+    line_case = _usual_case(after for _, after in breaks)
+    if line_case == "small" and _usual_case(_OPENING.findall(text)) == "capital":
+        return True  # Its sentences open with capitals and its lines do not, so they run on.
+    if line_case == "capital" or not re.search(rf"{_STOP}\W*(\n\n|\Z)", text):
+        return False  # Prose would end a paragraph with a stop.
+    raise Undecided(
+        "The lines are all of about one length. Do sentences run on from one line to the next?",
+        [{"sentences": "punctuation"}, {"sentences": "line"}],
+        ["Yes, it is wrapped prose", "No, each line stands alone"],
+    )
+
+
+def _fill_a_margin(breaks: list[tuple[str, str]]) -> bool:
+    """Whether most line breaks come with no stop, where the next word would not have fitted."""
     width = sorted(len(line) for line, _ in breaks)[len(breaks) // 2] if breaks else 0
     wraps = sum(
         0.9 * width - len(after.split()[0]) <= len(line) <= 1.15 * width and line[-1] not in STOPS
         for line, after in breaks
     )
-    verse = sum(after[0].isupper() and not after.isupper() for _, after in breaks) > 0.9 * len(
-        breaks
-    )
-    flowing = sum(bool(_INNER_STOP.search(line)) for line in lines) >= max(len(breaks) / 5, 2)
-    narrowest = _PROSE_WIDTH // 2 if flowing else _PROSE_WIDTH
-    return narrowest <= width <= 2 * _LONG_LINE and 2 * wraps > len(breaks) and not verse
+    return _NARROWEST_PROSE <= width <= 2 * _LONG_LINE and 2 * wraps > len(breaks)
+
+
+def _usual_case(phrases: Iterable[str]) -> str:
+    """How most of them open: "capital", "small" or "". All capitals, and “I”, show nothing."""
+    words = (re.sub(r"^\W+", "", text) for text in phrases if not text.isupper())
+    firsts = [text[:1] for text in words if not re.match(r"I\b", text)]
+    lead = sum(map(str.isupper, firsts)) - sum(map(str.islower, firsts))
+    return "capital" if lead > 0 else "small" if lead < 0 else ""
 
 
 def _is_marked(text: str) -> bool:

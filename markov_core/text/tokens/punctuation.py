@@ -75,7 +75,7 @@ def sentence_starts(text: Punctuated, rules: Sequence[str]) -> Ints:
     by_line = np.repeat(np.not_equal(rules, "punctuation"), lengths)
     by_stop = np.repeat(np.isin(rules, ("punctuation", "paragraph")), lengths)
     gaps = np.where(by_line & (text.gaps == LINE), np.uint8(PARAGRAPH), text.gaps)
-    stops = _starts(text.traits.take(text.forms), gaps)
+    stops = _starts(text.traits[text.forms], gaps)
     return np.flatnonzero((gaps >= PARAGRAPH) | (by_stop & stops))
 
 

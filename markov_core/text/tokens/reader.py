@@ -106,9 +106,17 @@ def _by_word(text: Punctuated, reading: Reading, rules: tuple[str, ...]) -> Corp
     spaced = text.gaps != NO_GAP
     unspaced = [is_unspaced(text.spellings[form]) for form in text.forms[text.gaps == TEXT]]
     spaced[text.gaps == TEXT] = np.logical_not(unspaced)
-    pieces, offsets = 2 * text.forms + spaced, np.append(starts, len(spaced))
-    coded = _marked(codes.take(text.forms), offsets, reading)
-    written = Written(text.spellings, text.traits, codes, _marked(pieces, offsets, reading).codes)
+    pieces, offsets = text.forms, np.append(starts, len(spaced))
+    pieces *= 2
+    pieces += spaced
+    if not reading.plain:  # Make room for the markers.
+        pieces = np.insert(pieces, offsets.repeat(2)[1:-1], 0)
+        offsets += 2 * np.arange(len(offsets))
+    # Indexed, since `take` would copy the pieces at twice their width.
+    coded = Coded(codes.repeat(2)[pieces], offsets)
+    if not reading.plain:
+        coded.codes[offsets[:-1]], coded.codes[offsets[1:] - 1] = START_CODE, END_CODE
+    written = Written(text.spellings, text.traits, codes, pieces)
     return Corpus(reading, vocabulary, coded, written, rules)
 
 
@@ -143,15 +151,6 @@ def _by_character(words: Corpus, quotes: dict[int, str], reading: Reading) -> Co
         vocabulary, codes[-1] = vocabulary[:-1], -1
     written = Written(characters, np.zeros_like(codes), codes, np.empty(0, np.int32))
     return Corpus(reading, vocabulary, coded, written, words.rules, words)
-
-
-def _marked(codes: Ints, offsets: Ints, reading: Reading) -> Coded:
-    """The sentences, each between a start and an end marker unless they are plain."""
-    if reading.plain:
-        return Coded(codes, offsets)
-    markers = np.tile([START_CODE, END_CODE], len(offsets) - 1)
-    marked = np.insert(codes, offsets.repeat(2)[1:-1], markers)
-    return Coded(marked, offsets + 2 * np.arange(len(offsets)))
 
 
 @kernel()
