@@ -32,8 +32,8 @@ PLUMBING = {
     "MarkovChain": "from_checked from_entries index named_unit position positions with_notes",
     "ContinuousChain": "from_checked from_entries index named_unit position positions with_notes",
     "ChainFamily": "moves read_values",
-    "Fit": "check_decided closed_classes clusters newest next_counts next_probabilities "
-    "refit row_of trials",
+    "Fit": "at_order_1 check_decided closed_classes clusters newest next_counts "
+    "next_probabilities refit",
     "HiddenMarkovModel": "observe of with_parameters",
     "NgramModel": "contexts",
 }

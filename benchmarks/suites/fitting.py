@@ -11,7 +11,7 @@ import pandas as pd
 
 import markov_core as mc
 from benchmarks.cases import Trial, case
-from markov_core.estimation.attribution import attribution
+from markov_core.estimation.attribution import removal_effects
 
 PANDAS_FIT = """
 import sys, pandas as pd
@@ -180,7 +180,7 @@ def attributing(n_channels):
             return 1 - np.array(chances[1:]) / chances[0]
 
         return Trial(
-            lambda: attribution(result, None, exact=False),
+            lambda: removal_effects(result, result.absorbing[-1], exact=False),
             a_solve_each,
             "NumPy, a solve a channel",
             lambda ours, effects: np.allclose(ours.table["removal effect"], effects),

@@ -1,6 +1,5 @@
-"""How much each state contributes to conversions, by what is lost without it."""
+"""Where journeys end, and how much each state contributes to conversions."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -8,13 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from markov_core.caching import cached_property
+from markov_core.caching import cached, cached_property
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.estimation.clusters import effective_trials
 from markov_core.estimation.counting import plain_count
 from markov_core.estimation.data.selection import extents, weights_of
 from markov_core.estimation.estimate import Estimate
 from markov_core.estimation.intervals import wilson
+from markov_core.estimation.parts import by_group
 from markov_core.estimation.stops import EXIT
 from markov_core.labels import label
 from markov_core.numerics import Floats
@@ -69,14 +69,30 @@ def chosen_conversion(fit: Estimate, conversion: object = None) -> str:
     return outcomes[0] if outcomes else min(ends, key=fit.last_seen.to_dict().__getitem__)
 
 
-def attribution(fit: Estimate, conversion: object, exact: bool) -> Attribution:
-    """For a first-order fit. Without a state, every path that would have reached it is lost.
+def attribution(fit: Estimate, conversion: object = None, *, exact: bool = False) -> Attribution:
+    """The chance of ending in `conversion`, and each state's credit for it.
 
-    So its removal effect (Anderl, Becker, von Wangenheim and Schumann, 2016) is the share of
-    conversions that pass through it. With N the expected visits and s the starts, state i is
-    reached with probability (sN)ᵢ / Nᵢᵢ: one inverse serves for all states.
+    It rests on the first-order counts alone, with no pseudocount. `conversion` is by default the
+    goal, or else the first outcome, or else the rarest absorbing state.
+
+    A state's removal effect (Anderl, Becker, von Wangenheim and Schumann, 2016) is the share of
+    conversions lost if every path that reaches it fails, and credit is shared in proportion. The
+    result has `probability` (None if every path converts), its 95% `interval`, a `table` by state
+    and its `intervals`.
+
+    >>> from markov_core import fit
+    >>> visits = [["ad", "mail", "buy"], ["mail", "buy", "ad"], ["ad"], ["mail"]]
+    >>> credit = fit(visits, goal="buy").attribution(exact=True)
+    >>> credit.probability, credit.table["removal effect"].to_dict()
+    (Fraction(1, 2), {'ad': Fraction(1, 3), 'mail': Fraction(1, 1)})
     """
-    chain, target = fit.chain, chosen_conversion(fit, conversion)
+    fit.check_decided()
+    return cached(removal_effects)(fit.plain, chosen_conversion(fit, conversion), exact)
+
+
+def removal_effects(fit: Estimate, target: str, exact: bool) -> Attribution:
+    """With N the expected visits and s the starts, i is reached with probability (sN)ᵢ / Nᵢᵢ."""
+    chain = fit.chain
     starts = fit.first_seen.map(Fraction) if exact else fit.first_seen
     starts = starts / starts.sum()
     converts = chain.hitting_probabilities(target, exact=exact)
@@ -88,14 +104,12 @@ def attribution(fit: Estimate, conversion: object, exact: bool) -> Attribution:
     shares = effects / (effects.sum() or 1)
     credited = shares * (Fraction if exact else float)(fit.last_seen[target])
     columns = {"removal effect": effects, "share": shares, "conversions": credited}
-    has_losses = fit.last_seen.drop(target).any()
     probability = probability if exact else float(probability)
-    return Attribution(
-        target, probability if has_losses else None, pd.DataFrame(columns, states), fit
-    )
+    rate = probability if fit.last_seen.drop(target).any() else None
+    return Attribution(target, rate, pd.DataFrame(columns, states), fit)
 
 
-def chance_of_ending(fit: Estimate, target: str) -> tuple[float, float, float]:
+def _chance_of_ending(fit: Estimate, target: str) -> tuple[float, float, float]:
     """From where the sequences begin, with its 95% interval, for a first-order fit."""
     if target not in fit.absorbing:
         return 0.0, 0.0, float(wilson(0, fit.clusters.count)[1])
@@ -104,36 +118,46 @@ def chance_of_ending(fit: Estimate, target: str) -> tuple[float, float, float]:
     return float(chance), float(low[0]), float(high[0])
 
 
-def conversion_by_group(groups: Mapping[str, Estimate], target: str) -> pd.DataFrame:
-    """Each group's own chance of ending in `target`, for first-order fits."""
-    rows = [
-        (
-            plain_count(fit.first_seen.sum()),
-            plain_count(fit.last_seen.get(target, 0)),
-            *chance_of_ending(fit, target),
-        )
-        for fit in groups.values()
-    ]
+def conversion_by_group(fit: Estimate, by: Any, conversion: object = None) -> pd.DataFrame:
+    """By group: its sequences, how many converted, and the chance with its 95% interval.
+
+    `by` is as in `by_group`, and `conversion` as in `attribution`.
+    """
+    fit.check_decided()
+    target, rows = chosen_conversion(fit, conversion), {}
+    for name, part in by_group(fit.plain, by).items():
+        seen = part.first_seen.sum(), part.last_seen.get(target, 0)
+        rows[name] = *map(plain_count, seen), *_chance_of_ending(part, target)
     columns = ["sequences", "converted", "probability", "low", "high"]
-    return pd.DataFrame(rows, pd.Index(groups, name="group"), columns)
+    return pd.DataFrame(rows.values(), pd.Index(rows, name="group"), columns)
 
 
+@cached
 def endings(fit: Estimate) -> pd.DataFrame:
-    """The limit from `fit.start`. The ends of a few whole journeys get intervals too."""
+    """The chance of ending in each state, from where the sequences begin.
+
+    Whole journeys, fitted at first order with no pseudocount, get 95% intervals too.
+
+    >>> from markov_core import fit
+    >>> visits = [["ad", "buy"], ["ad", "buy"], ["ad"], ["mail"], ["mail", "ad"]]
+    >>> fit(visits, stops="exit").endings()["probability"].round(3).to_dict()
+    {'buy': 0.4, '(exit)': 0.6}
+    """
+    fit.check_decided()
     shares = pd.Series(fit.chain.limit(fit.start).to_numpy() @ fit.newest, fit.next_states)
     table = shares[shares > 0].rename_axis("state").to_frame("probability")
     counted = fit.order == 1 and not fit.pseudocount and fit.clustered
     small = len(fit.states) <= _MOST_STATES_WITH_INTERVALS and len(table) <= _MOST_ENDS
     if counted and small and len(table) > 1 and set(table.index) <= set(fit.absorbing):
-        table[["low", "high"]] = [chance_of_ending(fit, end)[1:] for end in table.index]
+        table[["low", "high"]] = [_chance_of_ending(fit, end)[1:] for end in table.index]
     return table
 
 
 def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats]:
     """The intervals of the chance of conversion, θ, and then of each removal effect.
 
-    With h the chance of converting from each state and v the expected visits, a step from i to j
-    moves θ by vᵢ (hⱼ - hᵢ) / nᵢ. Removing state k changes h and v by one row and column of N.
+    Both are by the delta method, from the chance of converting from each state and the expected
+    visits to it. Removing a state changes those by one row and column of N.
     """
     chain, counts, clusters, data = fit.chain, fit.counted, fit.clusters, fit.data
     frame = chain.expected_visits()
@@ -143,11 +167,9 @@ def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats
     visits[transient] = starts[transient] @ inverse
     kept, firsts, lasts = extents(data)
     subjects, openings = clusters.of_sequence[kept], counts.last.searchsorted(data.codes[firsts])
-    sources, totals = counts.sources, counts.totals.clip(1e-300)[:, None]
 
     def pull(hits: Floats, stays: Floats) -> Floats:
-        surprise = hits[counts.steps.indices] - (counts.steps @ hits / totals)[sources]
-        moved: Floats = clusters.table @ ((stays / totals)[sources] * surprise)
+        moved = clusters.pulls(stays, hits)
         np.add.at(moved, subjects, (hits[openings] - starts @ hits) / total)
         return moved
 
@@ -167,9 +189,8 @@ def _limits(fit: Estimate, target: str, effects: Floats) -> tuple[Floats, Floats
     def limits(shares: Floats, influence: Any, evidence: Floats, most: Any) -> Floats:
         variance = clusters.variances(influence, len(shares), evidence)
         count = clusters.effective_count(evidence) if evidence.any() else 0
-        return np.array(
-            wilson(shares, effective_trials(shares * (1 - shares), variance, count, most))
-        )
+        trials = effective_trials(shares * (1 - shares), variance, count, most)
+        return np.array(wilson(shares, trials))
 
     of_chance = limits(np.array([chance]), lambda _: on_chance, journeys, total)
     # The chain joins parts of different paths, so an effect rests on more than the conversions.

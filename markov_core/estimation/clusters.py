@@ -100,6 +100,15 @@ class Clusters:
         by_cell = effective_trials(spread, variance, kish[sources], totals[sources])
         return np.where(seen > 0, by_cell, by_row[sources]), by_row
 
+    def pulls(self, visits: Floats, worth: Floats) -> Floats:
+        """How far each subject moves some estimates, a column each, through the rows it adds to.
+
+        A step from i to j moves an estimate by visitsᵢ (worthⱼ - (P worth)ᵢ) / nᵢ.
+        """
+        counts, totals = self.counts, self.counts.totals.clip(1e-300)[:, None]
+        surprise = worth[counts.steps.indices] - (counts.steps @ worth / totals)[counts.sources]
+        return np.asarray(self.table @ ((visits / totals)[counts.sources] * surprise))
+
     def variances(self, influence: Callable[[slice], Floats], size: int, shares: Floats) -> Floats:
         """The variances of `size` estimates, by the delta method.
 

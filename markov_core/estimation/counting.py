@@ -27,6 +27,10 @@ def windows(data: Sequences, length: int) -> Windows:
     return count_windows(data.codes, len(data.states), length, data.offsets, data.weights)
 
 
+def has_step(data: Sequences, order: int) -> bool:
+    return len(windows(data, order + 1).counts) > 0
+
+
 def _contexts_seen(data: Sequences, order: int) -> Windows:
     seen = windows(data, order)
     if len(seen.counts) > MAX_STATES:
@@ -134,6 +138,11 @@ class Counts:
         return Located(firsts + order - 1, row_keys(known, n_symbols).searchsorted(keys))
 
     @property
+    def shares(self) -> Floats:
+        """Each entry of `steps` over its row's total."""
+        return np.asarray(self.steps.data / self.totals[self.sources])
+
+    @property
     def visits(self) -> Floats:
         """How often each context was seen, whether or not anything followed."""
         return self._seen.counts.astype(float)  # type: ignore[no-any-return]
@@ -154,3 +163,7 @@ class Counts:
             return tuple(self.data.states[code] for code in self.last.tolist())
         parts = np.array([context_part(state) for state in self.data.states], object)
         return tuple(map(" > ".join, parts[self.contexts].tolist()))
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.names)}

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from markov_core.errors import MarkovError, quoted
-from markov_core.estimation.counting import Counts, windows
+from markov_core.estimation.counting import Counts, has_step, windows
 from markov_core.estimation.data.selection import extents
 from markov_core.estimation.data.sequences import Sequences
 from markov_core.labels import labels, position
@@ -60,19 +60,7 @@ def classes_of(graph: sparse.csr_array, totals: Floats) -> Classes:
 
 
 def endings_of(first: Counts, absorbing: object = None) -> Endings:
-    """Judge by the first-order counts, unless `absorbing` says which states with no exit are.
-
-    A state with no exit is absorbing if:
-
-    - an outcome column names it;
-    - two or more sequences stop there and, where there are times, one stops before the data do or
-      the state repeats at least twice, as in a panel that carries it to the last wave;
-    - it follows itself `SETTLED_STEPS` times, or at all in data that never return to any state; or
-    - one series, numbered from step 0, ends with a single step in place, as a saved walk does.
-
-    Anywhere else the data ran out. So they did in a closed loop that holds less than half of the
-    transitions and fewer than `SETTLED_STEPS` a state.
-    """
+    """By the rules of `Fit.absorbing` and `Fit.ran_out`, unless `absorbing` names the real ends."""
     data, classes = first.data, classes_of(first.steps, first.totals)
     alone = classes.closed & (classes.sizes == 1)
     doubtful = classes.steps == 0
@@ -96,7 +84,7 @@ def endings_of(first: Counts, absorbing: object = None) -> Endings:
 
 def absorbing_states(data: Sequences, absorbing: object) -> list[str]:
     """The states that a fit of these data would take as real ends."""
-    if not len(windows(data, 2).counts):
+    if not has_step(data, 1):
         return [*data.outcomes, *(() if absorbing is None else labels(absorbing))]
     return list(compress(data.states, endings_of(Counts(data, 1), absorbing).absorbing))
 
@@ -109,13 +97,9 @@ def present(data: Sequences, states: Iterable[str]) -> list[str]:
 
 def _is_stopped_walk(data: Sequences) -> bool:
     """A saved walk is numbered from step 0, and says it was absorbed by one last step in place."""
-    if (
-        len(data) > 1
-        or data.times is None
-        or data.times[[0, -1]].tolist() != [0, len(data.codes) - 1]
-    ):
-        return False
-    return bool((data.codes == data.codes[-1]).argmax() == len(data.codes) - 2)
+    last, times = len(data.codes) - 1, data.times
+    numbered = len(data) == 1 and times is not None and times[0] == 0 and times[-1] == last
+    return bool(numbered and (data.codes == data.codes[-1]).argmax() == last - 1)
 
 
 def _real_ends(first: Counts, classes: Classes) -> Bools:
@@ -134,8 +118,7 @@ def _real_ends(first: Counts, classes: Classes) -> Bools:
 
 
 def _chosen(data: Sequences, names: object, no_exit: Bools) -> Bools:
-    positions = {state: at for at, state in enumerate(data.states)}
-    chosen = np.zeros(len(positions), bool)
+    positions, chosen = data.positions, np.zeros(len(data.states), bool)
     for name in labels(names):
         if not no_exit[position(name, positions)]:
             raise MarkovError(

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from markov_core.caching import cached_property
+from markov_core.caching import cached, cached_property
 from markov_core.chain.analysis.classes import components
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, Undecided, counted, whole_number
@@ -18,17 +18,14 @@ from markov_core.estimation.counting import (
     MAX_ORDER,
     THIN_ROW,
     Counts,
-    context_part,
     plain_count,
 )
 from markov_core.estimation.data.selection import extents, weights_of
 from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.endings import endings_of, present
-from markov_core.estimation.intervals import wilson
 from markov_core.estimation.smoothing import full_rows
 from markov_core.estimation.starts import start_shares
 from markov_core.estimation.stops import stops_question
-from markov_core.labels import labels, position
 from markov_core.numerics import Bools, Floats, Ints
 from markov_core.probabilities import parse_probability
 
@@ -36,7 +33,7 @@ MAX_PSEUDOCOUNT = 10**9
 
 
 class Estimate:
-    """The data of a fit. The modules that tabulate it take one of these."""
+    """A fit without its questions. The functions that become methods of `Fit` take one."""
 
     chain: MarkovChain
     states: tuple[str, ...]
@@ -81,41 +78,6 @@ class Estimate:
         sizes = f"{counted(len(self.states), 'state')} from {counted(self.total, 'transition')}"
         return f"<{type(self).__name__} of order {self.order}: {sizes}>"
 
-    def count(self, source: object, target: object) -> Any:
-        """Above order 1, `source` is a context, and `target` a context or just the next state."""
-        row = self.row_of(source)
-        if self.order > 1 and self._name(target) in self.chain.positions:
-            return plain_count(self.counted.steps[row, self.row_of(target)])
-        return plain_count(self.next_counts[row, position(target, self._next_positions)])
-
-    def interval(self, source: object, target: object) -> tuple[float, float]:
-        """The 95% interval of a transition, from the counts alone: a row with none gives (0, 1).
-
-        It is Wilson's. With several subjects it allows for their differing.
-
-        The score interval is from Wilson (1927).
-        """
-        row, count = self.row_of(source), self.count(source, target)
-        trials = self.trials(np.array([row]), np.array([self._column_of(target) if count else -1]))
-        low, high = wilson(count / (self.counted.totals[row] or 1), trials[0])
-        return float(low), float(high)
-
-    def _column_of(self, target: object) -> int:
-        """The place in `next_states` of a state, or of the newest state of a context."""
-        if self.order > 1 and self._name(target) in self.chain.positions:
-            return int(self.newest.indices[self.row_of(target)])
-        return position(target, self._next_positions)
-
-    def trials(self, rows: Ints, columns: Ints) -> Floats:
-        """How many independent steps each cell of `next_counts` is worth. Column -1 is unseen."""
-        if not self.clustered:
-            return self.counted.totals[rows]
-        by_cell, by_row = self.clusters.trials
-        known = self.next_counts.astype(float, copy=True)
-        known.data = by_cell
-        found = np.where(columns < 0, 0, known[rows, columns])
-        return np.where(found > 0, found, by_row[rows])
-
     @cached_property
     def clusters(self) -> Clusters:
         return Clusters(self.counted)
@@ -143,6 +105,20 @@ class Estimate:
             clustered=self._by_subject,
         )
 
+    @property
+    def plain(self) -> Self:
+        """The same fit at first order, with no pseudocount."""
+        return self._refit_at_order_1(0) if self.order > 1 or self.pseudocount else self
+
+    @property
+    def at_order_1(self) -> Self:
+        """The same fit at first order."""
+        return self._refit_at_order_1(self.pseudocount) if self.order > 1 else self
+
+    @cached
+    def _refit_at_order_1(self, pseudocount: object) -> Self:
+        return self.refit(self.data, 1, pseudocount)
+
     @cached_property
     def question(self) -> Undecided | None:
         """What must be said about sequences that stop, before a chance of ending is given.
@@ -166,40 +142,28 @@ class Estimate:
         if data.times is not None and not data.uneven:
             watched = data.times[lasts] == data.times[lasts].max()
             weights = weights * (watched | self._endings.absorbing[codes])
-        tally = np.bincount(codes, weights, len(data.states))[self.first_order.last]
-        return pd.Series(tally / tally.sum(), self.next_states)
+        return self._by_state(lasts, weights / weights.sum())
 
     @cached_property
     def first_seen(self) -> "pd.Series[float]":
         """How many sequences begin in each of `next_states`."""
-        return self._sequences_by_state(1)
+        kept, firsts, _ = extents(self.data)
+        return self._by_state(firsts, weights_of(self.data)[kept])
 
     @cached_property
     def last_seen(self) -> "pd.Series[float]":
         """How many sequences were last seen in each of `next_states`."""
-        return self._sequences_by_state(2)
+        kept, _, lasts = extents(self.data)
+        return self._by_state(lasts, weights_of(self.data)[kept])
 
-    def _sequences_by_state(self, end: int) -> "pd.Series[float]":
-        data, places = self.data, extents(self.data)
-        tally = np.bincount(data.codes[places[end]], weights_of(data)[places[0]], len(data.states))
+    def _by_state(self, places: Ints, weights: Floats) -> "pd.Series[float]":
+        tally = np.bincount(self.data.codes[places], weights, len(self.data.states))
         return pd.Series(tally[self.first_order.last], self.next_states)
-
-    def _name(self, context: object) -> str:
-        parts = labels(context)
-        return parts[0] if len(parts) == 1 else " > ".join(map(context_part, parts))
-
-    def row_of(self, context: object) -> int:
-        """Where a context stands in the chain; it is a name, or a list of states."""
-        return self.chain.position(self._name(context))
 
     @property
     def next_states(self) -> tuple[str, ...]:
         """The states that the data show, whatever the order."""
         return self.first_order.names
-
-    @cached_property
-    def _next_positions(self) -> dict[str, int]:
-        return {state: at for at, state in enumerate(self.next_states)}
 
     @cached_property
     def newest(self) -> sparse.csr_array:

@@ -9,7 +9,12 @@ from markov_core.estimation.estimate import Estimate
 from markov_core.estimation.stops import EXIT, exits_at_last_time
 
 
-def notes(fit: Estimate) -> Iterator[str]:
+def notes(fit: Estimate) -> tuple[str, ...]:
+    """What to know about the steps, the marked rows and the intervals, as plain sentences."""
+    return tuple(_notes(fit))
+
+
+def _notes(fit: Estimate) -> Iterator[str]:
     if fit.data.uneven:
         yield "The times are uneven, so a step is one row and no length of time."
     if fit.goal is not None:

@@ -35,7 +35,7 @@ def is_among(data: Sequences, states: Collection[str]) -> Bools:
 
 def cut_at(data: Sequences, goal: str) -> Sequences:
     """Each sequence as far as its first visit to `goal`, which becomes the first outcome."""
-    code = position(goal, {state: at for at, state in enumerate(data.states)})
+    code = position(goal, data.positions)
     visits = np.append(np.flatnonzero(data.codes == code), len(data.codes))
     firsts = data.offsets[:-1]
     ends = np.minimum(visits[visits.searchsorted(firsts)] + 1, data.offsets[1:])

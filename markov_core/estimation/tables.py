@@ -1,19 +1,32 @@
-"""A fit as tables, whose rows are contexts and whose columns are next states."""
+"""A fit's counts, probabilities and intervals. Rows are contexts, and columns are next states."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from markov_core.estimation.counting import context_part, plain_count
 from markov_core.estimation.estimate import Estimate, whole
 from markov_core.estimation.intervals import newcombe, wilson
+from markov_core.labels import labels, position
 from markov_core.linalg.matrices import check_table
-from markov_core.numerics import Floats, top_k
+from markov_core.numerics import Floats, Ints, top_k
 
 _MOST_CELLS_WITH_ZEROS = 2_500
 
 
-def as_matrix(fit: Estimate, values: sparse.csr_array, most: int | None) -> pd.DataFrame:
-    """All of `values`, or only its `most` busiest rows and columns."""
+def counts(fit: Estimate, most: int | None = None) -> pd.DataFrame:
+    """How often each state came next, by row; or only the `most` busiest rows and columns."""
+    return _matrix(fit, whole(fit.next_counts), most)
+
+
+def probabilities(fit: Estimate, most: int | None = None) -> pd.DataFrame:
+    """The chance of each next state, laid out like `counts`."""
+    return _matrix(fit, fit.next_probabilities, most)
+
+
+def _matrix(fit: Estimate, values: sparse.csr_array, most: int | None) -> pd.DataFrame:
     first = fit.first_order
     traffic = first.totals + first.steps.sum(axis=0)
     rows = top_k(traffic if fit.order == 1 else fit.counted.totals, most)
@@ -24,22 +37,66 @@ def as_matrix(fit: Estimate, values: sparse.csr_array, most: int | None) -> pd.D
     return pd.DataFrame(values[rows][:, columns].toarray(), index, names)
 
 
-def transitions(fit: Estimate, most: int | None, source: object) -> pd.DataFrame:
-    """A row a transition. A small fit lists the unseen ones too, since they have intervals."""
+def count(fit: Estimate, source: object, target: object) -> Any:
+    """Above order 1, `source` is a context, and `target` a context or just the next state."""
+    return plain_count(_cell(fit, source, target)[2])
+
+
+def interval(fit: Estimate, source: object, target: object) -> tuple[float, float]:
+    """The 95% interval of a transition, from the counts alone: a row with none gives (0, 1).
+
+    It is Wilson's (1927) score interval. With several subjects it allows for their differing.
+    """
+    row, column, seen = _cell(fit, source, target)
+    trials = _trials(fit, np.array([row]), np.array([column]), np.array([seen]))
+    low, high = wilson(seen / (fit.counted.totals[row] or 1), trials[0])
+    return float(low), float(high)
+
+
+def _name(context: object) -> str:
+    parts = labels(context)
+    return parts[0] if len(parts) == 1 else " > ".join(map(context_part, parts))
+
+
+def _cell(fit: Estimate, source: object, target: object) -> tuple[int, int, Any]:
+    """A transition's row and column in `next_counts`, and its count."""
+    row = fit.chain.position(_name(source))
+    if fit.order > 1 and _name(target) in fit.chain.positions:
+        following = fit.chain.position(_name(target))
+        return row, int(fit.newest.indices[following]), fit.counted.steps[row, following]
+    column = position(target, fit.first_order.positions)
+    return row, column, fit.next_counts[row, column]
+
+
+def _trials(fit: Estimate, rows: Ints, columns: Ints, seen: Any) -> Floats:
+    """How many independent steps each of these cells is worth."""
+    if not fit.clustered:
+        return fit.counted.totals[rows]
+    by_cell = fit.next_counts.astype(float, copy=True)
+    by_cell.data, by_row = fit.clusters.trials
+    return np.where(seen > 0, by_cell[rows, columns], by_row[rows])
+
+
+def transitions(fit: Estimate, most: int | None = None, source: object = None) -> pd.DataFrame:
+    """Each transition's count, probability and 95% interval; or the commonest, or one row's.
+
+    `most` keeps that many of the commonest, and `source` those out of one state or context.
+    """
     shares, counts = fit.next_probabilities, whole(fit.next_counts)
+    # A small fit lists the unseen ones too, since they have intervals.
     if shares.shape[0] * shares.shape[1] <= _MOST_CELLS_WITH_ZEROS:
         rows, columns = np.indices(shares.shape).reshape(2, -1)
     else:
         rows, columns = np.array(shares.tocoo().coords, np.intp)
     if source is not None:
-        leaving = rows == fit.row_of(source)
+        leaving = rows == fit.chain.position(_name(source))
         rows, columns = rows[leaving], columns[leaving]
     seen = counts[rows, columns]
     if most is not None and most < len(rows):
         kept = top_k(seen, most)
         rows, columns, seen = rows[kept], columns[kept], seen[kept]
     totals = counts.sum(axis=1)[rows]
-    low, high = wilson(seen / np.where(totals, totals, 1), fit.trials(rows, columns))
+    low, high = wilson(seen / np.where(totals, totals, 1), _trials(fit, rows, columns, seen))
     return pd.DataFrame(
         {
             "from": fit.chain.index[rows],
@@ -54,12 +111,16 @@ def transitions(fit: Estimate, most: int | None, source: object) -> pd.DataFrame
     )
 
 
-def differences(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
-    """Two tables of `transitions` side by side, in the rows from which both took a step."""
-    one, other = (table[table["out of"] > 0].set_index(["from", "to"]) for table in (first, second))
-    cells = one.index[one["count"] > 0].union(other.index[other["count"] > 0], sort=False)
+def difference(fit: Estimate, other: Estimate) -> pd.DataFrame:
+    """Each transition's share of the counts here and in `other`, and the difference.
+
+    Its 95% interval takes the two fits as independent.
+    """
+    tables = transitions(fit), transitions(other)
+    one, two = (table[table["out of"] > 0].set_index(["from", "to"]) for table in tables)
+    cells = one.index[one["count"] > 0].union(two.index[two["count"] > 0], sort=False)
     sources = cells.get_level_values("from")
-    cells = cells[sources.isin(one.index.unique("from")) & sources.isin(other.index.unique("from"))]
+    cells = cells[sources.isin(one.index.unique("from")) & sources.isin(two.index.unique("from"))]
 
     def shares(table: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
         """With their intervals. A cell that is not listed was never seen."""
@@ -69,7 +130,7 @@ def differences(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
         share = (rows["count"] / rows["out of"]).fillna(0).to_numpy()
         return share, rows["low"].fillna(0).to_numpy(), high
 
-    left, right = shares(one), shares(other)
+    left, right = shares(one), shares(two)
     gap, low, high = newcombe(left, right)
     columns = {"first": left[0], "second": right[0], "difference": gap, "low": low, "high": high}
     return pd.DataFrame(columns, cells).reset_index()

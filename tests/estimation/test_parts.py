@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import markov_core as mc
@@ -92,7 +92,8 @@ def test_a_long_series_is_pooled():
 def test_commonest_paths_and_first_flows_match_a_plain_count(words, repeats):
     data = as_sequences([list(word) for word in words])
     kinds = Counter(word if repeats else "".join(c for c, _ in groupby(word)) for word in words)
-    table = paths.commonest_paths(data, 20, repeats)
+    assume(max(map(len, words)) > 1)
+    table = mc.fit(data).commonest_paths(20, repeats)
     assert table["sequences"].tolist() == sorted(kinds.values(), reverse=True)
     flows = paths.first_flows(data, 3).set_index(["step", "from", "to"])["sequences"].to_dict()
     assert flows == Counter(

@@ -19,10 +19,7 @@ def homogeneity(tables: Any, rows: Ints, columns: Ints, counts: Any) -> Hypothes
     """Within each table, are the columns independent of the rows?
 
     The arguments name the table, row and column of each positive count; a cell may come twice.
-    A row or column that a table never shows costs no degree of freedom, which allows for
-    structural zeros. With every expected count at 5 or more, p comes from chi-square, unless there
-    are so many tables that its small bias adds up. Otherwise it comes from a gamma distribution
-    with G's exact mean, given the margins, and its approximate variance.
+    `Fit.check_independence` says how the degrees of freedom and p are found.
     """
     if not len(counts):
         return NOTHING_TO_COMPARE

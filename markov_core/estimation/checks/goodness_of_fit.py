@@ -1,7 +1,5 @@
 """Do the data follow a given chain?"""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -10,11 +8,15 @@ from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.estimation.checks.g_test import goodness_of_fit
 from markov_core.estimation.checks.verdicts import Check, most_telling, series_table, verdict
-from markov_core.estimation.counting import Counts
+from markov_core.estimation.estimate import Estimate
 
 
-def against_chain(counts: Counts, chain: Transitions) -> Check:
-    """Could the counted steps have come from `chain`, which was not fitted to them?"""
+def check_against(fit: Estimate, chain: Transitions) -> Check:
+    """Could the data have come from this chain, over the same states or contexts?
+
+    The chain must not have been fitted to these data. A step that it rules out gives p = 0.
+    """
+    counts = fit.counted if fit.states[0] in chain.positions else fit.first_order
     if chain.is_continuous:
         raise MarkovError("The data count steps, and the chain has rates. Give chain.every(t).")
     unknown = [name for name in counts.names if name not in chain.positions]
@@ -24,9 +26,8 @@ def against_chain(counts: Counts, chain: Transitions) -> Check:
             "which the data show. Give the two the same names."
         )
     places, cells = np.array(chain.positions_of(counts.names)), counts.steps.tocoo()
-    steps = sparse.csr_array(
-        (cells.data, (places[cells.row], places[cells.col])), chain.sparse.shape
-    )
+    moves = places[cells.row], places[cells.col]
+    steps = sparse.csr_array((cells.data, moves), chain.sparse.shape)
     test, totals = goodness_of_fit(steps, chain.sparse), steps.sum(axis=1)
     either = (steps + sparse.diags_array(totals) @ chain.sparse).sorted_indices().tocoo()
     observed, shares = steps[either.row, either.col], chain.sparse[either.row, either.col]
@@ -39,9 +40,7 @@ def against_chain(counts: Counts, chain: Transitions) -> Check:
     ]
     found = "The data do not follow the chain"
     said = verdict(test, found, "a departure from the chain", "the chain leaves nothing to chance")
-    check = Check(test, said, pd.concat(tables, ignore_index=True))
-    if shares.all():
-        return check
-    at = shares.argmin()
-    step = f"{quoted(chain.states[either.row[at]])} to {quoted(chain.states[either.col[at]])}"
-    return replace(check, verdict=f"{found}: it rules out {step}, which they show")
+    if not shares.all():
+        step = (quoted(chain.states[ends[shares.argmin()]]) for ends in either.coords)
+        said = f"{found}: it rules out {' to '.join(step)}, which they show"
+    return Check(test, said, pd.concat(tables, ignore_index=True))

@@ -1,7 +1,4 @@
-"""Do parts of the data follow one chain: the early and the late steps, or groups of subjects?
-
-The statistic is Anderson and Goodman's ("Statistical inference about Markov chains", 1957).
-"""
+"""Do parts of the data follow one chain: the early and the late steps, or groups of subjects?"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from markov_core.caching import cached
 from markov_core.errors import MarkovError, counted
 from markov_core.estimation.checks.g_test import homogeneity
 from markov_core.estimation.checks.rao_scott import p_over_subjects
@@ -22,12 +20,12 @@ from markov_core.estimation.checks.verdicts import (
     verdict,
 )
 from markov_core.estimation.clusters import FEW_SUBJECTS
-from markov_core.estimation.data.selection import clock, group_values, owners
+from markov_core.estimation.data.selection import clock, group_codes, group_values, owners
 from markov_core.estimation.estimate import Estimate
+from markov_core.estimation.parts import MAX_GROUPS
 from markov_core.labels import labels, position
 from markov_core.numerics import Floats, Ints, top_k
 
-MAX_GROUPS = 1_000
 SHOWN_GROUPS = 4
 
 _UNTESTABLE = "the parts share no state with several exits"
@@ -47,12 +45,14 @@ def _after_middle(times: Floats, tables: Ints) -> Any:
     return np.where(surplus <= 0, sides >= 0, sides > 0)
 
 
-def early_against_late(fit: Estimate) -> Check:
-    """The steps before the middle of the clock against the rest.
+@cached
+def check_time(fit: Estimate) -> Check:
+    """Do the early and the late steps follow one chain?
 
-    With few subjects, each one's steps out of each state are split at their own median. The steps
-    out of a state are independent draws, so both halves are fair samples. Split at a fixed time
-    they are not, since how many of them come early depends on how they turned out.
+    It is the test of `check_groups`, with the steps split at the median time, or else the median
+    place in the sequence. With fewer than ten subjects, each one's steps out of each state are
+    split at their own median. Split at a fixed time they would not be fair samples, since how many
+    of them come early depends on how they turned out.
     """
     counts, clusters = fit.counted, fit.clusters
     times, tables = clock(fit.data)[counts.located.places], counts.sources[counts.located.cells]
@@ -68,17 +68,20 @@ def early_against_late(fit: Estimate) -> Check:
     return Check(test, said, _largest_differences(fit, parts, ("early", "late")))
 
 
-def between_groups(fit: Estimate, by: Any, among: object = None) -> Check:
-    """`by` names one of the data's attributes, or gives a value a sequence; `among` picks some."""
+def check_groups(fit: Estimate, by: Any, among: object = None) -> Check:
+    """Do groups of sequences follow one chain? `by` is an attribute, or a value a sequence.
+
+    `among` picks some of the groups. This is Anderson and Goodman's (1957) test of homogeneity
+    at the order of the fit, with the subject as the unit if the fit is `clustered`.
+    """
     counts, values = fit.counted, group_values(fit.data, by)
-    names = labels(values.categories)
-    known = {name: at for at, name in enumerate(names)}
-    chosen = names if among is None else list(dict.fromkeys(labels(among)))
+    known = group_codes(values)
+    chosen = list(known if among is None else dict.fromkeys(labels(among)))
     if not 2 <= len(chosen) <= MAX_GROUPS:
         raise MarkovError(
             f"That makes {counted(len(chosen), 'group')}. Choose from 2 to {MAX_GROUPS:,}."
         )
-    lookup = np.full(len(names) + 1, -1, np.int16)
+    lookup = np.full(len(values.categories) + 1, -1, np.int16)
     lookup[[position(name, known, "group") for name in chosen]] = range(len(chosen))
     parts = lookup[values.codes][owners(fit.data)[counts.located.places]]
     if (parts < 0).all():

@@ -2,9 +2,9 @@
 
 G is a sum over cells of g(x) = 2 (x log(x/e) - x + e), where x is a count and e its expectation.
 Given the margins, x is hypergeometric, so the mean is exact. For the variance, g is split into a
-line in x and a remainder: the margins fix the part of
-the lines that is additive in rows and columns, and a cell's remainder counts in proportion to the
-degrees of freedom that it carries. With ample counts the two tend to df and 2 df.
+line in x and a remainder: the margins fix the part of the lines that is additive in rows and
+columns, and a cell's remainder counts in proportion to the degrees of freedom that it carries. With
+ample counts the two tend to df and 2 df.
 """
 
 import numpy as np

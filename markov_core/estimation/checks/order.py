@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from markov_core.caching import cached
 from markov_core.errors import MarkovError, counted, whole_number
 from markov_core.estimation.checks.g_test import homogeneity
+from markov_core.estimation.checks.subjects import subjects_differ
 from markov_core.estimation.checks.verdicts import (
     UNLIKE_SUBJECTS,
     Check,
-    HypothesisTest,
     most_telling,
     series_table,
     verdict,
@@ -26,8 +27,20 @@ USUAL_MAX_ORDER = 3
 _LEAST_SHARE_KEPT = 0.25
 
 
-def independence(fit: Estimate) -> Check:
-    """Independent draws against a first-order chain."""
+@cached
+def check_independence(fit: Estimate) -> Check:
+    """Does the next state depend on the present one at all?
+
+    Like the other checks, it gives a `verdict`, the `table` behind its figure, and a `test`
+    with `statistic`, `df`, `p`, `rejects` (at 5%), `thin` and `adjusted`. The statistic is the
+    likelihood ratio G = 2 Σ n ln(n / expected) of Anderson and Goodman (1957). A row or column
+    that the counts never show costs no degree of freedom.
+
+    With every expected count at 5 or more, p comes from the chi-square distribution, unless
+    there are so many tables that its small bias adds up. Otherwise the test is `adjusted`: p
+    comes from a gamma distribution with G's exact mean, given the margins, and its approximate
+    variance. A `thin` test could have missed a great deal, and its verdict says so.
+    """
     first = fit.first_order
     cells = first.steps.tocoo()
     test = homogeneity(np.zeros(cells.nnz), cells.row, cells.col, cells.data)
@@ -39,17 +52,13 @@ def independence(fit: Estimate) -> Check:
     shares, trials = cells.data[shown] / first.totals[rows], first.totals[rows]
     if fit.clustered:
         trials = (fit.clusters if fit.order == 1 else Clusters(first)).trials[0][shown]
-    table = pd.concat(
-        [
-            series_table("observed", *ends, shares, trials),
-            series_table("with no memory", *ends, overall[columns], None),
-        ],
-        ignore_index=True,
-    )
+    tables = [
+        series_table("observed", *ends, shares, trials),
+        series_table("with no memory", *ends, overall[columns], None),
+    ]
     found = "There is memory: the next state depends on the present one"
-    return Check(
-        test, verdict(test, found, "memory", "only one state starts or ends a step"), table
-    )
+    said = verdict(test, found, "memory", "only one state starts or ends a step")
+    return Check(test, said, pd.concat(tables, ignore_index=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +74,7 @@ class Orders:
     """The first order that the next one does not beat at the 5% level."""
     thin_from: int | None
     """The lowest order for whose test the counts are too thin."""
-    unlike_subjects: bool = False
+    unlike_subjects: bool
     """A longer memory is found, but the subjects differ, which would look the same."""
 
     @property
@@ -87,13 +96,17 @@ class Orders:
         return f"{self.verdict} (on the same {counted(self.observations, 'observation')})."
 
 
-def compare_orders(counts: Counts, max_order: int | None = None) -> Orders:
-    """By default up to order 3, or one above that of `counts`, as far as the sequences allow.
+def check_order(fit: Estimate, max_order: int | None = None) -> Orders:
+    """Which order do BIC, AIC and likelihood-ratio tests choose, on the same observations?
 
-    Every order predicts only the states that have the highest order's history behind them, and the
-    highest is lowered until a quarter of the transitions remain. An order's parameters are those
-    of the order below plus the degrees of freedom between them (Tong, 1975; Katz, 1981).
+    The result has `by_bic`, `by_aic`, `by_tests` and a `table` of scores. Each order from 0 to
+    `max_order` is tested against the one below, and predicts only the states that have the
+    highest order's history behind them. By default the highest is 3, or one above the fit's,
+    lowered until a quarter of the transitions remain. An order's parameters are those of the
+    order below plus the degrees of freedom between them, which is the usual nᵏ(n − 1) when
+    everything has been seen (Tong, 1975; Katz, 1981).
     """
+    counts = fit.counted
     symbols, seen = _longest_windows(counts, max_order)
     n_symbols, total = len(counts.data.states), float(seen.sum())
     following = symbols[:, -1]
@@ -110,18 +123,13 @@ def compare_orders(counts: Counts, max_order: int | None = None) -> Orders:
     parameters = np.cumsum([len(overall) - 1, *(test.df for test in tests)])
     aic, bic = (penalty * parameters - 2 * fitness for penalty in (2, math.log(total)))
     columns = {"log-likelihood": fitness, "parameters": parameters, "AIC": aic, "BIC": bic}
-    table = pd.DataFrame(columns | _test_columns(tests)).rename_axis("order")
+    table = pd.DataFrame(columns).rename_axis("order")
+    table[["G", "df", "p"]] = [[math.nan] * 3, *([t.statistic, t.df, t.p] for t in tests)]
+    table["df"] = table["df"].astype("Int64")
     by_tests = next((order for order, test in enumerate(tests) if not test.rejects), len(tests))
     thin_from = next((order for order, test in enumerate(tests, 1) if test.thin and test.df), None)
-    return Orders(table, int(total), int(aic.argmin()), int(bic.argmin()), by_tests, thin_from)
-
-
-def _test_columns(tests: list[HypothesisTest]) -> dict[str, object]:
-    return {
-        "G": [math.nan, *(test.statistic for test in tests)],
-        "df": pd.array([None, *(test.df for test in tests)], "Int64"),
-        "p": [math.nan, *(test.p for test in tests)],
-    }
+    chosen = int(aic.argmin()), int(bic.argmin()), by_tests
+    return Orders(table, int(total), *chosen, thin_from, max(chosen) > 1 and subjects_differ(fit))
 
 
 def _longest_windows(counts: Counts, max_order: int | None) -> Windows:

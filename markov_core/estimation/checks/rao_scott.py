@@ -62,10 +62,8 @@ def _moments(
     sizes = np.array([weights @ part for part in visits])[:, None]
     totals, divisors = sizes.sum(axis=0), np.where(sizes, sizes, 1)
     shares = sum(weights @ part for part in counts) / totals[:, row_of]
-    firsts, width = (
-        np.unique(row_of, return_index=True)[1],
-        len(counts) * (len(row_of) + totals.size),
-    )
+    firsts = np.unique(row_of, return_index=True)[1]
+    width = len(counts) * (len(row_of) + totals.size)
 
     def contrasted(values: Floats, rows: Ints | slice) -> Floats:
         pooled = values.sum(axis=0) * (sizes / totals)[..., rows]

@@ -6,8 +6,11 @@ import numpy as np
 import pandas as pd
 
 from markov_core.estimation.checks.g_test import homogeneity
-from markov_core.estimation.checks.verdicts import Check, HypothesisTest, verdict
+from markov_core.estimation.checks.subjects import subjects_differ
+from markov_core.estimation.checks.verdicts import UNLIKE_SUBJECTS, Check, HypothesisTest, verdict
+from markov_core.estimation.data.selection import weights_of
 from markov_core.estimation.data.sequences import GAP, Sequences
+from markov_core.estimation.estimate import Estimate
 from markov_core.labels import position
 from markov_core.numerics import Floats, Ints, kernel
 
@@ -16,24 +19,26 @@ _EVENTS_PER_BAND = 15
 
 
 class LifeTable(NamedTuple):
-    """A row for each state and each age up to its longest spell.
-
-    A spell that a gap or an end cuts short counts for as long as it was seen to go on.
-    """
+    """A row for each state and each age up to its longest spell."""
 
     states: Ints
     ages: Ints
     stays: Floats
     exits: Floats
 
+    @property
+    def events(self) -> Floats:
+        """By state, its stays or its exits, whichever are fewer."""
+        stays, exits = (np.bincount(self.states, steps) for steps in (self.stays, self.exits))
+        return np.minimum(stays, exits).astype(float)
+
 
 def life_table(data: Sequences) -> LifeTable:
     codes, offsets = data.codes.astype(np.int32), data.offsets.astype(np.int64)
-    weights = np.ones(len(data)) if data.weights is None else data.weights.astype(float)
     longest = _longest_spells(codes, offsets, len(data.states))
     firsts, states = np.cumsum(longest) - longest, np.repeat(np.arange(len(longest)), longest)
     steps = np.zeros((2, len(states)))
-    _count_by_age(codes, offsets, weights, firsts, steps)
+    _count_by_age(codes, offsets, weights_of(data), firsts, steps)
     return LifeTable(states, np.arange(len(states)) - firsts[states] + 1, *steps)
 
 
@@ -60,18 +65,18 @@ def _count_by_age(codes: Ints, offsets: Ints, weights: Floats, firsts: Ints, ste
             repeats, previous = (repeats + 1) * (code == previous), code
 
 
-def spell_lengths(data: Sequences, order: int, state: object = None) -> Check:
-    """Test all states together; tabulate `state`, or else the one with most to show."""
-    life = life_table(data)
+def check_spells(fit: Estimate, state: object = None) -> Check:
+    """Do spells last as long as the chain predicts? The table is for `state`.
+
+    In a chain, the chance of leaving a state does not depend on how long it has lasted. Spells
+    that a gap or an end cuts short count for as long as they were seen, as in Kaplan and
+    Meier's (1958) estimate.
+    """
+    data, order, life = fit.data, fit.order, life_table(fit.data)
     test = _constant_hazard(life, order)
-    if state is None:
-        events = np.minimum(
-            np.bincount(life.states, life.stays), np.bincount(life.states, life.exits)
-        )
-        code = int(events.argmax())
-    else:
-        code = position(state, {name: at for at, name in enumerate(data.states)})
+    code = int(life.events.argmax()) if state is None else position(state, data.positions)
     found = "The chance of leaving a state depends on how long it has lasted"
+    found += f"; {UNLIKE_SUBJECTS}" * (test.rejects and subjects_differ(fit))
     sought = "a misfit in the lengths of spells"
     said = verdict(test, found, sought, "too few spells last beyond the chain's own memory")
     return Check(test, said, _lengths(life, code, order).assign(state=data.states[code]))
@@ -80,12 +85,12 @@ def spell_lengths(data: Sequences, order: int, state: object = None) -> Check:
 def _constant_hazard(life: LifeTable, order: int) -> HypothesisTest:
     """Compare bands of ages with about equal numbers at risk. Order k fits the ages below k."""
     kept = (life.ages >= order) & (life.stays + life.exits > 0)
-    states, stays, exits = life.states[kept], life.stays[kept], life.exits[kept]
+    life = LifeTable._make(column[kept] for column in life)
+    states, _, stays, exits = life
     at_risk = stays + exits
     totals = np.bincount(states, at_risk)
     younger = np.cumsum(at_risk) - at_risk - (np.cumsum(totals) - totals)[states]
-    events = np.minimum(np.bincount(states, stays), np.bincount(states, exits))
-    bands = np.clip(events // _EVENTS_PER_BAND, 2, _MOST_BANDS)[states]
+    bands = np.clip(life.events // _EVENTS_PER_BAND, 2, _MOST_BANDS)[states]
     band = ((younger + at_risk / 2) / totals[states] * bands).astype(np.intp)
     counts = np.concatenate([stays, exits])
     leaving, at = np.divmod(np.flatnonzero(counts), max(len(states), 1))

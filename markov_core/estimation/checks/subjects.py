@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy  # Its `special` is slow to import, and is loaded on first use.
 
+from markov_core.caching import cached
 from markov_core.estimation.checks.g_test import check_whole
 from markov_core.estimation.checks.verdicts import (
     NOTHING_TO_COMPARE,
@@ -14,6 +15,7 @@ from markov_core.estimation.checks.verdicts import (
     verdict,
 )
 from markov_core.estimation.clusters import Clusters
+from markov_core.estimation.estimate import Estimate
 from markov_core.estimation.intervals import Z
 from markov_core.numerics import Floats, Ints
 
@@ -21,26 +23,27 @@ _AMPLE_PAIRS = 100
 """With fewer pairs of steps out of one state by one subject, the test could miss a great deal."""
 
 
-def unlike_subjects(clusters: Clusters) -> Check:
-    """Do a subject's earlier steps out of a state foretell its next one? In one chain they do not.
+@cached
+def check_subjects(fit: Estimate) -> Check:
+    """Do the subjects share one chain? If so, one's earlier steps do not foretell its next.
 
     This is the score test against rows that vary between subjects as a Dirichlet distribution
     does (Potthoff and Whittinghill, "Testing for homogeneity", 1966). The score is summed step by
     step as a martingale, so it holds however short the sequences are and wherever they stop.
     The table has each subject's own share of the transition on which they differ most.
     """
+    clusters = fit.clusters
     counts, subjects = clusters.counts, clusters.of_step
     check_whole(clusters.weights)
     cells, weights = counts.located.cells, clusters.weights[subjects]
-    rows, shares = counts.sources[cells], counts.steps.data / counts.totals[counts.sources]
+    rows, shares = counts.sources[cells], counts.shares
     alike, _ = _earlier_and_later(subjects.astype(np.int64) * len(shares) + cells)
     earlier, later = _earlier_and_later(subjects.astype(np.int64) * len(counts) + rows)
     pairs = np.bincount(rows, weights * earlier, len(counts))
     others = np.diff(counts.steps.indptr).clip(1) - 1
     # Estimating the shares lowers the score's mean, and explains part of its variance.
-    score = weights @ (alike / shares[cells] - earlier) + others @ (
-        pairs / (counts.totals - 1).clip(1)
-    )
+    bias = others @ (pairs / (counts.totals - 1).clip(1))
+    score = weights @ (alike / shares[cells] - earlier) + bias
     information = weights @ (later * (2 * alike + 1) / shares[cells] - earlier**2)
     drift = np.bincount(cells, weights * later) - shares * pairs[counts.sources]
     information -= (drift**2 / counts.steps.data).sum()
@@ -52,6 +55,10 @@ def unlike_subjects(clusters: Clusters) -> Check:
     found, sought = "The subjects do not share one chain", "a difference between the subjects"
     said = verdict(test, found, sought, untestable, "repeated steps are too few")
     return Check(test, said, _own_shares(clusters, shares))
+
+
+def subjects_differ(fit: Estimate) -> bool:
+    return len(fit.data) > 1 and check_subjects(fit).test.rejects
 
 
 def _earlier_and_later(keys: Ints) -> tuple[Ints, Ints]:

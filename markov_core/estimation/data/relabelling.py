@@ -20,8 +20,7 @@ def renamed(data: Any, mapping: Mapping[Any, object]) -> Sequences:
     (('wet', 'sun'), [0, 1, 0])
     """
     sequences = as_sequences(data)
-    positions = {state: at for at, state in enumerate(sequences.states)}
-    names = list(sequences.states)
+    positions, names = sequences.positions, list(sequences.states)
     for old, new in mapping.items():
         if new is None or not label(new).strip():
             raise MarkovError(f"The new name of {quoted(old)} is empty. Give it one.")

@@ -8,6 +8,7 @@ import pandas as pd
 
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.data.sequences import Sequences
+from markov_core.labels import labels
 from markov_core.numerics import Bools, Floats, Ints
 from markov_core.probabilities import parse_number
 
@@ -17,14 +18,11 @@ def owners(data: Sequences) -> Ints:
     return np.repeat(np.arange(len(data), dtype=np.int32), data.lengths)
 
 
-def ages(data: Sequences) -> Ints:
-    """Each observation's place in its own sequence, from 0."""
-    return np.arange(len(data.codes)) - np.repeat(data.offsets[:-1], data.lengths)
-
-
 def clock(data: Sequences) -> Floats:
     """Each observation's time or, if there are no times, its place in its sequence."""
-    return ages(data).astype(float) if data.times is None else data.times
+    if data.times is not None:
+        return data.times
+    return (np.arange(len(data.codes)) - np.repeat(data.offsets[:-1], data.lengths)).astype(float)
 
 
 def weights_of(data: Sequences) -> Floats:
@@ -109,3 +107,7 @@ def group_values(data: Sequences, by: Any) -> pd.Categorical:
             f"{counted(len(data), 'sequence')}. Give one for each."
         )
     return values
+
+
+def group_codes(values: pd.Categorical) -> dict[str, int]:
+    return {name: code for code, name in enumerate(labels(values.categories))}

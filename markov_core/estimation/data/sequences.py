@@ -73,6 +73,11 @@ class Sequences:
         return np.diff(self.offsets)
 
     @property
+    def positions(self) -> dict[str, int]:
+        """The code of each state."""
+        return {state: at for at, state in enumerate(self.states)}
+
+    @property
     def dates(self) -> pd.DatetimeIndex | None:
         """Each observation's date, or None unless the times are dates."""
         if self.times is None or not self.dated:

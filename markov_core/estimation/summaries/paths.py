@@ -9,6 +9,7 @@ from markov_core.errors import MarkovError, listing, whole_number
 from markov_core.estimation.counting import plain_count
 from markov_core.estimation.data.selection import extents, group_values, weights_of
 from markov_core.estimation.data.sequences import GAP, Sequences
+from markov_core.estimation.estimate import Estimate
 from markov_core.estimation.summaries.shares import placed_in_time
 from markov_core.numerics import Ints, top_k
 
@@ -53,10 +54,8 @@ def strips(data: Sequences, sort: Sorting = "start", by: object = None) -> pd.Da
         order = order[reach.searchsorted((np.arange(rows) + 0.5) * reach[-1] / rows)]
     kept, firsts, lasts = kept[order], firsts[order], lasts[order]
     longest = np.quantile(lasts - firsts + 1, 0.98, method="higher")
-    ticks, axis = placed_in_time(data, firsts, lasts) or (
-        0 * firsts,
-        pd.RangeIndex(longest, name="step"),
-    )
+    by_step = 0 * firsts, pd.RangeIndex(longest, name="step")
+    ticks, axis = placed_in_time(data, firsts, lasts) or by_step
     stride = -(-len(axis) // min(_MOST_STRIP_CELLS // len(kept), _MOST_STRIP_COLUMNS))
     places = (firsts - ticks)[:, None] + np.arange(0, len(axis), stride)
     inside = (places >= firsts[:, None]) & (places <= lasts[:, None])
@@ -68,12 +67,14 @@ def strips(data: Sequences, sort: Sorting = "start", by: object = None) -> pd.Da
     return pd.DataFrame(cells, index, axis[::stride])
 
 
-def commonest_paths(data: Sequences, most: int = 10, repeats: bool = True) -> pd.DataFrame:
-    """The commonest whole sequences, with their counts and shares.
+def commonest_paths(fit: Estimate, most: int = 10, repeats: bool = True) -> pd.DataFrame:
+    """The commonest whole sequences. Without `repeats`, a stay counts once however long.
 
-    Without `repeats`, a stay in one state counts as one step however long it lasts.
+    >>> from markov_core import fit
+    >>> fit([list("aab"), list("ab"), list("ba")]).commonest_paths(1, False).index[0]
+    'a → b'
     """
-    kept, firsts, lasts = extents(data)
+    data, (kept, firsts, lasts) = fit.data, extents(fit.data)
     inside = np.zeros(len(data.codes) + 1, np.int8)
     inside[firsts] = 1
     inside[lasts + 1] -= 1
@@ -121,11 +122,7 @@ def first_flows(data: Sequences, steps: int = 4, most: int = 7) -> pd.DataFrame:
             row[(row >= 0) & ~np.isin(row, top_k(counts, most))] = size
     step, sequence = np.nonzero((codes[:-1] >= 0) & (codes[1:] >= 0))
     moves = {"step": step + 1, "from": codes[step, sequence], "to": codes[step + 1, sequence]}
-    flows = (
-        pd.DataFrame(moves)
-        .assign(sequences=plain_count(weights[sequence]))
-        .groupby(list(moves))
-        .sum()
-    )
-    names, flows = np.array([*data.states, OTHERS], object), flows.reset_index()
+    flows = pd.DataFrame(moves | {"sequences": plain_count(weights[sequence])})
+    flows = flows.groupby(list(moves), as_index=False).sum()
+    names = np.array([*data.states, OTHERS], object)
     return flows.assign(**{end: names[flows[end]] for end in ("from", "to")})

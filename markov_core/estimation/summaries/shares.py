@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from markov_core.caching import cached
+from markov_core.estimation.counting import plain_count
 from markov_core.estimation.data.selection import weights_of
 from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.estimate import Estimate
@@ -41,22 +43,22 @@ class _Runs(NamedTuple):
     weights: Floats
 
 
+@cached
 def shares_over_time(fit: Estimate) -> SharesOverTime:
-    """For a first-order fit. A sequence stays in an absorbing state after its last observation.
+    """The `observed` share of each state by date or step, and that `expected` at order 1.
 
-    The axis is the data's own times, if all sequences move together from each to the next;
-    otherwise it is the step since each one's start.
+    A sequence stays in an absorbing state after its last observation. The axis is the data's own
+    times if all sequences move together from each to the next, and otherwise the step.
     """
+    fit = fit.at_order_1
     data, size = fit.data, len(fit.states)
     runs, axis = _placed(data)
     rows = np.append(np.searchsorted(fit.counted.last, np.arange(len(data.states))), -1)
     before = runs.lengths.cumsum() - runs.lengths
     ages = np.arange(runs.lengths.sum()) - np.repeat(before, runs.lengths)
     states = rows[data.codes[ages + np.repeat(runs.firsts, runs.lengths)]]
-    ticks, weights = (
-        ages + np.repeat(runs.ticks, runs.lengths),
-        np.repeat(runs.weights, runs.lengths),
-    )
+    ticks = ages + np.repeat(runs.ticks, runs.lengths)
+    weights = np.repeat(runs.weights, runs.lengths)
     ends, lasts = runs.ticks + runs.lengths, states[before + runs.lengths - 1]
     absorbing = is_among(data, fit.absorbing)[fit.counted.last]
     running, absorbed = np.bincount(ticks, weights), absorbing[lasts]
@@ -120,10 +122,8 @@ def _placed(data: Sequences) -> tuple[_Runs, pd.Index]:
     linked[data.offsets] = False
     firsts, lasts = (np.flatnonzero(seen[1:-1] & ~side) for side in (linked[:-1], linked[1:]))
     sequences = data.offsets.searchsorted(firsts, "right") - 1
-    ticks, axis = placed_in_time(data, firsts, lasts) or (
-        firsts - data.offsets[sequences],
-        pd.RangeIndex(data.lengths.max(), name="step"),
-    )
+    by_step = firsts - data.offsets[sequences], pd.RangeIndex(data.lengths.max(), name="step")
+    ticks, axis = placed_in_time(data, firsts, lasts) or by_step
     return _Runs(firsts, lasts - firsts + 1, ticks, weights_of(data)[sequences]), axis
 
 
@@ -139,6 +139,4 @@ def placed_in_time(data: Sequences, firsts: Ints, lasts: Ints) -> tuple[Ints, pd
         return None
     if data.dated:
         return ticks, pd.to_datetime(np.round(times * 1e3), unit="ms").rename("date")
-    return ticks, pd.Index(
-        times if (times % 1).any() else times.astype(int), name=data.unit or "time"
-    )
+    return ticks, pd.Index(plain_count(times), name=data.unit or "time")

@@ -10,10 +10,10 @@ import pandas as pd
 from markov_core.caching import cached_property
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.errors import MarkovError, arguments, counted
-from markov_core.estimation.checks.homogeneity import MAX_GROUPS
 from markov_core.estimation.checks.verdicts import LEVEL, HypothesisTest
 from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.fitting import Fit, fit
+from markov_core.estimation.parts import MAX_GROUPS
 from markov_core.labels import labels
 from markov_core.numerics import top_k
 from markov_core.probabilities import format_cell

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.errors import MarkovError, quoted
+from markov_core.estimation.attribution import chosen_conversion
 from markov_core.estimation.counting import plain_count
 from markov_core.estimation.data.selection import extents, owners, weights_of
 from markov_core.estimation.estimate import Estimate
@@ -15,18 +16,24 @@ _MOST_CONVERSIONS = 0.6
 START = "(start)"
 
 
-def funnel(fit: Estimate, goal: str, stages: object = None) -> pd.DataFrame:
-    """By stage, the sequences that reach it or a later one, so that none is lost by skipping.
+def funnel(fit: Estimate, stages: object = None, conversion: object = None) -> pd.DataFrame:
+    """How many sequences reach each stage on the way to `conversion`, or a later one.
 
     By default the stages are the states that at least 60% of conversions pass through, in order
     of the share of their visitors who convert.
+
+    >>> from markov_core import fit
+    >>> visits = [["ad", "cart", "buy"], ["ad", "cart"], ["ad"], ["ad"]]
+    >>> fit(visits, goal="buy").funnel()["sequences"].tolist()
+    [4, 4, 2, 1]
     """
+    fit.check_decided()
+    goal = chosen_conversion(fit, conversion)
     data, weights = fit.data, weights_of(fit.data)
-    positions, seen = {state: at for at, state in enumerate(data.states)}, data.codes >= 0
+    positions, seen = data.positions, data.codes >= 0
     size, target = len(positions), position(goal, positions)
-    sequences, states = np.divmod(
-        pd.unique(owners(data)[seen] * np.int64(size) + data.codes[seen]), size
-    )
+    visits = pd.unique(owners(data)[seen] * np.int64(size) + data.codes[seen])
+    sequences, states = np.divmod(visits, size)
     if stages is None:
         converts = np.bincount(sequences[states == target], minlength=len(data)) * weights
         visitors, passing = (np.bincount(states, w[sequences], size) for w in (weights, converts))
