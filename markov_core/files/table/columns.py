@@ -2,38 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from markov_core.caching import cached_property
 from markov_core.files.table.cells import Missing, is_number
 from markov_core.files.table.words import words
-from markov_core.files.times.dates import respelling_of, time_kind
-from markov_core.files.times.names import DATE, LENGTH, MONTHS, ORDINALS, PERIOD, WEEKDAYS
-from markov_core.files.times.period_labels import NUMBERED, Respelling, month_number
-from markov_core.files.times.stamps import DURATION
+from markov_core.files.times.dates import time_kind
+from markov_core.files.times.names import DATE, LENGTH, ORDINALS, PERIOD, WEEKDAYS, months
+from markov_core.files.times.period_labels import NUMBERED, RESPELLINGS, month_number
 
 NUMERIC = ("integer", "decimal")
 
-_CELLS_JUDGED = 60
-_WHOLE = re.compile(r"[-+]?[0-9]+(?:[.,]0)?")
-_YEAR = re.compile(r"(?:1[5-9]|2[01])[0-9][0-9](?:\.0)?")
+_DURATION = re.compile(r"(?:\d+ days?,? )?\d+:\d\d(?::\d\d)?(?:\.\d+)?")
 
 
 def cell_kind(cell: str) -> str:
     """One of integer, decimal, date, clock and text."""
-    if _WHOLE.fullmatch(cell):
-        return "integer"
-    return "decimal" if is_number(cell) else time_kind(cell) or "text"
+    if not is_number(cell):
+        return time_kind(cell) or "text"
+    return "integer" if re.sub(r"^[-+]|[.,]0$", "", cell).isdigit() else "decimal"
 
 
 def is_year(cell: str) -> bool:
-    return bool(_YEAR.fullmatch(cell))
+    return bool(re.fullmatch(r"(?:1[5-9]|2[01])[0-9][0-9](?:\.0)?", cell))
 
 
 def _is_season(cell: str) -> bool:
-    found = re.fullmatch(r"([12]\d{3})[-/](\d\d)", cell, re.ASCII)
-    return found is not None and (int(found[1]) + 1) % 100 == int(found[2])
+    return is_year(cell[:4]) and cell[4:] in (f"{s}{(int(cell[:4]) + 1) % 100:02}" for s in "-/")
 
 
 def period_stem(header: str) -> str | None:
@@ -43,15 +39,11 @@ def period_stem(header: str) -> str | None:
     ['', '', 'wave', None]
     """
     named = words(header)
-    if named and (named <= WEEKDAYS or named <= MONTHS.keys()):
+    if time_kind(header) or (named and (named <= WEEKDAYS or named <= months().keys())):
         return ""
-    if named.intersection(ORDINALS):
-        return "".join(sorted(named.difference(ORDINALS)))
-    if not any(map(str.isdigit, header)) or header.startswith("Unnamed"):
-        return None
-    if time_kind(header):
-        return ""
-    return "".join(sorted(named - MONTHS.keys()))
+    numbered = any(map(str.isdigit, header)) and not header.startswith("Unnamed")
+    stem = "".join(sorted(named.difference(months(), ORDINALS)))
+    return stem if numbered or named.intersection(ORDINALS) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,46 +70,49 @@ class Column:
     @cached_property
     def cells(self) -> list[str]:
         """The cells that are not missing."""
-        counts = self.counts
-        return [cell for cell in self.typed if cell in counts]
+        return list(filter(self.counts.__contains__, self.typed))
 
     @cached_property
     def some(self) -> list[str]:
-        """A few cells from throughout the sample."""
-        return self.cells[:: len(self.cells) // _CELLS_JUDGED + 1]
+        """Up to 60 cells from throughout the sample."""
+        return self.cells[:: len(self.cells) // 60 + 1]
 
     @cached_property
-    def respelling(self) -> Respelling | None:
-        """How to make times of its cells, if they need it. Without a header nothing vouches."""
-        if not self.header or all(map(is_year, self.some)):
-            return None
-        return respelling_of(self.counts, self.words)
+    def respelling(self) -> tuple[str, str] | None:
+        """The substitution that unpacks its times. Without a header nothing vouches for one."""
+        vouched = self.header and not all(map(is_year, self.some))
+        for old, new, hints in RESPELLINGS if vouched else ():
+            fits = (re.match(old, c[:80]) and time_kind(re.sub(old, new, c)) for c in self.counts)
+            if (hints is None or self.words & hints) and all(fits):
+                return old, new
+        return None
+
+    @property
+    def respelled(self) -> Collection[str]:
+        way = self.respelling
+        return [re.sub(*way, cell) for cell in self.counts] if way else self.counts
 
     @cached_property
     def durations(self) -> bool:
         """Its cells are lengths of time, such as 125:30, and not times of day."""
-        if not self.header or not all(re.match(DURATION, cell) for cell in self.some):
-            return False
-        return bool(self.words & LENGTH) or not all(
-            re.match(r"([01]?\d|2[0-4]):\d\d(?!\.)", cell) for cell in self.counts
-        )
+        clocks = all(re.match(r"([01]?\d|2[0-4]):\d\d(?!\.)", cell) for cell in self.counts)
+        lengths = bool(self.header) and all(map(_DURATION.fullmatch, self.some))
+        return lengths and (bool(self.words & LENGTH) or not clocks)
 
     @cached_property
     def kind(self) -> str:
         """What most cells are (see `cell_kind`), or "empty"."""
+        if not self.some:
+            return "empty"
         if self.respelling:
-            return time_kind(self.respelling.of_cell(self.some[0]))
-        if self.some and self.durations:  # Time since a start orders rows; a length does not.
+            return time_kind(re.sub(*self.respelling, self.some[0]))
+        if self.durations:  # Time since a start orders rows; a length does not.
             since = self.words & (DATE | PERIOD | {"elapsed", "t"})
             return "clock" if since and not self.words & LENGTH else "text"
         if self.header and self.distinct > 1 and all(map(_is_season, self.some)):
             return "text"  # Or 2010/11 would be a month, unlike 2012/13.
-        kinds: Counter[str] = Counter()
-        for cell, count in Counter(self.some).items():
-            kinds[cell_kind(cell)] += count
-        most = 0.66 * len(self.some)
-        if not self.some:
-            return "empty"
+        known = {cell: cell_kind(cell) for cell in set(self.some)}
+        kinds, most = Counter(map(known.get, self.some)), 0.66 * len(self.some)
         if kinds["integer"] + kinds["decimal"] >= most:
             return "decimal" if kinds["decimal"] else "integer"
         return next((kind for kind in ("date", "clock") if kinds[kind] >= most), "text")
@@ -142,19 +137,16 @@ class Column:
     @property
     def calendar(self) -> bool:
         """It names months or weekdays."""
-        if not 2 < self.distinct <= 12:
-            return False
-        names = {word for cell in self.counts for word in words(cell) or {""}}
-        return names <= WEEKDAYS or names <= MONTHS.keys()
+        few = self.counts if 2 < self.distinct <= 12 else [""]
+        names = {word for cell in few for word in words(cell) or {""}}
+        return names <= WEEKDAYS or names <= months().keys()
 
     @property
     def numbered(self) -> bool:
-        """Its cells are one word with different numbers, such as "week 3" or "u17"."""
-        found = [re.match(NUMBERED, cell) for cell in self.some]
-        yearless = all(map(month_number, self.some))  # Such as Excel's 5-Nov.
-        if self.kind != "text" or not all(found) or yearless:
-            return False
-        return len({f[1].lower() for f in found if f}) == 1
+        """Its cells are one word with different numbers, such as "week 3", but not "5-Nov"."""
+        stems = {(found := re.match(NUMBERED, cell)) and found[1].lower() for cell in self.some}
+        alike = self.kind == "text" and len(stems) == 1 and None not in stems
+        return alike and not all(map(month_number, self.some))
 
     @property
     def categorical(self) -> bool:
@@ -168,15 +160,9 @@ def columns_of(
     rows: Sequence[Sequence[str]], headers: Sequence[str], missing: Missing
 ) -> list[Column]:
     """A column for each header, with a name of its own even if headers are blank or repeated."""
-    repeated = Counter(headers)
-    return [
-        Column(
-            at,
-            header if header and repeated[header] == 1 else f"{header} column {at + 1}".strip(),
-            header,
-            [row[at] if at < len(row) else "" for row in rows],
-            missing,
-            len(repeated) > 1 or bool(header),
-        )
-        for at, header in enumerate(headers)
-    ]
+    repeated, headed, columns = Counter(headers), any(headers), []
+    for at, header in enumerate(headers):
+        name = header if header and repeated[header] == 1 else f"{header} column {at + 1}".strip()
+        typed = [row[at] if at < len(row) else "" for row in rows]
+        columns.append(Column(at, name, header, typed, missing, headed))
+    return columns

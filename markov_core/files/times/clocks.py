@@ -12,27 +12,21 @@ import pyarrow.compute as pc
 from markov_core.errors import MarkovError, listing
 from markov_core.files.choices import Choices
 from markov_core.files.table.blocks import Block, ColumnBlock
-from markov_core.files.table.cells import Unreadable, decimal_mark, read_numbers
+from markov_core.files.table.cells import Texts, decimal_mark, is_number, read_numbers
 from markov_core.files.table.columns import NUMERIC, Column, is_year
+from markov_core.files.times import stamps
 from markov_core.files.times.dates import DAY, DateStyle, century_pivot, date_style, time_kind
 from markov_core.files.times.names import PERIOD, UNIT_NAMES
 from markov_core.files.times.period_labels import month_number as month_number
 from markov_core.files.times.period_labels import period_number
-from markov_core.files.times.stamps import (
-    checked,
-    each_distinct,
-    read_durations,
-    read_stamps,
-    seconds_of,
-)
 from markov_core.numerics import Floats
+from markov_core.probabilities import read_typed
 
 AFTER_YEAR = {"month": 12, "day": 31, "hour": 24}
 """What unnamed columns after a year are, and the largest value of each."""
 
-_SECONDS = {"day": DAY, "hour": 3600.0, "minute": 60.0, "second": 1.0, "date": 1.0, "clock": 1.0}
-_EXCEL_DAYS = (15_000, 70_000)
-_EXCEL_EPOCH = 25_569
+_SECONDS = {"week": 7 * DAY, "day": DAY, "hour": 3600, "minute": 60, "second": 1, "clock": 1}
+_EXCEL_1970 = 25_569
 
 
 @dataclass(frozen=True)
@@ -49,19 +43,20 @@ def unit_of(column: Column) -> str:
     """What a column counts: "date", "clock", one of the units from "year" to "second", or ""."""
     if column.kind in ("date", "clock"):
         return column.kind
-    units = {unit for unit, names in UNIT_NAMES.items() if column.words & names}
     if column.calendar and month_number(column.cells[0]):
         return "month"
     if column.kind == "text" and all(re.fullmatch("[Qq][1-4]", cell) for cell in column.some):
         return "quarter"
     if column.kind not in NUMERIC and not column.numbered:
         return ""
+    units = {unit for unit, names in UNIT_NAMES.items() if column.words & names}
     if len(units) > 1 and "of" in column.words:
         units -= {"year", "month"}
     return units.pop() if len(units) == 1 else "year" if column.years else ""
 
 
 def clock_of(columns: Sequence[Column], choices: Choices, separator: str) -> Clock:
+    """The clock of one column, of a date and a time of day, or of parts such as year and month."""
     clocks = [_single(column, choices, separator) for column in columns]
     if len(clocks) == 1:
         return clocks[0]
@@ -80,123 +75,93 @@ def clock_of(columns: Sequence[Column], choices: Choices, separator: str) -> Clo
 
 
 def _single(column: Column, choices: Choices, separator: str) -> Clock:
-    def reader(read: Callable[[pa.Array], Floats], noun: str) -> Callable[[Block], Floats]:
+    def reader(read: Callable[[Texts], Floats], noun: str) -> Callable[[Block], Floats]:
         def of_block(block: Block) -> Floats:
             typed = block.columns[column.at :][:1] if isinstance(block, ColumnBlock) else ()
             if typed and pa.types.is_timestamp(typed[0].type):
-                return seconds_of(typed[0])
+                return stamps.seconds_of(typed[0])
             cells = block.column(column.at)
-            return checked(read(cells), cells, column.missing, noun)
+            return stamps.checked(read(cells), cells, column.missing, noun)
 
         return of_block
 
     if column.durations:
-        return Clock(reader(read_durations, "time such as 125:30"), dated=False)
-    if column.kind in NUMERIC and not (
-        column.kind == "integer" and all(map(time_kind, column.some))
-    ):
-        return _numeric(column, choices.decimal or decimal_mark(column.some, separator, whole=True))
+        return Clock(reader(stamps.read_durations, "time such as 125:30"), dated=False)
+    packed = column.kind == "integer" and all(map(time_kind, column.some))
+    if column.kind in NUMERIC and not packed:
+        mark = choices.decimal or decimal_mark(column.some, separator, whole=True)
+        scale, origin = _scale_of_dates(column, mark)
+        years = _across_centuries(column, r"(\d\d?)") if unit_of(column) == "year" else np.asarray
+        named = bool(column.words & PERIOD) and unit_of(column) not in _SECONDS.keys() - {"week"}
+
+        def numbers(cells: Texts) -> Floats:
+            return (years(read_numbers(cells, mark, column.missing)) - origin) * (scale or 1)
+
+        return Clock(reader(numbers, "number"), bool(scale), column.years or named)
     if column.numbered or (column.kind == "text" and column.calendar):
-        seasons = [re.fullmatch(r"(\d\d)[-/–]\d\d", cell) for cell in column.counts]
-        pivot = _crossed_century({int(season[1]) for season in seasons if season})
+        seasons = _across_centuries(column, r"(\d\d)[-/–]\d\d")
+        read = reader(lambda cells: seasons(stamps.each_distinct(cells, period_number)), "period")
+        return Clock(read, dated=False, periodic=True)
+    style, dated = date_style(column.respelled, choices.dates), column.kind != "clock"
 
-        def periods(cells: pa.Array) -> Floats:
-            return _whole_years(each_distinct(cells, read=period_number), pivot)
-
-        return Clock(reader(periods, "period"), False, True)
-    way, dated = column.respelling, column.kind != "clock"
-    style = date_style([*map(way.of_cell, column.counts)] if way else column.counts, choices.dates)
-
-    def stamps(cells: pa.Array) -> Floats:
-        if way:
-            cells = pc.replace_substring_regex(pc.utf8_trim_whitespace(cells), *way[:2])
-        return read_stamps(cells, style, dated)
+    def moments(cells: Texts) -> Floats:
+        if column.respelling:
+            cells = pc.replace_substring_regex(pc.utf8_trim_whitespace(cells), *column.respelling)
+        return stamps.read_stamps(cells, style, dated)
 
     noun = f"{style.order} date".strip() if dated else "time"
-    return Clock(reader(stamps, noun), dated, style=style)
+    return Clock(reader(moments, noun), dated, style=style)
 
 
-def _crossed_century(years: set[int]) -> int:
-    """The first of two-digit years that cross a century, as 98, 99, 00 do; otherwise 0."""
-    return century_pivot(years) % 100 if years and min(years) < 30 and max(years) > 70 else 0
+def _across_centuries(column: Column, short_year: str) -> Callable[[Floats], Floats]:
+    """Gives two-digit years their centuries if they cross one, as 98, 99 and 00 do."""
+    years = {int(found[1]) for c in column.counts if (found := re.fullmatch(short_year, c))}
+    pivot = century_pivot(years) % 100 if years and min(years) < 30 and max(years) > 70 else 0
+    return lambda at: at + np.where(at < pivot, 2000, 1900 * (at < 100)) if pivot else at
 
 
-def _whole_years(numbers: Floats, pivot: int) -> Floats:
-    return numbers + np.where(numbers < pivot, 2000, 1900) if pivot else numbers
-
-
-def _numeric(column: Column, mark: str) -> Clock:
-    unit = unit_of(column)
-    scale, origin = _numeric_dates(column, mark)
-    short = unit == "year" and all(re.fullmatch(r"\d\d?", cell) for cell in column.counts)
-    pivot = _crossed_century({int(cell) for cell in column.counts} if short else set())
-
-    def read(block: Block) -> Floats:
-        numbers = read_numbers(block.column(column.at), mark, column.missing)
-        return (_whole_years(numbers, pivot) - origin) * (scale or 1)
-
-    periodic = column.years or bool(column.words & PERIOD and unit not in _SECONDS)
-    return Clock(read, bool(scale), periodic)
-
-
-def _numeric_dates(column: Column, mark: str) -> tuple[float, float]:
+def _scale_of_dates(column: Column, mark: str) -> tuple[float, float]:
     """Seconds a unit and the value of 1970, for Unix and spreadsheet times; else zeros."""
-    try:
-        first = read_numbers(pa.array(column.some[:1], pa.string()), mark, column.missing)[0]
-    except Unreadable:
-        return 0, 0
-    if column.words & {"date", "datetime"} and _EXCEL_DAYS[0] < first < _EXCEL_DAYS[1]:
-        return DAY, _EXCEL_EPOCH
+    first = read_typed(next(filter(is_number, column.some)), mark).value
+    if column.words & {"date", "datetime"} and 15_000 < first < 70_000:
+        return DAY, _EXCEL_1970
     return next(((s, 0) for s in (1, 1e-3, 1e-6, 1e-9) if 3e8 < first * s < 4e9), (0, 0))
 
 
 def _combined(clocks: dict[str, Clock], block: Block) -> Floats:
     parts = {unit: clock.read(block) for unit, clock in clocks.items()}
-    seconds = np.zeros(len(block.lines))
-    if "year" in parts and "date" not in parts:
+    start = parts.get("date", np.zeros(len(block.lines)))
+    if "date" in parts or {"year", "month"} <= parts.keys():
+        parts.pop("week", None)
+    if "date" in parts:
+        parts.pop("day", None)
+    elif "year" in parts:
         year = parts["year"] + np.where(parts["year"] < 100, 1900 + 100 * (parts["year"] < 40), 0)
         month = parts["month"] - 1 if "month" in parts else 3 * (parts.get("quarter", 1.0) - 1)
         if (wrong := (month < 0) | (month > 11) | (np.abs(year) > 9999)).any():
-            raise MarkovError(
-                f"Line {block.lines[wrong.argmax()]:,} has an impossible year, month or quarter. "
-                "Correct or remove it."
-            )
+            line = block.lines[wrong.argmax()]
+            raise MarkovError(f"Line {line:,} has an impossible year or month. Correct it.")
         months = 12 * (year - 1970) + month
         days = np.nan_to_num(months).astype("datetime64[M]").astype("datetime64[D]").astype(float)
-        if "week" in parts and "month" not in parts:
-            days += 3 - (days + 6) % 7 + 7 * (parts["week"] - 1)  # From the Monday of week 1.
-        seconds = np.where(np.isnan(months), np.nan, (days - ("day" in parts)) * DAY)
-    elif "week" in parts and "date" not in parts:
-        seconds = 7 * DAY * parts["week"]
-    if "date" in parts:
-        parts.pop("day", None)
-    return seconds + sum(part * _SECONDS[unit] for unit, part in parts.items() if unit in _SECONDS)
-
-
-def _with_centuries(headers: Sequence[str]) -> Sequence[str]:
-    """Months such as "Jul.93" with their whole years, if some of the numbers can be no day."""
-    found = [re.fullmatch(r"(\D+?)[-./' ]*(\d\d)", header, re.ASCII) for header in headers]
-    months = [(each[1], int(each[2])) for each in found if each and month_number(each[1])]
-    if len(months) < len(headers) or max(year for _, year in months) <= 31:
-        return headers
-    pivot = century_pivot({year for _, year in months})
-    return [f"{month} {year + (1900 if year >= pivot else 2000)}" for month, year in months]
+        if "week" in parts:
+            days -= 4 + (days + 6) % 7  # To the Monday before week 1.
+        start = np.where(np.isnan(months), np.nan, (days - ("day" in parts)) * DAY)
+    return start + sum(part * _SECONDS[unit] for unit, part in parts.items() if unit in _SECONDS)
 
 
 def header_times(headers: Sequence[str], choices: Choices) -> tuple[Floats, bool] | None:
     """The times that a panel's headers stand for, and whether they are dates."""
-    headers = _with_centuries(headers)
     common = len(re.split(r"\d", headers[0])[0]) if len({h[:3] for h in headers}) == 1 else 0
-    for names in (headers, [header[common:].replace("_", "-") for header in headers]):
+    spellings = [headers, [header[common:].replace("_", "-") for header in headers]]
+    if any(month_number(header) and time_kind(header) for header in headers):  # Dec.99, Jan.00.
+        spellings.append([re.sub(r"^(\D+?)[. ]*(\d\d)$", r"\1-\2", header) for header in headers])
+    for names in spellings:
         if all(map(time_kind, names)):
             dated = time_kind(names[0]) == "date"
-            times = read_stamps(pa.array(names), date_style(names, choices.dates), dated)
+            times = stamps.read_stamps(pa.array(names), date_style(names, choices.dates), dated)
             return None if np.isnan(times).any() else (times, dated)
     numbers = np.array([period_number(header) for header in headers], float)
-    if np.isnan(numbers).any() or len(set(numbers)) < len(numbers):
-        return None
-    steps = np.diff(numbers)
     # Months from September to June, or years from 98 to 03, come round again in the right order.
-    if not all(map(is_year, headers)) and (steps < 0).sum() == 1 and numbers[-1] < numbers[0]:
-        return (numbers, False) if len(numbers) == 2 else None
-    return numbers, False
+    wraps = len(numbers) > 2 and (np.diff(numbers) < 0).sum() == 1 and numbers[-1] < numbers[0]
+    unclear = np.isnan(numbers).any() or len(set(numbers)) < len(numbers)
+    return None if unclear or (wraps and not all(map(is_year, headers))) else (numbers, False)

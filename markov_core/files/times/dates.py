@@ -1,94 +1,92 @@
 """One date or time of day, and whether a column's dates have the day or the month first."""
 
-import datetime
 import re
+import zoneinfo
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from datetime import UTC, datetime, timedelta
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from dateutil import parser
 
 from markov_core.errors import Undecided, quoted
+from markov_core.files.choices import DATE_ORDERS
 from markov_core.files.table.words import unaccented
-from markov_core.files.times.names import MONTH_NAMES
-from markov_core.files.times.period_labels import (
-    RESPELLINGS,
-    Fields,
-    Respelling,
-    first_day,
-    month_number,
-)
-from markov_core.numerics import Floats
+from markov_core.files.times.names import months
+from markov_core.files.times.period_labels import Fields, first_day, month_number
 
 DAY = 86_400.0
 STAMP = (
     r"^(?P<day>.*?)(?:(?:^|[ T,_:]+)(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)"
-    r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
-    "(?:[ \u00a0\u202f]?(?P<half>[AaPp])[.]?[Mm][.]?)?"
-    r"(?P<after>[^\d:].*)?)?$"
+    r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?(?P<after>[^\d:].*?)??(?P<year> \d{4})?)?$"
 )
-"""Parts a day from its time. Days and time zones repeat, so each is read only once."""
+"""Takes a stamp apart. Its days and hours repeat, so dateutil reads each of them only once."""
 
-_STAMP = re.compile(STAMP, re.ASCII)
-_LONGEST = 80
 _NUMERIC = re.compile(r"(\d{1,4})([-/. ])\s?(\d\d?)\2\s?(\d{1,4})\.?", re.ASCII)
-_HOURS_AHEAD = {
-    **{"WET": 0, "BST": 1, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9},
-    **{"AEST": 10, "AEDT": 11, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6},
-    **{"PST": -8, "PDT": -7, "IST": 5.5, "NZST": 12, "NZDT": 13, "SGT": 8, "HKT": 8, "KST": 9},
-    **{"UTC": 0, "GMT": 0, "Z": 0, "H": 0, "UHR": 0, "": 0},
-}
-_AFTER = re.compile(r" *([A-Za-z]*) *(?:([-+]\d\d?):?(\d\d)?(?: ?[(\[].*[)\]])?)?( \d{4})?")
-_NO_YEAR = datetime.datetime(4, 1, 1)
-
-
-class _Languages(parser.parserinfo):
-    MONTHS = [tuple(names.split()) for names in MONTH_NAMES]  # type: ignore[misc]  # noqa: RUF012
-    JUMP = [*parser.parserinfo.JUMP, "de", "er", "_"]  # noqa: RUF012
-
-
-_PARSER = parser.parser(_Languages(dayfirst=True))
+_NO_DATE = datetime(4, 1, 1)
 
 
 @lru_cache(maxsize=4096)
 def _readings(day: str) -> dict[str, Fields]:
     """The ways to read a date, by order; under "" if there is only one."""
     if found := _NUMERIC.fullmatch(day) or re.fullmatch(r"((?:1[89]|20)\d\d)()(\d\d)(\d\d)", day):
-        first, _, second, third = found.groups()
-        ways = {
-            "day-first": (third, int(second), int(first)),
-            "month-first": (third, int(first), int(second)),
-            "year-first": (first, int(second), int(third)),
-        }
-        if len(first) == 4:
-            return {"": ways["year-first"]}
-        return {order: way for order, way in ways.items() if len(way[0]) in (2, 4)}
+        a, _, b, c = found.groups()
+        ways = [(c, int(b), int(a)), (c, int(a), int(b)), (a, int(b), int(c))]
+        ordered = {o: w for o, w in zip(DATE_ORDERS, ways, strict=True) if len(w[0]) in (2, 4)}
+        return {"": ways[2]} if len(a) == 4 else ordered
     if start := first_day(day):
         return {"": start}
     with suppress(ValueError, ArithmeticError):
-        if month_number(day) and ":" not in day and re.search(r"\d{4}|\d\D+\d\d", day):
-            date = _PARSER.parse(unaccented(day), _NO_YEAR, ignoretz=True)
+        if re.search(r"\d{4}|\d\D+\d\d", day) and ":" not in day and month_number(day):
+            english = re.sub(r"(?i)[a-z]+|_", _in_english, unaccented(day))
+            date = parser.parse(english, default=_NO_DATE, dayfirst=True, ignoretz=True)
             year = str(date.year) if str(date.year) in day else f"{date.year % 100:02}"
-            return {"": (year, date.month, date.day)} if date.year > _NO_YEAR.year else {}
+            return {"": (year, date.month, date.day)} if date.year > _NO_DATE.year else {}
     return {}
 
 
-def _after_clock(text: str) -> tuple[float, str]:
-    """Seconds ahead of UTC, NaN if the text is no time zone; and the year that some logs add."""
-    if not (found := _AFTER.fullmatch(text)):
-        return np.nan, ""
-    zone, hours, minutes, year = found.groups("")
-    shift = int(hours or 0) + int(hours[:1] + minutes if minutes else 0) / 60
-    return 3600 * (_HOURS_AHEAD.get(zone.upper(), np.nan) + shift), year
+def _in_english(word: re.Match[str]) -> str:
+    if month := months().get(word[0].lower()):
+        return parser.parserinfo.MONTHS[month - 1][0]
+    return " " if word[0] in ("de", "er", "_") else word[0]
+
+
+@lru_cache(maxsize=4096)
+def hour_start(text: str) -> float:
+    """Seconds from midnight UTC to an hour such as "9:00 pm CET"; NaN if it is none."""
+    if text.startswith("24"):
+        return DAY + hour_start("0" + text[2:])
+    # dateutil would turn the sign of JavaScript's "GMT+0100 (Paris)" round.
+    text = re.sub(r"(?:GMT|UTC)(?=[-+])| ?[(\[].*| Uhr| ?h$", "", text)
+    with suppress(ValueError, LookupError, ArithmeticError):
+        found = parser.parse(text, default=_NO_DATE, tzinfos=_offset)
+        if found.date() == _NO_DATE.date():
+            return (found - _NO_DATE.replace(tzinfo=UTC)).total_seconds()
+    return np.nan
+
+
+def _offset(zone: str | None, given: int | None) -> int:
+    return _zones()[zone] if zone and given is None else given or 0
+
+
+@cache
+def _zones() -> dict[str | None, int]:
+    """Each abbreviation in the tz database, with the offset that most of its users have."""
+    zones = map(zoneinfo.ZoneInfo, sorted(zoneinfo.available_timezones()))
+    times = [datetime(2020, month, 1, tzinfo=zone) for zone in zones for month in (1, 7)]
+    used = Counter((t.tzname(), int((t.utcoffset() or timedelta()).total_seconds())) for t in times)
+    return dict(zone for zone, _ in reversed(used.most_common()))
 
 
 def _day_of(cell: str) -> str | None:
     """The date in a cell: "" if it has only a time of day, and None if it is neither."""
-    found = _STAMP.fullmatch(cell) if 0 < len(cell) < _LONGEST else None
-    offset, year = _after_clock(found["after"] or "") if found else (np.nan, "")
-    return found["day"] + year if found and offset == offset else None
+    found = re.match(STAMP, cell, re.ASCII) if len(cell) < 80 and re.search(r"\d", cell) else None
+    if not found or (found["after"] and np.isnan(hour_start(f"1:00{found['after']}"))):
+        return None
+    return found["day"] + (found["year"] or "")
 
 
 def time_kind(cell: str) -> str:
@@ -97,43 +95,27 @@ def time_kind(cell: str) -> str:
     >>> [time_kind(cell) for cell in ("1. März 2021 9:30", "9:30 pm", "May")]
     ['date', 'clock', '']
     """
-    if not (day := _day_of(cell) if re.search(r"\d", cell) else None):
+    if not (day := _day_of(cell)):
         return "" if day is None else "clock"
-    possible = (1 <= month <= 12 and 1 <= date <= 31 for _, month, date in _readings(day).values())
-    return "date" if any(possible) else ""
+    return "date" * any(1 <= m <= 12 and 1 <= d <= 31 for _, m, d in _readings(day).values())
 
 
-def respelling_of(cells: Collection[str], header: frozenset[str]) -> Respelling | None:
-    """The first that makes a time of every one of these cells, under a header of these words."""
-    for way in RESPELLINGS if cells else ():
-        if (way.hints is None or header & way.hints) and all(
-            len(cell) < _LONGEST and re.match(way.pattern, cell) and time_kind(way.of_cell(cell))
-            for cell in cells
-        ):
-            return way
-    return None
-
-
-@dataclass(frozen=True)
-class DateStyle:
+class DateStyle(NamedTuple):
     """How a column writes its dates."""
 
-    order: str = ""
+    order: str
     """Such as "day-first", or "" where the dates can be read in only one way."""
-    pivot: int = 69
+    pivot: int
     """Two-digit years from this one on are in the 1900s."""
 
-    def midnight(self, day: str, after_clock: str = "") -> float:
-        """Seconds from 1970 to the start of a day, or to 0:00 for no day; NaN if it is not one."""
-        offset, year = _after_clock(after_clock)
-        if not day:
-            return -offset
-        ways = _readings(day + year) if len(day) < _LONGEST else {}
+    def midnight(self, day: str) -> float:
+        """Seconds from 1970 to the start of a day; NaN if it is not one."""
+        ways = _readings(day[:80])
         year, month, date = ways.get("") or ways.get(self.order) or ("0", 0, 0)
         early = int(year) >= self.pivot and (year, month, date) != ("00", 2, 29)
-        with suppress(ValueError, OverflowError):
-            full = int(year) + (0 if len(year) > 2 else 1900 if early else 2000)
-            return datetime.datetime(full, month, date, tzinfo=datetime.UTC).timestamp() - offset
+        with suppress(ValueError):
+            century = 0 if len(year) > 2 else 1900 if early else 2000
+            return datetime(century + int(year), month, date, tzinfo=UTC).timestamp()
         return np.nan
 
 
@@ -144,51 +126,40 @@ def date_style(cells: Collection[str], order: str | None = None) -> DateStyle:
     unclear = sorted(day for day in ways if ways[day] and "" not in ways[day])
 
     def style(order: str) -> DateStyle:
-        fields = (way.get("") or way.get(order) for way in ways.values())
-        years = {int(each[0]) for each in fields if each and len(each[0]) == 2}
-        return DateStyle(order, century_pivot(years))
+        fields = filter(None, (way.get("") or way.get(order) for way in ways.values()))
+        return DateStyle(order, century_pivot({int(y) for y, _, _ in fields if len(y) == 2}))
 
     if order or not unclear:
         return style(order if order and unclear else "")
-    styles = {name: style(name) for name in ("day-first", "month-first", "year-first")}
-    read = {name: np.array([styles[name].midnight(day) for day in unclear]) for name in styles}
+    read = {name: np.array([*map(style(name).midnight, unclear)]) for name in DATE_ORDERS}
     faults = {name: np.isnan(seconds).sum() for name, seconds in read.items()}
-    possible = [name for name in styles if faults[name] == min(faults.values())]
-    if len(possible) == 1 or min(faults.values()):
-        return styles[possible[0]]
-    return style(_likeliest({name: read[name] for name in possible}, unclear))
-
-
-def _likeliest(read: dict[str, Floats], days: list[str]) -> str:
-    """The order in which the dates lie closest together, if that is by a wide margin."""
-    if "." in days[0] and "day-first" in read:
-        return "day-first"  # No country puts the month first between dots.
-    spans = {order: np.ptp(seconds) for order, seconds in read.items()}
-    steps = {order: np.diff(np.sort(seconds)) for order, seconds in read.items()}
-    tightest, second, *_ = ranked = sorted(spans, key=spans.__getitem__)
-    even = [order for order, step in steps.items() if len(step) and step.max() < 1.2 * step.min()]
-    if len(days) == 1 or (len(even) == 1 and len(days) > 12):
-        return (even or [tightest])[0]
-    if "year-first" in (tightest, second) and 3 * spans[tightest] < spans[second]:
-        return tightest
+    possible = [name for name in read if faults[name] == min(faults.values())]
+    # No country puts the month first between dots.
+    if len(possible) == 1 or faults[possible[0]] or "." in unclear[0]:
+        return style(possible[0])
+    spans = {name: np.ptp(read[name]) for name in possible}
+    steps = {name: np.diff(np.sort(read[name])) for name in possible}
+    tightest, second, *_ = ranked = sorted(possible, key=spans.__getitem__)
+    even = [name for name in ranked if (steps[name] < 1.2 * steps[name].min(initial=1e12)).all()]
+    if len(even) == 1 and len(unclear) > 12:  # Such as the first of each month for years.
+        return style(even[0])
     # A run of days one way is a run of months the other, and is read alike.
-    alike = all((np.argsort(read[order]) == np.argsort(read[tightest])).all() for order in read)
-    if alike and len(even) == len(read):
-        return tightest
+    alike = even == ranked and len({np.argsort(read[name]).tobytes() for name in ranked}) == 1
+    if alike or ("year-first" in (tightest, second) and 3 * spans[tightest] < spans[second]):
+        return style(tightest)
     at = np.argmax(read[tightest] != read[second])
-    shown = (datetime.datetime(1970, 1, 1) + datetime.timedelta(0, read[o][at]) for o in ranked)
+    shown = (datetime(1970, 1, 1) + timedelta(seconds=read[name][at]) for name in ranked)
     labels = [f"{day.day} {day:%B %Y}" for day in shown]
     raise Undecided(
-        f"Is {quoted(days[at])} {' or '.join(labels)}? The dates may be {' or '.join(ranked)}.",
-        [{"dates": order} for order in ranked],
+        f"Is {quoted(unclear[at])} {' or '.join(labels)}? The dates may be {' or '.join(ranked)}.",
+        [{"dates": name} for name in ranked],
         labels,
     )
 
 
 def century_pivot(years: Collection[int]) -> int:
     """Two-digit years start after their widest hole: 50 to 99 and 0 to 20 are 1950 to 2020."""
-    ordered = sorted(years)
-    holes = np.diff(ordered)
+    holes = np.diff(ordered := sorted(years))
     if len(holes) and holes.max() > ordered[0] + 100 - ordered[-1]:
         return ordered[holes.argmax() + 1]
     return 100 if ordered and ordered[0] < 69 else 0

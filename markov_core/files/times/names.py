@@ -1,26 +1,11 @@
 """What months, weekdays and units of time are called."""
 
-from markov_core.files.table.words import word_set
+from functools import cache
 
-MONTH_NAMES = (
-    "jan january januar janv janvier ene enero gen gennaio januari janeiro",
-    "feb february februar fev fevr fevrier febrero febbraio februari fevereiro",
-    "mar march marz mrz mars marzo mrt maart marco",
-    "apr april avr avril abr abril aprile",
-    "may mai mayo mag maggio mei maio",
-    "jun june juni juin junio giu giugno junho",
-    "jul july juli juil juillet julio lug luglio julho",
-    "aug august aout ago agosto augustus",
-    "sep sept september septembre septiembre set settembre setembro",
-    "oct october okt oktober octobre octubre ott ottobre out outubro",
-    "nov november novembre noviembre novembro",
-    "dec december dez dezember decembre dic diciembre dicembre dezembro",
-)
-MONTHS = {name: number for number, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
-WEEKDAYS = word_set(
-    "mon tue tues wed thu thur thurs fri sat sun "
-    "monday tuesday wednesday thursday friday saturday sunday"
-)
+from markov_core.files.table.words import unaccented, word_set
+
+WEEK = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = frozenset(day[:size] for day in WEEK for size in (3, 4, 5, 9))
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 UNIT_NAMES = {
     "year": word_set("year yr yyyy fy jahr annee an ano anno jaar"),
@@ -37,3 +22,16 @@ PERIOD = word_set("period wave round cycle visit season term semester welle").un
     *UNIT_NAMES.values()
 )
 LENGTH = word_set("duration length spent taken dwell dauer duree duracion")
+
+
+@cache
+def months() -> dict[str, int]:
+    """Each month's number, by its names in the Unicode CLDR and German Excel's "Mrz"."""
+    from babel.dates import get_month_names
+
+    return {"mrz": 3} | {
+        unaccented(name).lower().rstrip("."): number
+        for language in ("en", "de", "fr", "es", "it", "pt", "nl")
+        for width in ("wide", "abbreviated")
+        for number, name in get_month_names(width, locale=language).items()
+    }

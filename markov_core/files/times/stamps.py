@@ -1,19 +1,17 @@
-"""Whole columns of dates, times and lengths of time, as seconds."""
+"""Whole columns of dates, times of day and lengths of time, as seconds."""
 
 import re
 from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from markov_core.files.table.cells import Missing, Texts, Unreadable, flags
-from markov_core.files.times.dates import DAY, STAMP, DateStyle
+from markov_core.files.table.cells import Missing, Texts, Unreadable, read_numbers
+from markov_core.files.times.dates import STAMP, DateStyle, hour_start
 from markov_core.numerics import Floats
-
-DURATION = r"^(?:(?P<d>\d+) days?,? )?(?P<h>\d+):(?P<m>\d\d(?:\.\d+)?)(?::(?P<s>\d\d(?:\.\d+)?))?$"
-"""Time since a start, such as 125:30 or pandas's "2 days 01:00:00"."""
 
 _COMMON = re.compile(r"\d\d?([-/.])\d\d?\1\d{4}( \d\d?:\d\d(:\d\d)?)?")
 _FORMATS = {"day-first": "%d/%m/%Y", "month-first": "%m/%d/%Y"}
@@ -26,13 +24,13 @@ def read_stamps(cells: Texts, style: DateStyle, dated: bool) -> Floats:
             cells[:1].cast(pa.timestamp("us", zone))  # Failing on every cell is slow.
             return seconds_of(cells.cast(pa.timestamp("us", zone)))
     if not (len(cells) and style.order in _FORMATS and (first := _COMMON.match(cells[0].as_py()))):
-        return _read_any(cells, style, dated)
+        return _read_in_parts(cells, style, dated)
     form = _FORMATS[style.order].replace("/", first[1]) + " %H:%M" * bool(first[2])
     stamps = pc.strptime(cells, form + ":%S" * bool(first[3]), "s", error_is_null=True)
     seconds = seconds_of(stamps)
     # Arrow is quick, but takes 31 February for 3 March and the year 24 literally.
     doubtful = ~(np.asarray(pc.day(stamps)) > 3) | (seconds < -3e10)
-    seconds[doubtful] = _read_any(cells.filter(doubtful), style, dated)
+    seconds[doubtful] = _read_in_parts(cells.filter(doubtful), style, dated)
     return seconds
 
 
@@ -41,37 +39,21 @@ def seconds_of(stamps: pa.TimestampArray) -> Floats:
     return np.asarray(np.asarray(micro) / 1e6)
 
 
-def _read_any(cells: Texts, style: DateStyle, dated: bool) -> Floats:
-    def midnight(key: str) -> float:
-        day, _, after = key.partition("\n")
-        return style.midnight(day, after) if day or not dated else np.nan
-
-    coded = cells.dictionary_encode()
-    distinct = pc.utf8_trim_whitespace(coded.dictionary)
-    day, hour, minute, second, half, after = pc.extract_regex(distinct, STAMP).flatten()
-    hours = np.nan_to_num(_numbers(hour))
-    halves = pc.utf8_lower(half).fill_null("")
-    hours = np.where(flags(pc.equal(halves, "")), hours, hours % 12)
-    hours += 12 * flags(pc.equal(halves, "p"))
-    seconds = each_distinct(pc.binary_join_element_wise(day, after, "\n").fill_null("?"), midnight)
-    seconds += 3600 * hours + 60 * np.nan_to_num(_numbers(minute)) + np.nan_to_num(_numbers(second))
-    seconds[flags(pc.equal(distinct, ""))] = np.nan
-    return np.asarray(seconds[np.asarray(coded.indices)])
+def _read_in_parts(cells: Texts, style: DateStyle, dated: bool) -> Floats:
+    parts = pc.extract_regex(pc.utf8_trim_whitespace(cells), STAMP).flatten()
+    day, hour, minute, second, after, year = (part.fill_null("") for part in parts)
+    days, hours = (pc.binary_join_element_wise(*p) for p in ((day, year, ""), (hour, after, ":00")))
+    seconds = each_distinct(days, lambda day: style.midnight(day) if day or dated else 0)
+    seconds += each_distinct(hours, lambda hour: 0 if dated and hour == ":00" else hour_start(hour))
+    for digits, unit in ((minute, 60), (pc.replace_substring(second, ",", "."), 1)):
+        seconds += unit * read_numbers(pc.utf8_lpad(digits, 1, "0"), ".", Missing(()))
+    return seconds
 
 
 def read_durations(cells: Texts) -> Floats:
     """Seconds since a start. Two parts alone are minutes and seconds, as 59:30 before 1:00:10."""
-    found = pc.extract_regex(pc.utf8_trim_whitespace(cells), DURATION)
-    days, hours, minutes, seconds = map(_numbers, found.flatten())
-    scale = np.where(np.isnan(days) & np.isnan(seconds), 1, 60)
-    return np.asarray(
-        np.nan_to_num(days) * DAY + (60 * hours + minutes) * scale + np.nan_to_num(seconds)
-    )
-
-
-def _numbers(digits: Texts) -> Floats:
-    digits = pc.if_else(pc.equal(digits, ""), None, pc.replace_substring(digits, ",", "."))
-    return np.asarray(digits.cast(pa.float64()))
+    cells = pc.replace_substring_regex(cells, r"^\s*(\d+:[\d.]+)\s*$", r"0:\1")
+    return np.asarray(pd.to_timedelta(cells.to_pylist(), errors="coerce").total_seconds())
 
 
 def each_distinct(cells: Texts, read: Callable[[str], float]) -> Floats:
