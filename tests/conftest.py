@@ -1,12 +1,21 @@
 import json
+import os
 
 import pytest
 from hypothesis import settings
 
-from tests.harness import SHARED
+from tests.harness import SHARED, serve
+
+os.environ.setdefault("MARKOV_LAB_WARM_UP", "0")  # Servers compile only what a test uses.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serve() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ import urllib.request
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakSet
 
 import psutil
 
@@ -27,6 +28,10 @@ BROWSERS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
 COMMAND = (sys.executable, "-m", "markov_core.cli")
+PATIENCE = 120
+"""Seconds after which a condition is given up. A busy machine may have kernels to compile first."""
+_SETTLE = Path(__file__).with_name("settle.js").read_text(encoding="utf-8")
+_WATCHED = WeakSet()
 
 
 class Server(NamedTuple):
@@ -86,7 +91,7 @@ def _running(command, url, warm, password=None, **options):
 
 
 def wait_until_up(url, process, password=None):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + PATIENCE
     while process.poll() is None and time.monotonic() < deadline:
         try:
             fetch(f"{url}/_stcore/health", password)
@@ -121,33 +126,23 @@ def find_browser():
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser())
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=flags)
         yield browser
         browser.close()
 
 
 def settle(page):
-    """Wait until the script has run and the page has stopped changing."""
-    page.wait_for_function(
-        """() => {
-            const app = document.querySelector('[data-testid="stApp"]');
-            const idle = app?.dataset.testScriptState === "notRunning"
-                && document.querySelector(".page-title")
-                && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')
-                && !document.querySelector("[data-busy]")
-                && [...document.querySelectorAll('[data-testid="stBidiComponentRegular"]')]
-                    .every((component) => component.querySelector(".stage-part"));
-            window.idleSince = idle ? window.idleSince ?? performance.now() : null;
-            if (!idle || performance.now() - window.idleSince < 400) return false;
-            window.idleSince = null;
-            return true;
-        }""",
-        timeout=60_000,
-    )
+    """Wait until every run that the page has asked for has finished, and is drawn."""
+    if page not in _WATCHED:
+        _WATCHED.add(page)
+        page.add_init_script(_SETTLE)
+        page.evaluate(f"() => {{ {_SETTLE} }}")
+    if not page.evaluate(f"settled({PATIENCE * 1000})"):
+        raise TimeoutError("The page did not settle.")
 
 
 def go_to(page, title):

@@ -132,6 +132,5 @@ def test_a_link_opens_on_a_fresh_server_and_gives_way_to_later_edits(visit):
         settle(student)
         student.reload()
         expect(student.get_by_role("spinbutton", name="Seed")).to_have_value("78")
-        student.close()
     expect(visit(path[:-20]).locator(".problem")).to_contain_text("damaged or cut short")
     expect(visit().locator(".answer")).to_contain_text("suburbs")

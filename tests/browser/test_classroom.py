@@ -41,7 +41,7 @@ def test_picking_from_the_gallery(visit):
 
 
 def test_a_metropolis_step_is_shown_and_its_chain_goes_to_the_other_pages(visit):
-    page = visit("/metropolis", reduced_motion="reduce")
+    page = visit("/metropolis", still=True)
     weights = page.get_by_role("textbox", name="Target weights")
     weights.fill("1000000 1 3")
     weights.press("Enter")

@@ -78,7 +78,7 @@ def test_a_crowded_diagram_keeps_its_names_readable_and_lights_a_states_arrows(v
 
 @pytest.mark.parametrize("path", ["/", "/converge"])
 def test_the_diagram_is_exported_as_svg_and_png(visit, path):
-    page = visit(path, color_scheme="dark")
+    page = visit(path, dark=True)
     files = {}
     for kind in ("SVG", "PNG"):
         with page.expect_download() as download:

@@ -148,7 +148,6 @@ def test_an_edit_made_while_the_server_is_away_arrives(visit):
     expect(page.locator(".offline")).to_contain_text("The connection has dropped")
     type_cell(page, 0, 2, "1/2")
     with harness.serve(port=int(first.url.rsplit(":", 1)[1])):
-        expect(page.locator(".answer")).to_contain_text("94.3% in suburbs", timeout=90_000)
+        expect(page.locator(".answer")).to_contain_text("94.3% in suburbs")
         expect(page.locator(".offline")).to_be_empty()
         assert matrix(page)[0] == ["city", "0.5", "1/2"]
-        page.close()

@@ -55,8 +55,8 @@ def test_the_names_of_files_and_columns_stay_text(visit):
 
 @pytest.mark.parametrize("path", PATHS)
 def test_our_markup_is_accessible_in_both_themes_and_fits_a_phone(visit, path):
-    for scheme, width in (("light", 1366), ("dark", 390)):
-        page = visit(path, color_scheme=scheme, viewport={"width": width, "height": 800})
+    for dark, width in ((False, 1366), (True, 390)):
+        page = visit(path, dark=dark, viewport={"width": width, "height": 800})
         found = Axe().run(page, context=OUR_MARKUP).response["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []

@@ -58,7 +58,7 @@ def journeys():
 
 def whole_report(page, folder):
     """Download it from the open menu, and open it from disk with the network off."""
-    with page.expect_download(timeout=120_000) as saved:
+    with page.expect_download() as saved:
         page.get_by_role("button", name="Whole report").click()
     saved.value.save_as(folder / "report.html")
     page.context.set_offline(True)

@@ -57,7 +57,7 @@ def test_the_flow_plays_scrubs_and_answers_to_keys(visit):
 
 
 def test_a_walk_plays_without_motion_if_asked_and_downloads(visit):
-    page = visit("/walk", reduced_motion="reduce")
+    page = visit("/walk", still=True)
     press(page, "Play")
     assert page.locator(".player canvas").evaluate(PICTURES_IN_A_SECOND) <= 3
     expect(page.locator(".status")).not_to_have_text(re.compile("Step [12]:"))

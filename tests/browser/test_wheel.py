@@ -1,12 +1,15 @@
+import os
 import subprocess
 import sys
 import venv
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import harness
 
 
+@pytest.mark.skipif(not os.environ.get("CI"), reason="It installs every dependency: set CI=true.")
 def test_the_wheel_installs_in_a_clean_environment_and_fits_from_another_folder(visit, tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, harness.ROOT]
     subprocess.run(build, check=True, capture_output=True)
@@ -24,5 +27,4 @@ def test_the_wheel_installs_in_a_clean_environment_and_fits_from_another_folder(
     with harness.serve(command, folder=elsewhere) as server:
         page = visit(f"{server.url}/fit")
         page.locator("input[type=file]").set_input_files(elsewhere / "days.csv")
-        expect(page.locator(".answer")).to_contain_text("11 transitions", timeout=120_000)
-        page.close()
+        expect(page.locator(".answer")).to_contain_text("11 transitions")

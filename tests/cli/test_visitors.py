@@ -12,12 +12,6 @@ from benchmarks.visitor import Visitor
 from tests import harness
 
 
-@pytest.fixture(scope="module")
-def server():
-    with harness.serve() as server:
-        yield server
-
-
 def test_an_upload_is_seen_by_its_own_visitor_alone(server):
     with Visitor(server.url) as first, Visitor(server.url) as second:
         for visitor, word in ((first, "walrus"), (second, "heron")):
