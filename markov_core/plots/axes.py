@@ -3,12 +3,25 @@
 from collections.abc import Sequence
 from typing import Any
 
-from markov_core.plots.style import Trace, literal
+from markov_core.chain.units import plural
+from markov_core.plots.style import literal
+
+HIDDEN = {"visible": False, "fixedrange": True, "constrain": "domain", "automargin": False}
+"""The axis of a drawing."""
 
 
 def titled(text: str, **more: Any) -> dict[str, Any]:
-    """An axis with a title. Users' text goes in through `literal`."""
-    return {"title": {"text": text}, **more}
+    """An axis with a title, which may hold a user's text."""
+    return {"title": {"text": literal(text)}, **more}
+
+
+def time_axis(unit: str, **more: Any) -> dict[str, Any]:
+    return titled(plural(unit).capitalize(), **more)
+
+
+def step_axis(count: int) -> dict[str, Any]:
+    """So few ticks that none falls between two of these steps."""
+    return titled("Step", tickformat=",d", nticks=min(count, 12))
 
 
 def named_ticks(labels: Sequence[str], **more: Any) -> dict[str, Any]:
@@ -34,16 +47,3 @@ def horizontal(height: float, line: dict[str, Any]) -> dict[str, Any]:
     """A shape: a line from one side of the plot to the other."""
     place = {"xref": "paper", "x0": 0, "x1": 1, "y0": height, "y1": height}
     return {"type": "line", "line": line, **place}
-
-
-def level(value: float, span: Sequence[float], colour: str) -> Trace:
-    """A dashed line at an exact value."""
-    return {
-        "type": "scatter",
-        "x": list(span),
-        "y": [value, value],
-        "mode": "lines",
-        "line": {"color": colour, "dash": "dash", "width": 1.5},
-        "showlegend": False,
-        "hoverinfo": "skip",
-    }

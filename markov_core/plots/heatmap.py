@@ -96,6 +96,5 @@ def _axis(names: Sequence[str], title: str, **more: Any) -> dict[str, Any]:
         tickvals=[*map(literal, ticks)],
         ticktext=[*map(literal, short)],
         showgrid=False,
-        fixedrange=True,
         **more,
     )

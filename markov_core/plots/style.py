@@ -17,10 +17,11 @@ NEUTRAL = "#7f8794"
 HEAT = ((0.0, "rgba(47,143,204,0.04)"), (1.0, "rgba(47,143,204,0.95)"))
 TRANSPARENT = "rgba(0,0,0,0)"
 
-LABELS_INSIDE = {"textposition": "inside", "insidetextanchor": "middle", "textangle": 0}
 LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 
 Trace = dict[str, Any]
+
+_LONGEST_NAME = 44
 
 
 def state_colour(position: int) -> str:
@@ -33,9 +34,23 @@ def faded(colour: str, opacity: float) -> str:
     return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
 
 
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on a `#rrggbb` colour."""
+    if len(colour) != 7 or colour[0] != "#":
+        return "#000000"
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"
+
+
 def literal(text: str) -> str:
     """Users' text for a label or hover, where Plotly would read tags, `%{...}` and `$...$`."""
     return html.escape(text, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def shortened(name: str) -> str:
+    """A user's name for a tick or a legend: `literal`, and with both ends kept if it is long."""
+    half = _LONGEST_NAME // 2
+    return literal(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}")
 
 
 def figure(traces: Sequence[Trace], height: int = 340, **layout: Any) -> go.Figure:

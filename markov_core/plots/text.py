@@ -11,6 +11,7 @@ from markov_core.errors import truncated
 from markov_core.plots.axes import named_ticks, titled
 from markov_core.plots.diagram.figure import graph_diagram
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, PALETTE, Trace, figure, literal
+from markov_core.plots.traces import bars, labelled_outside, line
 from markov_core.probabilities import format_number, format_percent
 from markov_core.text.model.held_out import Comparison
 from markov_core.text.model.scoring import Score
@@ -48,47 +49,29 @@ def next_token_chart(model: NgramModel, after: Phrase = "", height: int = 390) -
     if (rest := 1 - shares.sum(axis=0))[1] > 1e-12:
         rest[0] *= table.attrs["total"] > 0
         shares, names = np.vstack([shares, np.where(rest > 1e-12, rest, 0)]), [*names, "all others"]
-    series = [("Before smoothing", NEUTRAL, 0), ("After smoothing", ACCENT, 1)]
-    traces = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "name": name,
-            "x": shares[:, column].tolist(),
-            "text": [format_percent(share) if share else "" for share in shares[:, column]],
-            "textposition": "outside",
-            "cliponaxis": False,
-            "constraintext": "none",
-            "marker": {"color": colour},
-            "hoverinfo": "skip",
-        }
-        for name, colour, column in series[0 if smoothed else 1 :]
+    series = [
+        ("Before smoothing", NEUTRAL, shares[:, 0]),
+        ("After smoothing", ACCENT, shares[:, 1]),
     ]
-    return figure(
-        traces,
-        min(height, 90 + 56 * len(names)),
-        showlegend=smoothed,
-        xaxis={"tickformat": ".0%", "range": [0, 1.12 * shares.max()], "fixedrange": True},
-        yaxis=_token_axis(names) | {"autorange": "reversed"},
-    )
+    traces = [
+        bars(x.tolist(), None, colour, name * smoothed, orientation="h", constraintext="none")
+        | labelled_outside([format_percent(share) if share else "" for share in x])
+        for name, colour, x in series[0 if smoothed else 1 :]
+    ]
+    across = {"tickformat": ".0%", "range": [0, 1.12 * shares.max()]}
+    rows = _token_axis(names) | {"autorange": "reversed"}
+    return figure(traces, min(height, 90 + 56 * len(names)), xaxis=across, yaxis=rows)
 
 
 def score_chart(score: Score, height: int = 390) -> go.Figure:
     """The probability of each token of a text, given the result of `NgramModel.score`."""
     tokens = score.tokens
     chances = tokens["probability"].tolist()
-    trace = {
-        "type": "bar",
-        "y": chances,
-        "text": [format_number(chance, 2) for chance in chances],
-        "textposition": "outside",
-        "cliponaxis": False,
-        "marker": {"color": ACCENT},
-        "hovertext": [literal(_conditional(*row)) for row in tokens.itertuples(index=False)],
-        "hoverinfo": "text",
-    }
-    yaxis = titled("Probability", range=[0, 1.08], fixedrange=True)
-    return figure([trace], height, xaxis=_token_axis(tokens["token"].tolist()), yaxis=yaxis)
+    hovers = [literal(_conditional(*row)) for row in tokens.itertuples(index=False)]
+    trace = bars(None, chances, ACCENT, hovertext=hovers)
+    trace |= labelled_outside([format_number(chance, 2) for chance in chances])
+    up = titled("Probability", range=[0, 1.08])
+    return figure([trace], height, xaxis=_token_axis(tokens["token"].tolist()), yaxis=up)
 
 
 def _conditional(context: str, token: str, probability: float) -> str:
@@ -99,7 +82,7 @@ def _conditional(context: str, token: str, probability: float) -> str:
 def _token_axis(names: Sequence[str]) -> dict[str, Any]:
     """Ticks by position, since a token may come twice."""
     labels = [literal(truncated(name, _LONGEST_TICK)) for name in names]
-    return named_ticks(labels, tickfont={"size": 15}, fixedrange=True)
+    return named_ticks(labels, tickfont={"size": 15})
 
 
 def perplexity_chart(comparison: Comparison, height: int = 390) -> go.Figure:
@@ -107,9 +90,7 @@ def perplexity_chart(comparison: Comparison, height: int = 390) -> go.Figure:
     held_out, training = comparison.held_out, comparison.training
     values = np.append(held_out.to_numpy(), training)
     top = 2.2 * values[np.isfinite(values)].max()
-    ticks = [
-        step * 10**power for power in range(9) for step in (1, 3) if step * 10**power < top / 2
-    ]
+    ticks = [tick for power in range(9) for tick in (10**power, 3 * 10**power) if tick < top / 2]
     traces = [
         _line(held_out[kind], SMOOTHING_NAMES[kind].replace("None", "No smoothing"), top, *style)
         for kind, style in _SMOOTHING_STYLES.items()
@@ -117,33 +98,15 @@ def perplexity_chart(comparison: Comparison, height: int = 390) -> go.Figure:
     traces.append(_line(training, "No smoothing, on the counted text", top, NEUTRAL, "circle-open"))
     traces[-1]["line"]["dash"] = "dot"
     infinite = bool(np.isinf(values).any())
-    return figure(
-        traces,
-        height,
-        hovermode="x unified",
-        xaxis=titled("n", dtick=1, fixedrange=True),
-        yaxis=titled(
-            "Perplexity (lower is better)",
-            type="log",
-            tickvals=ticks + [top] * infinite,
-            ticktext=[f"{tick:,}" for tick in ticks] + ["∞"] * infinite,
-            fixedrange=True,
-        ),
-    )
+    up = titled("Perplexity (lower is better)", type="log", tickvals=ticks + [top] * infinite)
+    up["ticktext"] = [f"{tick:,}" for tick in ticks] + ["∞"] * infinite
+    return figure(traces, height, xaxis=titled("n", dtick=1), yaxis=up, hovermode="x unified")
 
 
 def _line(values: pd.Series, name: str, top: float, colour: str, symbol: str) -> Trace:
-    return {
-        "type": "scatter",
-        "mode": "lines+markers",
-        "name": name,
-        "x": values.index.tolist(),
-        "y": np.minimum(values.to_numpy(), top).tolist(),
-        "text": [format_number(value, 3) for value in values],
-        "hovertemplate": "%{text}",
-        "line": {"color": colour, "width": 2.5},
-        "marker": {"symbol": symbol, "size": 9},
-    }
+    x, y = values.index.tolist(), np.minimum(values.to_numpy(), top).tolist()
+    text, marker = [format_number(value, 3) for value in values], {"symbol": symbol, "size": 9}
+    return line(x, y, colour, name, "%{text}", marked=True, text=text, marker=marker)
 
 
 def context_diagram(model: NgramModel, after: Phrase = "", height: int = 390) -> go.Figure:

@@ -7,11 +7,11 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.examples.gallery import example
 from markov_core.examples.lessons.lesson import Control, Lesson, View
 from markov_core.numerics import Floats
-from markov_core.plots.axes import level
 from markov_core.plots.chain.metropolis import flow_labels
 from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.lessons import HEIGHT, bars, lines, streams
 from markov_core.plots.style import ACCENT, NEUTRAL, state_colour
+from markov_core.plots.traces import level
 from markov_core.probabilities import format_number as number
 from markov_core.probabilities import format_percent as percent
 

@@ -8,10 +8,9 @@ from markov_core.examples.gallery import example
 from markov_core.examples.hidden import hidden_samples
 from markov_core.examples.lessons.lesson import Control, Lesson, View
 from markov_core.examples.texts import RHYME
-from markov_core.plots.axes import level
 from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.lessons import HEIGHT, bars, intervals
-from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, state_colour
+from markov_core.plots.style import ACCENT, NEUTRAL, state_colour
 from markov_core.probabilities import format_number as number
 from markov_core.probabilities import format_percent as percent
 from markov_core.text.ngram_model import fit_text
@@ -57,7 +56,7 @@ def from_data() -> Lesson:
             [ACCENT if size == days else NEUTRAL for size in _DAYS],
             "Days recorded",
             "Rain after rain",
-            level(truth, [0, 1], CONTRAST) | {"x": [names[0], names[-1]]},
+            truth,
         )
         low, high = (number(limit, 3) for limit in limits[days])
         return View(figure, f"{caption}, from {low} to {high}. The dashed line marks the truth.")

@@ -2,10 +2,10 @@
 
 from markov_core.examples.gallery import example
 from markov_core.examples.lessons.lesson import Control, Lesson, View
-from markov_core.plots.axes import level
 from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.lessons import HEIGHT, lines
 from markov_core.plots.style import NEUTRAL, state_colour
+from markov_core.plots.traces import level
 from markov_core.probabilities import format_percent as percent
 
 MACHINE = {"machines": 1, "failure": 0.5, "repair": 2}

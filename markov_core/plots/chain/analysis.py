@@ -1,4 +1,4 @@
-"""Pictures of answers: a number by state, a number by step, and the eigenvalues."""
+"""Pictures of answers: a number by state, by scenario or by step."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,129 +8,98 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from markov_core.numerics import Floats, top_k
-from markov_core.plots.axes import level, state_axis, titled, upright
-from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.plots.axes import state_axis, titled, upright
+from markov_core.plots.style import (
+    ACCENT,
+    CONTRAST,
+    NEUTRAL,
+    Trace,
+    figure,
+    literal,
+    state_colour,
+)
+from markov_core.plots.traces import bars, dots, labelled_outside, level, line
 from markov_core.probabilities import format_number
 
 MOST_BARS = 100
 MOST_OUTCOMES = 12
 
 _MOST_LABELLED = 14
-_MOST_MARKERS = 60
 _HIGHEST = 1e300
-_HOVER = "%{x}: %{y:.8~g}<extra></extra>"
+_HOVER = "%{x}: %{y:.8~g}"
+_POINT = "%{x:,.7~g}, %{y:,.7~g}"
 
 
-def _largest(sizes: Floats, most: int) -> list[int]:
-    """The positions of the largest, in their own order."""
-    return list(top_k(np.abs(sizes), most))
-
-
-def _bars(states: Sequence[str], values: Floats, colour: Any, **more: Any) -> Trace:
-    trace: Trace = {
-        "type": "bar",
-        "x": [literal(state) for state in states],
-        "y": values.clip(-_HIGHEST, _HIGHEST),
-        "marker": {"color": colour},
-        "hovertemplate": _HOVER,
-    }
-    if len(states) <= _MOST_LABELLED:
-        labels = [format_number(value, 3) if abs(value) < _HIGHEST else "huge" for value in values]
-        trace |= {"text": labels, "textposition": "outside", "cliponaxis": False}
-    return trace | more
+def _bars(states: Sequence[str], values: Floats, colour: Any, name: str = "") -> Trace:
+    trace = bars([*map(literal, states)], values.clip(-_HIGHEST, _HIGHEST), colour, name, _HOVER)
+    if len(states) > _MOST_LABELLED:
+        return trace
+    labels = [format_number(value, 3) if abs(value) < _HIGHEST else "huge" for value in values]
+    return trace | labelled_outside(labels)
 
 
 def _by_state(
-    traces: list[Trace], shown: Sequence[str], total: int, title: str, height: int, **more: Any
+    traces: list[Trace], shown: Sequence[str], total: int, title: str, height: int
 ) -> go.Figure:
     caption = f"{len(shown)} of the {total:,} states" if len(shown) < total else ""
-    return figure(
-        traces,
-        height,
-        xaxis=state_axis(shown, title={"text": caption}, range=[-0.5, len(shown) - 0.5]),
-        yaxis=titled(literal(title), exponentformat="power", minexponent=8),
-        font={"size": 14},
-        **more,
-    )
+    across = state_axis(shown, **titled(caption), range=[-0.5, len(shown) - 0.5])
+    up = titled(title, exponentformat="power", minexponent=8)
+    return figure(traces, height, xaxis=across, yaxis=up, font={"size": 14}, barmode="relative")
 
 
 def state_bars(states: Sequence[str], values: Floats, title: str, height: int) -> go.Figure:
     """A bar in each state's colour; of a large chain, the tallest."""
-    places = _largest(values, MOST_BARS)
+    places = top_k(np.abs(values), MOST_BARS)
     shown = [states[at] for at in places]
-    bars = _bars(shown, values[places], [state_colour(at) for at in places])
-    return _by_state([bars], shown, len(states), title, height)
+    trace = _bars(shown, values[places], [*map(state_colour, places)])
+    return _by_state([trace], shown, len(states), title, height)
+
+
+def outcome_bars(chances: pd.DataFrame, colours: Sequence[str], height: int) -> go.Figure:
+    """For each start, the chances of the likeliest outcomes, stacked."""
+    shown, columns = list(chances.index[:MOST_BARS]), chances.to_numpy()[:MOST_BARS].T
+    traces = [
+        _bars(shown, columns[at], colours[at], chances.columns[at]) | {"textposition": "inside"}
+        for at in top_k(columns.sum(axis=1), MOST_OUTCOMES)
+    ]
+    return _by_state(traces, shown, len(chances), "Chance of each outcome, by start", height)
 
 
 def scenario_bars(values: "pd.Series[float]", title: str = "", height: int = 340) -> go.Figure:
     """One number by scenario, the baseline first and in grey. An infinite one has no bar."""
     names, heights = list(values.index), values.to_numpy()
-    bars = _bars(
-        names, np.where(np.isfinite(heights), heights, 0), [NEUTRAL] + [ACCENT] * len(names)
-    )
-    bars["text"] = ["" if np.isnan(value) else format_number(float(value), 6) for value in heights]
-    bars["width"] = min(0.25 * len(names), 0.8)
-    return _by_state([bars], names, len(names), title, height)
+    colours = [NEUTRAL] + [ACCENT] * len(names)
+    trace = _bars(names, np.where(np.isfinite(heights), heights, 0), colours)
+    trace["text"] = ["" if np.isnan(value) else format_number(float(value), 6) for value in heights]
+    trace["width"] = min(0.25 * len(names), 0.8)
+    return _by_state([trace], names, len(names), title, height)
 
 
 def difference_plane(
     changes: pd.DataFrame, baseline: str = "Baseline", height: int = 340
 ) -> go.Figure:
     """Each scenario's change in the first row against the second: the slope is their ratio."""
-    up, across = changes.to_numpy()
-    rays = [
-        {
-            "type": "scatter",
-            "x": [0, x],
-            "y": [0, y],
-            "mode": "lines+markers+text",
-            "text": [literal(baseline) * (not at), literal(str(name))],
-            "textposition": "top center",
-            "cliponaxis": False,
-            "line": {"color": NEUTRAL, "width": 1, "dash": "dot"},
-            "marker": {"size": 13, "color": [NEUTRAL, ACCENT]},
-            "hovertemplate": "%{x:,.7~g}, %{y:,.7~g}<extra></extra>",
-        }
-        for at, (name, x, y) in enumerate(zip(changes.columns, across, up, strict=True))
-    ]
-    y_axis, x_axis = (titled(f"Change in {literal(name)}", zeroline=True) for name in changes.index)
-    return figure(rays, height, xaxis=x_axis, yaxis=y_axis, showlegend=False, font={"size": 14})
-
-
-def outcome_bars(chances: pd.DataFrame, colours: Sequence[str], height: int) -> go.Figure:
-    """For each start, the chances of the likeliest outcomes, stacked."""
-    rows = chances.iloc[:MOST_BARS]
-    shown = list(rows.index)
-    traces = [
-        _bars(
-            shown,
-            rows.iloc[:, at].to_numpy(),
-            colours[at],
-            name=literal(str(rows.columns[at])),
-            textposition="inside",
-        )
-        for at in _largest(rows.sum().to_numpy(), MOST_OUTCOMES)
-    ]
-    title = "Chance of each outcome, by start"
-    return _by_state(traces, shown, len(chances), title, height, barmode="stack", showlegend=True)
+    ys, xs = changes.to_numpy()
+    rays = [line([0, x], [0, y], NEUTRAL, width=1, dash="dot") for x, y in zip(xs, ys, strict=True)]
+    names = [literal(str(name)) for name in (baseline, *changes.columns)]
+    ends = dots([0, *xs], [0, *ys], [NEUTRAL] + [ACCENT] * len(xs), hover=_POINT, text=names)
+    ends |= {"textposition": "top center", "cliponaxis": False}
+    up, across = (titled(f"Change in {name}", zeroline=True) for name in changes.index)
+    return figure([*rays, ends], height, xaxis=across, yaxis=up, font={"size": 14})
 
 
 def _by_step(
     traces: list[Trace], steps: pd.Index, title: str, height: int, marks: Mapping[str, float]
 ) -> go.Figure:
     named = {float(step): name for name, step in reversed(list(marks.items()))}
-    axis = titled(literal(str(steps.name).capitalize()), exponentformat="power")
-    return figure(
-        traces,
-        height,
-        xaxis=axis | ({"dtick": 1} if steps[-1] < 10 and steps.dtype.kind == "i" else {}),
-        yaxis=titled(title, rangemode="tozero", exponentformat="power"),
-        shapes=[
-            upright(step, name, {"color": CONTRAST}, yanchor="bottom")
-            for step, name in named.items()
-        ],
-        showlegend=False,
-    )
+    shapes = [
+        upright(at, name, {"color": CONTRAST}, yanchor="bottom") for at, name in named.items()
+    ]
+    across = titled(str(steps.name).capitalize(), exponentformat="power")
+    if steps[-1] < 10 and steps.dtype.kind == "i":
+        across["dtick"] = 1
+    up = titled(title, rangemode="tozero", exponentformat="power")
+    return figure(traces, height, xaxis=across, yaxis=up, shapes=shapes)
 
 
 def step_bars(
@@ -140,8 +109,8 @@ def step_bars(
     steps = values.index.to_numpy(dtype=float)
     if steps[1] > 1:
         title += f", in each {format_number(steps[1])} steps"
-    bars = {"type": "bar", "x": steps, "y": values.to_numpy(), "marker": {"color": ACCENT}}
-    return _by_step([bars | {"hovertemplate": _HOVER}], values.index, title, height, marks)
+    trace = bars(steps, values.to_numpy(), ACCENT, hover=_HOVER)
+    return _by_step([trace], values.index, title, height, marks)
 
 
 def step_curve(
@@ -152,76 +121,6 @@ def step_curve(
     threshold: float | None = None,
 ) -> go.Figure:
     steps = values.index.to_numpy(dtype=float)
-    line = {
-        "type": "scatter",
-        "x": steps,
-        "y": values.to_numpy(),
-        "mode": "lines+markers" if len(values) <= _MOST_MARKERS else "lines",
-        "line": {"color": ACCENT, "width": 2.5},
-        "hovertemplate": _HOVER,
-    }
+    curve = line(steps, values.to_numpy(), ACCENT, hover=_HOVER, marked=True)
     levels = [level(threshold, [0, steps[-1]], CONTRAST)] if threshold else []
-    return _by_step([line, *levels], values.index, title, height, marks or {})
-
-
-def _eigenvalue_points(values: Any, sizes: Floats) -> Trace:
-    """Those of the same size as the second stand out."""
-    return {
-        "type": "scatter",
-        "x": values.real.round(14),
-        "y": values.imag.round(14),
-        "mode": "markers",
-        "marker": {
-            "size": 13 if len(values) <= _MOST_MARKERS else 5,
-            "color": np.where(
-                np.isclose(sizes, sizes[1:2].sum()) & (np.arange(len(values)) > 0), CONTRAST, ACCENT
-            ).tolist(),
-        },
-        "hovertemplate": "%{x:.6~g} %{y:+.6~g}i<extra></extra>",
-    }
-
-
-def eigenvalue_plane(values: Any, height: int) -> go.Figure:
-    """A generator's eigenvalues, by falling real part, and the line that the second one lies on."""
-    gap = upright(float(values[1:2].real.sum()), "", {"color": CONTRAST, "dash": "dot", "width": 1})
-    return figure(
-        [_eigenvalue_points(values, values.real)],
-        height,
-        xaxis=titled("Eigenvalues: real part", zeroline=True),
-        yaxis=titled("Imaginary part", zeroline=True),
-        shapes=[gap],
-    )
-
-
-def eigenvalue_disc(values: Any, height: int) -> go.Figure:
-    """The eigenvalues, largest modulus first, and the circle that the second one lies on."""
-    second, points = float(np.abs(values[1:2]).sum()), _eigenvalue_points(values, np.abs(values))
-    circles = [
-        {
-            "type": "circle",
-            "x0": -size,
-            "y0": -size,
-            "x1": size,
-            "y1": size,
-            "layer": "below",
-            "line": line,
-        }
-        for size, line in (
-            (1, {"color": NEUTRAL}),
-            (second, {"color": CONTRAST, "dash": "dot", "width": 1}),
-        )
-    ]
-    axis = {
-        "range": [-1.1, 1.1],
-        "dtick": 0.5,
-        "constrain": "domain",
-        "zeroline": True,
-        "showgrid": False,
-    }
-    return figure(
-        [points],
-        height,
-        xaxis=axis | titled("Eigenvalues: real part"),
-        yaxis=axis | titled("Imaginary part", scaleanchor="x"),
-        shapes=circles,
-    )
+    return _by_step([curve, *levels], values.index, title, height, marks or {})

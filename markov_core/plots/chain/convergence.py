@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.chain.units import plural
 from markov_core.numerics import Floats, top_k
-from markov_core.plots.axes import level, titled, upright
-from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.plots.axes import step_axis, time_axis, titled, upright
+from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure, state_colour
+from markov_core.plots.traces import level, line
 
 MOST_LINES = 12
 
-_MOST_MARKERS = 60
 _NOISE = 1e-14
 """Smaller distances are rounding error."""
 
@@ -23,10 +22,6 @@ class TimeAxis(NamedTuple):
 
     unit: str
     stride: float
-
-
-def time_title(unit: str) -> dict[str, Any]:
-    return {"text": literal(plural(unit).capitalize())}
 
 
 def leading_states(*rows: Floats) -> list[int]:
@@ -43,16 +38,12 @@ def history_figure(
     times: TimeAxis | None = None,
 ) -> go.Figure:
     """A line a state through the rows of `history`, each with a dashed line at its limit."""
-    last = len(history) - 1
-    traces = []
-    for at in leading_states(history[last], history.mean(axis=0)):
-        traces.append(_line(literal(states[at][:40]), history[:, at], state_colour(at)))
+    end, traces = (len(history) - 1) * (times.stride if times else 1), []
+    for at in leading_states(history[-1], history.mean(axis=0)):
+        traces.append(_curve(history[:, at].copy(), state_colour(at), states[at], times))
         if limit is not None:
-            traces.append(
-                level(limit[at], [0, last * (times.stride if times else 1)], state_colour(at))
-            )
-    axis = titled("Probability", rangemode="tozero")
-    return _by_step(traces, step, last, height, axis, times)
+            traces.append(level(limit[at], [0, end], state_colour(at)))
+    return _over_time(traces, titled("Probability", rangemode="tozero"), step, None, height, times)
 
 
 def distance_figure(
@@ -64,66 +55,39 @@ def distance_figure(
     times: TimeAxis | None = None,
 ) -> go.Figure:
     """Total variation by step, on a logarithmic axis where it shrinks like `rate` to the step."""
-    last, visible = len(distances) - 1, np.where(distances > _NOISE, distances, np.nan)
-    seen = np.flatnonzero(distances > _NOISE)
+    seen, up = np.flatnonzero(distances > _NOISE), titled("Total variation distance")
     logarithmic = len(seen) > 2 and distances[seen[-1]] < distances[0] / 5
-    traces = [_line("From this start", visible if logarithmic else distances, ACCENT)]
+    if logarithmic:
+        decades = np.log10(distances[seen].max() / distances[seen].min())
+        up |= {"type": "log", "exponentformat": "power", "dtick": max(int(decades / 5), 1)}
+        distances = np.where(distances > _NOISE, distances, np.nan)
+    traces = [_curve(distances, ACCENT, "From this start", times)]
     if rate and rate < 1 and logarithmic:
         # The slope alone is predicted, so the line is pinned to the end of the curve.
         with np.errstate(over="ignore"):
             slope = distances[seen[-1]] * rate ** (np.arange(seen[-1] + 1.0) - seen[-1])
-        guide = _line(
-            "Slope of the second eigenvalue", np.where(slope > 2, np.nan, slope), CONTRAST
-        )
-        traces.append(guide | {"mode": "lines", "line": {"color": CONTRAST, "dash": "dash"}})
-    axis: dict[str, Any] = titled("Total variation distance", rangemode="tozero")
-    if logarithmic:
-        axis |= {"type": "log", "exponentformat": "power", "dtick": _decades(distances[seen])}
-    marks = [_upright(mixing_time, "mixing time", "right")] if mixing_time else []
-    return _by_step(traces, step, last, height, axis, times, marks)
+        slope[slope > 2] = np.nan
+        traces.append(_curve(slope, CONTRAST, "Slope of the second eigenvalue", times, "dash"))
+    return _over_time(traces, up | {"rangemode": "tozero"}, step, mixing_time, height, times)
 
 
-def _decades(values: Floats) -> int:
-    return max(int(np.log10(values.max() / values.min()) / 5), 1)
+def _curve(y: Floats, colour: str, name: str, times: TimeAxis | None, dash: str = "solid") -> Trace:
+    marked, stride = not times and dash == "solid", times.stride if times else 1
+    return line(None, y, colour, name, "%{y:.8~g}", dash=dash, marked=marked, dx=stride)
 
 
-def _line(name: str, values: Floats, colour: str) -> Trace:
-    return {
-        "type": "scatter",
-        "name": name,
-        "y": np.ascontiguousarray(values),
-        "mode": "lines+markers" if len(values) <= _MOST_MARKERS else "lines",
-        "line": {"color": colour, "width": 2.5},
-        "hovertemplate": "%{y:.8~g}",
-    }
-
-
-def _upright(step: float, text: str, side: str) -> dict[str, Any]:
-    anchor = "left" if side == "right" else "right"
-    return upright(step, text, {"color": NEUTRAL, "dash": "dot"}, xanchor=anchor, yanchor="top")
-
-
-def _by_step(
+def _over_time(
     traces: list[Trace],
-    step: float,
-    last: int,
+    up: dict[str, Any],
+    now: float,
+    mixing_time: float | None,
     height: int,
-    yaxis: dict[str, Any],
     times: TimeAxis | None,
-    marks: Sequence[dict[str, Any]] = (),
 ) -> go.Figure:
-    now = _upright(step, "", "left") | {"line": {"color": NEUTRAL, "width": 1}}
-    xaxis = titled("Step", tickformat=",d", nticks=min(last + 1, 12))
-    end = last * (times.stride if times else 1)
-    if times:
-        xaxis = {"title": time_title(times.unit)}
-        traces = [trace | {"dx": times.stride, "mode": "lines"} for trace in traces]
-    return figure(
-        traces,
-        height,
-        xaxis=xaxis,
-        yaxis=yaxis,
-        shapes=[mark for mark in (*marks, now) if mark["x0"] <= end],
-        hovermode="x unified",
-        showlegend=True,
-    )
+    points, marks = len(traces[0]["y"]), [upright(now, "", {"color": NEUTRAL, "width": 1})]
+    if mixing_time:
+        dotted = {"color": NEUTRAL, "dash": "dot"}
+        marks.append(upright(mixing_time, "mixing time", dotted, xanchor="left", yanchor="top"))
+    marks = [mark for mark in marks if mark["x0"] <= (points - 1) * traces[0]["dx"]]
+    across = time_axis(times.unit) if times else step_axis(points)
+    return figure(traces, height, xaxis=across, yaxis=up, shapes=marks, hovermode="x unified")

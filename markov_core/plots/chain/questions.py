@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -15,9 +16,11 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.units import plural
 from markov_core.errors import MarkovError
 from markov_core.linalg.extended_float import TOO_LARGE
+from markov_core.plots.axes import titled, upright
 from markov_core.plots.chain import analysis
 from markov_core.plots.heatmap import heatmap
-from markov_core.plots.style import state_colour
+from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, figure, state_colour
+from markov_core.plots.traces import MOST_MARKERS, dots
 
 Chain = MarkovChain | ContinuousChain
 
@@ -38,8 +41,25 @@ def state_chart(values: "pd.Series[Any]", title: str = "", height: int = _HEIGHT
 
 def eigenvalue_chart(chain: Chain, height: int = _HEIGHT) -> go.Figure:
     """The eigenvalues in the complex plane, with the second one marked."""
-    draw = analysis.eigenvalue_plane if chain.is_continuous else analysis.eigenvalue_disc
-    return draw(chain.eigenvalues(), height)
+    values = np.asarray(chain.eigenvalues())
+    sizes = values.real if chain.is_continuous else np.abs(values)
+    second, dotted = float(sizes[1:2].sum()), {"color": CONTRAST, "dash": "dot", "width": 1}
+    colours = [ACCENT, *np.where(np.isclose(sizes[1:], second), CONTRAST, ACCENT).tolist()]
+    size, hover = 13 if len(values) <= MOST_MARKERS else 5, "%{x:.6~g} %{y:+.6~g}i"
+    points = dots(values.real.round(14), values.imag.round(14), colours, hover=hover, size=size)
+    across = titled("Eigenvalues: real part", zeroline=True)
+    up = titled("Imaginary part", zeroline=True)
+    if chain.is_continuous:
+        return figure(
+            [points], height, xaxis=across, yaxis=up, shapes=[upright(second, "", dotted)]
+        )
+    disc = {"range": [-1.1, 1.1], "dtick": 0.5, "constrain": "domain", "showgrid": False}
+    circles = [
+        {"type": "circle", "x0": -r, "y0": -r, "x1": r, "y1": r, "layer": "below", "line": look}
+        for r, look in ((1, {"color": NEUTRAL}), (second, dotted))
+    ]
+    up["scaleanchor"] = "x"
+    return figure([points], height, xaxis=across | disc, yaxis=up | disc, shapes=circles)
 
 
 def mixing_chart(chain: Chain, distance: float = 0.25, height: int = _HEIGHT) -> go.Figure:

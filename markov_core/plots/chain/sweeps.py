@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from markov_core.plots.axes import horizontal, titled
 from markov_core.plots.style import ACCENT, CONTRAST, HEAT, NEUTRAL, PALETTE, Trace, figure, literal
+from markov_core.plots.traces import dots, line, trace
 
 Marks = Mapping[str, Sequence[tuple[float, float]]]
 """Points to mark, by their label. The first is the present one."""
@@ -23,27 +24,15 @@ def curve_figure(
     height: int = 340,
 ) -> go.Figure:
     """A curve has a gap where it has no value."""
-    traces: list[Trace] = [
-        {
-            "type": "scatter",
-            "name": literal(name),
-            "x": list(xs),
-            "y": _with_gaps(ys),
-            "mode": "lines+markers" if whole else "lines",
-            "line": {"color": colour, "width": 2.5},
-            "showlegend": len(curves) > 1,
-            "hovertemplate": f"{literal(letter)} = %{{x:.6g}}: %{{y:.6g}}<extra></extra>",
-        }
+    hover, several = f"{literal(letter)} = %{{x:.6g}}: %{{y:.6g}}", len(curves) > 1
+    traces = [
+        line(list(xs), _with_gaps(ys), colour, name * several, hover, marked=whole)
         for (name, ys), colour in zip(curves.items(), (ACCENT, *PALETTE[1:]), strict=False)
     ]
     dashes = {"color": NEUTRAL, "dash": "dash", "width": 1.5}
-    return figure(
-        traces + _marks(marks),
-        height,
-        xaxis=titled(literal(letter)),
-        yaxis=titled(literal(next(iter(curves)) if len(curves) == 1 else "")),
-        shapes=[] if level is None else [horizontal(level, dashes)],
-    )
+    shapes = [] if level is None else [horizontal(level, dashes)]
+    up = titled("" if several else next(iter(curves)))
+    return figure(traces + _marks(marks), height, xaxis=titled(letter), yaxis=up, shapes=shapes)
 
 
 def map_figure(
@@ -51,23 +40,13 @@ def map_figure(
 ) -> go.Figure:
     """`table` has a row for each value of the first letter, which runs across."""
     (across, xs), (up, ys) = axes.items()
-    where = f"{literal(across)} = %{{x:.6g}}, {literal(up)} = %{{y:.6g}}"
-    trace = {
-        "type": "heatmap",
-        "x": list(xs),
-        "y": list(ys),
-        "z": [_with_gaps(row) for row in np.transpose(table)],
-        "colorscale": HEAT,
-        "hoverongaps": False,
-        "hovertemplate": where + ": %{z:.6g}<extra></extra>",
-    }
-    plain = {"showgrid": False, "zeroline": False}
-    return figure(
-        [trace, *_marks(marks)],
-        height,
-        xaxis=titled(literal(across)) | plain,
-        yaxis=titled(literal(up)) | plain,
+    hover = f"{literal(across)} = %{{x:.6g}}, {literal(up)} = %{{y:.6g}}: %{{z:.6g}}"
+    cells = trace(
+        "heatmap", hover=hover, x=list(xs), y=list(ys), colorscale=HEAT, hoverongaps=False
     )
+    cells["z"] = [_with_gaps(row) for row in np.transpose(table)]
+    xaxis, yaxis = (titled(letter, showgrid=False, zeroline=False) for letter in axes)
+    return figure([cells, *_marks(marks)], height, xaxis=xaxis, yaxis=yaxis)
 
 
 def _with_gaps(values: Sequence[float]) -> list[float | None]:
@@ -76,17 +55,15 @@ def _with_gaps(values: Sequence[float]) -> list[float | None]:
 
 def _marks(marks: Marks) -> list[Trace]:
     return [
-        {
-            "type": "scatter",
-            "x": [x for x, _ in points],
-            "y": _with_gaps([y for _, y in points]),
-            "mode": "markers+text",
-            "text": label,
-            "textposition": "top center" if at else "bottom center",
-            "marker": {"size": 12, "color": CONTRAST, "symbol": "diamond-open" if at else "circle"},
-            "cliponaxis": False,
-            "showlegend": False,
-            "hovertemplate": "%{x:.6g}, %{y:.6g}<extra></extra>",
-        }
+        dots(
+            [x for x, _ in points],
+            _with_gaps([y for _, y in points]),
+            CONTRAST,
+            hover="%{x:.6g}, %{y:.6g}",
+            symbol="diamond-open" if at else "circle",
+            text=label,
+            textposition="top center" if at else "bottom center",
+            cliponaxis=False,
+        )
         for at, (label, points) in enumerate(marks.items())
     ]

@@ -7,7 +7,17 @@ import plotly.graph_objects as go
 
 from markov_core.errors import MarkovError
 from markov_core.numerics import Floats
-from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.plots.axes import HIDDEN
+from markov_core.plots.style import (
+    ACCENT,
+    CONTRAST,
+    NEUTRAL,
+    PALETTE,
+    faded,
+    figure,
+    literal,
+)
+from markov_core.plots.traces import dots, line
 from markov_core.probabilities import format_percent
 
 CORNERS = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, 3**0.5 / 2]])
@@ -46,39 +56,27 @@ def triangle_figure(
         for at, shares in enumerate(history.tolist())
     ]
     sizes = [14 if at == step else 7 for at in range(len(history))]
-    ring = {"size": 20, "color": "rgba(47,143,204,0.25)", "line": {"color": ACCENT, "width": 3}}
+    path = line(*_points(history), ACCENT, "Step by step", width=2, hovertext=hovers)
+    path |= {"mode": "lines+markers", "marker": {"size": sizes, "opacity": 1, "line": {"width": 0}}}
+    start = dots(*_points(history[0]), faded(ACCENT, 0.25), "Start", size=20)
+    start["marker"]["line"] = {"color": ACCENT, "width": 3}
+    corners = dots(*_points(np.eye(3)), list(PALETTE[:3]), text=names, textfont={"size": 17})
     traces = [
-        _trace(_rules(), "lines", line={"color": "rgba(127,135,148,0.2)", "width": 1}),
-        _trace(np.eye(3)[[0, 1, 2, 0]], "lines", line={"color": NEUTRAL, "width": 1.5}),
-        _trace(
-            np.eye(3),
-            "markers+text",
-            marker={"size": 14, "color": [state_colour(at) for at in range(3)]},
-            text=names,
-            textposition=["bottom center", "bottom center", "top center"],
-            textfont={"size": 17},
-        ),
-        _trace(
-            history,
-            "lines+markers",
-            "Step by step",
-            line={"color": ACCENT, "width": 2},
-            marker={"size": sizes, "color": ACCENT, "opacity": 1, "line": {"width": 0}},
-            hovertext=hovers,
-            hoverinfo="text",
-        ),
-        _trace(history[:1], "markers", "Start", marker=ring),
-        _trace(limit, "markers", "Long run", marker={"symbol": "x", "size": 12, "color": CONTRAST}),
+        line(*_points(_rules()), faded(NEUTRAL, 0.2), width=1),
+        line(*_points(np.eye(3)[[0, 1, 2, 0]]), NEUTRAL, width=1.5),
+        corners | {"textposition": ["bottom center", "bottom center", "top center"]},
+        path,
+        start,
+        dots(*_points(limit), CONTRAST, "Long run", symbol="x"),
     ]
     if matrix is not None:
-        shade = {"fill": "toself", "fillcolor": "rgba(230,159,0,0.18)", "line": {"width": 0}}
-        traces.insert(0, _trace(matrix, "lines", "Within one step of any start", **shade))
-    axis = {"visible": False, "fixedrange": True, "constrain": "domain", "automargin": False}
+        shade = line(*_points(matrix), NEUTRAL, "Within one step of any start", width=0)
+        traces.insert(0, shade | {"fill": "toself", "fillcolor": faded(PALETTE[1], 0.18)})
     return figure(
         traces,
         height,
-        xaxis=axis | {"range": [_LEFT, _RIGHT]},
-        yaxis=axis | {"range": [_BOTTOM, _TOP], "scaleanchor": "x"},
+        xaxis=HIDDEN | {"range": [_LEFT, _RIGHT]},
+        yaxis=HIDDEN | {"range": [_BOTTOM, _TOP], "scaleanchor": "x"},
         margin=dict.fromkeys("lrtb", 0),
         legend={"x": 0, "y": 1, "yanchor": "top"},
         meta={"view": [_LEFT, -_TOP, _RIGHT - _LEFT, _TOP - _BOTTOM]},
@@ -96,10 +94,9 @@ def percentages_at(x: float, y: float) -> list[int]:
     return list(np.diff(running, prepend=0).tolist())
 
 
-def _trace(shares: Floats, mode: str, name: str = "", **look: object) -> Trace:
+def _points(shares: Floats) -> tuple[list[float], list[float]]:
     x, y = (np.atleast_2d(shares) @ CORNERS).round(4).T.tolist()
-    legend = {"name": name, "showlegend": bool(name)}
-    return {"type": "scatter", "x": x, "y": y, "mode": mode, "hoverinfo": "skip", **legend, **look}
+    return x, y
 
 
 def _rules() -> Floats:

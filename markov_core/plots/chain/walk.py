@@ -1,7 +1,7 @@
 """Pictures of one simulated walk."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,17 +9,17 @@ import plotly.graph_objects as go
 from markov_core.chain.simulation.standard_errors import PatternCounts, checkpoints, running_visits
 from markov_core.chain.walks import Draw
 from markov_core.numerics import Floats, Ints, top_k
-from markov_core.plots.axes import level, titled
-from markov_core.plots.diagram.geometry import ink_on
+from markov_core.plots.axes import step_axis, titled
 from markov_core.plots.style import (
     ACCENT,
-    LABELS_INSIDE,
     NEUTRAL,
     Trace,
+    faded,
     figure,
     literal,
     state_colour,
 )
+from markov_core.plots.traces import SHARE, bars, dots, labelled_inside, level, line
 
 _MOST_SEGMENTS = 40
 _MOST_TICKS = 25
@@ -31,48 +31,29 @@ def draw_figure(states: Sequence[str], draw: Draw, height: int = 105) -> go.Figu
     shown = np.union1d(top_k(widths, _MOST_SEGMENTS), [draw.chosen])
     colours = [state_colour(at) for at in draw.outcomes[shown]]
     names = [literal(states[at][:60]) for at in draw.outcomes[shown]]
-    bar = {"type": "bar", "orientation": "h", "width": 1}
-    rest = {"x": [1], "y": [0], "marker": {"color": NEUTRAL, "opacity": 0.3}, "hoverinfo": "skip"}
-    segments = {
-        "base": (draw.cumulative - widths)[shown].tolist(),
-        "x": widths[shown].tolist(),
-        "y": [0] * len(shown),
-        "marker": {"color": colours},
-        "text": names,
-        **LABELS_INSIDE,
-        "textfont": {"size": 15, "color": [*map(ink_on, colours)]},
-        "customdata": draw.cumulative[shown].tolist(),
-        "hovertemplate": "%{text}: %{base:.6~g} to %{customdata:.6~g}<extra></extra>",
-    }
-    pointer = {
-        "type": "scatter",
-        "x": [draw.uniform],
-        "y": [0.72],
-        "mode": "markers+text",
-        "marker": {
-            "symbol": "triangle-down",
-            "size": 15,
-            "color": state_colour(draw.outcomes[draw.chosen]),
-        },
-        "text": [f'<span style="color:currentColor">{draw.uniform:.4f}</span>'],
-        "textposition": "middle left" if draw.uniform > 0.5 else "middle right",
-        "textfont": {"size": 14},
-        "hoverinfo": "skip",
-    }
+    rest = bars([1], [0], faded(NEUTRAL, 0.3), orientation="h", width=1)
+    hover = "%{text}: %{base:.6~g} to %{customdata:.6~g}"
+    segments = bars(widths[shown], 0 * shown, colours, hover=hover, orientation="h", width=1)
+    segments |= {"base": (draw.cumulative - widths)[shown], "customdata": draw.cumulative[shown]}
+    segments |= labelled_inside(names, colours, 15)
+    pointer = dots(
+        [draw.uniform],
+        [0.72],
+        state_colour(draw.outcomes[draw.chosen]),
+        size=15,
+        symbol="triangle-down",
+        text=[f'<span style="color:currentColor">{draw.uniform:.4f}</span>'],
+        textposition="middle left" if draw.uniform > 0.5 else "middle right",
+        textfont={"size": 14},
+    )
+    ticks = {"tickvals": _ticks(draw), "tickformat": ".3~g", "ticks": "outside"}
     return figure(
-        [bar | rest, bar | segments, pointer],
+        [rest, segments, pointer],
         height,
-        xaxis={
-            "range": [-0.02, 1.02],
-            "tickvals": _ticks(draw),
-            "tickformat": ".3~g",
-            "ticks": "outside",
-            "zeroline": False,
-        },
+        xaxis={"range": [-0.02, 1.02], "zeroline": False, **ticks},
         yaxis={"range": [-0.5, 1.1], "visible": False},
         margin={"l": 0, "r": 0, "t": 0, "b": 28},
         barmode="overlay",
-        showlegend=False,
     )
 
 
@@ -88,22 +69,10 @@ def _ticks(draw: Draw) -> list[float]:
 def path_figure(states: Sequence[str], codes: Ints, first: int, height: int) -> go.Figure:
     """The state at each step of a stretch of the walk, which begins at step `first`."""
     rows, axis = state_rows(states, codes)
-    trace = {
-        "type": "scatter",
-        "x0": first,
-        "y": rows,
-        "mode": "lines+markers",
-        "line": {"color": NEUTRAL, "width": 1},
-        "marker": {"color": [state_colour(code) for code in codes.tolist()], "size": 7},
-        "hovertext": [literal(states[code][:200]) for code in codes.tolist()],
-        "hovertemplate": "Step %{x:,}: %{hovertext}<extra></extra>",
-    }
-    return figure(
-        [trace],
-        height,
-        xaxis=titled("Step", tickformat=",d", nticks=min(len(codes), 12)),
-        yaxis=axis,
-    )
+    path = line(None, rows, NEUTRAL, hover="Step %{x:,}: %{hovertext}", width=1, x0=first)
+    path["hovertext"] = [literal(states[code][:200]) for code in codes.tolist()]
+    path |= {"mode": "lines+markers", "marker": {"color": [*map(state_colour, codes)], "size": 7}}
+    return figure([path], height, xaxis=step_axis(len(codes)), yaxis=axis)
 
 
 def state_rows(states: Sequence[str], codes: Ints) -> tuple[Ints, dict[str, Any]]:
@@ -137,52 +106,25 @@ def running_figure(
     height: int,
 ) -> go.Figure:
     """`shares` has a row for each of `ends`, and a column for each state in `shown`."""
-    lines = [
-        _Line(
-            states[at][:40], state_colour(at), column.copy(), None if exact is None else exact[at]
-        )
-        for at, column in zip(shown, shares.T, strict=True)
-    ]
-    return _running(lines, ends, title, height)
+    traces = []
+    for at, column in zip(shown, shares.T, strict=True):
+        traces.append(line(ends, column.copy(), state_colour(at), states[at], SHARE, width=2))
+        if exact is not None:
+            traces.append(level(exact[at], [1, int(ends[-1])], state_colour(at)))
+    return _running(traces, title, height)
 
 
 def running_pattern_figure(matches: PatternCounts, exact: float, height: int) -> go.Figure:
     """A pattern's share of the windows so far, with a dashed line at the exact one."""
-    line = _Line("This walk (dashed: exact)", ACCENT, matches.running, exact)
-    return _running([line], matches.ends, "Windows so far", height)
+    walk = line(matches.ends, matches.running, ACCENT, "This walk (dashed: exact)", SHARE, width=2)
+    traces = [walk, level(exact, [1, int(matches.ends[-1])], ACCENT)]
+    return _running(traces, "Windows so far", height)
 
 
-class _Line(NamedTuple):
-    name: str
-    colour: str
-    shares: Floats
-    exact: float | None
-
-
-def _running(lines: Sequence[_Line], ends: Ints, title: str, height: int) -> go.Figure:
-    traces: list[Trace] = []
-    for name, colour, shares, exact in lines:
-        traces.append(
-            {
-                "type": "scatter",
-                "name": literal(name),
-                "x": ends,
-                "y": shares,
-                "mode": "lines",
-                "line": {"color": colour, "width": 2},
-                "hovertemplate": "%{y:.3~%}",
-            }
-        )
-        if exact is not None:
-            traces.append(level(exact, [1, int(ends[-1])], colour))
+def _running(traces: Sequence[Trace], title: str, height: int) -> go.Figure:
     # The first few steps swing to 100%, so the scale is set by the later ones.
-    late = max(max(line.shares[len(ends) * 3 // 4 :].max(), line.exact or 0) for line in lines)
+    late = max(max(trace["y"][len(trace["y"]) * 3 // 4 :]) for trace in traces)
     top = min(2.5 * late, 1) or 1
-    return figure(
-        traces,
-        height,
-        xaxis=titled(title, type="log", dtick=1, tickformat=",d"),
-        yaxis=titled("Simulated share", tickformat="~%", range=[-0.02 * top, 1.02 * top]),
-        hovermode="x unified",
-        showlegend=True,
-    )
+    across = titled(title, type="log", dtick=1, tickformat=",d")
+    up = titled("Simulated share", tickformat="~%", range=[-0.02 * top, 1.02 * top])
+    return figure(traces, height, xaxis=across, yaxis=up, hovermode="x unified")

@@ -13,6 +13,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from markov_core.chain.transitions import Transitions
+from markov_core.plots.axes import HIDDEN
 from markov_core.plots.diagram.digraph import chain_digraph, digraph
 from markov_core.plots.diagram.geometry import MOST_ZOOM, Scene, scene_of
 from markov_core.plots.diagram.layout import Places
@@ -66,14 +67,13 @@ def scene_figure(scene: Scene, height: int = HEIGHT) -> go.Figure:
     middle, size = (scene.low + scene.high).imag / 2, scene.high - scene.low
     half = max(size.imag, min(height, HEIGHT) / MOST_ZOOM) / 2
     least_width = math.ceil((size.real + 2 * _SLACK) * scene.least_zoom)
-    axis = {"visible": False, "fixedrange": True, "constrain": "domain", "automargin": False}
     return figure(
         [_nodes(scene), _lettering(scene), _arrows(scene), _hovers(scene)],
         max(height, math.ceil(size.imag * scene.least_zoom)),
         # As text, since Plotly would copy so many small lists one by one.
         meta={"least_width": least_width, "diagram": msgspec.json.encode(scene.outline()).decode()},
-        xaxis=axis | {"range": [scene.low.real - _SLACK, scene.high.real + _SLACK]},
-        yaxis=axis | {"range": [middle - half, middle + half], "scaleanchor": "x"},
+        xaxis=HIDDEN | {"range": [scene.low.real - _SLACK, scene.high.real + _SLACK]},
+        yaxis=HIDDEN | {"range": [middle - half, middle + half], "scaleanchor": "x"},
         margin=dict.fromkeys("lrtb", 0),
         barmode="overlay",
         showlegend=False,

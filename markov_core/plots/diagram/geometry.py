@@ -32,6 +32,7 @@ from markov_core.plots.diagram.lettering import (
     place_names,
 )
 from markov_core.plots.diagram.thinning import READABLE_EDGES
+from markov_core.plots.style import ink_on
 from markov_core.probabilities import format_number
 
 MOST_ZOOM = 1.55
@@ -154,14 +155,6 @@ def scene_of(graph: Digraph, places: Places | None = None) -> Scene:
         complex(points.real.min() - 2, points.imag.min() - 2),
         complex(points.real.max() + 2, points.imag.max() + 2),
     )
-
-
-def ink_on(colour: str) -> str:
-    """Black or white, whichever reads better on a `#rrggbb` colour."""
-    if len(colour) != 7 or colour[0] != "#":
-        return "#000000"
-    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
-    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"
 
 
 def _box(text: Text) -> Any:

@@ -10,44 +10,34 @@ import plotly.graph_objects as go
 from markov_core.chain.units import plural
 from markov_core.estimation.fitting import Fit
 from markov_core.estimation.summaries import paths
-from markov_core.numerics import Floats, top_k
-from markov_core.plots.axes import horizontal, titled
-from markov_core.plots.fit.rows import (
-    HEIGHT,
-    PERCENT,
-    colours,
-    share_bars,
-    shortened,
-)
-from markov_core.plots.style import ACCENT, LEGEND_ABOVE, NEUTRAL, Trace, faded, figure, literal
+from markov_core.numerics import Ints, top_k
+from markov_core.plots.axes import horizontal, named_ticks, titled
+from markov_core.plots.fit.rows import HEIGHT, PERCENT, colours, share_bars
+from markov_core.plots.style import ACCENT, LEGEND_ABOVE, NEUTRAL, faded, figure, shortened
+from markov_core.plots.traces import SHARE, dots, line, ribbons, trace
 
 MOST_LINES = 8
 
-_LEGEND = {
-    "orientation": "v",
-    "x": 1.01,
-    "y": 1,
-    "yanchor": "top",
-    "font": {"size": 13},
-    "tracegroupgap": 0,
-}
-_ABOVE = LEGEND_ABOVE | {"font": {"size": 13}}
+_BESIDE = {"x": 1.01, "y": 1, "yanchor": "top", "font": {"size": 13}, "tracegroupgap": 0}
 _OTHERS = "#b9bec7"
+_MOST_NAMED_STRIPS = 20
 
 
 def _axis(index: pd.Index) -> tuple[Any, dict[str, Any]]:
     """The values and the layout of an axis of dates, times or steps."""
     if isinstance(index, pd.DatetimeIndex):
-        return index.astype(str).tolist(), {"type": "date", "fixedrange": True}
+        return index.astype(str).tolist(), {"type": "date"}
     title = "Steps since the start" if index.name == "step" else str(index.name).capitalize()
     whole = {"dtick": 1} if len(index) < 14 and index.is_unique and np.ptp(index) < 14 else {}
-    return index.to_numpy(), titled(literal(title), fixedrange=True, **whole)
+    return index.to_numpy(), titled(title, **whole)
 
 
-def _line(name: str, colour: str, x: Any, y: Floats, **more: Any) -> Trace:
-    line = {"color": colour, "width": 2.5} | more.pop("line", {})
-    shared = {"name": literal(shortened(name)), "legendgroup": name, "hovertemplate": "%{y:.3~%}"}
-    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line} | shared | more
+def _distinct(fit: Fit, states: Sequence[str]) -> dict[str, str]:
+    """By colour, the first of these states that has it."""
+    found: dict[str, str] = {}
+    for colour, state in zip(colours(fit, states), states, strict=True):
+        found.setdefault(colour, state)
+    return found
 
 
 def shares_over_time(fit: Fit, height: int = HEIGHT, states: Sequence[str] = ()) -> go.Figure:
@@ -55,104 +45,77 @@ def shares_over_time(fit: Fit, height: int = HEIGHT, states: Sequence[str] = ())
     observed, expected, _ = fit.shares_over_time()
     ends = [state for state in observed if state in fit.absorbing]
     usual = [*ends[: MOST_LINES // 2], *observed.max().sort_values(ascending=False).index]
-    first_of_colour = dict(reversed(list(zip(colours(fit, usual), usual, strict=True))))
-    distinct = [state for state in dict.fromkeys(usual) if state in first_of_colour.values()]
-    chosen = [state for state in states if state in observed] or distinct[:MOST_LINES]
+    chosen = [state for state in states if state in observed]
+    chosen = chosen or list(_distinct(fit, usual).values())[:MOST_LINES]
     shown = [state for state in observed.columns if state in chosen]
-    (x, across), traces = _axis(observed.index), []
+    (x, across), lines = _axis(observed.index), []
     for state, colour in zip(shown, colours(fit, shown), strict=True):
-        dashed = {"line": {"dash": "dash", "width": 1.5}, "hovertemplate": "chain: %{y:.3~%}"}
-        traces.append(_line(state, colour, x, observed[state].to_numpy()))
-        traces.append(
-            _line(state, colour, x, expected[state].to_numpy(), showlegend=False, **dashed)
-        )
-    key = _line("the fitted chain", NEUTRAL, x[:1], np.array([np.nan]), line={"dash": "dash"})
+        seen, fitted = observed[state].to_numpy(), expected[state].to_numpy()
+        dashed = line(x, fitted, colour, state, f"chain: {SHARE}", width=1.5, dash="dash")
+        lines.append(line(x, seen, colour, state, SHARE, legendgroup=state))
+        lines.append(dashed | {"legendgroup": state, "showlegend": False})
+    key = line(x[:1], [None], NEUTRAL, "the fitted chain", dash="dash")
     up = titled("Share of sequences", **PERCENT)
-    return figure([*traces, key], height, xaxis=across, yaxis=up, legend=_LEGEND)
+    return figure([*lines, key], height, xaxis=across, yaxis=up, legend=_BESIDE)
 
 
 def forecast(fit: Fit, table: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
     """The largest shares of `Fit.forecast`, each in its band."""
     shares, low, high = (table[column].unstack(sort=False) for column in ("share", "low", "high"))
     shown = shares.columns[top_k(shares.max(), MOST_LINES)]
-    (x, across), traces = _axis(shares.index), []
+    (x, across), lines = _axis(shares.index), []
     for state, colour in zip(shown, colours(fit, shown), strict=True):
         around, outline = np.append(x, x[::-1]), np.append(high[state], low[state].to_numpy()[::-1])
-        band = {"fill": "toself", "fillcolor": faded(colour, 0.2), "line": {"width": 0}}
-        hidden = {"showlegend": False, "hoverinfo": "skip", "hovertemplate": None}
-        traces.append(_line(state, colour, around, outline, **band, **hidden))
-        traces.append(_line(state, colour, x, shares[state].to_numpy()))
-    across["title"] = {"text": literal(f"{plural(fit.chain.unit).capitalize()} from now")}
+        band = {"fill": "toself", "fillcolor": faded(colour, 0.2)}
+        lines.append(line(around, outline, colour, width=0, legendgroup=state) | band)
+        lines.append(line(x, shares[state].to_numpy(), colour, state, SHARE, legendgroup=state))
+    across |= titled(f"{plural(fit.chain.unit).capitalize()} from now")
     up = titled("Expected share, in its 95% band", **PERCENT)
-    return figure(traces, height, xaxis=across, yaxis=up, legend=_LEGEND)
+    return figure(lines, height, xaxis=across, yaxis=up, legend=_BESIDE)
 
 
 def strips(
     fit: Fit, height: int = HEIGHT, sort: paths.Sorting = "start", by: object = None
 ) -> go.Figure:
     """Each sequence as a strip of colours. Of states that share a colour, the rarer are grey."""
-    table, states = paths.strips(fit.data, sort, by), fit.data.states
-    codes = table.to_numpy()
-    seen = np.bincount(codes[codes >= 0], minlength=len(states))
-    ranked = top_k(seen, int(np.count_nonzero(seen)), ranked=True).tolist()
-    ranked.sort(key=lambda code: states[code] not in fit.absorbing)
-    owner: dict[str, int] = {}
-    for code, colour in zip(ranked, colours(fit, (states[code] for code in ranked)), strict=True):
-        owner.setdefault(colour, code)
-    keys = {
-        colour: states[code] for colour, code in sorted(owner.items(), key=lambda pair: pair[1])
-    }
-    levels = np.append(np.full(len(states), len(keys), np.float32), np.nan)
-    levels[sorted(owner.values())] = range(len(keys))
-    keys |= {_OTHERS: paths.OTHERS} if len(ranked) > len(keys) else {}
+    table = paths.strips(fit.data, sort, by)
+    levels, keys = _strip_colours(fit, table.to_numpy())
     scale = [((at + side) / len(keys), tint) for at, tint in enumerate(keys) for side in (0, 1)]
     x, across = _axis(table.columns)
-    cells = {
-        "type": "heatmap",
-        "z": levels[codes].astype(np.float32),
-        "x": x,
-        "zmin": -0.5,
-        "zmax": len(keys) - 0.5,
-        "colorscale": scale,
-        "showscale": False,
-        "hoverinfo": "skip",
-    }
-    squares = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "x": [None],
-            "y": [None],
-            "name": literal(shortened(name)),
-            "marker": {"color": tint, "symbol": "square", "size": 13},
-        }
-        for tint, name in keys.items()
-    ]
+    cells = trace("heatmap", x=x, z=levels, zmin=-0.5, zmax=len(keys) - 0.5, colorscale=scale)
+    squares = [dots([None], [None], tint, name, symbol="square") for tint, name in keys.items()]
     names = table.index.get_level_values(0).astype(str)
     firsts = np.flatnonzero(names != np.roll(names, 1)) if by is not None else np.arange(len(names))
-    firsts = firsts if 0 < len(firsts) <= 20 else np.empty(0, int)
-    rows = {
-        "tickvals": (firsts + np.diff(firsts, append=len(names)) / 2 - 0.5).tolist(),
-        "ticktext": [literal(shortened(name)) for name in names[firsts]],
-        "range": [len(names) - 0.5, -0.5],
-        "showgrid": False,
-        "zeroline": False,
-        "ticklabelstandoff": 6,
-        "fixedrange": True,
-    }
-    rules = [horizontal(at - 0.5, {"color": NEUTRAL, "width": 2}) for at in firsts[1:].tolist()]
-    legend = _ABOVE | {"itemclick": False, "itemdoubleclick": False}
+    firsts = firsts if len(firsts) <= _MOST_NAMED_STRIPS else firsts[:0]
+    rows = named_ticks([*map(shortened, names[firsts])], range=[len(names) - 0.5, -0.5])
+    rows["tickvals"] = (firsts + np.diff(firsts, append=len(names)) / 2 - 0.5).tolist()
     if by is not None:
-        rows["title"] = {"text": literal(str(by)) if isinstance(by, str) else "Group"}
-    across |= {"showgrid": False, "zeroline": False}
-    layout = {"xaxis": across, "yaxis": rows, "legend": legend, "shapes": rules, "showlegend": True}
-    return figure([cells, *squares], min(height, 200 + 40 * len(names)), **layout)
+        rows |= titled(by if isinstance(by, str) else "Group")
+    return figure(
+        [cells | {"showscale": False}, *squares],
+        min(height, 200 + 40 * len(names)),
+        xaxis=across | {"showgrid": False, "zeroline": False},
+        yaxis=rows | {"ticklabelstandoff": 6},
+        legend=LEGEND_ABOVE | {"font": {"size": 13}, "itemclick": False, "itemdoubleclick": False},
+        shapes=[horizontal(at - 0.5, {"color": NEUTRAL, "width": 2}) for at in firsts[1:].tolist()],
+    )
+
+
+def _strip_colours(fit: Fit, codes: Ints) -> tuple[Any, dict[str, str]]:
+    """Each cell's place among the colours, and what each colour stands for. Ends come first."""
+    states, seen = fit.data.states, np.bincount(codes[codes >= 0])
+    ranked = [states[at] for at in top_k(seen, int(np.count_nonzero(seen)), ranked=True)]
+    keys = _distinct(fit, sorted(ranked, key=lambda state: state not in fit.absorbing))
+    keys = dict(sorted(keys.items(), key=lambda key: states.index(key[1])))
+    levels = np.array([len(keys)] * len(states) + [np.nan], np.float32)
+    levels[[*map(states.index, keys.values())]] = range(len(keys))
+    return levels[codes], keys | ({_OTHERS: paths.OTHERS} if len(ranked) > len(keys) else {})
 
 
 def commonest_paths(fit: Fit, height: int = HEIGHT, repeats: bool = True) -> go.Figure:
     """The ten commonest whole sequences."""
     shares = fit.commonest_paths(10, repeats)["share"]
-    return share_bars(shares, [ACCENT] * len(shares), "Share of sequences", height)
+    return share_bars(shares, ACCENT, "Share of sequences", height)
 
 
 def sankey(fit: Fit, height: int = HEIGHT, steps: int = 4) -> go.Figure:
@@ -163,28 +126,11 @@ def sankey(fit: Fit, height: int = HEIGHT, steps: int = 4) -> go.Figure:
     )
     codes, nodes = ends.factorize()
     names = [name for _, name in nodes]
-    tints, sources = colours(fit, names), codes[: len(flows)]
-    trace = {
-        "type": "sankey",
-        "arrangement": "fixed",
-        "valueformat": ",",
-        "textfont": {"size": 13},
-        "node": {
-            "label": [literal(shortened(name)) for name in names],
-            "color": tints,
-            "align": "left",
-            "pad": 10,
-            "thickness": 14,
-            "line": {"width": 0},
-        },
-        "link": {
-            "source": sources,
-            "target": codes[len(flows) :],
-            "value": flows["sequences"].to_numpy(),
-            "color": [faded(tints[source], 0.3) for source in sources],
-        },
-    }
-    return figure([trace], height, margin={"l": 8, "r": 8, "t": 12, "b": 12})
+    links = codes[: len(flows)], codes[len(flows) :], flows["sequences"].to_numpy()
+    labels, tints = [*map(shortened, names)], colours(fit, names)
+    flow = ribbons(labels, tints, links, align="left", pad=10, thickness=14)
+    flow |= {"valueformat": ",", "textfont": {"size": 13}}
+    return figure([flow], height, margin={"l": 8, "r": 8, "t": 12, "b": 12})
 
 
 def funnel(fit: Fit, table: pd.DataFrame, height: int = HEIGHT) -> go.Figure:

@@ -6,19 +6,20 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from markov_core.errors import truncated
 from markov_core.estimation.fitting import Fit
 from markov_core.numerics import top_k
+from markov_core.plots.axes import titled
 from markov_core.plots.fit.rows import (
     HEIGHT,
     MAX_FIGURE_ROWS,
-    arrows,
+    by_arrow,
     colours,
     interval_dots,
     share_bars,
-    shortened,
 )
 from markov_core.plots.heatmap import heatmap
-from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, literal
+from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL
 from markov_core.probabilities import format_number
 
 MAX_PRINTED_STATES = 7
@@ -55,23 +56,18 @@ def drawn_transitions(fit: Fit, source: object = None) -> pd.DataFrame:
 
 def intervals(fit: Fit, height: int = HEIGHT, source: object = None) -> go.Figure:
     """Transition probabilities, each a dot on its interval. Marked rows have hollow dots."""
-    table = drawn_transitions(fit, source)
-    dots = interval_dots(
-        table.set_axis(arrows(table)),
-        "probability",
-        colours(fit, table["from"]),
-        "Probability",
-        height,
-    )
-    dots.data[0].marker.symbol = ["circle-open" if note else "circle" for note in table["note"]]
-    return dots
+    table = by_arrow(drawn_transitions(fit, source))
+    table["colour"] = colours(fit, table["from"])
+    table["symbol"] = ["circle-open" if note else "circle" for note in table["note"]]
+    return interval_dots(table, "probability", "Probability", height)
 
 
 def long_run(fit: Fit, height: int = HEIGHT) -> go.Figure:
     """The largest long-run shares, with their intervals."""
     table = fit.stationary_intervals()
     table = table.iloc[top_k(table["share"], MAX_FIGURE_ROWS)]
-    return interval_dots(table, "share", colours(fit, table.index), "Long-run share", height)
+    table["colour"] = colours(fit, table.index)
+    return interval_dots(table, "share", "Long-run share", height)
 
 
 def endings(fit: Fit, height: int = HEIGHT) -> go.Figure:
@@ -83,14 +79,14 @@ def endings(fit: Fit, height: int = HEIGHT) -> go.Figure:
 def attribution(fit: Fit, height: int = HEIGHT, conversion: object = None) -> go.Figure:
     """The largest removal effects, with their intervals."""
     table = fit.attribution(conversion).intervals.nlargest(MAX_FIGURE_ROWS, "removal effect")
-    title = "Share of conversions lost without it"
-    return interval_dots(table, "removal effect", colours(fit, table.index), title, height)
+    table["colour"] = colours(fit, table.index)
+    return interval_dots(table, "removal effect", "Share of conversions lost without it", height)
 
 
 def conversion_by_group(table: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
     """The largest groups of `Fit.conversion_by_group`."""
     drawn = table.iloc[top_k(table["sequences"], MAX_FIGURE_ROWS)]
-    return interval_dots(drawn, "probability", ACCENT, "Chance of converting", height)
+    return interval_dots(drawn, "probability", "Chance of converting", height)
 
 
 def differences(
@@ -98,12 +94,11 @@ def differences(
 ) -> go.Figure:
     """The clearest differences in `Fit.difference`. Those whose interval holds 0 are grey."""
     drawn = clearest(table, MAX_FIGURE_ROWS).sort_values("difference", ascending=False)
-    tints = np.select([drawn["low"] > 0, drawn["high"] < 0], [ACCENT, CONTRAST], NEUTRAL).tolist()
-    title = literal("({}) less ({})".format(*map(shortened, names)))
-    dots = interval_dots(drawn.set_axis(arrows(drawn)), "difference", tints, title, height)
-    dots.layout.xaxis.title.text = title
-    dots.layout.xaxis.update(zeroline=True, zerolinecolor=NEUTRAL, tickformat="+.3~%")
-    return dots
+    drawn["colour"] = np.select([drawn["low"] > 0, drawn["high"] < 0], [ACCENT, CONTRAST], NEUTRAL)
+    title = "({}) less ({})".format(*(truncated(name, 44) for name in names))
+    across = titled(title, zeroline=True, zerolinecolor=NEUTRAL, tickformat="+.3~%")
+    dots = interval_dots(by_arrow(drawn), "difference", title, height)
+    return dots.update_layout(xaxis=across)
 
 
 def clarity(table: pd.DataFrame) -> "pd.Series[float]":

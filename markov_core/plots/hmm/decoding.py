@@ -1,6 +1,6 @@
 """The strip chart: symbols, paths and the probability of one state, position by position."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +12,9 @@ from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import sequence_at
 from markov_core.numerics import Bools, Floats, Ints
 from markov_core.plots.axes import named_ticks, titled
-from markov_core.plots.diagram.geometry import ink_on
-from markov_core.plots.hmm.pooling import commonest, pooled_by
-from markov_core.plots.style import LABELS_INSIDE, NEUTRAL, Trace, figure, literal, state_colour
+from markov_core.plots.hmm.pooling import commonest, means, pooled_by
+from markov_core.plots.style import NEUTRAL, Trace, figure, literal, shortened, state_colour
+from markov_core.plots.traces import bars, labelled_inside, line
 from markov_core.probabilities import format_number
 
 _LETTERS_ACROSS = 130
@@ -64,11 +64,31 @@ def decoding_chart(
         strips["True state"] = _state_strip(true.codes[window], true.states, model.states)
     path = model.viterbi(seen).path.codes[window]
     strips["Most likely path"] = _state_strip(path, model.states, model.states)
-    filtered, smoothed = (
-        ask(seen).to_numpy()[window, at].copy() for ask in (model.filter, model.smooth)
+    first, size = window.indices(len(seen.codes))[0] + 1, pooled_by(len(path))
+    x = means(first + np.arange(len(path), dtype=float), size)
+    past, whole = (
+        means(ask(seen).to_numpy()[window, at], size) for ask in (model.filter, model.smooth)
     )
-    first, subject = window.indices(len(seen.codes))[0] + 1, (model.states[at], state_colour(at))
-    return _strip_chart(strips, filtered, smoothed, subject, first, height)
+    traces = [
+        *(_strip(title, strips[title], row, first, size) for row, title in enumerate(strips)),
+        _curve(_SMOOTHING, x, whole, whole >= past, state_colour(at), width=3),
+        _curve(_FILTERING, x, past, whole < past, NEUTRAL, width=1.5, dash="3px,2px"),
+    ]
+    split, chance = 1 - _STRIP_SHARE * len(strips), f"P({model.states[at][:30]})"
+    ticks = {"dtick": 1} if len(x) <= _MOST_PRINTED else {"tickformat": ","}
+    rows = named_ticks(list(strips), range=[len(strips) - 0.5, -0.5], automargin=True)
+    return figure(
+        traces,
+        height,
+        xaxis=titled("Position", range=[first - 0.5, first + len(path) - 0.5], zeroline=False)
+        | ticks,
+        yaxis=titled(chance, domain=[0, split - 0.09], range=[-0.08, 1.08], zeroline=False),
+        yaxis2=rows | {"domain": [split, 1]},
+        barmode="overlay",
+        bargap=0,
+        margin={"l": 8, "r": 8, "t": 4, "b": 8},
+        legend={"orientation": "h", "x": 0, "y": split - 0.045, "yanchor": "middle"},
+    )
 
 
 def _state_strip(codes: Ints, names: Sequence[str], states: Sequence[str]) -> _Strip:
@@ -77,60 +97,11 @@ def _state_strip(codes: Ints, names: Sequence[str], states: Sequence[str]) -> _S
     return _Strip(codes, names, [state_colour(places[name]) for name in names])
 
 
-def _strip_chart(
-    strips: Mapping[str, _Strip],
-    filtered: Floats,
-    smoothed: Floats,
-    state: tuple[str, str],
-    first: int,
-    height: int,
-) -> go.Figure:
-    """`state` is the name and colour of the one whose probabilities are given, from `first` on."""
-    size = pooled_by(len(smoothed))
-    starts = np.arange(0, len(smoothed), size)
-    widths = np.diff(starts, append=len(smoothed))
-    x = first + starts + (widths - 1) / 2
-    traces = [_strip(title, strips[title], row, first, size) for row, title in enumerate(strips)]
-    name, colour = state
-    past, whole = (np.add.reduceat(shares, starts) / widths for shares in (filtered, smoothed))
-    dotted = {"color": NEUTRAL, "width": 1.5, "dash": "3px,2px"}
-    traces += [
-        _curve(_SMOOTHING, x, whole, whole >= past, {"color": colour, "width": 3}),
-        _curve(_FILTERING, x, past, whole < past, dotted),
-    ]
-    split = 1 - _STRIP_SHARE * len(strips)
-    fixed = {"fixedrange": True, "zeroline": False}
-    return figure(
-        traces,
-        height,
-        xaxis=fixed
-        | {"range": [first - 0.5, first + len(smoothed) - 0.5], "title": {"text": "Position"}}
-        | ({"dtick": 1} if len(x) <= _MOST_PRINTED else {"tickformat": ","}),
-        yaxis=fixed
-        | {"domain": [0, split - 0.09], "range": [-0.08, 1.08]}
-        | titled(f"P({literal(name[:30])})"),
-        yaxis2=fixed
-        | named_ticks(
-            list(strips), domain=[split, 1], range=[len(strips) - 0.5, -0.5], automargin=True
-        ),
-        barmode="overlay",
-        bargap=0,
-        margin={"l": 8, "r": 8, "t": 4, "b": 8},
-        legend={"orientation": "h", "x": 0, "y": split - 0.045, "yanchor": "middle"},
-    )
-
-
-def _curve(title: str, x: Floats, y: Floats, on_top: Bools, line: dict[str, Any]) -> Trace:
+def _curve(title: str, x: Floats, y: Floats, on_top: Bools, colour: str, **look: Any) -> Trace:
     """A few points have their numbers printed, on the side away from the other curve."""
-    curve = {
-        "type": "scatter",
-        "name": title,
-        "x": x,
-        "y": y,
-        "mode": "lines",
-        "line": line,
-        "hovertemplate": f"{title}<br>position %{{x:,}}: %{{y:.4~g}}<extra></extra>",
-    }
+    curve = line(
+        x, y, colour, title, f"{title}<br>position %{{x:,}}: %{{y:.4~g}}<extra></extra>", **look
+    )
     if len(x) > _MOST_PRINTED:
         return curve
     return curve | {
@@ -150,23 +121,13 @@ def _strip(title: str, strip: _Strip, row: int, first: int, size: int) -> Trace:
     runs, starts = codes[starts], starts * size
     lengths = np.diff(starts, append=len(strip.codes))
     runs, starts, lengths = (part[runs >= 0] for part in (runs, starts, lengths))
-    names, inks = [literal(name[:40]) for name in strip.names], [*map(ink_on, strip.colours)]
-    room = lengths * _LETTERS_ACROSS / len(strip.codes)
-    return {
-        "type": "bar",
-        "yaxis": "y2",
-        "x": first + starts + (lengths - 1) / 2,
-        "width": lengths - 0.08 * apart,
-        "base": row - 0.42,
-        "y": np.full(len(runs), 0.84),
-        "marker": {"color": [strip.colours[code] for code in runs], "line": {"width": 0}},
-        "text": [
-            names[code] if len(strip.names[code]) + (not apart) <= letters else ""
-            for code, letters in zip(runs, room, strict=True)
-        ],
-        **LABELS_INSIDE,
-        "textfont": {"color": [inks[code] for code in runs], "size": 14},
-        "hovertext": [f"{title}: {names[code]}" for code in runs],
-        "hoverinfo": "text",
-        "showlegend": False,
-    }
+    names, colours = [strip.names[code] for code in runs], [strip.colours[code] for code in runs]
+    room = lengths * _LETTERS_ACROSS / len(strip.codes) - (not apart)
+    texts = [
+        literal(name) * (len(name) <= most) for name, most in zip(names, room.tolist(), strict=True)
+    ]
+    hovers = [f"{title}: {shortened(name)}" for name in names]
+    trace = bars(first + starts + (lengths - 1) / 2, [0.84] * len(runs), colours, hovertext=hovers)
+    trace["marker"]["line"] = {"width": 0}
+    placing = {"yaxis": "y2", "base": row - 0.42, "width": lengths - 0.08 * apart}
+    return trace | placing | labelled_inside(texts, colours, 14)

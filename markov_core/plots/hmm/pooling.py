@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from markov_core.numerics import Ints
+from markov_core.numerics import Floats, Ints
 
 MAX_COLUMNS = 800
 
@@ -10,6 +10,12 @@ MAX_COLUMNS = 800
 def pooled_by(length: int) -> int:
     """How many positions share a column."""
     return max(-(-length // MAX_COLUMNS), 1)
+
+
+def means(values: Floats, size: int) -> Floats:
+    """The mean of the values, or of the rows, in each column."""
+    starts = np.arange(0, len(values), size)
+    return np.asarray(np.add.reduceat(values, starts).T / np.diff(starts, append=len(values))).T
 
 
 def commonest(codes: Ints, size: int) -> Ints:

@@ -13,21 +13,14 @@ from markov_core.hmm.sequences import number_sequences, sequence_at
 from markov_core.numerics import Floats, Ints
 from markov_core.plots.axes import titled
 from markov_core.plots.hmm.model import table_heatmap
-from markov_core.plots.hmm.pooling import commonest, pooled_by
-from markov_core.plots.style import (
-    LEGEND_ABOVE,
-    NEUTRAL,
-    Trace,
-    faded,
-    figure,
-    literal,
-    state_colour,
-)
+from markov_core.plots.hmm.pooling import commonest, means, pooled_by
+from markov_core.plots.style import LEGEND_ABOVE, NEUTRAL, Trace, faded, figure, state_colour
+from markov_core.plots.traces import bars, line
 
 _MOST_POINTS = 6_000
-_MOST_MARKED = 80
 _BINS = 60
-_FIXED = {"fixedrange": True, "zeroline": False}
+_BARE = {"showgrid": False, "zeroline": False}
+_HOVER = "%{x}: %{y:.4~g}"
 
 
 def regime_chart(
@@ -64,23 +57,20 @@ def regime_chart(
     edges = _edges(x)[np.append(places := np.arange(len(x))[window], places[-1] + 1)]
     x, values = x[window], np.asarray(series.values)[window]
     size = pooled_by(len(x))
-    shares = model.smooth(series).to_numpy()[window]
-    starts = np.arange(0, len(x), size)
-    shares = np.add.reduceat(shares, starts) / np.diff(starts, append=len(x))[:, np.newaxis]
+    shares = means(model.smooth(series).to_numpy()[window], size)
     traces = _bands(model, model.viterbi(series).path.codes[window], edges, "y", 0.33, True)
-    traces += [_line(x, values), *_stacked(model, edges[np.append(starts, len(x))], shares)]
-    top, blank = 1 if hidden is None else 0.94, _FIXED | {"showgrid": False, "range": [0, 1]}
+    traces += [_line(x, values), *_stacked(model, edges[np.r_[: len(x) : size, len(x)]], shares)]
+    top, blank = 1 if hidden is None else 0.94, _BARE | {"range": [0, 1]}
     if hidden is not None:
         true = pd.Index(model.states).get_indexer(pd.Index(np.asarray(hidden)[window]))
         traces += _bands(model, true, edges, "y4", 1, False)
     return figure(
         traces,
         height,
-        xaxis=_FIXED | axis | {"range": edges[[0, -1]].tolist(), "anchor": "y3", "showgrid": False},
+        xaxis=_BARE | axis | {"range": edges[[0, -1]].tolist(), "anchor": "y3"},
         yaxis=blank | {"domain": [0.2, top], "visible": False},
-        yaxis2=_FIXED
-        | {"overlaying": "y", "tickmode": "auto", "showgrid": False, "automargin": True}
-        | titled(literal(series.states[0][:40])),
+        yaxis2=_BARE
+        | titled(series.states[0][:40], overlaying="y", tickmode="auto", automargin=True),
         yaxis3=blank | {"domain": [0, 0.16], "tickvals": [0.5], "ticktext": ["P(state)"]},
         yaxis4=blank | {"domain": [0.96, 1], "tickvals": [0.5], "ticktext": ["True state"]},
         legend=LEGEND_ABOVE | {"traceorder": "normal"},
@@ -100,10 +90,10 @@ def emission_chart(model: HiddenMarkovModel, observed: Any = None, height: int =
     """
     if model.symbols:
         return table_heatmap(model, "emission", height)
-    means, deviations = model.means.to_numpy(), model.deviations.to_numpy()
-    low, high = (means - 4 * deviations).min(), (means + 4 * deviations).max()
+    centres, deviations = model.means.to_numpy(), model.deviations.to_numpy()
+    low, high = (centres - 4 * deviations).min(), (centres + 4 * deviations).max()
     counts, title = model.emissions.kind == "poisson", model.emissions.noun
-    weights, seen, traces = np.ones(len(means)), np.empty(0), []
+    weights, seen, traces = np.ones(len(centres)), np.empty(0), []
     if observed is not None:
         series = number_sequences(observed, title)
         data, title = model.observe(series), series.states[0]
@@ -120,29 +110,20 @@ def emission_chart(model: HiddenMarkovModel, observed: Any = None, height: int =
         x = np.arange(low + 0.5, high, np.ceil((high - low) / 300))
     else:
         width = (high - low) / np.clip(2 * np.sqrt(len(seen)) // 1, 10, _BINS)
-        peaks = means[:, np.newaxis] + deviations[:, np.newaxis] * np.linspace(-4, 4, 25)
+        peaks = centres[:, np.newaxis] + deviations[:, np.newaxis] * np.linspace(-4, 4, 25)
         x = np.unique(np.append(np.linspace(low, high, 200), peaks.clip(low, high)))
     if len(seen):
         bins = low + width * np.arange(np.ceil((high - low) / width) + 1)
         heights = np.histogram(seen, bins)[0] / (len(seen) * width)
-        bars = {"type": "bar", "name": "Observed", "x": bins[1:] - width / 2, "y": heights}
-        traces.append(bars | {"marker": {"color": NEUTRAL, "opacity": 0.35}})
+        traces.append(bars(bins[1:] - width / 2, heights, faded(NEUTRAL, 0.35), "Observed", _HOVER))
     curves = np.exp(model.emissions.log_likelihoods(x)[0].logs) * weights
-    mode = "lines+markers" if len(x) <= _MOST_MARKED else "lines"
     for at, state in enumerate(model.states):
-        line = {"color": state_colour(at), "width": 2.5}
-        curve = {"type": "scatter", "mode": mode, "name": literal(state), "line": line}
-        traces.append(curve | {"x": x, "y": curves[:, at]})
-    if len(seen) and len(means) > 1:
-        together = {"type": "scatter", "mode": "lines", "name": "Sum", "x": x, "y": curves.sum(1)}
-        traces.append(together | {"line": {"color": NEUTRAL, "width": 1.5, "dash": "3px,2px"}})
-    return figure(
-        traces,
-        height,
-        xaxis=_FIXED | titled(literal(title[:40])),
-        yaxis=_FIXED | titled("Probability" if counts else "Density"),
-        bargap=0.04,
-    )
+        traces.append(line(x, curves[:, at], state_colour(at), state, _HOVER, marked=True))
+    if len(seen) and len(centres) > 1:
+        traces.append(line(x, curves.sum(1), NEUTRAL, "Sum", _HOVER, width=1.5, dash="3px,2px"))
+    across = titled(title[:40], zeroline=False)
+    up = titled("Probability" if counts else "Density", zeroline=False)
+    return figure(traces, height, xaxis=across, yaxis=up, bargap=0.04)
 
 
 def _time_axis(series: Sequences) -> tuple[Floats, dict[str, Any]]:
@@ -151,7 +132,7 @@ def _time_axis(series: Sequences) -> tuple[Floats, dict[str, Any]]:
         return np.arange(1.0, len(series.codes) + 1), titled("Position")
     if series.dated:
         return series.times * 1e3, {"type": "date"}
-    return series.times, titled(literal(series.unit.capitalize() or "Time"))
+    return series.times, titled(series.unit.capitalize() or "Time")
 
 
 def _edges(x: Floats) -> Floats:
@@ -169,31 +150,24 @@ def _bands(
     changes = np.flatnonzero(np.diff(codes, prepend=-2))
     x, runs = edges[np.append(changes * size, len(path))], codes[np.append(changes, -1)]
     return [
-        _area(state, at, x, (runs == at).astype(np.int8), axis, opacity)
-        | {"fill": "tozeroy", "showlegend": named, "hoverinfo": "skip"}
+        _area(
+            x, (runs == at).astype(np.int8), at, opacity, state * named, yaxis=axis, fill="tozeroy"
+        )
         for at, state in enumerate(model.states)
     ]
 
 
 def _stacked(model: HiddenMarkovModel, edges: Floats, shares: Floats) -> list[Trace]:
+    stack = {"yaxis": "y3", "stackgroup": "shares", "showlegend": False}
     return [
-        _area(state, at, edges, np.append(shares[:, at], shares[-1, at]), "y3", 0.9)
-        | {"stackgroup": "shares", "showlegend": False, "hovertemplate": "%{y:.3f}"}
+        _area(edges, np.append(shares[:, at], shares[-1, at]), at, 0.9, state, "%{y:.3f}") | stack
         for at, state in enumerate(model.states)
     ]
 
 
-def _area(state: str, at: int, x: Floats, y: Any, axis: str, opacity: float) -> Trace:
-    return {
-        "type": "scatter",
-        "mode": "lines",
-        "name": literal(state),
-        "x": x,
-        "y": y,
-        "yaxis": axis,
-        "line": {"shape": "hv", "width": 0},
-        "fillcolor": faded(state_colour(at), opacity),
-    }
+def _area(x: Floats, y: Any, state: int, opacity: float, *texts: str, **more: Any) -> Trace:
+    tint = faded(state_colour(state), opacity)
+    return line(x, y, tint, *texts, width=0, shape="hv", fillcolor=tint, **more)
 
 
 def _line(x: Floats, values: Floats) -> Trace:
@@ -201,13 +175,5 @@ def _line(x: Floats, values: Floats) -> Trace:
         starts = np.arange(0, len(x), -(-2 * len(x) // _MOST_POINTS))
         extremes = [ends.reduceat(values, starts) for ends in (np.fmin, np.fmax)]
         x, values = x[starts].repeat(2), np.column_stack(extremes).ravel()
-    return {
-        "type": "scatter",
-        "mode": "lines+markers" if len(x) <= _MOST_MARKED else "lines",
-        "x": x,
-        "y": values,
-        "yaxis": "y2",
-        "line": {"color": NEUTRAL, "width": 1.5 if len(x) < 500 else 0.8},
-        "showlegend": False,
-        "hovertemplate": "%{x}: %{y:.4~g}<extra></extra>",
-    }
+    width = 1.5 if len(x) < 500 else 0.8
+    return line(x, values, NEUTRAL, hover=_HOVER, width=width, marked=True, yaxis="y2")

@@ -11,9 +11,11 @@ from markov_core.hmm.fitting.training import Training
 from markov_core.numerics import Floats
 from markov_core.plots.axes import titled
 from markov_core.plots.style import ACCENT, CONTRAST, NEUTRAL, Trace, figure
+from markov_core.plots.traces import dots, line
 
 _MOST_POINTS = 500
 _MOST_RIVALS = 20
+_HOVER = "%{x}: %{y:,.7~g}"
 _SCORES = {"BIC": "BIC (lower is better)", "held-out": "Held-out (higher is better)"}
 
 
@@ -32,17 +34,9 @@ def training_chart(
     low = min(logs[min(iteration, 1)], logs[min(1, len(logs) - 1)] if rivals else logs[0])
     low = min([low, *(rival[-1] for rival in training.rivals[:_MOST_RIVALS])])
     margin = 0.06 * (logs.max() - low) or 1
-    return figure(
-        [*rivals, best, _dot(iteration, logs[iteration])],
-        height,
-        xaxis=titled("Iteration", fixedrange=True, zeroline=False),
-        yaxis=titled(
-            "Log-likelihood",
-            range=[low - margin, logs.max() + margin],
-            fixedrange=True,
-            exponentformat="none",
-        ),
-    )
+    up = titled("Log-likelihood", range=[low - margin, logs.max() + margin], exponentformat="none")
+    traces = [*rivals, best, dots([iteration], [logs[iteration]], CONTRAST)]
+    return figure(traces, height, xaxis=titled("Iteration", zeroline=False), yaxis=up)
 
 
 def state_count_chart(scores: pd.DataFrame, score: str = "BIC", height: int = 260) -> go.Figure:
@@ -51,32 +45,11 @@ def state_count_chart(scores: pd.DataFrame, score: str = "BIC", height: int = 26
         raise MarkovError(f"There is no score {quoted(score)}. Choose “BIC” or “held-out”.")
     x, y = scores.index.to_numpy(), scores[score].to_numpy()
     best = y.argmin() if score == "BIC" else y.argmax()
-    line = {"type": "scatter", "x": x, "y": y}
-    return figure(
-        [
-            line | {"mode": "lines+markers", "line": {"color": ACCENT}, "name": ""},
-            _dot(int(x[best]), y[best]),
-        ],
-        height,
-        xaxis=titled("Hidden states", dtick=1, fixedrange=True),
-        yaxis=titled(_SCORES[score], fixedrange=True, exponentformat="none"),
-        showlegend=False,
-    )
+    traces = [line(x, y, ACCENT, hover=_HOVER, marked=True), dots(x[[best]], y[[best]], CONTRAST)]
+    up = titled(_SCORES[score], exponentformat="none")
+    return figure(traces, height, xaxis=titled("Hidden states", dtick=1), yaxis=up)
 
 
 def _curve(logs: Floats, name: str, colour: str, width: float) -> Trace:
     at = np.unique(np.geomspace(1, len(logs), _MOST_POINTS).round().astype(np.int32)) - 1
-    line = {"color": colour, "width": width}
-    return {"type": "scatter", "mode": "lines", "name": name, "x": at, "y": logs[at], "line": line}
-
-
-def _dot(x: float, y: float) -> Trace:
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [x],
-        "y": [float(y)],
-        "marker": {"color": CONTRAST, "size": 13},
-        "hoverinfo": "skip",
-        "showlegend": False,
-    }
+    return line(at, logs[at], colour, name, _HOVER, width=width)

@@ -11,17 +11,8 @@ from markov_core.errors import whole_number
 from markov_core.hmm.definition import HmmDefinition
 from markov_core.hmm.trellis import Trellis, trellis
 from markov_core.plots.axes import named_ticks
-from markov_core.plots.diagram.geometry import ink_on
-from markov_core.plots.style import (
-    CONTRAST,
-    LABELS_INSIDE,
-    NEUTRAL,
-    Trace,
-    faded,
-    figure,
-    literal,
-    state_colour,
-)
+from markov_core.plots.style import CONTRAST, NEUTRAL, Trace, faded, figure, literal, state_colour
+from markov_core.plots.traces import bars, labelled_inside, line
 from markov_core.probabilities import format_log
 
 _HALF_WIDTH = 0.37
@@ -59,7 +50,7 @@ def trellis_chart(
         _links(lit, CONTRAST, 5, "Best path so far"),
         _cells(grid, upto, set() if path is None else set(enumerate(path.tolist()))),
     ]
-    axis = {"fixedrange": True, "tickfont": {"size": 14}}
+    axis = {"tickfont": {"size": 14}}
     symbols = [f"t = {at + 1}<br><b>{literal(grid.observed[at][:12])}</b>" for at in range(length)]
     states = [literal(state[:20]) for state in grid.model.states]
     return figure(
@@ -89,39 +80,22 @@ def _links(links: Iterable[_Link], colour: str, width: float, name: str) -> Trac
     for at, before, state in links:
         x += [at - 1 + _HALF_WIDTH, at - _HALF_WIDTH, None]
         y += [int(before), int(state), None]
-    line = {"color": colour, "width": width}
-    return {
-        "type": "scatter",
-        "name": name,
-        "mode": "lines",
-        "x": x,
-        "y": y,
-        "line": line,
-        "hoverinfo": "skip",
-    }
+    return line(x, y, colour, name, width=width)
 
 
 def _cells(grid: Trellis, upto: int, lit: set[tuple[int, int]]) -> Trace:
     cells = list(product(*map(range, grid.logs.shape)))
-    digits = 4 if len(grid.logs) <= 6 else 3
-    return {
-        "type": "bar",
-        "x": [at for at, _ in cells],
-        "base": [state - _HALF_HEIGHT for _, state in cells],
-        "y": [2 * _HALF_HEIGHT] * len(cells),
-        "width": 2 * _HALF_WIDTH,
-        "marker": {
-            "color": [state_colour(state) if at <= upto else _EMPTY for at, state in cells],
-            "cornerradius": 8,
-            "line": {"color": CONTRAST, "width": [4 * (cell in lit) for cell in cells]},
-        },
-        "text": [format_log(grid.logs[cell], digits) if cell[0] <= upto else "" for cell in cells],
-        **LABELS_INSIDE,
-        "textfont": {
-            "size": 18 if len(grid.logs) <= 6 else 13,
-            "color": [ink_on(state_colour(state)) for _, state in cells],
-        },
-        "hovertext": [grid.arithmetic(*cell) if cell[0] <= upto else "" for cell in cells],
-        "hoverinfo": "text",
-        "showlegend": False,
-    }
+    digits, size = (4, 18) if len(grid.logs) <= 6 else (3, 13)
+    colours = [state_colour(state) if at <= upto else _EMPTY for at, state in cells]
+    texts = [format_log(grid.logs[cell], digits) if cell[0] <= upto else "" for cell in cells]
+    trace = bars(
+        [at for at, _ in cells],
+        [2 * _HALF_HEIGHT] * len(cells),
+        colours,
+        base=[state - _HALF_HEIGHT for _, state in cells],
+        width=2 * _HALF_WIDTH,
+        hovertext=[grid.arithmetic(*cell) if cell[0] <= upto else "" for cell in cells],
+    )
+    rims = {"color": CONTRAST, "width": [4 * (cell in lit) for cell in cells]}
+    trace["marker"] |= {"cornerradius": 8, "line": rims}
+    return trace | labelled_inside(texts, colours, size)

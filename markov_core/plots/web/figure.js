@@ -9,7 +9,7 @@ const SMALLEST_ENLARGED = 300;
 const RULE = "rgba(127,135,148,0.25)";
 
 function dressed(layout, { ink, paper, font }) {
-  const axis = { automargin: true, gridcolor: RULE, zerolinecolor: RULE, title: { standoff: 8 } };
+  const axis = { automargin: true, fixedrange: true, gridcolor: RULE, zerolinecolor: RULE, title: { standoff: 8 } };
   const defaults = {
     font: { color: ink, family: font, size: 13 },
     hoverlabel: { bgcolor: paper, bordercolor: RULE, font: { color: ink, family: font } },
