@@ -9,7 +9,7 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --dist worksteal
 run: $(VENV)/.run
 	$(BIN)/markov-lab $(ARGS)
 
-test: $(VENV)/.test reference
+test: $(VENV)/.test
 	$(PYTEST) $(ARGS)
 
 quick: $(VENV)/.test
@@ -24,7 +24,6 @@ lint: $(VENV)/.lint
 bench: $(VENV)/.test $(VENV)/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
-# `make test` runs this too, so a changed docstring shows up as a change to commit.
 reference: $(VENV)/.test
 	$(BIN)/python -m docs.reference
 

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 
@@ -10,6 +11,15 @@ os.environ.setdefault("MARKOV_LAB_WARM_UP", "0")  # Servers compile only what a 
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """Searching the libraries' own objects for garbage would take a tenth of the time."""
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,10 @@ import pytest
 from tests.harness import ROOT
 from tests.past_limits import JOBS
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The memory cap needs Linux.")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="The memory cap needs Linux."),
+]
 
 
 @pytest.fixture(scope="module")

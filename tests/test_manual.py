@@ -65,6 +65,11 @@ def test_every_picture_is_shown():
     assert [each.name for each in ROOT.glob("docs/images/*") if each.resolve() not in shown] == []
 
 
+def test_the_reference_follows_the_docstrings():
+    is_current = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == reference()
+    assert is_current, "Run `make reference`, and commit the page."
+
+
 def test_the_reference_has_every_public_name():
     assert {name.lower() for name in mc.__all__} <= anchors(reference())
 

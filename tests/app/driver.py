@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 from markov_core.chain.transitions import Transitions
 from markov_core.document.chain_model import ChainModel
 from tests.app.stage import figures
-from tests.harness import ROOT
+from tests.harness import PATIENCE, ROOT
 
 
 def open_page(name, chain=None, *settings, link=None, menus=False):
@@ -20,7 +20,7 @@ def open_page(name, chain=None, *settings, link=None, menus=False):
     app = AppTest.from_function(_script, args=(name, str(ROOT / "pages" / f"{name}.py"), menus))
     if link:
         app.query_params["chain"] = link
-    app.default_timeout = 120
+    app.default_timeout = PATIENCE
     model = ChainModel.of(chain, "Test") if isinstance(chain, Transitions) else chain
     app.session_state["under test"] = (model, settings)
     return checked(app.run())

@@ -5,8 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import harness
+from tests.harness import PATIENCE, PROJECTOR
 
-expect.set_options(timeout=harness.PATIENCE * 1000)
+expect.set_options(timeout=PATIENCE * 1000)
 
 # A page lives for seconds, too short to repay optimising its scripts or emulating a graphics card.
 LEAN = ("--disable-gpu", "--js-flags=--max-opt=1")
@@ -31,7 +32,8 @@ def spare_tabs():
 def visit(browser, server, spare_tabs):
     """Open a path as a new visitor. A script error or a request to another host fails the test.
 
-    `still` asks for reduced motion. `options` are for a browser context of the visitor's own.
+    `still` asks for reduced motion. `after` is the page of a visitor who now leaves, and frees
+    their tab. `options` are for a browser context of the visitor's own.
     """
     tabs, faults = {}, []
 
@@ -42,11 +44,22 @@ def visit(browser, server, spare_tabs):
         if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
             faults.append(f"Request to {request.url}")
 
-    def open_path(path="/", viewport=harness.PROJECTOR, dark=False, still=False, **options):
+    def leave(page):
+        faults.extend(page.locator('[data-testid="stException"], .crash').all_inner_texts())
+        if tabs.pop(page):
+            page.context.close()
+        else:
+            page.remove_listener("pageerror", note_error)
+            page.remove_listener("request", check_host)
+            spare_tabs.append(_emptied(page, server))
+
+    def open_path(path="/", viewport=PROJECTOR, dark=False, still=False, after=None, **options):
+        if after:
+            leave(after)
         is_spare = spare_tabs and not options
         page = spare_tabs.pop() if is_spare else browser.new_context(**options).new_page()
         tabs[page] = options
-        page.set_default_timeout(harness.PATIENCE * 1000)
+        page.set_default_timeout(PATIENCE * 1000)
         page.set_viewport_size(viewport)
         page.emulate_media(
             color_scheme="dark" if dark else "light",
@@ -59,14 +72,8 @@ def visit(browser, server, spare_tabs):
         return page
 
     yield open_path
-    for page, options in reversed(tabs.items()):
-        faults += page.locator('[data-testid="stException"], .crash').all_inner_texts()
-        if options:
-            page.context.close()
-        else:
-            page.remove_listener("pageerror", note_error)
-            page.remove_listener("request", check_host)
-            spare_tabs.append(_emptied(page, server))
+    for page in reversed(list(tabs)):
+        leave(page)
     assert not faults
 
 
@@ -75,6 +82,7 @@ def _emptied(page, server):
     for other in set(page.context.pages) - {page}:
         other.close()
     page.context.set_offline(False)
+    page.context.clear_permissions()
     page.goto(f"{server.url}/_stcore/health")
     page.evaluate("sessionStorage.clear(); localStorage.clear()")
     page.mouse.move(0, 0)

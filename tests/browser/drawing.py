@@ -1,5 +1,7 @@
 """Finding things on a drawn diagram, and a mouse and a finger to work it with."""
 
+import time
+
 from tests.harness import settle
 
 # The middle of each name and label, as the visitor sees them.
@@ -42,10 +44,12 @@ class Mouse:
     def up(self):
         self.page.mouse.up()
 
-    def tap(self, spot, times=1):
-        for _ in range(times):
-            self.down(spot)
-            self.up()
+    def tap(self, spot):
+        self.down(spot)
+        self.up()
+
+    def double_tap(self, spot):
+        self.page.mouse.dblclick(*spot)
 
     def hold(self, start, end, steps=6):
         self.down(start)
@@ -62,9 +66,15 @@ class Finger(Mouse):
     def __init__(self, page):
         self.page, self.screen = page, page.context.new_cdp_session(page)
 
-    def _touch(self, kind, *spots):
-        points = [{"x": x, "y": y} for x, y in spots]
-        self.screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    def _touch(self, kind, *spots, **more):
+        event = {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in spots], **more}
+        self.screen.send("Input.dispatchTouchEvent", event)
+
+    def double_tap(self, spot):
+        now = time.time()  # Both taps bear it, however long the machine takes between them.
+        for _ in range(2):
+            self._touch("touchStart", spot, timestamp=now)
+            self._touch("touchEnd", timestamp=now)
 
     def down(self, spot):
         self._touch("touchStart", spot)

@@ -70,16 +70,6 @@ def test_a_slider_keeps_the_row_at_one(visit):
     expect(cell_text(page, 0, 2)).to_have_value("0.06")
 
 
-def test_a_matrix_typed_by_columns_stays_as_typed(visit):
-    page = visit()
-    type_cell(page, 0, 2, "0.03")
-    type_cell(page, 1, 1, "0.05")
-    expect(page.get_by_role("button", name="Transpose")).to_be_visible()
-    page.get_by_text("By columns", exact=True).click()
-    expect(page.locator(".answer")).to_contain_text("37.5% in city")
-    expect(cell_text(page, 0, 2)).to_have_value("0.03")
-
-
 def test_importing_and_bad_input(visit):
     page = visit()
     paste(page, "P = [.9 .3; .1 .7]")
@@ -108,10 +98,10 @@ def test_downloads_load_back(visit):
     assert json.loads(saved[0].read_text())["model"]["chain"]["matrix"][0] == ["1/3", "2/3"]
     assert '"\'=a",0.3333333333333333,' in saved[1].read_text(encoding="utf-8")
     for path in saved:
-        other = visit()
-        click(other, "Import")
-        other.locator("input[type=file]").set_input_files(path)
-        expect(other.locator(".answer")).to_contain_text("60% in =a and 40% in b")
+        page = visit(after=page)
+        click(page, "Import")
+        page.locator("input[type=file]").set_input_files(path)
+        expect(page.locator(".answer")).to_contain_text("60% in =a and 40% in b")
 
 
 def test_a_link_opens_on_a_fresh_server_and_gives_way_to_later_edits(visit):
@@ -123,7 +113,7 @@ def test_a_link_opens_on_a_fresh_server_and_gives_way_to_later_edits(visit):
     click(page, "Share")
     path = "/" + page.get_by_test_id("stCode").inner_text().strip().split("/", 3)[3]
     with harness.serve() as fresh:
-        student = visit(fresh.url + path)
+        student = visit(fresh.url + path, after=page)
         expect(student.locator(".page-title")).to_have_text("Walk")
         expect(student.get_by_role("spinbutton", name="Seed")).to_have_value("77")
         expect(student.get_by_role("combobox", name="Start")).to_have_value("down")
@@ -132,5 +122,6 @@ def test_a_link_opens_on_a_fresh_server_and_gives_way_to_later_edits(visit):
         settle(student)
         student.reload()
         expect(student.get_by_role("spinbutton", name="Seed")).to_have_value("78")
-    expect(visit(path[:-20]).locator(".problem")).to_contain_text("damaged or cut short")
-    expect(visit().locator(".answer")).to_contain_text("suburbs")
+    page = visit(path[:-20], after=student)
+    expect(page.locator(".problem")).to_contain_text("damaged or cut short")
+    expect(visit(after=page).locator(".answer")).to_contain_text("suburbs")

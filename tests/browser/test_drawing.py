@@ -36,7 +36,7 @@ def test_a_chain_is_drawn(visit, hand):
         settle(page)
 
     for across, down in ((0.15, 0.2), (0.85, 0.2)):
-        hand.tap(empty_spot(page, across, down), 2)
+        hand.double_tap(empty_spot(page, across, down))
         settle(page)
         page.keyboard.press("Enter")
     arrow("A", "B", "0.5")

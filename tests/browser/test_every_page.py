@@ -54,13 +54,13 @@ def test_the_names_of_files_and_columns_stay_text(visit):
 
 
 @pytest.mark.parametrize("path", PATHS)
-def test_our_markup_is_accessible_in_both_themes_and_fits_a_phone(visit, path):
-    for dark, width in ((False, 1366), (True, 390)):
-        page = visit(path, dark=dark, viewport={"width": width, "height": 800})
-        found = Axe().run(page, context=OUR_MARKUP).response["violations"]
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
-        assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= width
-        tools = page.locator(".st-key-header").get_by_role("button", name=re.compile("Undo|Share"))
-        undo, share = (tool.bounding_box() for tool in tools.all())
-        assert share["y"] <= undo["y"] + undo["height"] / 2 <= share["y"] + share["height"]
+@pytest.mark.parametrize(("dark", "width"), [(False, 1366), (True, 390)])
+def test_our_markup_is_accessible_in_both_themes_and_fits_a_phone(visit, path, dark, width):
+    page = visit(path, dark=dark, viewport={"width": width, "height": 800})
+    found = Axe().run(page, context=OUR_MARKUP).response["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= width
+    tools = page.locator(".st-key-header").get_by_role("button", name=re.compile("Undo|Share"))
+    undo, share = (tool.bounding_box() for tool in tools.all())
+    assert share["y"] <= undo["y"] + undo["height"] / 2 <= share["y"] + share["height"]

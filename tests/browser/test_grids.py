@@ -38,7 +38,8 @@ def test_a_fault_leaves_the_grid_where_it_is(visit, path, presses):
 
 
 def test_keys_move_as_in_a_spreadsheet_and_a_paste_keeps_the_focus(visit):
-    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    page = visit()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     cell_text(page, 0, 1).click()
     for key in ("1", "ArrowRight", "0", "Enter", "7", "Escape", "ArrowLeft", "ArrowUp"):
         page.keyboard.press(key)

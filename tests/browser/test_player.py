@@ -9,11 +9,14 @@ from markov_core.document.chain_model import ChainModel
 from tests import harness
 from tests.browser.test_diagram import BOXES, drawn_nodes
 
-PICTURES_IN_A_SECOND = """async canvas => {
+# However slow the machine, the player moves on by at most a tenth of a second a frame.
+PICTURES_IN_A_STEP = """async player => {
+    const caption = () => player.querySelector(".status").textContent;
+    const frame = () => new Promise(requestAnimationFrame);
+    for (const first = caption(); caption() === first; ) await frame();
     const seen = new Set();
-    for (let look = 0; look < 10; look++) {
-        seen.add(canvas.toDataURL());
-        await new Promise(done => setTimeout(done, 100));
+    for (const step = caption(); caption() === step && seen.size < 5; await frame()) {
+        seen.add(player.querySelector("canvas").toDataURL());
     }
     return seen.size;
 }"""
@@ -23,12 +26,18 @@ def press(page, name):
     page.locator(".player").get_by_role("button", name=name, exact=True).click()
 
 
+def pictures_in_a_step(page):
+    """Play, and count up to five."""
+    press(page, "Play")
+    expect(page.locator(".player.playing")).to_be_visible()
+    return page.locator(".player").evaluate(PICTURES_IN_A_STEP)
+
+
 def test_the_flow_plays_scrubs_and_answers_to_keys(visit):
     page = visit("/converge")
     status, working = page.locator(".status"), page.locator(".katex annotation")
     assert Axe().run(page, context=".player").response["violations"] == []
-    press(page, "Play")
-    assert page.locator(".player canvas").evaluate(PICTURES_IN_A_SECOND) > 4
+    assert pictures_in_a_step(page) > 4
     expect(status).not_to_have_text(re.compile("Step [12]$"))
     expect(working).to_contain_text("= 0.582")  # Python has not run for any of those frames.
     press(page, "Pause")
@@ -58,8 +67,7 @@ def test_the_flow_plays_scrubs_and_answers_to_keys(visit):
 
 def test_a_walk_plays_without_motion_if_asked_and_downloads(visit):
     page = visit("/walk", still=True)
-    press(page, "Play")
-    assert page.locator(".player canvas").evaluate(PICTURES_IN_A_SECOND) <= 3
+    assert pictures_in_a_step(page) == 1
     expect(page.locator(".status")).not_to_have_text(re.compile("Step [12]:"))
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
@@ -79,8 +87,7 @@ def test_a_crowd_flows_and_its_histograms_grow(visit):
     harness.press(page, "Crowd")
     first = page.locator(".endings .fill").nth(1)
     assert first.bounding_box()["height"] == 0
-    press(page, "Play")
-    assert page.locator(".player canvas").evaluate(PICTURES_IN_A_SECOND) > 4
+    assert pictures_in_a_step(page) > 4
     page.get_by_role("slider", name="Position").fill("2")
     expect(page.locator(".answer")).to_contain_text("the exact chance is 75%")
     mark = page.locator(".endings .mark").nth(1).bounding_box()

@@ -12,6 +12,7 @@ from markov_core.cli.command import main
 from tests import harness
 
 
+@pytest.mark.slow
 def test_the_default_server_listens_on_loopback_only(tmp_path):
     with harness.serve(folder=tmp_path) as server:
         sockets = server.process.net_connections()
@@ -49,6 +50,7 @@ def test_a_mistaken_option_is_refused(option, reason, capsys, monkeypatch):
     assert reason in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_link_made_on_loopback_carries_the_public_address_and_a_qr_code():
     command = (*harness.COMMAND, "--no-browser", "--url", "https://example.edu", "--port")
     with harness.serve(command) as server, Visitor(server.url) as visitor:

@@ -11,6 +11,8 @@ import pytest
 from benchmarks.visitor import Visitor
 from tests import harness
 
+pytestmark = pytest.mark.slow
+
 
 def test_an_upload_is_seen_by_its_own_visitor_alone(server):
     with Visitor(server.url) as first, Visitor(server.url) as second:
@@ -50,7 +52,6 @@ def test_a_large_upload_is_written_nowhere(server):
         assert "249,000 transitions" in visitor.text()
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux records a process's peak memory.")
 def test_large_uploads_at_once_stay_within_the_memory_given():
     """Together they would need more, so some are refused; and small work goes on."""
