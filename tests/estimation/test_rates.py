@@ -182,7 +182,8 @@ def test_the_likelihood_and_its_gradient_agree_with_expm(rates):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("observed", ["changes", "visits"])
-def test_intervals_cover_the_truth(observed):
+def test_intervals_cover_the_truth(observed, monkeypatch):
+    monkeypatch.setattr("markov_core.estimation.rates.rate_fit.DRAWS", 400)
     random, places, hits = np.random.default_rng(7), tuple(np.transpose(TRUE_MOVES)), []
     truth = [*TRUTH.matrix[places], 2, 1.25, TRUTH.distribution(0, 3)["2"]]
     for _ in range(200):

@@ -8,11 +8,11 @@ import pandas as pd
 from markov_core.estimation.checks.g_test import homogeneity
 from markov_core.estimation.checks.subjects import subjects_differ
 from markov_core.estimation.checks.verdicts import UNLIKE_SUBJECTS, Check, HypothesisTest, verdict
-from markov_core.estimation.data.selection import weights_of
+from markov_core.estimation.data.selection import owners, weights_of
 from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.estimation.estimate import Estimate
 from markov_core.labels import position
-from markov_core.numerics import Floats, Ints, kernel
+from markov_core.numerics import Floats, Ints
 
 _MOST_BANDS = 6
 _EVENTS_PER_BAND = 15
@@ -34,35 +34,21 @@ class LifeTable(NamedTuple):
 
 
 def life_table(data: Sequences) -> LifeTable:
-    codes, offsets = data.codes.astype(np.int32), data.offsets.astype(np.int64)
-    longest = _longest_spells(codes, offsets, len(data.states))
-    firsts, states = np.cumsum(longest) - longest, np.repeat(np.arange(len(longest)), longest)
-    steps = np.zeros((2, len(states)))
-    _count_by_age(codes, offsets, weights_of(data), firsts, steps)
-    return LifeTable(states, np.arange(len(states)) - firsts[states] + 1, *steps)
-
-
-@kernel(lazy=True)
-def _longest_spells(codes: Ints, offsets: Ints, n_states: int) -> Ints:
-    longest = np.zeros(n_states, np.int64)
-    for sequence in range(len(offsets) - 1):
-        age, previous = 0, GAP
-        for code in codes[offsets[sequence] : offsets[sequence + 1]]:
-            age, previous = age * (code == previous) + 1, code
-            if code >= 0:
-                longest[code] = max(longest[code], age)
-    return longest
-
-
-@kernel(lazy=True)
-def _count_by_age(codes: Ints, offsets: Ints, weights: Floats, firsts: Ints, steps: Floats) -> None:
-    """Add stays to the first row of `steps`, and exits to the second."""
-    for sequence, weight in enumerate(weights):
-        repeats, previous = 0, GAP
-        for code in codes[offsets[sequence] : offsets[sequence + 1]]:
-            if code >= 0 and previous >= 0:
-                steps[int(code != previous), firsts[previous] + repeats] += weight
-            repeats, previous = (repeats + 1) * (code == previous), code
+    codes, owner = data.codes, owners(data)
+    firsts = np.flatnonzero(np.append(True, (codes[1:] != codes[:-1]) | (owner[1:] != owner[:-1])))
+    states, lengths, owner = codes[firsts], np.diff(firsts, append=len(codes)), owner[firsts]
+    seen_to_end = np.append((states[1:] != GAP) & (owner[1:] == owner[:-1]), False)
+    spells, weights = states != GAP, weights_of(data)[owner]
+    longest = np.zeros(len(data.states), np.intp)
+    np.maximum.at(longest, states[spells], lengths[spells])
+    starts, row_states = longest.cumsum() - longest, np.repeat(np.arange(len(longest)), longest)
+    rows = starts[states[spells]] + lengths[spells] - 1
+    ended, exits = (np.bincount(rows, w[spells]) for w in (weights, weights * seen_to_end))
+    # A spell stays at each age below its length.
+    by_age = ended.cumsum()
+    stays = by_age[(starts + longest - 1)[row_states]] - by_age
+    ages = np.arange(len(row_states)) - starts[row_states] + 1
+    return LifeTable(row_states, ages, stays.astype(float), exits.astype(float))
 
 
 def check_spells(fit: Estimate, state: object = None) -> Check:

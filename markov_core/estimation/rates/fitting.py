@@ -80,14 +80,14 @@ def fit_rates(
     data, changes = whole_spells(as_sequences(data)), observed == "changes"
     if hold_last and not changes:
         raise MarkovError("Nothing is known after a last visit, so hold_last is for changes alone.")
-    size, positions = len(data.states), {state: at for at, state in enumerate(data.states)}
+    size, positions = len(data.states), data.positions
     check_states(size, MAX_STATES[observed], f"Fitting rates to {observed}")
     pauses = settle_pauses(data, pauses) if changes else "held"
     spans, unit = spans_of(data, changes, hold_last, unit, pauses)
     exact = np.full(size, changes)
     exact[[position(state, positions) for state in labels(exact_entry)]] = True
     if allowed is not None:
-        table = moves.allowed_table(data.states, allowed)
+        table = moves.allowed_table(positions, allowed)
     elif changes:
         table = np.isin(np.arange(size), spans.sources)[:, None] & ~np.eye(size, dtype=bool)
     else:

@@ -37,59 +37,34 @@ class VisitLikelihood:
 
     def __call__(self, rates: Floats) -> tuple[float, Floats]:
         """The log-likelihood, and its derivative by each rate off the diagonal."""
+        size, leaving = len(rates), rates.sum(axis=1)
+        clock = max(leaving.max(), 1e-300)
+        # The tables hold transposes, so that a column is contiguous. Row j of powers[k] is Uᵏ eⱼ,
+        # row size + j is Uᵏ times the rates into j, and squares[b] is P(2ᵇ ticks).
+        tick = (rates * self.unseen_entry).T / clock + np.diag(1 - leaving / clock)
+        powers = np.empty((size + _TERMS, 2 * size, size))
+        powers[0], poisson = np.vstack([np.eye(size), rates.T]), np.empty(len(powers))
+        for term in range(1, len(powers)):
+            powers[term] = powers[term - 1] @ tick
+        _poisson(1.0, size, poisson)
+        squares = np.empty((int(math.log2(max(clock * self.lengths.max(), 1))) + 2, size, size))
+        squares[0] = np.tensordot(poisson, powers[:, :size], 1)
+        for bit in range(1, len(squares)):
+            squares[bit] = squares[bit - 1] @ squares[bit - 1]
+
+        by_powers, by_squares = np.zeros(powers.shape), np.zeros(squares.shape)
         spans = self.sources, self.endings, self.lengths, self.weights
-        return _evaluate(rates, self.unseen_entry, spans)
+        total = _add_spans(spans, clock, powers, squares, by_powers, by_squares)
 
-
-@kernel()
-def _evaluate(
-    rates: Floats, unseen_entry: Floats, spans: tuple[Ints, Ints, Floats, Floats]
-) -> tuple[float, Floats]:
-    """Tables hold the transposes of U, its powers and squares, so that a column is contiguous."""
-    size, leaving = len(rates), rates.sum(axis=1)
-    clock = max(leaving.max(), 1e-300)
-    tick = (rates * unseen_entry).T.copy() / clock
-    # Row j of powers[k] is Uᵏ eⱼ, and row size + j is Uᵏ times the rates into j.
-    powers = np.zeros((size + _TERMS, 2 * size, size))
-    for state in range(size):
-        tick[state, state], powers[0, state, state] = 1 - leaving[state] / clock, 1
-        for other in range(size):
-            powers[0, size + state, other] = rates[other, state]
-    # squares[b] is P(2ᵇ ticks).
-    squares = np.zeros((int(math.log2(max(clock * spans[2].max(), 1))) + 2, size, size))
-    poisson = np.empty(len(powers))
-    _poisson(1.0, size, poisson)
-    for term in range(len(powers)):
-        if term:
-            _add_product(powers[term], powers[term - 1], tick, 1.0)
-        _add_product(squares[0], powers[term, :size], powers[0, :size], poisson[term])
-    for bit in range(1, len(squares)):
-        _add_product(squares[bit], squares[bit - 1], squares[bit - 1], 1.0)
-
-    by_powers, by_squares = np.zeros(powers.shape), np.zeros(squares.shape)
-    total = _add_spans(spans, clock, powers, squares, by_powers, by_squares)
-
-    for bit in range(len(squares) - 1, 0, -1):
-        _add_product(by_squares[bit - 1], by_squares[bit], squares[bit - 1].T.copy(), 1.0)
-        _add_product(by_squares[bit - 1], squares[bit - 1].T.copy(), by_squares[bit], 1.0)
-    by_tick, gradient = np.zeros((size, size)), np.empty((size, size))
-    for term in range(len(powers) - 1, 0, -1):
-        _add_product(by_powers[term, :size], by_squares[0], powers[0, :size], poisson[term])
-        _add_product(by_tick, powers[term - 1].T.copy(), by_powers[term], 1 / clock)
-        _add_product(by_powers[term - 1], by_powers[term], tick.T.copy(), 1.0)
-    for state in range(size):
-        for other in range(size):
-            moving = by_tick[other, state] * unseen_entry[other] - by_tick[state, state]
-            gradient[state, other] = moving + by_powers[0, size + other, state]
-    return total, gradient
-
-
-@kernel()
-def _add_product(total: Floats, left: Floats, right: Floats, factor: float) -> None:
-    for row in range(len(left)):
-        for middle in range(len(right)):
-            for column in range(right.shape[1]):
-                total[row, column] += factor * left[row, middle] * right[middle, column]
+        for bit in range(len(squares) - 1, 0, -1):
+            below = squares[bit - 1].T
+            by_squares[bit - 1] += by_squares[bit] @ below + below @ by_squares[bit]
+        by_powers[:, :size] += poisson[:, None, None] * by_squares[0]
+        for term in range(len(powers) - 1, 0, -1):
+            by_powers[term - 1] += by_powers[term] @ tick.T
+        by_tick = np.tensordot(powers[:-1], by_powers[1:], ((0, 1), (0, 1))) / clock
+        moving = by_tick.T * self.unseen_entry - by_tick.diagonal()[:, None]
+        return total, moving + by_powers[0, size:].T
 
 
 @kernel(inline="always")

@@ -10,17 +10,15 @@ from itertools import count
 
 import numpy as np
 from scipy.optimize import brentq, minimize
-from scipy.special import ndtri
 
 from markov_core.caching import cached
 from markov_core.errors import MarkovError
+from markov_core.estimation.intervals import Z
 from markov_core.estimation.rates.likelihood import VisitLikelihood
 from markov_core.estimation.rates.spans import Spans
 from markov_core.numerics import Bools, Floats, Progress
 
 MAX_ITERATIONS = 500
-LEVEL = 0.95
-"""A rate is pinned down if its profile-likelihood interval at this level has an upper end."""
 WALD_ERROR = 1.0
 """A rate whose logarithm has a larger standard error gets its interval from the profile."""
 
@@ -35,7 +33,7 @@ Objective = Callable[[Floats], tuple[float, Floats]]
 
 
 class MaximumLikelihoodRates:
-    """`Estimates` from visits. Intervals are Wald's on the logarithm, as in R's msm, or profile."""
+    """Like `CountedRates`. Intervals are Wald's on the logarithm, as in R's msm, or profile."""
 
     def __init__(self, spans: Spans, allowed: Bools, exact: Bools, progress: Progress) -> None:
         self.allowed, self.likelihood = allowed, VisitLikelihood(spans, exact)
@@ -107,17 +105,17 @@ class MaximumLikelihoodRates:
         return _descend(objective, moved[others], guess, 1e-2)[0] + self.log_likelihood
 
     @cached
-    def _profile_end(self, at: int, level: float, upper: bool) -> float:
+    def _profile_end(self, at: int, upper: bool) -> float:
         """The root at which the profile likelihood has fallen by half the χ² quantile."""
-        deviate, near = ndtri((1 + level) / 2), self.roots[at]
+        near = self.roots[at]
 
         def excess(root: float) -> float:
             drop = 0 if root == self.roots[at] else max(self._drop(at, root), 0)
-            return float(math.sqrt(2 * drop) - deviate)
+            return float(math.sqrt(2 * drop) - Z)
 
         far = 0.0
         if upper:
-            far = near + 1.2 * deviate * min(self.errors[at], 1 + near)
+            far = near + 1.2 * Z * min(self.errors[at], 1 + near)
             while excess(far) < 0:
                 if far >= self.largest[at]:
                     return math.inf
@@ -129,19 +127,19 @@ class MaximumLikelihoodRates:
     def _is_pinned(self, at: int) -> bool:
         """Not if the data would put up with any larger rate, or with a whole range equally."""
         root = self.roots[at]
-        aside = (self._profile_end(at, LEVEL, True) - root) / 5
+        aside = (self._profile_end(at, True) - root) / 5
         tried = [other for other in (root + aside, root - aside) if other > 0]
         return bool(aside < math.inf and all(self._drop(at, other) > _FLAT for other in tried))
 
-    def bounds(self, level: float) -> Floats:
+    def bounds(self) -> Floats:
         with np.errstate(all="ignore"):
-            factors = np.exp(ndtri((1 + level) / 2) * self.errors / self.roots)
+            factors = np.exp(Z * self.errors / self.roots)
             ends = np.array([self.roots / factors, self.roots * factors])
         for at in self.weak:
-            ends[:, at] = [self._profile_end(at, level, upper) for upper in (False, True)]
+            ends[:, at] = [self._profile_end(at, upper) for upper in (False, True)]
         return self._table(ends)
 
-    def leaving_bounds(self, level: float) -> Floats:
+    def leaving_bounds(self) -> Floats:
         """By the delta method on the logarithm; where that is too rough, from the rates' bounds."""
         leaving = self.rates.sum(axis=1)
         slopes = (np.arange(len(leaving))[:, None] == np.nonzero(self.allowed)[0]) * (
@@ -149,9 +147,9 @@ class MaximumLikelihoodRates:
         )
         with np.errstate(all="ignore"):
             errors = np.sqrt(((slopes @ self.covariance) * slopes).sum(axis=1)) / leaving
-            factors = np.exp(ndtri((1 + level) / 2) * errors)
+            factors = np.exp(Z * errors)
             wald = np.array([leaving / factors, leaving * factors])
-        return np.where(errors <= WALD_ERROR, wald, self.bounds(level).sum(axis=2))
+        return np.where(errors <= WALD_ERROR, wald, self.bounds().sum(axis=2))
 
     def draws(self, count: int, random: np.random.Generator) -> Floats:
         """The roots are drawn from their normal approximation."""

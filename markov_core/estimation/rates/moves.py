@@ -1,6 +1,6 @@
 """Which moves a model allows, and the observations that they cannot explain."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from scipy.sparse import csgraph
@@ -12,10 +12,9 @@ from markov_core.labels import is_list, labels, position
 from markov_core.numerics import Bools
 
 
-def allowed_table(states: Sequence[str], allowed: Iterable[object]) -> Bools:
+def allowed_table(positions: Mapping[str, int], allowed: Iterable[object]) -> Bools:
     """A caller's pairs of states, as a table."""
-    positions = {state: at for at, state in enumerate(states)}
-    table = np.zeros((len(states), len(states)), dtype=bool)
+    table = np.zeros((len(positions), len(positions)), dtype=bool)
     for pair in allowed if is_list(allowed) else [allowed]:
         if len(names := labels(pair)) != 2:
             raise MarkovError(

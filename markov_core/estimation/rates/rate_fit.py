@@ -14,14 +14,14 @@ from markov_core.chain.units import parse_time
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.data.sequences import Sequences
 from markov_core.estimation.rates import prevalence
-from markov_core.estimation.rates.estimates import CountedRates, Estimates
+from markov_core.estimation.rates.estimates import CountedRates
+from markov_core.estimation.rates.maximum_likelihood import MaximumLikelihoodRates
 from markov_core.estimation.rates.model import Model, notes_on
 from markov_core.estimation.rates.moves import moves_in
 from markov_core.estimation.rates.spans import Spans
 from markov_core.labels import position
 from markov_core.linalg.matrices import check_states
 from markov_core.numerics import Progress, progress_between
-from markov_core.probabilities import parse_number
 
 DRAWS = 2_000
 """How many tables of rates an interval for P(t) is simulated from."""
@@ -39,7 +39,7 @@ class GroupTest(NamedTuple):
 
 
 class RateFit:
-    """The result of `fit_rates`. Intervals are at the 95% level unless another is given.
+    """The result of `fit_rates`. All its intervals are at the 95% level.
 
     It has the `states`, the `unit` of time, the `allowed` moves and the `log_likelihood`.
     `undetermined` lists the moves whose rates the data cannot pin down.
@@ -59,17 +59,14 @@ class RateFit:
         self.data, self.states, self.unit = data, data.states, model.unit
         self.observed, self.allowed = model.observed, moves_in(data.states, model.allowed)
         self._spans, self._model = spans, model
-        self._estimates: Estimates
+        self._estimates: CountedRates | MaximumLikelihoodRates
         if model.observed == "changes":
             self._estimates = CountedRates(spans, model.allowed)
         else:
-            from markov_core.estimation.rates.maximum_likelihood import MaximumLikelihoodRates
-
             timed, report = spans[spans.lengths > 0], progress_between(progress, 0, 1)
             self._estimates = MaximumLikelihoodRates(timed, model.allowed, model.exact, report)
         self.log_likelihood = self._estimates.log_likelihood
         self.undetermined = moves_in(self.states, np.isnan(self._estimates.rates))
-        """The moves whose rates the data cannot pin down. Their estimates are NaN."""
         self.n_spans = float(spans.weights.sum())
         """How many stretches from one observation to the next were used."""
 
@@ -85,8 +82,7 @@ class RateFit:
         return ContinuousChain(self._estimates.rates, self.states, self.unit)
 
     def _cell(self, source: object, target: object) -> tuple[int, int]:
-        positions = {state: at for at, state in enumerate(self.states)}
-        cell = position(source, positions), position(target, positions)
+        cell = position(source, self.data.positions), position(target, self.data.positions)
         if cell[0] == cell[1]:
             raise MarkovError("A rate leads to another state. For staying, see mean_stays.")
         return cell
@@ -95,7 +91,7 @@ class RateFit:
         """The estimate for one move: 0 if it is not allowed, NaN if the data cannot pin it down."""
         return float(self._estimates.rates[self._cell(source, target)])
 
-    def interval(self, source: object, target: object, level: float = 0.95) -> tuple[float, float]:
+    def interval(self, source: object, target: object) -> tuple[float, float]:
         """The confidence interval of one rate.
 
         From changes it is Garwood's exact Poisson interval. From visits it is Wald's on the
@@ -103,36 +99,35 @@ class RateFit:
         that the data do not need has the rate 0, and its interval says how large it could be.
         """
         row, column = self._cell(source, target)
-        lower, upper = self._estimates.bounds(_level(level))[:, row, column].tolist()
+        lower, upper = self._estimates.bounds()[:, row, column].tolist()
         return lower, upper
 
-    def table(self, level: float = 0.95) -> pd.DataFrame:
+    def table(self) -> pd.DataFrame:
         """A row an allowed move: how often it was `seen` from row to row, its rate and bounds."""
-        allowed, (lower, upper) = self._model.allowed, self._estimates.bounds(_level(level))
+        allowed, (lower, upper) = self._model.allowed, self._estimates.bounds()
         seen, rates = self._spans.counts(len(allowed)), self._estimates.rates
         columns = {"seen": seen, "rate": rates, "lower": lower, "upper": upper}
         moves = pd.DataFrame(self.allowed, columns=["from", "to"])
         return moves.assign(**{name: values[allowed] for name, values in columns.items()})
 
-    def mean_stays(self, level: float = 0.95) -> pd.DataFrame:
+    def mean_stays(self) -> pd.DataFrame:
         """For each state that may be left, the mean length of a stay, and its bounds."""
-        slowest, fastest = self._estimates.leaving_bounds(_level(level))
+        slowest, fastest = self._estimates.leaving_bounds()
         rates = np.column_stack([self._estimates.rates.sum(axis=1), fastest, slowest])
         with np.errstate(divide="ignore"):
             table = pd.DataFrame(1 / rates, list(self.states), ["mean stay", "lower", "upper"])
         return table.iloc[np.flatnonzero(self._model.allowed.any(axis=1))]
 
-    def distribution(self, start: object, time: object, level: float = 0.95) -> pd.DataFrame:
+    def distribution(self, start: object, time: object) -> pd.DataFrame:
         """The chance of each state at a time, with bounds from 2,000 simulated sets of rates."""
-        fitted, tail = self.chain.distribution(start, time), (1 - _level(level)) / 2
+        fitted = self.chain.distribution(start, time)
         check_states(len(self.states), MAX_SIMULATED_STATES, "Simulating intervals")
         rates = self._estimates.draws(DRAWS, np.random.default_rng(0))
         rates -= np.eye(len(self.states)) * rates.sum(axis=2, keepdims=True)
         drawn = self.chain.start_vector(start) @ expm(rates * parse_time(time, unit=self.unit))
-        lower, upper = np.quantile(drawn, [tail, 1 - tail], axis=0).clip(0, 1)
-        return fitted.to_frame().assign(
-            lower=fitted.clip(upper=lower), upper=fitted.clip(lower=upper)
-        )
+        lower, upper = np.quantile(drawn, [0.025, 0.975], axis=0).clip(0, 1)
+        bounds = {"lower": fitted.clip(upper=lower), "upper": fitted.clip(lower=upper)}
+        return fitted.to_frame().assign(**bounds)
 
     @cached_property
     def _settled(self) -> Spans:
@@ -218,19 +213,11 @@ class RateFit:
         degrees = int(used.sum(axis=1) @ np.maximum(watched - 1, 0))
         if not degrees:
             raise MarkovError(f"No two groups of {quoted(name)} have a rate to compare.")
-        gain = max(
-            2 * (sum(fit.log_likelihood for fit in fits.values()) - pooled.log_likelihood), 0
-        )
+        apart = sum(fit.log_likelihood for fit in fits.values())
+        gain = max(2 * (apart - pooled.log_likelihood), 0)
         return GroupTest(gain, degrees, float(chdtrc(degrees, gain)), fits)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What could not be estimated and what was assumed, as plain sentences."""
         return tuple(notes_on(self.data, self._spans, self._model, self._estimates.rates))
-
-
-def _level(level: object) -> float:
-    share = float(parse_number(level, "The level"))
-    if not 0 < share < 1:
-        raise MarkovError(f"The level must be between 0 and 1, such as 0.95, not {quoted(level)}.")
-    return share

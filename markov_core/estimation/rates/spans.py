@@ -7,6 +7,7 @@ import numpy as np
 
 from markov_core.chain.units import SECONDS, TIME_UNIT, unit_name
 from markov_core.errors import MarkovError, quoted
+from markov_core.estimation.data import selection
 from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.estimation.rates.pauses import pause_lengths
 from markov_core.numerics import Bools, Floats, Ints
@@ -57,12 +58,7 @@ def spans_of(
     unit: str | None = None,
     pauses: str = "held",
 ) -> tuple[Spans, str]:
-    """The spans, and the unit that they are measured in.
-
-    A visit with a missing state is passed over. In a log of changes a missing state stops the
-    watching until the next row. So does an "unwatched" pause between spells. Watching ends with a
-    last spell or, if `hold_last`, with the data.
-    """
+    """The spans, and the unit that they are measured in, by the rules of `fit_rates`."""
     if data.times is None:
         raise MarkovError(
             "Rates need the time of each observation, and these sequences have none. "
@@ -72,7 +68,7 @@ def spans_of(
     # The reader marks a period with no row as missing, but a state holds until the next row.
     written = np.ones(len(data.codes), dtype=bool) if data.lines is None else data.lines > 0
     rows = np.flatnonzero((data.codes != GAP) | (written & changes))
-    owners = np.repeat(np.arange(len(data)), data.lengths)[rows]
+    owners = selection.owners(data)[rows]
     codes, times = data.codes[rows].astype(np.intp), data.times[rows].astype(float)
     last = np.append(owners[1:] != owners[:-1], True)[: len(rows)]
     if pauses == "unwatched":
@@ -90,16 +86,11 @@ def spans_of(
             "Check which columns hold the subject and the time."
         )
     origins, targets = times[np.searchsorted(owners, owners)], codes[following]
-    weights = np.ones(len(rows)) if data.weights is None else data.weights[owners]
+    weights, targets = selection.weights_of(data)[owners], np.where(targets == GAP, codes, targets)
     spans = Spans(
-        codes,
-        np.where(targets == GAP, codes, targets),
-        times - origins,
-        stops - origins,
-        weights,
-        owners,
-        rows[following],
-    )[kept & (weights > 0)]
+        codes, targets, times - origins, stops - origins, weights, owners, rows[following]
+    )
+    spans = spans[kept & (weights > 0)]
     name, scale = _unit(data, unit, float(spans.lengths.mean()))
     return replace(spans, starts=spans.starts / scale, stops=spans.stops / scale), name
 
