@@ -15,6 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+Points = NDArray[np.complex128]
+"""Points of the plane as x + iy."""
 Progress = Callable[[float], None]
 """Told the share done, from 0 to 1. It may raise to abandon the job."""
 Seed = int | np.random.Generator | None

@@ -27,17 +27,13 @@ def heatmap(
     height: int = 380,
     titles: tuple[str, str] = ("From", "To"),
     digits: int = 3,
-    compact: bool = False,
 ) -> go.Figure:
-    """A dense or sparse table, the first row on top; a small one has its numbers printed.
-
-    A `compact` one leaves its names and numbers to the hover.
-    """
+    """A dense or sparse table, the first row on top; a small one has its numbers printed."""
     (rows, down), (columns, across) = _blocks(rows), _blocks(columns)
     pooled = down > 1 or across > 1
     cells = _pooled(matrix, down, across)
     finite = cells[np.isfinite(cells)]
-    printed = max(cells.shape) <= _MOST_PRINTED and not compact
+    printed = max(cells.shape) <= _MOST_PRINTED
     move = "%{x} → %{y}" if titles[1] == "From" else "%{y} → %{x}"
     trace: Trace = {
         "type": "heatmap",
@@ -47,7 +43,7 @@ def heatmap(
         "zmin": float(finite.min(initial=0)),
         "zmax": float(finite.max(initial=0)) or 1,
         "colorscale": HEAT,
-        "showscale": not (printed or compact),
+        "showscale": not printed,
         "colorbar": {"thickness": 10, "outlinewidth": 0},
         "hovertemplate": f"{move}: {'up to ' * pooled}%{{z:.6~g}}<extra></extra>",
     }
@@ -59,12 +55,11 @@ def heatmap(
             "xgap": 2,
             "ygap": 2,
         }
-    return figure(
-        [trace],
-        height,
-        xaxis=_axis(columns, titles[1], side="top", showticklabels=not compact),
-        yaxis=_axis(rows, titles[0], autorange="reversed", showticklabels=not compact),
+    xaxis, yaxis = (
+        _axis(columns, titles[1], side="top"),
+        _axis(rows, titles[0], autorange="reversed"),
     )
+    return figure([trace], height, xaxis=xaxis, yaxis=yaxis)
 
 
 def _blocks(names: Sequence[str]) -> tuple[Sequence[str], int]:

@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from markov_core.numerics import Floats, Ints
-from markov_core.plots.diagram.layout import Points
+from markov_core.numerics import Floats, Ints, Points
 
 _PAIR_PARTING = 46
 """Arrows that run both ways bow out by a quarter of this, whatever their length."""

@@ -19,6 +19,7 @@ from markov_core.plots.diagram.geometry import MOST_ZOOM, Scene, scene_of
 from markov_core.plots.diagram.layout import Places
 from markov_core.plots.diagram.lettering import LINE_HEIGHT, text_width
 from markov_core.plots.style import NEUTRAL, TRANSPARENT, Trace, figure, literal
+from markov_core.plots.traces import bars, dots, trace
 from markov_core.probabilities import format_number
 
 HEIGHT = 480
@@ -76,24 +77,19 @@ def scene_figure(scene: Scene, height: int = HEIGHT) -> go.Figure:
         yaxis=HIDDEN | {"range": [middle - half, middle + half], "scaleanchor": "x"},
         margin=dict.fromkeys("lrtb", 0),
         barmode="overlay",
-        showlegend=False,
         hovermode="closest",
         hoverdistance=30,
     )
 
 
 def _nodes(scene: Scene) -> Trace:
-    return {
-        "type": "bar",
-        "name": "states",
-        "x": scene.centres.real.tolist(),
-        "base": (scene.centres.imag - scene.radius).tolist(),
-        "y": [2 * scene.radius] * len(scene.centres),
-        "width": 2 * scene.radius,
-        "marker": {"color": list(scene.graph.colours), "cornerradius": "50%", "line": {"width": 0}},
-        "hovertext": [literal(name[:200]) for name in scene.graph.names],
-        "hoverinfo": "text",
-    }
+    graph, diameter = scene.graph, 2 * scene.radius
+    hovers = [literal(name[:200]) for name in graph.names]
+    nodes = bars(
+        scene.centres.real.tolist(), [diameter] * len(hovers), list(graph.colours), hovertext=hovers
+    )
+    nodes["marker"] |= {"cornerradius": "50%", "line": {"width": 0}}
+    return nodes | {"base": (scene.centres.imag - scene.radius).tolist(), "width": diameter}
 
 
 def _lettering(scene: Scene) -> Trace:
@@ -103,22 +99,20 @@ def _lettering(scene: Scene) -> Trace:
     heights = [(len(text.lines) + 2) * LINE_HEIGHT * text.size + _BAR_PADDING for text in texts]
     widths = [max(map(text_width, text.lines)) * text.size + 2 * _SLACK for text in texts]
     lines = ["<br>".join([_BLANK, *map(literal, text.lines), _BLANK]) for text in texts]
-    return {
-        "type": "bar",
-        "name": "lettering",
-        "orientation": "h",
-        "base": [text.centre.real - wide / 2 for text, wide in zip(texts, widths, strict=True)],
-        "x": widths,
-        "y": [text.centre.imag for text in texts],
-        "width": heights,
-        "text": [f'<span style="color:{i}">{t}</span>' for i, t in zip(inks, lines, strict=True)],
-        "textposition": "inside",
-        "insidetextanchor": "middle",
-        "textangle": 0,
-        "textfont": {"size": 64},
-        "marker": {"color": TRANSPARENT, "line": {"width": 0}},
-        "hoverinfo": "skip",
-    }
+    return trace(
+        "bar",
+        orientation="h",
+        base=[text.centre.real - wide / 2 for text, wide in zip(texts, widths, strict=True)],
+        x=widths,
+        y=[text.centre.imag for text in texts],
+        width=heights,
+        text=[f'<span style="color:{i}">{t}</span>' for i, t in zip(inks, lines, strict=True)],
+        textposition="inside",
+        insidetextanchor="middle",
+        textangle=0,
+        textfont={"size": 64},
+        marker={"color": TRANSPARENT, "line": {"width": 0}},
+    )
 
 
 def _arrows(scene: Scene) -> Trace:
@@ -128,16 +122,8 @@ def _arrows(scene: Scene) -> Trace:
         np.c_[rows, np.full(len(rows), gap)].ravel() for rows in (scene.shafts, scene.heads)
     ]
     points = np.concatenate(outlines).astype(np.complex64)
-    return {
-        "type": "scatter",
-        "name": "arrows",
-        "x": points.real.copy(),
-        "y": points.imag.copy(),
-        "mode": "none",
-        "fill": "toself",
-        "fillcolor": NEUTRAL,
-        "hoverinfo": "skip",
-    }
+    x, y = points.real.copy(), points.imag.copy()
+    return trace("scatter", x=x, y=y, mode="none", fill="toself", fillcolor=NEUTRAL)
 
 
 def _hovers(scene: Scene) -> Trace:
@@ -146,13 +132,5 @@ def _hovers(scene: Scene) -> Trace:
     spots[list(scene.labels)] = [label.centre for label in scene.labels.values()]
     names = [literal(name[:200]) for name in graph.names]
     edges = zip(graph.sources.tolist(), graph.targets.tolist(), graph.weights.tolist(), strict=True)
-    return {
-        "type": "scatter",
-        "name": "hovers",
-        "x": spots.real.copy(),
-        "y": spots.imag.copy(),
-        "mode": "markers",
-        "marker": {"color": NEUTRAL, "opacity": 0},
-        "hovertext": [f"{names[a]} → {names[b]}: {format_number(p)}" for a, b, p in edges],
-        "hoverinfo": "text",
-    }
+    hovers = [f"{names[a]} → {names[b]}: {format_number(p)}" for a, b, p in edges]
+    return dots(spots.real.copy(), spots.imag.copy(), NEUTRAL, size=6, opacity=0, hovertext=hovers)

@@ -1,15 +1,12 @@
-"""Laying out, from left to right, a graph that flows to its ends. Points are x + iy."""
+"""Laying out, from left to right, a graph that flows to its ends."""
 
 import math
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
-from numpy.typing import NDArray
 
-from markov_core.numerics import Floats, Ints
-
-Points = NDArray[np.complex128]
+from markov_core.numerics import Floats, Ints, Points
 
 _COLUMN_GAP, _ROW_GAP = 1.2, 1.0
 _MOST_NODES_REORDERED = 60

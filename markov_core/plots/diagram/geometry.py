@@ -10,27 +10,12 @@ from urllib.parse import quote
 
 import numpy as np
 
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import Floats, Ints, Points
+from markov_core.plots.diagram import layout, lettering
 from markov_core.plots.diagram.arcs import Arcs, loop_reach, route
 from markov_core.plots.diagram.digraph import Digraph
-from markov_core.plots.diagram.layout import (
-    Places,
-    Points,
-    as_places,
-    as_points,
-    crossings,
-    lay_out,
-    spread,
-)
-from markov_core.plots.diagram.lettering import (
-    DOT_RADIUS,
-    SMALLEST_NAME,
-    Obstacles,
-    Text,
-    fit_names,
-    place_labels,
-    place_names,
-)
+from markov_core.plots.diagram.layout import Places
+from markov_core.plots.diagram.lettering import DOT_RADIUS, SMALLEST_NAME, Obstacles, Text
 from markov_core.plots.diagram.thinning import READABLE_EDGES
 from markov_core.plots.style import ink_on
 from markov_core.probabilities import format_number
@@ -63,6 +48,12 @@ class Scene:
     """The corners of the frame."""
 
     @property
+    def frame(self) -> list[float]:
+        """On a screen: left, top, width and height."""
+        size = self.high - self.low
+        return [self.low.real, -self.high.imag, size.real, size.imag]
+
+    @property
     def inks(self) -> list[str]:
         """The colour of each name."""
         beside = self.radius == DOT_RADIUS
@@ -75,7 +66,7 @@ class Scene:
 
     @property
     def places(self) -> dict[str, tuple[float, float]]:
-        return as_places(self.graph.names, self.centres / self.spacing)
+        return layout.as_places(self.graph.names, self.centres / self.spacing)
 
     def place_at(self, x: float, y: float) -> tuple[float, float]:
         """The place of a point of the picture, whose y runs downwards as on a screen."""
@@ -86,7 +77,7 @@ class Scene:
 
         Names are percent-encoded, so that nothing that reads a figure can take one for markup.
         """
-        graph, size = self.graph, self.high - self.low
+        graph = self.graph
         names = [quote(name, errors="replace") for name in graph.names]
         nodes = [
             {"name": name, "colour": colour, "centre": at}
@@ -103,7 +94,7 @@ class Scene:
         for edge, label in self.labels.items():
             edges[edge]["label"] = _box(label)
         return {
-            "frame": [self.low.real, -self.high.imag, size.real, size.imag],
+            "frame": self.frame,
             "leastZoom": float(self.least_zoom),
             "mostZoom": MOST_ZOOM,
             "radius": float(self.radius),
@@ -114,8 +105,9 @@ class Scene:
 
 def scene_of(graph: Digraph, places: Places | None = None) -> Scene:
     """Work out every shape. Nodes without a place are laid out."""
-    radius, spacing, names = fit_names(graph.names)
-    centres = spread(as_points(lay_out(graph, places)) * spacing, 2 * radius + 26)
+    radius, spacing, names = lettering.fit_names(graph.names)
+    points = layout.as_points(layout.lay_out(graph, places))
+    centres = layout.spread(points * spacing, 2 * radius + 26)
     arcs = route(centres, radius, graph.sources, graph.targets)
     widths = 1.2 + 3.8 * np.minimum(graph.strengths, 1)[:, None]
     necks = arcs.length - (7.5 + 1.5 * widths)
@@ -125,36 +117,28 @@ def scene_of(graph: Digraph, places: Places | None = None) -> Scene:
     beside: list[Text] = []
     if any(graph.labels) or radius == DOT_RADIUS:
         lines = arcs.at(arcs.length * np.linspace(0, 1, 96)).ravel()
-        tangled = crossings(centres, graph) > 0
+        tangled = layout.crossings(centres, graph) > 0
         obstacles = Obstacles(centres, radius, heads.mean(axis=1), lines, tangled, ())
         if radius == DOT_RADIUS:
-            names = beside = place_names(names, obstacles)
-        labels = place_labels(graph.labels, arcs, widths, obstacles._replace(names=beside))
+            names = beside = lettering.place_names(names, obstacles)
+        labels = lettering.place_labels(
+            graph.labels, arcs, widths, obstacles._replace(names=beside)
+        )
     texts = [*labels.values(), *beside]
     spots = np.array([text.centre for text in texts], dtype=np.complex128)
     halves = np.array([text.half for text in texts])
     owners, first, last = _pieces(arcs, necks + 1, widths, spots, halves)
     shafts = _shafts(arcs.rows(owners), first, last, widths[owners])
     # The frame has room for a labelled loop on any node, so that it stays put as numbers change.
-    margin = loop_reach(radius) * (1 + 1j) + (
-        _LABEL_MARGIN if labels or not len(graph.sources) else 0
-    )
-    extent = [centres - margin, centres + margin, shafts.ravel(), spots - halves, spots + halves]
-    points = np.concatenate(extent)
-    return Scene(
-        graph,
-        centres,
-        radius,
-        spacing,
-        names,
-        arcs,
-        shafts,
-        owners,
-        heads,
-        labels,
-        complex(points.real.min() - 2, points.imag.min() - 2),
-        complex(points.real.max() + 2, points.imag.max() + 2),
-    )
+    labelled = bool(labels) or not len(graph.sources)
+    margin = loop_reach(radius) * (1 + 1j) + _LABEL_MARGIN * labelled
+    extent = np.r_[
+        centres - margin, centres + margin, shafts.ravel(), spots - halves, spots + halves
+    ]
+    low = complex(extent.real.min() - 2, extent.imag.min() - 2)
+    high = complex(extent.real.max() + 2, extent.imag.max() + 2)
+    shapes = arcs, shafts, owners, heads
+    return Scene(graph, centres, radius, spacing, names, *shapes, labels, low, high)
 
 
 def _box(text: Text) -> Any:

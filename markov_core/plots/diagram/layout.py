@@ -5,18 +5,16 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from markov_core.errors import MarkovError, quoted
 from markov_core.labels import label
+from markov_core.numerics import Floats, Points
 from markov_core.plots.diagram.digraph import Digraph
 
 if TYPE_CHECKING:
     import networkx as nx
 
 Places = Mapping[str, tuple[float, float]]
-Points = NDArray[np.complex128]
-"""Points of the plane as x + iy."""
 
 LONGEST_STRAIGHT_LINE = 12
 """A longer line is folded, row by row, to stay readable."""
@@ -80,7 +78,7 @@ def crossings(points: Points, graph: Digraph) -> int:
     return int((straddles & straddles.T).sum()) // 2
 
 
-def _distances(points: Points) -> NDArray[np.float64]:
+def _distances(points: Points) -> Floats:
     distances = np.abs(points[:, None] - points)
     np.fill_diagonal(distances, np.inf)
     return distances
@@ -163,9 +161,7 @@ def _springs(links: "nx.Graph[int]", starts: list[int], ends: list[int]) -> Poin
     points = -points if points[0].real > 0 else points
     points = turned_to(points, starts, ends) if ends else points
     points = points.conj() if points[0].imag < 0 else points
-    points = (
-        points.real * max(_ASPECT * np.ptp(points.imag) / np.ptp(points.real), 1) + 1j * points.imag
-    )
+    points.real *= max(_ASPECT * np.ptp(points.imag) / np.ptp(points.real), 1)
     usual = max(float(np.median(_distances(points).min(axis=1))), 0.5 / len(points))
     side = 1.2 if len(points) <= _LARGEST_PLAIN_RING else 0.8
     return spread(points * side / usual, 0.9 * side)

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from markov_core.numerics import Bools, Floats
+from markov_core.numerics import Bools, Floats, Points
 from markov_core.plots.diagram.arcs import Arcs
-from markov_core.plots.diagram.layout import Points
 
 LINE_HEIGHT = 1.3
 SMALLEST_NAME = 11.6
@@ -142,11 +141,6 @@ def _reach(lines: Sequence[str]) -> float:
     )
 
 
-def _half_boxes(texts: Sequence[str], size: float) -> Points:
-    """From the centre of each one-line text to its top right corner."""
-    return np.array([Text(0, (text,), size).half for text in texts])
-
-
 def place_labels(
     texts: Sequence[str], arcs: Arcs, widths: Floats, obstacles: Obstacles
 ) -> dict[int, Text]:
@@ -162,7 +156,7 @@ def place_labels(
     for size, inline in _STYLES[0 if np.ptp(obstacles.centres.real) > _WIDE_PICTURE else 1 :]:
         if obstacles.tangled and not inline:
             continue
-        halves = _half_boxes(texts, size)[:, None]
+        halves = np.array([[Text(0, (text,), size).half] for text in texts])
         spots, costs = (_inline if inline else _beside)(arcs, widths, halves, ink)
         costs += _CLASH * _covers(spots, halves, obstacles)
         if not inline and costs.min(axis=1).max() >= _CLASH:

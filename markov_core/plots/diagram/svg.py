@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from markov_core.chain.transitions import Transitions
+from markov_core.numerics import Points
 from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.geometry import Scene, scene_of
-from markov_core.plots.diagram.layout import Places, Points
+from markov_core.plots.diagram.layout import Places
 from markov_core.plots.diagram.lettering import LINE_HEIGHT, Text
 from markov_core.plots.style import NEUTRAL
 from markov_core.probabilities import format_number
@@ -24,10 +25,9 @@ def diagram_svg(chain: Transitions, places: Places | None = None, **options: Any
 
 def scene_svg(scene: Scene, paper: bool = True) -> str:
     """Without `paper`, the picture is see-through and takes its ink from the page around it."""
-    size = scene.high - scene.low
-    corner = f'x="{scene.low.real:.1f}" y="{-scene.high.imag:.1f}"'
-    extent = f'width="{size.real:.1f}" height="{size.imag:.1f}"'
-    view = f"{scene.low.real:.1f} {-scene.high.imag:.1f} {size.real:.1f} {size.imag:.1f}"
+    view = "{:.1f} {:.1f} {:.1f} {:.1f}".format(*scene.frame)
+    corner = 'x="{:.1f}" y="{:.1f}"'.format(*scene.frame[:2])
+    extent = 'width="{:.1f}" height="{:.1f}"'.format(*scene.frame[2:])
     ink = ' color="#1c2026"' if paper else ""
     return "\n".join(
         [
@@ -44,10 +44,9 @@ def scene_svg(scene: Scene, paper: bool = True) -> str:
 
 def thumbnail_svg(scene: Scene) -> str:
     """The shape of a diagram, without text, in lines that can be seen at any size."""
-    size = scene.high - scene.low
-    view = f"{scene.low.real:.0f} {-scene.high.imag:.0f} {size.real:.0f} {size.imag:.0f}"
+    view = "{:.0f} {:.0f} {:.0f} {:.0f}".format(*scene.frame)
     routes = (" ".join(f"{x:.0f},{y:.0f}" for x, y in e["route"]) for e in scene.outline()["edges"])
-    radius = max(scene.radius, size.real / 45)
+    radius = max(scene.radius, scene.frame[2] / 45)
     nodes = (
         f'<circle cx="{at.real:.0f}" cy="{-at.imag:.0f}" r="{radius:.0f}" fill="{escape(colour)}"/>'
         for at, colour in zip(scene.centres, scene.graph.colours, strict=True)
@@ -80,18 +79,12 @@ def _outlines(polygons: Points) -> list[str]:
 
 
 def _nodes(scene: Scene) -> list[str]:
+    nodes = scene.graph.names, scene.names, scene.centres, scene.graph.colours, scene.inks
     return [
         f'<g class="node"><title>{_text(name)}</title>'
         f'<circle cx="{centre.real:.1f}" cy="{-centre.imag:.1f}" '
         f'r="{scene.radius:.1f}" fill="{escape(colour)}"/>{_lines(text, ink)}</g>'
-        for name, text, centre, colour, ink in zip(
-            scene.graph.names,
-            scene.names,
-            scene.centres,
-            scene.graph.colours,
-            scene.inks,
-            strict=True,
-        )
+        for name, text, centre, colour, ink in zip(*nodes, strict=True)
     ]
 
 

@@ -20,14 +20,11 @@ _IN_ORDER = ("dom", "lights", "bars", "canvas", "figure", "player", "embedded")
 _MODULE_SYNTAX = re.compile(r"^(import .*|export )", re.MULTILINE)
 
 
-def head(figures: bool = True) -> str:
-    """The styles and scripts that a self-contained page needs, once, for the elements below.
-
-    Without `figures`, Plotly's script of 5 MB is left out, and only players are drawn.
-    """
+def head() -> str:
+    """The styles and scripts that a self-contained page needs, once, for the elements below."""
     style = "".join(map(_read, sorted(FOLDER.glob("*.css"))))
     script = "".join(_MODULE_SYNTAX.sub("", _read(FOLDER / f"{name}.js")) for name in _IN_ORDER)
-    library = f"<script>{_read(PLOTLY_SCRIPT)}</script>" if figures else ""
+    library = f"<script>{_read(PLOTLY_SCRIPT)}</script>"
     return f'<style>{style}</style>{library}<script type="module">{script}</script>'
 
 
