@@ -1,9 +1,11 @@
 """`markov-lab`: start the dashboard."""
 
 import argparse
+import ctypes
 import errno
 import importlib
 import os
+import platform
 import socket
 import sys
 from pathlib import Path
@@ -14,6 +16,7 @@ from markov_core.errors import MarkovError, whole_number
 LEAST_MEGABYTES = 750
 """A process holds about 450 MB before any visitor comes, and needs room for their jobs."""
 _USUAL_PORTS = range(8501, 8600)
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _REASONS: dict[int | None, str] = {
     errno.EADDRINUSE: "it is in use, perhaps by Markov Lab in another terminal",
@@ -70,6 +73,16 @@ def check_memory(megabytes: int, processes: int = 1) -> None:
         )
 
 
+def _return_freed_memory() -> None:
+    """glibc would keep up to 64 MB of freed arrays for each thread, and every rerun is a thread.
+
+    It raises both of these thresholds as large blocks are freed, unless they have been set.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(threshold, 4 << 20)
+
+
 def _serve(host: str, port: int, to_open: str) -> None:
     """With Uvicorn itself: the socket of `streamlit run` holds each rerun's end for 40 ms."""
     import threading
@@ -78,6 +91,7 @@ def _serve(host: str, port: int, to_open: str) -> None:
 
     import uvicorn
 
+    _return_freed_memory()
     sys.path.insert(0, str(_folder()))
     app = importlib.import_module("dashboard").app
     config = uvicorn.Config(

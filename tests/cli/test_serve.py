@@ -1,4 +1,5 @@
 import os
+import platform
 import socket
 import subprocess
 import sys
@@ -107,3 +108,22 @@ def test_streamlit_run_serves_it_too():
         visitor.go("fit")
         visitor.rerun(visitor.upload("days.csv", b"sky\n" + b"sun\nrain\n" * 3))
         assert "5 transitions" in visitor.text()
+
+
+FREEING = """
+import psutil
+from markov_core.cli import serve
+
+serve._return_freed_memory()
+before = psutil.Process().memory_info().rss
+for _ in range(3):
+    block = b"x" * 24_000_000
+    del block
+print(psutil.Process().memory_info().rss - before)
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="It is a setting of glibc's.")
+def test_freed_arrays_go_back_to_the_system():
+    kept = subprocess.check_output([sys.executable, "-c", FREEING], cwd=harness.ROOT)
+    assert int(kept) < 8_000_000
