@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from benchmarks.cases import Reading, Trial, case
-from markov_core.chain.analysis.convergence import trajectory
+from markov_core.chain.analysis.transient import trajectory
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import count_pattern, count_visits
 from markov_core.document.chain_model import ChainModel

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from markov_core.chain import derived, units
-from markov_core.chain.analysis import probability
-from markov_core.chain.by_state import state_series
+from markov_core.chain.analysis.probability import events
 from markov_core.chain.continuous import first_passage, mixing, transient
 from markov_core.chain.finite_chain import FiniteChain, Series
 from markov_core.chain.markov_chain import MarkovChain, seen_every
+from markov_core.chain.transitions import state_series
 from markov_core.errors import MarkovError
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.numerics import Seed
@@ -56,7 +56,7 @@ class ContinuousChain(FiniteChain):
         """
         _refuse_fractions(exact)
         if given or start is None:
-            return probability.distribution(self, start, time, given=given)
+            return events.distribution(self, start, time, given=given)
         return state_series(self, transient.distribution(self, start, time), "probability")
 
     def history(self, start: object, time: object, points: int = 101) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from markov_core.chain.rate_matrix import with_diagonal
+from markov_core.chain.continuous.rate_matrix import with_diagonal
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, Undecided, listing, quoted
 from markov_core.labels import distinct_labels

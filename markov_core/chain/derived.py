@@ -8,9 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from markov_core.chain.analysis import hitting
-from markov_core.chain.analysis.first_passage import with_absorbing
-from markov_core.chain.by_state import start_distribution, state_mask
-from markov_core.chain.transitions import MAX_EXACT_STATES, Transitions
+from markov_core.chain.transitions import (
+    MAX_EXACT_STATES,
+    Transitions,
+    entries_of,
+    start_distribution,
+    state_mask,
+)
 from markov_core.errors import MarkovError, quoted
 from markov_core.linalg.graph import reaching
 from markov_core.linalg.matrices import (
@@ -24,6 +28,7 @@ from markov_core.linalg.matrices import (
     is_exact,
     mass_into,
     submatrix,
+    with_absorbing,
     without_loops,
 )
 from markov_core.probabilities import parse_number
@@ -159,3 +164,13 @@ def damped(
     else:
         landing = start_distribution(chain, restart, is_exact(matrix))
     return remade(chain, follows * matrix + (1 - follows) * landing)
+
+
+def within(chain: _Chain, closed_class: Sequence[str]) -> _Chain:
+    """A closed class as a chain of its own: the only place where there is long-run flow."""
+    if len(closed_class) == len(chain):
+        return chain
+    new = {old: at for at, old in enumerate(chain.positions_of(closed_class))}
+    entries = entries_of(chain)
+    rows = [{new[old]: entry for old, entry in entries[row].items()} for row in new]
+    return type(chain).from_entries(rows, closed_class, unit=chain.unit)

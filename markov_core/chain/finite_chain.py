@@ -10,15 +10,13 @@ from markov_core.chain.analysis import (
     first_passage,
     hitting,
     mean_passage,
-    probability,
-    questions,
     reversibility,
     rewards,
 )
 from markov_core.chain.analysis import classes as structure
 from markov_core.chain.analysis import stationary as long_run
-from markov_core.chain.by_state import state_series
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.analysis.probability import events, questions
+from markov_core.chain.transitions import Transitions, state_series
 from markov_core.linalg.matrices import Matrix
 from markov_core.numerics import Bools
 
@@ -49,7 +47,7 @@ class FiniteChain(Transitions):
 
     # Any probability
 
-    probability = probability.probability
+    probability = events.probability
     ask = questions.ask
 
     # Chains from chains

@@ -8,14 +8,8 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain import conversion, derived, units
-from markov_core.chain.analysis import (
-    hitting_law,
-    mixing,
-    patterns,
-    probability,
-    stationary,
-    transient,
-)
+from markov_core.chain.analysis import first_passage, mixing, patterns, stationary, transient
+from markov_core.chain.analysis.probability import events
 from markov_core.chain.continuous import embedding
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.transitions import normalised_counts
@@ -87,7 +81,7 @@ class MarkovChain(FiniteChain):
 
     # What happens next?
 
-    distribution = probability.distribution
+    distribution = events.distribution
     history = transient.history
     power = transient.power
 
@@ -164,8 +158,8 @@ class MarkovChain(FiniteChain):
 
     # Will it get there, and when?
 
-    hitting_distribution = hitting_law.hitting_distribution
-    hitting_quantiles = hitting_law.hitting_quantiles
+    hitting_distribution = first_passage.hitting_distribution
+    hitting_quantiles = first_passage.hitting_quantiles
 
     # How likely is this run?
 

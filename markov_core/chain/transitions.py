@@ -12,7 +12,7 @@ from scipy import sparse
 
 from markov_core.caching import cached_property
 from markov_core.chain import units
-from markov_core.chain.rate_matrix import checked_rates, with_diagonal
+from markov_core.chain.continuous.rate_matrix import checked_rates, with_diagonal
 from markov_core.chain.validation import (
     ALWAYS_DENSE_STATES,
     ExactRows,
@@ -29,9 +29,9 @@ from markov_core.chain.validation import (
 )
 from markov_core.errors import MarkovError, counted, quoted
 from markov_core.labels import NumberedPositions, label, labels, names_one, position
-from markov_core.linalg.matrices import Matrix, to_csr
-from markov_core.numerics import Floats, frozen
-from markov_core.probabilities import exact_sum
+from markov_core.linalg.matrices import Matrix, Numbers, to_csr
+from markov_core.numerics import Bools, Floats, frozen
+from markov_core.probabilities import exact_sum, parse_probability
 
 MAX_EXACT_STATES = 100
 
@@ -286,3 +286,33 @@ def normalised_counts(counts: Any, states: Iterable[object] | None) -> _Given:
     whole = weights.data.max() < _WHOLE_FLOATS and not (weights.data % 1).any()
     given = _probabilities(divided_rows(weights, totals), None)
     return given._replace(names=names, counts=weights if whole else None)
+
+
+def start_distribution(chain: Transitions, start: object, exact: bool = False) -> Numbers:
+    """A state, or one probability a state, as a distribution: in fractions if `exact`."""
+    if not exact:
+        return chain.start_vector(start)
+    (floats,), known = start_row(start, chain.positions)
+    given = [known[0].get(at, 0) for at in range(len(chain))] if known else floats
+    fractions = np.array([parse_probability(share) for share in given])
+    return fractions / fractions.sum()
+
+
+def state_mask(chain: Transitions, states: object) -> Bools:
+    """True at one state or several."""
+    chosen = np.zeros(len(chain), dtype=bool)
+    chosen[chain.positions_of(states)] = True
+    return chosen
+
+
+def state_series(chain: Transitions, values: Any, name: str) -> "pd.Series[Any]":
+    """An answer by state."""
+    return pd.Series(values, chain.index, name=name)
+
+
+def entries_of(chain: Transitions) -> Entries:
+    if chain.exact:
+        return chain.exact
+    columns, values = chain.sparse.indices.tolist(), chain.sparse.data.tolist()
+    spans = pairwise(chain.sparse.indptr.tolist())
+    return [dict(zip(columns[first:end], values[first:end], strict=True)) for first, end in spans]

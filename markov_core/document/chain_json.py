@@ -5,9 +5,9 @@ from typing import Any
 
 from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.editing.draft import MAX_EDITED_STATES
-from markov_core.chain.editing.entries import entries_of
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.transitions import entries_of
 from markov_core.chain.validation import by_state, cell_place
 from markov_core.labels import distinct_labels, labels, position
 from markov_core.probabilities import format_cell, parse_probability

@@ -8,8 +8,7 @@ from msgspec import Meta
 
 from markov_core.caching import cached_property
 from markov_core.chain.continuous_chain import ContinuousChain
-from markov_core.chain.editing.draft import Draft
-from markov_core.chain.editing.entries import draft_of
+from markov_core.chain.editing.draft import Draft, draft_of
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.lettered_draft import Worked, family_of, letters_in, worked_out

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from markov_core.chain.continuous.rate_matrix import checked_rates
 from markov_core.chain.editing.draft import Draft
-from markov_core.chain.rate_matrix import checked_rates
 from markov_core.document.lettered_draft import Worked, expressions_in
 from markov_core.errors import MarkovError
 from markov_core.probabilities import format_cell, parse_number

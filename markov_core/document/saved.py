@@ -7,8 +7,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from markov_core.chain.editing.draft import MAX_EDITED_STATES
-from markov_core.chain.editing.entries import draft_of
+from markov_core.chain.editing.draft import MAX_EDITED_STATES, draft_of
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document import envelope

@@ -146,7 +146,7 @@ class ChainFamily:
         >>> coin.formulas(lambda chain: chain.pattern_waiting_time(["H", "H"], exact=True))
         (p + 1)/p**2
         """
-        from markov_core.family.formulas import formulas  # Only formulas wait for SymPy.
+        from markov_core.family.symbolic.formulas import formulas  # Only formulas wait for SymPy.
 
         return formulas(self, question, values)
 
@@ -192,7 +192,7 @@ class ChainFamily:
         >>> ChainFamily([[0, 1], [4, 0]], rates=True).power().iloc[0, 0]
         4/5 + exp(-5*t)/5
         """
-        from markov_core.family.formulas import power
+        from markov_core.family.symbolic.formulas import power
 
         return power(self, start, values)
 
@@ -202,7 +202,7 @@ class ChainFamily:
         >>> ChainFamily([["1-p", "p"], ["q", "1-q"]]).exceptions()
         [Eq(p, 0), Eq(q, 0)]
         """
-        from markov_core.family.formulas import exceptions
+        from markov_core.family.symbolic.formulas import exceptions
 
         return exceptions(self, values)
 
@@ -234,7 +234,7 @@ class ChainFamily:
     def _members(
         self, letter: str, points: Sequence[object], others: Mapping[str, object]
     ) -> Iterator[Chain]:
-        from markov_core.family.members import quick_members
+        from markov_core.family.symbolic.members import quick_members
 
         self.read_values({**others, letter: 0}, self.letters)
         for point, chain in zip(points, quick_members(self, letter, points, others), strict=True):

@@ -21,8 +21,8 @@ from markov_core.errors import MarkovError, counted, quoted
 from markov_core.hmm.emissions.base import Emissions
 from markov_core.hmm.emissions.categorical import CategoricalEmissions
 from markov_core.hmm.emissions.numeric import NumericEmissions
+from markov_core.hmm.inference import HmmParameters
 from markov_core.hmm.observations import Observations
-from markov_core.hmm.parameters import HmmParameters
 from markov_core.labels import distinct_labels, label
 from markov_core.numerics import Floats
 

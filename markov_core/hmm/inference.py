@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from markov_core.errors import MarkovError, counted
+from markov_core.hmm.emissions.base import Emissions
 from markov_core.hmm.observations import Observations, block_length
-from markov_core.hmm.parameters import HmmParameters
 from markov_core.hmm.passes import forward_backward
 from markov_core.hmm.passes.padding import group_for, padded
 from markov_core.hmm.passes.viterbi import viterbi
@@ -15,6 +15,23 @@ from markov_core.numerics import Floats, Ints
 
 MAX_CELLS = 500_000_000
 """The most observations times states, for all but the likelihood and forecasts."""
+
+TABLES = ("initial", "transition", "emission")
+
+
+class HmmParameters(NamedTuple):
+    initial: Floats
+    transition: Floats
+    emissions: Emissions
+
+    @property
+    def matrices(self) -> tuple[Floats, Floats, Floats]:
+        """The three `TABLES`. The first has one row."""
+        return self.initial[np.newaxis], self.transition, self.emissions.matrix
+
+    def reordered(self, order: Ints) -> "HmmParameters":
+        emissions = self.emissions.of(self.emissions.matrix[order], self.emissions.columns)
+        return HmmParameters(self.initial[order], self.transition[np.ix_(order, order)], emissions)
 
 
 class PassResult(NamedTuple):

@@ -12,7 +12,7 @@ from scipy import sparse
 from markov_core.linalg.extended_float import normalised_by_group
 from markov_core.linalg.graph import reaching
 from markov_core.linalg.matrices import mass_into, submatrix, without_loops
-from markov_core.numerics import Floats, Ints
+from markov_core.numerics import Floats, Ints, kernel
 
 ITERATIVE_ERROR = 1e-7
 """The largest proven bound on an entry's relative error that is accepted."""
@@ -34,14 +34,13 @@ def iterated_stationary(matrix: Any, of_state: Ints, patient: bool = False) -> F
     their different starting masses, and so are never passed. Unless `patient`, it gives up as soon
     as the two stop closing in quickly; if it is, it holds mass back, so that a period does no harm.
     """
-    from markov_core.linalg.gauss_seidel import sweep  # Small chains never wait for Numba.
 
     starts = np.random.default_rng(0).random((2, len(of_state))) + 0.5
     one, other = (normalised_by_group(start, of_state) for start in starts)
     held, pace = one + 1j * other, _Halving()
     for _ in range(int(_MOST_WORK / (_STEPS_PER_LOOK * (matrix.nnz + 2 * len(of_state))))):
         *_, last, now = (
-            sweep(matrix.indptr, matrix.indices, matrix.data, held, patient / 4)
+            _gauss_seidel(matrix.indptr, matrix.indices, matrix.data, held, patient / 4)
             for _ in range(_STEPS_PER_LOOK)
         )
         gaps, allowed = np.abs(now.imag - now.real), _AGREEMENT * now.real
@@ -158,3 +157,22 @@ class _System:
         )
         self.stalled = bool(failed)
         return self._levelled(found * scale)
+
+
+@kernel(lazy=True)
+def _gauss_seidel(offsets: Ints, heads: Ints, chances: Floats, held: Any, kept: float) -> Any:
+    """State by state, pass on what each holds, apart from a share `kept`, and return the amounts.
+
+    What goes to a later state moves again in the same sweep, so a sweep does the work of about two
+    steps. The amounts tend to a multiple of π. Each complex number carries two separate runs.
+    See Stewart, *Numerical Solution of Markov Chains*, chapter 3.
+    """
+    passed = np.empty_like(held)
+    for state in range(len(held)):
+        amount = passed[state] = held[state] * (1 - kept)
+        held[state] *= kept
+        # Unsigned indices spare Numba a test for negative ones in the innermost loop.
+        for entry in range(np.uint64(offsets[state]), np.uint64(offsets[state + 1])):
+            chance = chances[entry]
+            held[np.uint64(heads[entry])] += complex(amount.real * chance, amount.imag * chance)
+    return passed

@@ -146,3 +146,10 @@ def check_states(count: int, most: int, question: str, remedy: str = "Merge some
         raise MarkovError(
             f"{question} would take too long for {count:,} states; the limit is {most:,}. {remedy}"
         )
+
+
+def with_absorbing(matrix: Matrix, targets: Bools) -> Matrix:
+    """The chain that stays at a target once there."""
+    places = np.flatnonzero(targets)
+    stays = from_edges(places, places, full(len(places), 1, matrix), len(targets), matrix)
+    return without_rows(matrix, targets) + stays

@@ -16,7 +16,7 @@ from markov_core.text.generation.writer import Sentence, Writer
 from markov_core.text.model.context_chain import Contexts
 from markov_core.text.model.held_out import Comparison, best_weights, compare, tuned_weights
 from markov_core.text.model.lookup import count_table, follower_table
-from markov_core.text.model.scoring import Score, score_text
+from markov_core.text.model.scoring import Score, score_text, working
 from markov_core.text.model.smoothing import (
     Smoothing,
     backoff_model,
@@ -25,7 +25,6 @@ from markov_core.text.model.smoothing import (
     distribution,
 )
 from markov_core.text.model.trie import NOWHERE, Trie, build_trie, node_of
-from markov_core.text.model.working import working
 from markov_core.text.tokens.corpus import FIRST_TOKEN, START, Corpus, Reading
 from markov_core.text.tokens.reader import Texts, read_corpus, read_phrase, read_token
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov_core.chain.analysis.convergence import MAX_FOLLOWED_STEPS, limit_matrix, trajectory
+from markov_core.chain.analysis.transient import MAX_FOLLOWED_STEPS, limit_matrix, trajectory
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import mean_visits
 

@@ -3,7 +3,8 @@ from fractions import Fraction
 import pytest
 
 from markov_core import MarkovChain
-from markov_core.chain.analysis.flows import flow_pairs, within
+from markov_core.chain.analysis.reversibility import flow_pairs
+from markov_core.chain.derived import within
 
 
 def test_pairs_are_named_the_way_that_more_flows_and_the_balanced_come_last():

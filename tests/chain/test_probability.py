@@ -11,7 +11,13 @@ from hypothesis import strategies as st
 from scipy.linalg import expm
 
 import markov_core as mc
-from markov_core.chain.notation import At, Question, Time, parse_question, spell_question
+from markov_core.chain.analysis.probability.notation import (
+    At,
+    Question,
+    Time,
+    parse_question,
+    spell_question,
+)
 from tests.chain.oracle import drifting_line, random_rows, typed
 from tests.chains import AWKWARD_NAMES, cycle
 

@@ -9,8 +9,8 @@ import sympy
 from scipy.linalg import expm
 
 from markov_core import ChainFamily, MarkovError, example
-from markov_core.family.rational_functions import FormulaTooLarge
-from markov_core.family.typesetting import as_latex, as_text
+from markov_core.family.symbolic.rational_functions import FormulaTooLarge
+from markov_core.family.symbolic.typesetting import as_latex, as_text
 
 a, p, q, n, t = sympy.symbols("a p q n t")
 RUIN = ChainFamily.from_rules(

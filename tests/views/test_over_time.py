@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import pytest
 
 import markov_core as mc
-from markov_core.chain.continuous.time_shares import running_times, standard_errors
+from markov_core.chain.simulation.standard_errors import running_times, time_share_errors
 from markov_core.document import saved
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
@@ -110,7 +110,7 @@ def test_standard_errors_of_shares_of_time_match_their_spread(transient):
         path = chain.walk(1_500, seed=seed)
         codes, times = path.state.cat.codes.to_numpy(), path.time.to_numpy()
         shares.append(running_times(codes, times, 4, np.array([1_500]), slice(3))[0] / times[-1])
-        errors.append(standard_errors(chain, codes, times)[:3])
+        errors.append(time_share_errors(chain, codes, times)[:3])
     np.testing.assert_allclose(np.mean(errors, axis=0), np.std(shares, axis=0), 0.15)
 
 

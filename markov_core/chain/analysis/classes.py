@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.caching import cached
-from markov_core.chain.rate_matrix import with_diagonal
+from markov_core.chain.continuous.rate_matrix import with_diagonal
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, counted, listing
 from markov_core.linalg import graph

@@ -4,8 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from markov_core.chain.by_state import state_mask
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.transitions import Transitions, state_mask
 from markov_core.errors import MarkovError, listing
 from markov_core.linalg.extended_float import TOO_LARGE, extended, scattered, to_floats
 from markov_core.linalg.fundamental_matrix import FundamentalMatrix

@@ -11,18 +11,12 @@ from markov_core.caching import cached
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.reversibility import unbalanced_pair
 from markov_core.chain.analysis.stationary import stationary, stationary_by_elimination
-from markov_core.chain.analysis.transient import (
-    MAX_WORK,
-    first_step,
-    matrix_power,
-    square_work,
-    squares,
-    step_index,
-)
+from markov_core.chain.analysis.transient import step_index
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, quoted, whole_number
 from markov_core.linalg.extended_float import TOO_LARGE
-from markov_core.linalg.matrices import Matrix, check_states, dense, submatrix
+from markov_core.linalg.matrices import MAX_WORK, Matrix, check_states, dense, submatrix
+from markov_core.linalg.powers import first_step, matrix_power, square_work, squares
 from markov_core.numerics import Floats, frozen
 from markov_core.probabilities import parse_number
 

@@ -12,15 +12,14 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain.analysis import hitting
-from markov_core.chain.analysis.first_passage import with_absorbing
-from markov_core.chain.analysis.hitting_law import first_arrivals
+from markov_core.chain.analysis.first_passage import first_arrivals
 from markov_core.chain.analysis.stationary import limit, stationary
-from markov_core.chain.analysis.transient import MAX_STEPS, advance
-from markov_core.chain.by_state import start_distribution
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.analysis.transient import MAX_STEPS
+from markov_core.chain.transitions import Transitions, start_distribution
 from markov_core.errors import MarkovError, whole_number
 from markov_core.labels import check_ordered
-from markov_core.linalg.matrices import Matrix, Numbers, edges, from_edges, full
+from markov_core.linalg.matrices import Matrix, Numbers, edges, from_edges, full, with_absorbing
+from markov_core.linalg.powers import advance
 from markov_core.numerics import Bools, Ints
 
 MAX_PATTERN_LENGTH = 1_000

@@ -4,6 +4,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.stationary import stationary_by_class
@@ -97,3 +99,24 @@ def reversed_matrix(chain: Transitions) -> Matrix:
     tails, heads, chances = edges(matrix)
     backwards = to_floats(weights[tails] / weights[heads] * chances)
     return from_edges(heads, tails, backwards, len(chain), matrix)
+
+
+def flow_pairs(chain: Transitions, stationary: Any, most: int | None = None) -> pd.DataFrame:
+    """A row for each linked pair, named the way its flow is greater; the least balanced first."""
+    flows = sparse.csr_array(sparse.diags_array(np.asarray(stationary)) @ chain.sparse)
+    first, second = sparse.triu(flows + flows.T, 1).coords
+    # SciPy answers an empty look-up with a matrix.
+    one, other = (flows[first, second], flows[second, first]) if len(first) else np.empty((2, 0))
+    forth, back = np.maximum(one, other), np.minimum(one, other)
+    net = np.where(forth - back > BALANCE_TOLERANCE * forth, forth - back, 0)
+    turned = (other > one) & (net > 0)
+    order = np.lexsort([-forth.astype(np.float32), -net.astype(np.float32)])[:most]
+    return pd.DataFrame(
+        {
+            "from": chain.index[np.where(turned, second, first)[order]],
+            "to": chain.index[np.where(turned, first, second)[order]],
+            "flow": forth[order],
+            "flow back": back[order],
+            "net flow": net[order],
+        }
+    )

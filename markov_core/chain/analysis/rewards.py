@@ -10,11 +10,11 @@ import pandas as pd
 from markov_core.amounts import parse_amount
 from markov_core.chain.analysis import classes, transient
 from markov_core.chain.analysis.stationary import limit
-from markov_core.chain.by_state import state_series
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.transitions import Transitions, state_series
 from markov_core.chain.units import parse_time
 from markov_core.chain.validation import by_state
 from markov_core.errors import MarkovError, quoted, whole_number
+from markov_core.linalg import powers
 from markov_core.linalg.extended_float import TOO_LARGE, to_floats
 from markov_core.linalg.fundamental_matrix import FundamentalMatrix
 from markov_core.linalg.matrices import Matrix, Numbers, full, is_exact
@@ -189,15 +189,15 @@ def _signed_total(visits: FundamentalMatrix, values: Numbers) -> Numbers:
 def _up_to(matrix: Matrix, values: Numbers, steps: int, factor: Fraction) -> Numbers:
     total, exact = full(len(values), 0, matrix), is_exact(matrix)
     if exact:
-        transient.check_exact_steps(factor * matrix, steps)
-    if exact or not factor or not transient.squaring_pays(matrix, steps):
+        powers.check_exact_steps(factor * matrix, steps)
+    if exact or not factor or not powers.squaring_pays(matrix, steps):
         weight = factor if exact else float(factor)
         for _ in range(steps if factor else min(steps, 1)):
             total = values + weight * (matrix @ total)
         return total
     # `values` is the total over 1, 2, 4, ... steps in turn.
     rate = np.log1p(float(factor - 1)) if factor > 0.5 else np.log(float(factor))
-    for digit, square in zip(reversed(f"{steps:b}"), transient.squares(matrix), strict=False):
+    for digit, square in zip(reversed(f"{steps:b}"), powers.squares(matrix), strict=False):
         if digit == "1":
             total = values + np.exp(rate) * (square @ total)
         values, rate = values + np.exp(rate) * (square @ values), 2 * rate

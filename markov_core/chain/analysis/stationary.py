@@ -8,8 +8,7 @@ import pandas as pd
 
 from markov_core.caching import cached
 from markov_core.chain.analysis import classes
-from markov_core.chain.by_state import start_distribution
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.transitions import Transitions, start_distribution
 from markov_core.errors import MarkovError
 from markov_core.linalg.extended_float import normalised_by_group, scattered, to_floats
 from markov_core.linalg.fundamental_matrix import ALWAYS_ELIMINATED_STATES, FundamentalMatrix

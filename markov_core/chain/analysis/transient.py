@@ -1,117 +1,48 @@
 """The distribution after some steps, and powers of the matrix."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+import math
+from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from markov_core.chain.analysis import classes
+from markov_core.chain.analysis import absorption, classes, stationary
 from markov_core.chain.analysis.stationary import stationary_by_class
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, whole_number
+from markov_core.linalg import powers
 from markov_core.linalg.extended_float import to_floats
-from markov_core.linalg.matrices import MAX_WORK as MAX_WORK
 from markov_core.linalg.matrices import (
-    Matrix,
+    MAX_WORK,
     Numbers,
     check_table,
-    dense,
     group_totals,
     indicator,
     is_exact,
-    rescaled,
-    stored_count,
+)
+from markov_core.linalg.powers import (
+    _works,
+    advance,
+    check_exact_steps,
+    matrix_power,
+    readings,
+    step_work,
+    stepping,
 )
 from markov_core.numerics import Floats
 
 MAX_STEPS = 10**30
-MAX_EXACT_STEPS = 1_000
 
-_CALL = 5_000
 _QUICK = 2e8
-_KEPT_CELLS = 50_000_000
-_FLOAT_DIGITS = 56
 
+MAX_FOLLOWED_STEPS = 5_000
 
-def step_work(matrix: Matrix) -> float:
-    """The work of one product with a vector."""
-    return stored_count(matrix) + _CALL
-
-
-def square_work(matrix: Matrix) -> float:
-    """The work of one product of matrices, which run at 20 times the pace."""
-    return float(matrix.shape[0] ** 3 / 20 + 3 * _CALL)
-
-
-def too_many_steps(matrix: Matrix) -> MarkovError:
-    most = MAX_WORK / step_work(matrix)
-    return MarkovError(
-        f"A chain of {matrix.shape[0]:,} states can be followed for about {most:,.0f} steps, and "
-        "this needs more. Ask about fewer steps, or about the long run."
-    )
-
-
-def squares(matrix: Matrix) -> Iterator[Floats]:
-    """P, P², P⁴ and so on."""
-    square = dense(matrix)
-    while True:
-        yield square
-        square = rescaled(square @ square)
-
-
-def stepping(matrix: Matrix, shares: Numbers) -> Iterator[Numbers]:
-    """The distribution at step 0, 1, 2 and so on."""
-    backward = matrix.T
-    while True:
-        yield shares
-        shares = backward @ shares
-
-
-def advance(matrix: Matrix, shares: Numbers, steps: int) -> Numbers:
-    """A distribution after this many steps, one at a time or by squaring, whichever is quicker."""
-    if is_exact(matrix):
-        check_exact_steps(matrix, steps)
-        return next(islice(stepping(matrix, shares), steps, None))
-    if squaring_pays(matrix, steps):
-        return matrix_power(matrix, steps, shares)
-    return rescaled(next(islice(stepping(matrix, shares), steps, None)).copy())
-
-
-def squaring_pays(matrix: Matrix, steps: int) -> bool:
-    """Whether squaring is quicker than single steps. It raises if both take too long."""
-    singly, by_squares = _works(matrix, steps)
-    if min(singly, by_squares) > MAX_WORK:
-        raise too_many_steps(matrix)
-    return by_squares < singly
-
-
-def _works(matrix: Matrix, steps: int) -> tuple[float, float]:
-    return steps * step_work(matrix), steps.bit_length() * square_work(matrix)
-
-
-def matrix_power(matrix: Matrix, steps: int, rows: Floats | None = None) -> Floats:
-    """A power of the matrix, or `rows` times it, by squaring."""
-    products = steps.bit_length() - 1 + (steps.bit_count() - 1 if rows is None else 0)
-    if products * square_work(matrix) > MAX_WORK:
-        raise MarkovError(
-            f"Power {steps:,} of a matrix of {matrix.shape[0]:,} states would take too long. "
-            "Follow one start, step by step."
-        )
-    for digit, square in zip(reversed(f"{steps:b}"), squares(matrix), strict=False):
-        if digit == "1":
-            rows = square.copy() if rows is None else rescaled(rows @ square)
-    return np.eye(matrix.shape[0]) if rows is None else rows
-
-
-def check_exact_steps(matrix: Matrix, steps: int) -> None:
-    bits = int(
-        np.lcm.reduce([entry.denominator for entry in matrix.flat], dtype=object)
-    ).bit_length()
-    if steps > MAX_EXACT_STEPS or steps * matrix.size * (1 + (steps * bits / 1_000) ** 2) > 1e6:
-        raise MarkovError(f"Exact fractions after {steps:,} steps are too long. Ask for decimals.")
+_HORIZONS = (12, 20, 30, 50, 100, 200, 300, 500, 1_000, 2_000)
+_SETTLED = 1e-4
+_MOST_WORK = 5e8
+_MOST_CELLS = 1_000_000
 
 
 def distribution_after(chain: Transitions, shares: Numbers, steps: int) -> Numbers:
@@ -126,15 +57,6 @@ def distribution_after(chain: Transitions, shares: Numbers, steps: int) -> Numbe
                 return advance(matrix, now, (steps - done) % classes.period(chain))
         shares, steps = now, steps - trial
     return advance(matrix, shares, steps)
-
-
-def expectation_after(matrix: Matrix, values: Numbers, steps: int) -> Numbers:
-    """Pⁿ v: from each state, the mean of these values after this many steps."""
-    if is_exact(matrix):
-        check_exact_steps(matrix, steps)
-    elif squaring_pays(matrix, steps):
-        return matrix_power(matrix, steps) @ values
-    return next(islice(stepping(matrix.T, values), steps, None))
 
 
 def _has_settled(chain: Transitions, shares: Floats) -> bool:
@@ -159,16 +81,6 @@ def history(chain: Transitions, start: object, steps: int) -> pd.DataFrame:
     check_table(steps + 1, len(chain), "Ask for fewer steps, or for the last one alone.")
     rows = readings(chain.entries(), chain.start_vector(start), steps, lambda shares: shares)
     return pd.DataFrame(rows, step_index(steps + 1, 1), chain.index, copy=False)
-
-
-def readings(
-    matrix: Matrix, shares: Floats, steps: int, reading: Callable[[Floats], Numbers]
-) -> Floats:
-    """A reading of the distribution at each step from 0 to `steps`."""
-    if steps * step_work(matrix) > MAX_WORK:
-        raise too_many_steps(matrix)
-    shape = np.dtype((float, np.shape(reading(shares))))
-    return np.fromiter(map(reading, stepping(matrix, shares)), shape, steps + 1)
 
 
 def step_index(count: int, every: int) -> Any:
@@ -200,30 +112,68 @@ def power(chain: Transitions, steps: int, exact: bool = False) -> pd.DataFrame:
     return pd.DataFrame(table, chain.index, chain.index, copy=False)
 
 
-def first_step(matrix: Matrix, rows: Floats, reached: Callable[[Floats], bool]) -> int | None:
-    """The first step at which `reached`, which stays true, holds of these distributions.
+class Trajectory(NamedTuple):
+    history: Floats
+    """A row a step, from 0 until little more changes."""
+    limit: Floats
+    """The long-run average, which the history approaches unless it cycles."""
+    period: int
+    """The history ends up repeating after this many steps; 1 if it settles."""
 
-    Steps are doubled until it holds, then halved. None means beyond the largest float.
-    """
-    if reached(rows):
-        return 0
-    passed: deque[Floats] = deque(maxlen=_FLOAT_DIGITS)
-    steps, stride = 0, 1
-    for count, square in enumerate(islice(squares(matrix), 1_023)):
-        ahead = rows @ square
-        if reached(ahead):
+    def distances(self) -> Floats:
+        """The total variation from the limit at each step."""
+        return total_variation(self.history, self.limit)
+
+
+def total_variation(shares: Floats, others: Floats) -> Floats:
+    distance: Floats = np.abs(shares - others).sum(axis=-1) / 2
+    return distance
+
+
+def trajectory(chain: Transitions, start: object, at_least: int = 0) -> Trajectory:
+    """Follow a start for `at_least` steps, or as near to that as is quick for this chain."""
+    matrix, shares = chain.entries(), chain.start_vector(start)
+    limit = stationary.limit(chain, start)
+    period = period_from(chain, shares)
+    affordable = min(_MOST_WORK / powers.step_work(matrix), _MOST_CELLS / len(chain))
+    longest = int(np.clip(affordable, _HORIZONS[0], MAX_FOLLOWED_STEPS))
+    steps, rows = powers.stepping(matrix, shares), list[Floats]()
+    for horizon in _HORIZONS:
+        rows += islice(steps, min(horizon, longest) + 1 - len(rows))
+        cycle_average = np.mean(rows[-min(period, len(rows)) :], axis=0)
+        if len(rows) > 3 * period and total_variation(cycle_average, limit) < _SETTLED:
             break
-        passed.append(square)
-        if len(passed) * square.size > _KEPT_CELLS or count * square_work(matrix) > MAX_WORK:
-            raise MarkovError(
-                f"The answer is over {steps:.3g} steps, too far to follow a chain of "
-                f"{len(square):,} states. Merge some states."
-            )
-        rows, steps, stride = ahead, steps + stride, 2 * stride
-    else:
-        return None
-    for square in reversed(passed):
-        ahead, stride = rows @ square, stride // 2
-        if not reached(ahead):
-            rows, steps = ahead, steps + stride
-    return steps + stride
+    rows += islice(steps, max(min(at_least, longest) + 1 - len(rows), 0))
+    return Trajectory(np.array(rows), limit, period)
+
+
+def period_from(chain: Transitions, shares: Floats) -> int:
+    """A periodic class passes its mass round its subclasses, which shows unless they hold alike."""
+    if classes.period(chain) == 1:
+        return 1
+    found, (periods, groups) = classes.components(chain), classes.cycles(chain)
+    if shares[~found.recurrent].any():
+        with suppress(MarkovError):  # Too far to follow: assume that it cycles.
+            shares = distribution_after(chain, shares, MAX_STEPS)
+        if shares[~found.recurrent].sum() > 1e-12:
+            return classes.period(chain)
+    lengths = periods[found.of_state]
+    held, in_class = group_totals(shares, groups)[groups], group_totals(shares, found.of_state)
+    uneven = found.recurrent & ~np.isclose(held * lengths, in_class[found.of_state], 1e-9, 0)
+    return math.lcm(*np.unique(lengths[uneven]).tolist())
+
+
+def limit_matrix(chain: Transitions) -> Floats:
+    """The long-run average of the powers: each row is the limit from that row's state."""
+    of_state = classes.components(chain).of_state
+    column = (np.cumsum(classes.components(chain).closed) - 1)[of_state]
+    chances = absorption.absorption_probabilities(chain).to_numpy()[:, column]
+    matrix: Floats = chances * to_floats(stationary.stationary_by_class(chain, False))
+    return matrix
+
+
+def inflows(chain: Transitions, shares: Floats, state: int) -> tuple[Floats, Floats]:
+    """The terms of one step into a state: each transition probability, and the share it acts on."""
+    column = chain.matrix[:, [state]]
+    chances = (column.toarray() if chain.is_sparse else column).ravel()
+    return chances[chances > 0], shares[chances > 0]

@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain.analysis import hitting
-from markov_core.chain.analysis.first_passage import arriving_shares
-from markov_core.chain.analysis.hitting_law import quantile_level
+from markov_core.chain.analysis.first_passage import arriving_shares, quantile_level
 from markov_core.chain.continuous.transient import crossing_time, following, time_grid
 from markov_core.chain.transitions import Transitions
 from markov_core.labels import is_list

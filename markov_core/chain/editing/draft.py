@@ -9,6 +9,7 @@ from typing import Self
 
 from markov_core.caching import cached_property
 from markov_core.chain.editing.review import Fault, Review, review, review_rates
+from markov_core.chain.transitions import Transitions
 from markov_core.chain.validation import ExactRows
 from markov_core.errors import MarkovError
 from markov_core.labels import distinct_labels
@@ -195,3 +196,11 @@ def _short_decimals(weights: Mapping[int, Fraction], total: Fraction) -> dict[in
         if not total or min(parts.values()) > 0:
             break
     return parts
+
+
+def draft_of(chain: Transitions) -> Draft | None:
+    """The chain as editable text, unless it is too large to edit."""
+    if len(chain) > MAX_EDITED_STATES:
+        return None
+    draft = Draft.of(chain.matrix, chain.states, chain.states, chain.exact)
+    return replace(draft, rates=chain.is_continuous)

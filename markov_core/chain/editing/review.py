@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from markov_core.chain.rate_matrix import MAX_RATE
+from markov_core.chain.continuous.rate_matrix import MAX_RATE
 from markov_core.chain.validation import FLOAT_ERROR, ExactRows, cell_place
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.probabilities import exact_sum, format_number, parse_probability, read_typed

@@ -7,8 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from markov_core.chain.editing.draft import MAX_EDITED_STATES
-from markov_core.chain.editing.entries import draft_of
+from markov_core.chain.editing.draft import MAX_EDITED_STATES, draft_of
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
 from markov_core.files.export.latex_names import latex_text as latex_text
@@ -44,7 +43,7 @@ def latex_matrix(model: ChainModel) -> str:
 def _cells_in_letters(model: ChainModel) -> dict[tuple[int, int], str]:
     if not (model.family and model.letters):
         return {}
-    from markov_core.family.typesetting import as_latex  # Only formulas wait for SymPy.
+    from markov_core.family.symbolic.typesetting import as_latex  # Only formulas wait for SymPy.
 
     table = model.family.formulas(lambda chain: chain.to_frame(exact=True), **model.held_values)
     cells = np.ndenumerate(table.to_numpy())

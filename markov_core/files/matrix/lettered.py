@@ -46,7 +46,7 @@ def lettered(text: str, rates: bool = False, by_columns: bool = False) -> Letter
 
 
 def _is_always_valid(family: ChainFamily) -> bool:
-    from markov_core.family.members import formula_chain
+    from markov_core.family.symbolic.members import formula_chain
 
     return formula_chain(family, {}) is not None
 

@@ -9,8 +9,8 @@ import numpy as np
 from markov_core.errors import MarkovError, listing, quoted, whole_number
 from markov_core.hmm import inference
 from markov_core.hmm.emissions.base import log_product, row_shares
+from markov_core.hmm.inference import TABLES, HmmParameters
 from markov_core.hmm.observations import Observations
-from markov_core.hmm.parameters import TABLES, HmmParameters
 from markov_core.labels import labels
 from markov_core.numerics import Bools, Floats, Progress
 from markov_core.probabilities import parse_probability

@@ -15,9 +15,9 @@ from markov_core.hmm.emissions.kinds import emission_kind
 from markov_core.hmm.fitting.baum_welch import checked_pseudocount
 from markov_core.hmm.fitting.restarts import check_fit_size, training_data
 from markov_core.hmm.fitting.training import Training, unseen_rows
+from markov_core.hmm.inference import HmmParameters
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.observations import Observations
-from markov_core.hmm.parameters import HmmParameters
 from markov_core.numerics import Bools, Floats
 
 

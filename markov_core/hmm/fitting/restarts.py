@@ -13,10 +13,9 @@ from markov_core.hmm.emissions.kinds import emission_kind
 from markov_core.hmm.fitting import baum_welch
 from markov_core.hmm.fitting.baum_welch import EmOptions, EmRun
 from markov_core.hmm.fitting.training import ITERATIONS, TOLERANCE, Training, unseen_rows, usable
-from markov_core.hmm.inference import new_rows
+from markov_core.hmm.inference import HmmParameters, new_rows
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.observations import Observations, SymbolObservations
-from markov_core.hmm.parameters import HmmParameters
 from markov_core.labels import distinct_labels
 from markov_core.numerics import Floats, Progress, Seed, progress_between
 

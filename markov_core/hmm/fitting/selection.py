@@ -19,9 +19,9 @@ from markov_core.hmm.fitting.restarts import (
     training_data,
 )
 from markov_core.hmm.fitting.training import ITERATIONS
+from markov_core.hmm.inference import HmmParameters
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.observations import Observations
-from markov_core.hmm.parameters import HmmParameters
 from markov_core.numerics import Bools, Progress, Seed, progress_between
 from markov_core.probabilities import format_number
 

@@ -11,9 +11,8 @@ from markov_core.errors import MarkovError, listing, quoted, whole_number
 from markov_core.hmm.definition import HmmDefinition
 from markov_core.hmm.fitting import baum_welch
 from markov_core.hmm.fitting.baum_welch import EmOptions, EmRun
-from markov_core.hmm.inference import new_rows
+from markov_core.hmm.inference import HmmParameters, new_rows
 from markov_core.hmm.observations import Observations
-from markov_core.hmm.parameters import HmmParameters
 from markov_core.numerics import Bools, Floats, Progress
 from markov_core.probabilities import format_number
 

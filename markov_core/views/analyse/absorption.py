@@ -7,8 +7,8 @@ import pandas as pd
 
 from markov_core.chain.analysis.classes import components, outcome_names
 from markov_core.chain.analysis.hitting import average
-from markov_core.chain.by_state import start_distribution
 from markov_core.chain.finite_chain import FiniteChain
+from markov_core.chain.transitions import start_distribution
 from markov_core.chain.units import plural
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from markov_core.chain.analysis.classes import CommunicatingClass
-from markov_core.chain.analysis.flows import flow_pairs
+from markov_core.chain.analysis.reversibility import flow_pairs
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings

@@ -10,9 +10,8 @@ import pandas as pd
 from msgspec import Meta
 from scipy import sparse
 
-from markov_core.chain.analysis import questions
-from markov_core.chain.continuous_chain import ContinuousChain
-from markov_core.chain.notation import (
+from markov_core.chain.analysis.probability import questions
+from markov_core.chain.analysis.probability.notation import (
     MAX_QUESTION_LENGTH,
     At,
     Question,
@@ -21,6 +20,7 @@ from markov_core.chain.notation import (
     spell_question,
     spell_term,
 )
+from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.document.settings import Renaming, Settings
 from markov_core.errors import MarkovError

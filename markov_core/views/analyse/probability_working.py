@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from markov_core.chain.analysis import questions
-from markov_core.chain.analysis.probability import Conditional, Step
-from markov_core.chain.notation import At, Question, Term, Time, state_numbers
+from markov_core.chain.analysis.probability import questions
+from markov_core.chain.analysis.probability.events import Conditional, Step
+from markov_core.chain.analysis.probability.notation import At, Question, Term, Time, state_numbers
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.files.export.code import latex_text
 from markov_core.labels import label

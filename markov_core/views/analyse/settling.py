@@ -7,9 +7,9 @@ import pandas as pd
 from msgspec import Meta
 
 from markov_core.chain.analysis.classes import closed_names
-from markov_core.chain.analysis.convergence import period_from
-from markov_core.chain.analysis.questions import moments
+from markov_core.chain.analysis.probability.questions import moments
 from markov_core.chain.analysis.stationary import eigenvector
+from markov_core.chain.analysis.transient import period_from
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
@@ -26,12 +26,7 @@ from markov_core.views.analyse.equations import aligned, tex, written_out
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import MAX_TABLE_COLUMNS, Block, Blocks, Columns, Figure, Later, Table
 from markov_core.views.letters.formulas import by_state, formulas
-from markov_core.views.phrases import (
-    number,
-    numbers_by_state,
-    shares_in,
-    start_words,
-)
+from markov_core.views.phrases import number, numbers_by_state, shares_in, start_words
 from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 _MOST_AVERAGED_STATES = 10_000

@@ -8,7 +8,7 @@ import pandas as pd
 
 from markov_core.chain.analysis.classes import components
 from markov_core.chain.analysis.rewards import step_rewards
-from markov_core.chain.by_state import start_distribution
+from markov_core.chain.transitions import start_distribution
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.letters import values_of
 from markov_core.errors import MarkovError, listing, quoted
@@ -120,7 +120,7 @@ def _check_covered(model: ChainModel, settings: WorthSettings) -> None:
 
 
 def _in_letters(chain: Any, model: ChainModel, settings: WorthSettings) -> Lines:
-    from markov_core.family.members import letters_of
+    from markov_core.family.symbolic.members import letters_of
 
     letters, columns = model.held_values | letters_of(chain), settings.columns_of(chain)
     lines, shares = {}, start_distribution(chain, model.start, True)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from markov_core.chain.analysis.convergence import Trajectory, limit_matrix, total_variation
+from markov_core.chain.analysis.transient import Trajectory, limit_matrix, total_variation
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, counted

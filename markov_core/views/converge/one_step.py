@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from markov_core.chain.analysis.convergence import inflows
+from markov_core.chain.analysis.transient import inflows
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, counted
 from markov_core.files.export.code import latex_number, latex_text

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from msgspec import Meta
 
-from markov_core.chain.analysis.convergence import Trajectory, limit_matrix, total_variation
+from markov_core.chain.analysis.transient import Trajectory, limit_matrix, total_variation
 from markov_core.chain.continuous.transient import settling_time
 from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.units import round_time

@@ -1,7 +1,7 @@
 """What the distribution does, in words."""
 
 from markov_core.chain.analysis import classes
-from markov_core.chain.analysis.convergence import Trajectory, total_variation
+from markov_core.chain.analysis.transient import Trajectory, total_variation
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.errors import counted
 from markov_core.numerics import Floats

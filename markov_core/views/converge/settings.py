@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from markov_core.chain.analysis.convergence import MAX_FOLLOWED_STEPS, Trajectory, trajectory
+from markov_core.chain.analysis.transient import MAX_FOLLOWED_STEPS, Trajectory, trajectory
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.numerics import Floats

@@ -2,8 +2,7 @@
 
 from contextlib import suppress
 
-from markov_core.chain.editing.draft import Draft
-from markov_core.chain.editing.entries import draft_of
+from markov_core.chain.editing.draft import Draft, draft_of
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.errors import MarkovError
@@ -36,7 +35,7 @@ def arrow_labels(model: ChainModel) -> Arrows:
 
 def _formula_texts(model: ChainModel) -> Arrows:
     """Of the entries that depend on a letter; none if they have no formulas."""
-    from markov_core.family.members import formula_chain
+    from markov_core.family.symbolic.members import formula_chain
 
     with suppress(MarkovError):
         if model.family and set(model.letters) - set(model.family.structural_letters):

@@ -59,7 +59,7 @@ def formulas(model: ChainModel, asked: object, question: Callable[[Any], Lines])
         return []
 
     def lines() -> Lines:
-        from markov_core.family.members import formula_chain
+        from markov_core.family.symbolic.members import formula_chain
 
         if len(model.chain) > MAX_FORMULA_STATES:
             raise MarkovError(f"Formulas are for up to {MAX_FORMULA_STATES} states.")
@@ -79,8 +79,8 @@ def power_formulas(model: ChainModel) -> Blocks:
     def blocks() -> Blocks:
         import sympy
 
-        from markov_core.family.formulas import time_letter
-        from markov_core.family.typesetting import as_text
+        from markov_core.family.symbolic.formulas import time_letter
+        from markov_core.family.symbolic.typesetting import as_text
 
         family = model.family or ChainFamily.from_chain(chain)  # type: ignore[arg-type]
         given, time = model.held_values, time_letter(family)
@@ -116,7 +116,10 @@ def _kept(model: ChainModel, asked: object, make: Callable[[], Blocks]) -> Block
 
 
 def _typeset(model: ChainModel, lines: Lines, caveat: Callable[[ChainModel, Lines], str]) -> Blocks:
-    from markov_core.family.typesetting import aligned, to_sympy  # Only formulas wait for SymPy.
+    from markov_core.family.symbolic.typesetting import (  # Only formulas wait for SymPy.
+        aligned,
+        to_sympy,
+    )
 
     if not lines:
         return []
@@ -140,7 +143,7 @@ def _where_classes_change(model: ChainModel, _: Lines) -> str:
 
 
 def _where_eigenvalues_meet(model: ChainModel, shown: Lines) -> str:
-    from markov_core.family.formulas import poles
+    from markov_core.family.symbolic.formulas import poles
 
     said = _equations(model, poles(shown.values()))
     return "Each term comes from one eigenvalue." + (said and f" It does not hold at {said}.")
@@ -148,7 +151,7 @@ def _where_eigenvalues_meet(model: ChainModel, shown: Lines) -> str:
 
 def _equations(model: ChainModel, equations: list[Any]) -> str:
     """In words, without any such as p = 4 that is far out of range."""
-    from markov_core.family.typesetting import as_text
+    from markov_core.family.symbolic.typesetting import as_text
 
     texts = [
         f"{as_text(left)} = {as_text(right)}".replace("*", "·")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from markov_core.chain.notation import state_numbers
+from markov_core.chain.analysis.probability.notation import state_numbers
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.family.expressions import parse_expression

@@ -3,7 +3,8 @@
 from typing import Any, Literal
 
 from markov_core.caching import cached
-from markov_core.chain.analysis.flows import flow_pairs, within
+from markov_core.chain.analysis.reversibility import flow_pairs
+from markov_core.chain.derived import within
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State

@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pandas as pd
 
-from markov_core.chain.analysis.convergence import trajectory
-from markov_core.chain.analysis.transient import readings, stepping
+from markov_core.chain.analysis.transient import trajectory
 from markov_core.chain.simulation.crowd import MAX_CROWD_STEPS, Crowd, absorbing, crowd
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import counted
+from markov_core.linalg.powers import readings, stepping
 from markov_core.numerics import Floats
 from markov_core.plots.diagram.film import crowd_film, crowd_frames, flow_cast
 from markov_core.probabilities import format_percent

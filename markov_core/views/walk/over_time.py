@@ -8,9 +8,12 @@ import pandas as pd
 from msgspec import Meta
 
 from markov_core.caching import cached_property
-from markov_core.chain.continuous.time_shares import running_times, standard_errors
 from markov_core.chain.continuous_chain import ContinuousChain
-from markov_core.chain.simulation.standard_errors import checkpoints
+from markov_core.chain.simulation.standard_errors import (
+    checkpoints,
+    running_times,
+    time_share_errors,
+)
 from markov_core.chain.units import plural
 from markov_core.chain.walks import explain_step
 from markov_core.document.chain_model import ChainModel
@@ -73,7 +76,7 @@ class TimedWalk(Walk):
 
     @cached_property
     def errors(self) -> Floats:
-        return standard_errors(self.chain, self.codes, self.times)
+        return time_share_errors(self.chain, self.codes, self.times)
 
 
 def simulate(model: ChainModel, settings: StaySettings) -> TimedWalk:

@@ -6,8 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from markov_core.chain.analysis.probability import checked_step
-from markov_core.chain.notation import MAX_QUESTION_LENGTH, At, Question, Term, Time, spell_question
+from markov_core.chain.analysis.probability.events import checked_step
+from markov_core.chain.analysis.probability.notation import (
+    MAX_QUESTION_LENGTH,
+    At,
+    Question,
+    Term,
+    Time,
+    spell_question,
+)
 from markov_core.errors import MarkovError
 from markov_core.views.analyse.probability import ProbabilitySettings
 from pages.parts.state.binder import action, bind

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from markov_core.hmm.inference import TABLES
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.hmm.parameters import TABLES
 from markov_core.views.hidden import editing, train
 from markov_core.views.hidden.evidence import Evidence
 from markov_core.views.hidden.settings import HiddenSettings, ObservationSettings, TrainSettings

@@ -77,8 +77,8 @@ def _with_letters(
         return None
 
     def draft() -> Draft | None:
-        from markov_core.family.members import formula_chain
-        from markov_core.family.typesetting import as_text, to_sympy
+        from markov_core.family.symbolic.members import formula_chain
+        from markov_core.family.symbolic.typesetting import as_text, to_sympy
 
         with suppress(MarkovError):
             general = replace(model, chain=formula_chain(family, given)[0])

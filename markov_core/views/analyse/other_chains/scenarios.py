@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 
-from markov_core.chain.editing.entries import entries_of
+from markov_core.chain.transitions import entries_of
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.document import Document
 from markov_core.document.letters import values_of

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import sympy
 
-from markov_core.family.members import formula_chain
-from markov_core.family.powers import HELPERS, power_formulas
-from markov_core.family.typesetting import factored, to_sympy
+from markov_core.family.symbolic.members import formula_chain
+from markov_core.family.symbolic.powers import HELPERS, power_formulas
+from markov_core.family.symbolic.typesetting import factored, to_sympy
 from markov_core.linalg.graph import components
 
 if TYPE_CHECKING:

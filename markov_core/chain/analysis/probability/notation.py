@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, NoReturn
 import numpy as np
 
 from markov_core.caching import cached
-from markov_core.chain.analysis.probability import Step, checked_step
+from markov_core.chain.analysis.probability.events import Step, checked_step
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, quoted
 from markov_core.labels import label

@@ -191,7 +191,7 @@ class RationalFunction:
         return float(self) >= float(other)
 
     def __str__(self) -> str:
-        from markov_core.family.typesetting import as_text, to_sympy
+        from markov_core.family.symbolic.typesetting import as_text, to_sympy
 
         return as_text(to_sympy(self))
 

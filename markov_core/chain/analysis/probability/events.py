@@ -13,11 +13,10 @@ import pandas as pd
 
 from markov_core.chain.analysis import classes, transient
 from markov_core.chain.analysis.stationary import stationary
-from markov_core.chain.by_state import start_distribution, state_mask, state_series
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.transitions import Transitions, start_distribution, state_mask, state_series
 from markov_core.chain.units import parse_time
 from markov_core.errors import MarkovError, listing, whole_number
-from markov_core.linalg import uniformisation
+from markov_core.linalg import powers, uniformisation
 from markov_core.linalg.matrices import Numbers, full, indicator, is_exact
 from markov_core.numerics import Bools
 
@@ -54,7 +53,7 @@ def _onward(chain: Transitions, shares: Numbers, gap: Step) -> Numbers:
 
 
 def _back(chain: Transitions, values: Numbers, gap: Step) -> Numbers:
-    step_back = uniformisation.pulled_back if chain.is_continuous else transient.expectation_after
+    step_back = uniformisation.pulled_back if chain.is_continuous else powers.expectation_after
     return step_back(chain.entries(is_exact(values)), values, gap)
 
 

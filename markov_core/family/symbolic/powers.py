@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 import sympy
 
-from markov_core.chain.by_state import start_distribution
+from markov_core.chain.transitions import start_distribution
 from markov_core.errors import MarkovError
 from markov_core.family.moves import Chain
-from markov_core.family.rational_functions import Field, RationalFunction, coefficients
-from markov_core.family.typesetting import factored, to_sympy
+from markov_core.family.symbolic.rational_functions import Field, RationalFunction, coefficients
+from markov_core.family.symbolic.typesetting import factored, to_sympy
 from markov_core.linalg.fundamental_matrix import FundamentalMatrix
 from markov_core.linalg.matrices import indicator
 

@@ -8,11 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from markov_core.chain.analysis import probability
-from markov_core.chain.analysis.probability import Conditional, Event
-from markov_core.chain.by_state import state_mask, state_series
-from markov_core.chain.notation import At, Question, Term, Time, parse_question, state_numbers
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.analysis.probability import events
+from markov_core.chain.analysis.probability.events import Conditional, Event
+from markov_core.chain.analysis.probability.notation import (
+    At,
+    Question,
+    Term,
+    Time,
+    parse_question,
+    state_numbers,
+)
+from markov_core.chain.transitions import Transitions, state_mask, state_series
 from markov_core.errors import MarkovError
 from markov_core.linalg.matrices import Numbers, edges, from_edges, full, group_totals
 from markov_core.numerics import Bools, Ints
@@ -38,7 +44,7 @@ def _remembering(chain: Transitions, asked: Question, start: object, exact: bool
     if len(sets) > MAX_TIMES:
         raise MarkovError(f"A question may hold up to {MAX_TIMES} hitting times. Leave one out.")
     known = {term.step: state_mask(chain, term.states) for term in asked.given if fixes_start(term)}
-    matrix, (_, shares) = chain.entries(exact), probability.opening(chain, start, known, 0, exact)
+    matrix, (_, shares) = chain.entries(exact), events.opening(chain, start, known, 0, exact)
     bits = sum(state_mask(chain, list(states)) << bit for bit, states in enumerate(sets))
     memory, original = np.divmod(np.arange(size << len(sets)), size)
     tails, heads, chances = edges(matrix[original])
@@ -90,7 +96,7 @@ def _event(chain: Transitions, joined: _Remembering, terms: tuple[Term, ...]) ->
             allowed = (state_mask(chain, list(term.states)) == term.inside)[joined.original]
         else:
             allowed = joined.reached[frozenset(term.states)] == (term.relation == "≤")
-        event = probability.both(event, {term.step: allowed})
+        event = events.both(event, {term.step: allowed})
     return event
 
 
@@ -99,13 +105,13 @@ def event_probability(
 ) -> Conditional:
     joined = _remembering(chain, asked, start, exact)
     event, condition = _event(chain, joined, asked.terms), _event(chain, joined, asked.given)
-    return probability.conditional(joined.chain, event, condition, joined.start, exact)
+    return events.conditional(joined.chain, event, condition, joined.start, exact)
 
 
 def step_law(chain: Transitions, asked: Question, start: object, exact: bool) -> Numbers:
     joined = _remembering(chain, asked, start, exact)
     condition = _event(chain, joined, asked.given)
-    law = probability.smoothed(joined.chain, asked.step, condition, joined.start, exact)
+    law = events.smoothed(joined.chain, asked.step, condition, joined.start, exact)
     return group_totals(law, joined.original)
 
 

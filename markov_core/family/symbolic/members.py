@@ -9,8 +9,8 @@ from numpy.polynomial.polynomial import polyval
 from markov_core.chain.transitions import MAX_EXACT_STATES
 from markov_core.errors import MarkovError
 from markov_core.family.moves import Chain, Moves
-from markov_core.family.rational_functions import Field, Polynomial
 from markov_core.family.rules import Rules
+from markov_core.family.symbolic.rational_functions import Field, Polynomial
 from markov_core.linalg.matrices import check_states
 from markov_core.numerics import Floats
 

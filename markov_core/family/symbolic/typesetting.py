@@ -11,7 +11,7 @@ import sympy
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from markov_core.family.rational_functions import Field, Polynomial, RationalFunction
+from markov_core.family.symbolic.rational_functions import Field, Polynomial, RationalFunction
 
 _TERMS_A_LINE = 5
 

@@ -1,0 +1,1 @@
+"""Answers as formulas in the letters."""
