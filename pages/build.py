@@ -1,5 +1,7 @@
 """Build: edit the matrix and see its diagram."""
 
+from functools import partial
+
 import streamlit as st
 
 from markov_core.document.lettered_draft import expressions_in
@@ -12,11 +14,18 @@ from pages.parts.build.sliders import slider_panel
 from pages.parts.build.states import add_button, state_form
 from pages.parts.letters import letter_sliders
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, opened
+from pages.parts.widgets.display import horizontal, menu, note
 from pages.parts.widgets.render import show
 
 MOST_STATES_BESIDE = 4
 """At the projector, the diagram of a larger chain takes the whole width."""
+
+
+def import_form() -> None:
+    from pages.parts.build import importer  # It loads the file readers.
+
+    importer.import_form()
+
 
 work = workspace()
 draft = work.model.draft
@@ -32,19 +41,14 @@ with picture, st.container(key="drawn"):
     show(answer, work.model, work[DiagramSettings])
 
 with editing:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with horizontal(gap="xsmall"):
         if draft and not work.presenting:
             add_button(draft)
-            if menu := opened("Rename or remove", "states"):
-                with menu:
-                    state_form(draft)
+            menu("Rename or remove", "states", 260, partial(state_form, draft))
         if work.model.rules and not work.presenting:
             rule_tools(work.model.rules)
-        if not work.presenting and (menu := opened("Import", "import", icon=":material/upload:")):
-            from pages.parts.build.importer import import_form  # It loads the file readers.
-
-            with menu, st.container(width=460):
-                import_form()
+        if not work.presenting:
+            menu("Import", "import", 460, import_form, icon=":material/upload:")
         if not work.model.rules:
             by_columns_switch()
         rates_switch()
@@ -57,7 +61,7 @@ with editing:
     if work.model.rules:
         rule_help()
     elif not work.presenting:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with horizontal():
             if draft and draft.rates:
                 note("Type 3, 1/4 or a letter. The diagonal and the mean stay fill themselves.")
             elif draft:

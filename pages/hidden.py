@@ -9,7 +9,7 @@ from pages.parts.hidden.tables import model_picture, model_view
 from pages.parts.hidden.toolbar import toolbar
 from pages.parts.hidden.train import train_view, training_form
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import reporting, say
+from pages.parts.widgets.display import horizontal, reporting, say, stack
 from pages.parts.widgets.form import Form
 
 VIEWS = {
@@ -28,7 +28,7 @@ ANSWERS = {
 
 form, typed = Form(HiddenSettings), workspace()[TypedModel]
 view = form.settings.view
-with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+with horizontal(gap="small"):
     form.views(VIEWS)
     toolbar()
 
@@ -37,14 +37,14 @@ if view == "model":
 else:
     result, side = st.columns([9, 4], gap="medium")
     evidence = None
-    with side, st.container(gap="xsmall"):
-        with st.container(gap="xsmall"), reporting():
+    with side, stack():
+        with stack(), reporting():
             evidence = evidence_form()
         if view == "train":
             training_form()
         elif view != "sizes":
             model_picture()
-    with result, st.container(gap="xsmall"), reporting():
+    with result, stack(), reporting():
         if evidence is not None:
             ANSWERS[view](typed.model, evidence, evidence.number(workspace()[ObservationSettings]))
         elif workspace()[ObservationSettings].source == "file":

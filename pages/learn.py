@@ -6,11 +6,11 @@ from markov_core.examples.lessons import LESSONS
 from markov_core.views.learn.answers import LearnSettings, answer, verdict
 from pages.parts.shell import PAGES
 from pages.parts.stage.slider import live_slider
-from pages.parts.state.binder import action
-from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import heading, say
-from pages.parts.widgets.form import Form
-from pages.parts.widgets.render import draw_blocks, show
+from pages.parts.state.workspace import apply, workspace
+from pages.parts.widgets.blocks import draw_blocks
+from pages.parts.widgets.display import heading, horizontal, say
+from pages.parts.widgets.form import UNLABELLED, Form, button
+from pages.parts.widgets.render import show
 
 form = Form(LearnSettings)
 settings = form.settings
@@ -23,25 +23,23 @@ def ask() -> None:
         range(len(lesson.choices)),
         format_func=lesson.choices.__getitem__,
         index=None,
-        label_visibility="collapsed",
+        **UNLABELLED,
         **form.bind_entry("choices", name, settings.prediction),
     )
     reveal = form.setter(revealed=(*settings.revealed, name))
-    st.button(
-        "Show the answer", type="primary", disabled=settings.prediction is None, on_click=reveal
-    )
+    button("Show the answer", reveal, type="primary", disabled=settings.prediction is None)
 
 
 def tell() -> None:
     draw_blocks(verdict(settings), "verdict")
-    with st.container(horizontal=True):
+    with horizontal("bottom"):
         if following := dict(zip(LESSONS, list(LESSONS)[1:], strict=False)).get(name):
-            st.button("Next lesson", on_click=form.setter(view=following))
+            button("Next lesson", form.setter(view=following))
         again = form.setter(
             revealed=tuple(other for other in settings.revealed if other != name),
             choices={other: at for other, at in settings.choices.items() if other != name},
         )
-        st.button("Ask again", type="tertiary", on_click=again)
+        button("Ask again", again, type="tertiary")
 
 
 def slide(position: float, gesture: str) -> None:
@@ -53,13 +51,12 @@ def example_button(_: object) -> None:
     from markov_core.views.learn.lesson_examples import DESTINATIONS  # It loads most other pages.
 
     def open_example() -> None:
-        work = workspace()
-        work.commit(DESTINATIONS[name].open(work.document))
-        work.destination = DESTINATIONS[name].page
+        apply(DESTINATIONS[name].open)
+        workspace().destination = DESTINATIONS[name].page
 
     if name in DESTINATIONS:
         label = f"Open this example on {PAGES[DESTINATIONS[name].page]}"
-        st.button(label, icon=":material/arrow_forward:", on_click=action(open_example))
+        button(label, open_example, icon="arrow_forward")
 
 
 form.views({title: title for title in LESSONS}, label="Lesson")

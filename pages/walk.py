@@ -1,55 +1,42 @@
 """Walk: simulate the chain, and compare the walk with the exact answers."""
 
-import streamlit as st
+from typing import Any
 
-from markov_core.files.export.walk_file import check_walk_size, walk_csv
-from markov_core.views.walk.answers import PATH_STEPS, answer, pattern_of
-from markov_core.views.walk.simulated import WalkSettings, simulate
-from pages.parts.over_time import walk_page
+from markov_core.document.chain_model import ChainModel
+from markov_core.views.walk.answers import PATH_JUMPS, PATH_STEPS, answer
+from markov_core.views.walk.simulated import StaySettings, WalkSettings
+from pages.parts.chain_page import show_chain_page
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.download import download
+from pages.parts.widgets.chain_controls import pattern_control, start_control
 from pages.parts.widgets.form import Form
-from pages.parts.widgets.pattern import pattern_control
-from pages.parts.widgets.render import show
-from pages.parts.widgets.start import seed_control, start_control
 
-VIEWS = {"play": "Play", "crowd": "Crowd", "path": "Path", "shares": "Shares", "pattern": "Pattern"}
-
-model, form = workspace().model, Form(WalkSettings)
-settings = form.settings
+model = workspace().model
+in_time = model.chain.is_continuous
+form: Form[Any] = Form(StaySettings if in_time else WalkSettings)
+settings, noun = form.settings, "jump" if in_time else "step"
+VIEWS = {view: view.capitalize() for view in form.choices("view")}
 
 
-def walk_file() -> bytes:
-    path = simulate(model, settings).path
-    check_walk_size(path)
-    return walk_csv(path)
+def controls() -> None:
+    if not in_time and model.chain.absorbing_states() and settings.view != "crowd":
+        form.toggle("stop", "Stop on absorption")
+    start_control(width=290 if isinstance(model.start, dict) else 170)
+    if settings.view == "crowd":
+        form.number("walkers", "Walkers", step=100, width=150)
+        form.number("crowd_steps", "Steps", step=10, placeholder="Automatic", width=170)
+    else:
+        form.number(f"{noun}s", f"{noun}s".capitalize(), step=1_000, width=160)
+    Form(ChainModel).seed()
 
 
-def step_control() -> None:
+def below() -> None:
+    length, drawn = (settings.jumps, PATH_JUMPS) if in_time else (settings.steps, PATH_STEPS)
     if settings.view == "play":
-        form.number("step", "How it drew step", also="reach", width=150)
-    elif settings.view == "path" and settings.steps > PATH_STEPS:
-        form.number("first", "From step", step=PATH_STEPS, width=150)
+        form.number("step", f"How it drew {noun}", also=lambda step: {"reach": step}, width=150)
+    elif settings.view == "path" and length > drawn:
+        form.number("first", f"From {noun}", step=drawn, width=150)
+    elif settings.view == "pattern":
+        pattern_control(form, "pattern", "Pattern", settings.pattern_of(model))
 
 
-if model.chain.is_continuous:
-    walk_page()
-else:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        form.views(VIEWS)
-        st.space("stretch")
-        if model.chain.absorbing_states() and settings.view != "crowd":
-            form.toggle("stop", "Stop on absorption")
-        start_control(width=290 if isinstance(model.start, dict) else 170)
-        if settings.view == "crowd":
-            form.number("walkers", "Walkers", step=100, width=150)
-            form.number("crowd_steps", "Steps", step=10, placeholder="Automatic", width=170)
-        else:
-            form.number("steps", "Steps", step=1_000, width=160)
-        seed_control()
-        if not workspace().presenting and settings.view != "crowd":
-            download("CSV", "walk.csv", walk_file)
-
-    if settings.view == "pattern":
-        pattern_control(form, "pattern", "Pattern", pattern_of(model, settings))
-    show(answer, model, settings, below=step_control, widths=(6, 4))
+show_chain_page(answer, form, VIEWS, controls, below, widths=(6, 4))

@@ -111,6 +111,11 @@ class ChainModel:
         return self.chain
 
     @property
+    def either(self) -> MarkovChain | ContinuousChain:
+        """The chain, for a question that each kind answers in its own way."""
+        return self.continuous if self.chain.is_continuous else self.discrete
+
+    @property
     def has_rates(self) -> bool:
         """Whether what is typed is rates. The last valid chain may be of the other kind."""
         typed = self.draft or self.rules

@@ -30,8 +30,10 @@ def to_json(excerpt: Excerpt) -> str:
 
 
 def from_json(data: bytes | str, kind_of: KindOfKey) -> Excerpt:
-    """What this release or an earlier one saved."""
-    return from_fields(_fields(data), kind_of)
+    """What this release or an earlier one saved. What belongs to a tab is not taken from it."""
+    found = from_fields(_fields(data), kind_of)
+    whole = Excerpt(found.model)
+    return found._replace(settings={k: v for k, v in found.settings.items() if whole.covers(k)})
 
 
 def saved_model(data: bytes | str) -> ChainModel:

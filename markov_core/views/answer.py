@@ -32,7 +32,7 @@ class Answer:
     provenance: Blocks = ()
     """For a report: what it was made from, such as how a file was read."""
     files: Sequence[File] = ()
-    """More for Share to offer."""
+    """Downloads, offered under the answer."""
 
 
 class View(NamedTuple):

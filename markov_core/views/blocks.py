@@ -1,6 +1,6 @@
 """What an answer is made of. Figures and tables are made only when they are shown."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from markov_core.caching import cached, cached_property
+from markov_core.caching import cached_property
 from markov_core.chain.transitions import Transitions
 from markov_core.files.export.spreadsheet import to_csv
 from markov_core.plots.diagram.layout import Places
@@ -29,15 +29,15 @@ Blocks = Sequence[Block | Text]
 
 @dataclass(frozen=True, eq=False)
 class Figure(Block):
-    make: Callable[[int], go.Figure]
-    """Given the height in pixels."""
+    make: Callable[..., go.Figure]
+    """Given `height=`, in pixels."""
     alt: str
     """What it shows, for a screen reader."""
     height: int = 390
 
-    @cached
-    def at(self, height: int) -> go.Figure:
-        return in_turn(partial(self.make, height))
+    @cached_property
+    def figure(self) -> go.Figure:
+        return in_turn(partial(self.make, height=self.height))
 
 
 class Triangle(Figure):
@@ -89,14 +89,19 @@ class Formula(Block):
     """Whether a page offers its source."""
 
 
+def aligned(lines: Iterable[str]) -> Formula:
+    """Each line has one `&`, before the sign on which they line up."""
+    return Formula(r"\begin{aligned}" + r" \\[2pt] ".join(lines) + r"\end{aligned}")
+
+
 @dataclass(frozen=True, eq=False)
 class Diagram(Block):
     """A chain's diagram. The present chain's states stand where every page has them."""
 
     chain: Transitions
     places: Places | None = None
-    height: int = 480
-    controls: bool = True
+    height: int = 400
+    controls: bool = False
     """Whether a crowded one gets ways to thin it out."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Those of `mc.diagram`."""

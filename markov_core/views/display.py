@@ -1,11 +1,13 @@
 """How any page is shown."""
 
-from typing import Annotated, Any, Literal
+from dataclasses import field, replace
+from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta
 
 from markov_core.chain.transitions import Transitions
-from markov_core.document.settings import Settings, State
+from markov_core.document.chain_model import Places
+from markov_core.document.settings import Renaming, Settings, State
 from markov_core.plots.diagram.thinning import READABLE_EDGES
 
 
@@ -21,7 +23,14 @@ class ScreenSettings(Settings, key="screen", viewing=("presenting", "sharing")):
 
 
 class ReportSettings(Settings, key="report"):
-    title: str = "Report"
+    title: Annotated[str, Meta(max_length=200)] = "Report"
+
+
+class Collected(Settings, key="screen.report"):
+    """The answers added to the report. They are HTML, so no link or saved file may bring any."""
+
+    sections: tuple[tuple[str, bytes], ...] = ()
+    """Each is a heading, and the section as `report.packed` gives it."""
 
 
 class DiagramSettings(Settings, key="chain.diagram"):
@@ -32,6 +41,11 @@ class DiagramSettings(Settings, key="chain.diagram"):
     """The percentage of all moves to draw; by default, a readable amount."""
     values: bool = False
     """Arrows show their values, not their letters."""
+    places: Places = field(default_factory=dict)
+    """Where the states of a chain too large to draw whole were dragged to."""
+
+    def followed(self, renaming: Renaming) -> Self:
+        return replace(super().followed(renaming), places={})
 
     def of(self, chain: Transitions) -> dict[str, Any]:
         """The options of `mc.diagram` for this chain."""

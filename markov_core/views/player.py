@@ -27,7 +27,10 @@ class Player(Block):
     """The same for the same film, so that a pause does not load it again."""
     step: int = 0
     follows: type[Settings] | None = None
-    """The settings whose `field` is told where the player pauses."""
+    """The settings whose `field` is told where the player pauses.
+
+    If the chain is not the present one, their `places` are told where its states are dragged.
+    """
     field: str = "step"
     places: Places | None = None
     height: int = 330

@@ -1,9 +1,11 @@
 """A report: answers as one HTML file that needs no server and no network."""
 
+import json
 import re
+import zlib
 from base64 import b64encode
 from collections.abc import Sequence
-from functools import cache, singledispatch
+from functools import cache, partial, singledispatch
 from typing import Any, NamedTuple
 
 import jinja2
@@ -14,11 +16,11 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError
 from markov_core.files.export.latex_names import names_set_aside
 from markov_core.plots import web
-from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.figure import scene_figure
 from markov_core.plots.diagram.geometry import scene_of
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, File, Formula, Later, Table
+from markov_core.views.letters.entries import labelled_graph
 from markov_core.views.player import Player
 from markov_core.views.sentences import Problem, Text
 
@@ -46,6 +48,16 @@ def section(heading: str, answer: Answer, model: ChainModel | None = None) -> Se
     body = _macros().answer(heading, _element(answer.sentence, model), working=working, **parts)
     provenance = answer.provenance or (_matrix(model) if model else ())
     return Section(heading, body, _blocks(provenance, model))
+
+
+def packed(part: Section) -> bytes:
+    """Small enough for a browser's tab to keep a whole report."""
+    return zlib.compress(json.dumps(part).encode())
+
+
+def unpacked(content: bytes) -> Section:
+    heading, body, provenance = json.loads(zlib.decompress(content))
+    return Section(heading, Markup(body), Markup(provenance))
 
 
 def _matrix(model: ChainModel) -> Blocks:
@@ -97,7 +109,7 @@ def _formula(block: Formula, model: ChainModel | None) -> Markup:
 
 @_element.register
 def _figure(block: Figure, model: ChainModel | None) -> Markup:
-    return Markup(web.figure_html(block.at(block.height), block.alt))
+    return Markup(web.figure_html(block.figure, block.alt))
 
 
 def _places(block: Diagram | Player, model: ChainModel | None) -> Any:
@@ -107,14 +119,14 @@ def _places(block: Diagram | Player, model: ChainModel | None) -> Any:
 
 @_element.register
 def _diagram(block: Diagram, model: ChainModel | None) -> Markup:
-    scene = scene_of(chain_digraph(block.chain, **block.options), _places(block, model))
-    figure = Figure(lambda height: scene_figure(scene, height), "Transition diagram", block.height)
+    scene = scene_of(labelled_graph(block.chain, model, **block.options), _places(block, model))
+    figure = Figure(partial(scene_figure, scene), "Transition diagram", block.height)
     return _blocks([figure, Text("{}", scene.graph.hidden)], model)
 
 
 @_element.register
 def _player(block: Player, model: ChainModel | None) -> Markup:
-    scene = scene_of(chain_digraph(block.chain, among=block.cast), _places(block, model))
+    scene = scene_of(labelled_graph(block.chain, model, among=block.cast), _places(block, model))
     return Markup(web.player_html(scene, block.make(scene.graph.positions), block.alt, block.step))
 
 

@@ -6,6 +6,8 @@ never read as markup unless it is a `Text` itself. Never build a template from u
 
 import html
 import re
+from collections.abc import Sequence
+from numbers import Integral
 from typing import ClassVar
 
 _BOLD = re.compile(r"\*\*(.+?)\*\*")
@@ -14,14 +16,15 @@ _BOLD = re.compile(r"\*\*(.+?)\*\*")
 class Text:
     """Running text, or a phrase inside another.
 
-    >>> Text("From {} it is {}.", "<b>", Text("**{}**", "50%")).markup
-    'From &lt;b&gt; it is <b>50%</b>.'
+    >>> Text("From {} it takes {} steps.", "<b>", Text("**{}**", 1200)).markup
+    'From &lt;b&gt; it takes <b>1,200</b> steps.'
     """
 
     tag: ClassVar[str] = "p class='plain'"
 
     def __init__(self, template: str, *values: object) -> None:
-        self.template, self.values = template, values
+        self.template = template
+        self.values = [f"{v:,}" if isinstance(v, Integral) else v for v in values]
 
     def __str__(self) -> str:
         return _BOLD.sub(r"\1", self.template).format(*map(str, self.values))
@@ -37,6 +40,17 @@ class Text:
     @property
     def element(self) -> str:
         return f"<{self.tag}>{self.markup}</{self.tag.split()[0]}>"
+
+
+def joined(parts: Sequence[object], between: str = ", ", last: str | None = None) -> Text:
+    """One phrase made of several.
+
+    >>> joined(["a", Text("**b**"), "c"], last=" and ").markup
+    'a, <b>b</b> and c'
+    """
+    *others, final = ["{}"] * len(parts) or [""]
+    template = between.join(others) + (last or between) + final if others else final
+    return Text(template, *parts)
 
 
 class Sentence(Text):

@@ -13,13 +13,10 @@ from markov_core.plots.diagram.digraph import chain_digraph
 from markov_core.plots.diagram.geometry import scene_of
 from markov_core.plots.diagram.svg import thumbnail_svg
 from markov_core.views.build.gallery import GallerySettings
-from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import close, say
-from pages.parts.widgets.form import Form
+from pages.parts.widgets.display import close, horizontal, say, stack
+from pages.parts.widgets.form import Form, button, select
 
-MENU_KEY = "gallery"
-"""Of the popover that holds the picker, which closes on loading."""
 _SHELVES = {"Models": MODELS, "In continuous time": RATE_MODELS, "One concept each": CONCEPTS}
 
 
@@ -27,20 +24,18 @@ def gallery_picker() -> None:
     """The names, a line on the chosen one, and any parameters that have no letter."""
     form = Form(GallerySettings)
     entry = form.settings.entry
-    with st.container(key="shelves", gap="xsmall"):
+    with stack(key="shelves"):
         for shelf, entries in _SHELVES.items():
-            names = [each.name for each in entries]
-            shown = entry.name if entry.name in names else None
-            bound = bind(f"gallery {shelf}", shown, _choose)
-            st.pills(shelf, names, format_func=_pictured, wrap=True, **bound)
+            names = {each.name: _pictured(each.name) for each in entries}
+            select(shelf, names, entry.name, _choose, f"gallery {shelf}", st.pills, wrap=True)
     say("**{}.** {}", entry.name, entry.shows)
-    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+    with horizontal("bottom", gap="medium"):
         for each, value in form.settings.chosen.items():
             bound = form.bind_entry("values", each.name, value)
             st.slider(each.label, each.least, each.most, **bound)
-    with st.container(horizontal=True):
-        st.button("Load this chain", type="primary", on_click=_load)
-        st.button("Start a blank chain", on_click=_load_blank)
+    with horizontal():
+        button("Load this chain", _load, type="primary")
+        button("Start a blank chain", _load_blank)
 
 
 @cache
@@ -57,15 +52,13 @@ def _choose(name: str | None) -> None:
         workspace().change(GallerySettings, name=name)
 
 
-@action
 def _load() -> None:
     settings = workspace()[GallerySettings]
     values = {each.name: value for each, value in settings.chosen.items()}
     workspace().load(settings.entry.build(**values))
-    close(MENU_KEY)
+    close("gallery")
 
 
-@action
 def _load_blank() -> None:
     workspace().load(ChainModel.of(MarkovChain([["1"]], ["A"]), "New chain"), page="build")
-    close(MENU_KEY)
+    close("gallery")

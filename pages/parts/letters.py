@@ -2,16 +2,15 @@
 
 from functools import partial
 
-import streamlit as st
-
-from markov_core.document.letters import Letters, values_in_words
+from markov_core.document.document import Document
+from markov_core.document.letters import values_in_words
 from markov_core.views.display import DiagramSettings
 from markov_core.views.letters.sweep import SweepSettings
 from pages.parts.stage.grid import text_grid
 from pages.parts.stage.sheet import Sheet
 from pages.parts.stage.slider import live_slider
-from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, notice, opened, problem
+from pages.parts.state.workspace import apply, workspace
+from pages.parts.widgets.display import horizontal, menu, note, notice, problem
 from pages.parts.widgets.form import Form
 
 _SLIDER_WIDTH = 232
@@ -22,7 +21,7 @@ def letter_sliders(beside_editor: bool = False, sweeps: bool = False) -> None:
     model = workspace().model
     if not model.letters:
         return
-    with st.container(horizontal=True, vertical_alignment="center", key="letters"):
+    with horizontal(key="letters"):
         for name, letter in model.letters.items():
             label = f"{name} · {letter.meaning}" if beside_editor and letter.meaning else name
             live_slider(
@@ -35,9 +34,7 @@ def letter_sliders(beside_editor: bool = False, sweeps: bool = False) -> None:
                 help=letter.meaning or None,
                 width=_SLIDER_WIDTH,
             )
-        if menu := opened("Ranges", "letter ranges", type="tertiary"):
-            with menu, st.container(width=400):
-                _ranges(model.letters)
+        menu("Ranges", "letter ranges", 400, _ranges, type="tertiary")
         if sweeps:
             form = Form(SweepSettings)
             form.toggle("on", "Sweep", help="Plot a number of this answer against a letter.")
@@ -58,7 +55,8 @@ def _slide(name: str, value: float, gesture: str) -> None:
         work.commit(work.document.set_letters({name: letter.at(value)}), gesture)
 
 
-def _ranges(letters: Letters) -> None:
+def _ranges() -> None:
+    letters = workspace().model.letters
     cells = tuple((letter.least, letter.most, letter.step) for letter in letters.values())
     sheet = Sheet(tuple(letters), ("From", "To", "Step"), cells)
     text_grid(sheet, "letter range table", _store_ranges, "The range of each letter")
@@ -67,7 +65,5 @@ def _ranges(letters: Letters) -> None:
 
 
 def _store_ranges(sheet: Sheet) -> None:
-    work = workspace()
-    rows = zip(work.model.letters.items(), sheet.cells, strict=False)
-    ranged = {name: letter.ranged(*cells) for (name, letter), cells in rows}
-    work.commit(work.document.set_letters(ranged))
+    rows = zip(workspace().model.letters.items(), sheet.cells, strict=False)
+    apply(Document.set_letters, {name: letter.ranged(*cells) for (name, letter), cells in rows})

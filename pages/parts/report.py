@@ -1,27 +1,50 @@
-"""The Report menu: the answers collected so far, and the file that holds them."""
+"""Collecting answers for a report. Jinja is loaded only once there is one."""
 
-import streamlit as st
+from functools import partial
 
-from markov_core.views.display import ReportSettings
+from markov_core.document.chain_model import ChainModel
+from markov_core.errors import MarkovError
+from markov_core.views.answer import Answer
+from markov_core.views.display import Collected, ReportSettings
+from markov_core.views.host import in_turn
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, say
+from pages.parts.widgets.display import horizontal, note, say
 from pages.parts.widgets.download import download
-from pages.parts.widgets.form import Form
+from pages.parts.widgets.form import Form, button
+
+MAX_REPORT_SECTIONS = 40
+
+
+def report_button(answer: Answer, part: str = "") -> None:
+    """`part` names an answer other than the page's main one."""
+    heading = ": ".join(filter(None, [*workspace().shown.views[-2:], part]))
+    add = partial(_add, heading, answer, workspace().model_on_show)
+    button("Add to report", add, icon="note_add", type="tertiary", key=f"report {part}")
+
+
+def _add(heading: str, answer: Answer, model: ChainModel | None) -> None:
+    from markov_core.views.report import packed, section
+
+    sections = workspace()[Collected].sections
+    if len(sections) >= MAX_REPORT_SECTIONS:
+        raise MarkovError(f"A report holds {MAX_REPORT_SECTIONS} answers. Remove one under Report.")
+    new = heading, in_turn(lambda: packed(section(heading, answer, model)))
+    workspace().put(Collected((*sections, new)))
 
 
 def report_menu() -> None:
-    from markov_core.views.report import report_html  # Jinja is loaded only for a report.
+    from markov_core.views.report import report_html, unpacked
 
-    form, sections = Form(ReportSettings), workspace().report
-    form.text("title", "Title", max_chars=200)
-    for at, section in enumerate(sections):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            say("{}. {}", at + 1, section.heading)
-            st.button("Remove", f"unreport {at}", on_click=_remove, args=(at,), type="tertiary")
-    title = form.settings.title
-    download("Download", "report.html", lambda: report_html(title, sections), type="primary")
+    form, sections = Form(ReportSettings), workspace()[Collected].sections
+
+    def html() -> str:
+        return report_html(form.settings.title, [unpacked(content) for _, content in sections])
+
+    form.text("title", "Title")
+    for at, (heading, _) in enumerate(sections):
+        with horizontal():
+            say("{}. {}", at + 1, heading)
+            rest = Collected(sections[:at] + sections[at + 1 :])
+            button("Remove", workspace().put, rest, key=f"unreport {at}", type="tertiary")
+    download("Download", "report.html", html, type="primary")
     note("One HTML file, which opens with no server. Download it before you close this tab.")
-
-
-def _remove(at: int) -> None:
-    del workspace().report[at : at + 1]

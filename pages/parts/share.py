@@ -16,15 +16,15 @@ from markov_core.errors import listing
 from markov_core.files.export.code import latex_matrix, python_snippet
 from markov_core.files.export.matrix_file import matrix_to_csv
 from markov_core.files.source import Source
+from markov_core.plots.diagram.svg import scene_svg
 from markov_core.views.catalogue import kind_of
-from markov_core.views.display import ScreenSettings
+from markov_core.views.display import DiagramSettings, ScreenSettings
 from markov_core.views.host import in_turn
-from pages.parts.stage.diagram import diagram_exports
+from pages.parts.stage.diagram import scene_for
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import close, note, notice
+from pages.parts.widgets.display import close, horizontal, note, notice
 from pages.parts.widgets.download import download
 from pages.parts.widgets.form import Form
-from pages.parts.widgets.render import draw_blocks
 from pages.parts.widgets.upload import uploader
 
 MAX_DOCUMENT_MEGABYTES = 50
@@ -34,9 +34,8 @@ MAX_QR_CHARACTERS = 1_200
 
 def share_menu(page: str) -> None:
     work = workspace()
-    answer, with_chain = work.shown.answer, work.shown.with_chain
-    model = (answer and answer.model) or (work.model if with_chain else None)
-    excerpt = work.document.excerpt(page, with_chain)
+    answer, model = work.shown.answer, work.model_on_show
+    excerpt = work.document.excerpt(page, work.shown.with_chain)
     forms = {"link": "Link", "files": "Files"}
     forms |= {"latex": "LaTeX"} if model else {}
     forms |= {"python": "Python"} if answer and answer.python else {}
@@ -53,7 +52,6 @@ def share_menu(page: str) -> None:
         if form == "link":
             notice("This page is too large for a link. Share it as a file, which Save opens.")
         _files(excerpt, model)
-        draw_blocks(answer.files if answer else (), "share")
     if form in ("link", "files"):
         _say_what_stays(excerpt)
 
@@ -85,11 +83,15 @@ def _link(link: str) -> None:
 
 
 def _files(excerpt: Excerpt, model: ChainModel | None) -> None:
-    with st.container(horizontal=True):
+    with horizontal():
         download("This page as JSON", f"{excerpt.page}.json", lambda: saved.to_json(excerpt))
         if model:
             download("Matrix as CSV", "chain.csv", lambda: matrix_to_csv(model.chain))
-            diagram_exports(model)
+            thinning = workspace()[DiagramSettings].of(model.chain)
+            scene = scene_for("export", model.chain, model.places, **thinning)
+            download("Diagram as SVG", "diagram.svg", lambda: scene_svg(scene))
+            if scene.graph.hidden:
+                note("{} Choose what the diagram shows on Build.", scene.graph.hidden)
 
 
 def _say_what_stays(excerpt: Excerpt) -> None:

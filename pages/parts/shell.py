@@ -7,18 +7,26 @@ import streamlit as st
 
 from markov_core.document.chain_model import LONGEST_TITLE, ChainModel
 from markov_core.errors import counted
-from markov_core.views.display import ScreenSettings
+from markov_core.views.display import Collected, ScreenSettings
 from markov_core.views.host import hosted_by
 from pages.parts.gallery import gallery_picker
-from pages.parts.letters import letter_sliders
 from pages.parts.report import report_menu
 from pages.parts.share import save_menu, share_menu
 from pages.parts.state import keeper
 from pages.parts.state.binder import bind, host
 from pages.parts.state.status import status_bar
 from pages.parts.state.workspace import Shown, workspace
-from pages.parts.widgets.display import note, notice, opened, problem, reporting
-from pages.parts.widgets.form import Form
+from pages.parts.widgets.display import (
+    horizontal,
+    menu,
+    note,
+    notice,
+    opened,
+    problem,
+    reporting,
+    stack,
+)
+from pages.parts.widgets.form import Form, button
 
 PAGES = {
     "build": "Build",
@@ -39,12 +47,8 @@ _PRESENTING_STYLE = (_HERE / "presenting.css").read_text(encoding="utf-8")
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
 
+@status_bar()
 def show(page: str, run: Callable[[], object]) -> None:
-    with status_bar():
-        _show(page, run)
-
-
-def _show(page: str, run: Callable[[], object]) -> None:
     st.set_page_config(page_title=f"{PAGES[page]} · Markov Lab", layout="wide")
     st.logo(_LOGO)
     keeper.open_link()
@@ -55,18 +59,16 @@ def _show(page: str, run: Callable[[], object]) -> None:
     work.shown = Shown(with_chain=page in _PAGES_OF_THE_CHAIN, views=[PAGES[page]])
     st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if work.presenting else ''}</style>")
     with hosted_by(host()):
-        with st.container(gap="xsmall"):
+        with stack():
             with st.container(key="unseen"):
                 keeper.keep_in_tab()
             sharing = _header(page)
-            if page in _PAGES_OF_THE_CHAIN and page not in ("build", "metropolis"):
-                letter_sliders(sweeps=True)
             if work.problem:
                 problem(work.problem)
         with st.container(), reporting():
             run()
         if sharing:  # Last, since it shares what the page has shown.
-            with sharing, st.container(width=420), reporting():
+            with sharing, reporting():
                 share_menu(page)
 
 
@@ -79,44 +81,30 @@ def apologise(_: Exception) -> bool:
 
 def _header(page: str) -> st.delta_generator.DeltaGenerator | None:
     """Returns the Share menu, if it is open."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="header"):
+    with horizontal(gap="xsmall", key="header"):
         st.html(f"<h1 class='page-title'>{PAGES[page]}</h1>", width="content")
         if page in _PAGES_OF_THE_CHAIN:
             _chain_title(page)
         st.space("stretch")
-        _undo_buttons()
+        history = workspace().history
+        for label, steps, move in (
+            ("Undo", history.past, history.undo),
+            ("Redo", history.future, history.redo),
+        ):
+            button(label, _travel, move, icon=label.lower(), disabled=not steps, type="tertiary")
         if page in _PAGES_OF_THE_CHAIN:
-            _menu("Gallery", "collections_bookmark", gallery_picker, 680)
-        if sections := len(workspace().report):
-            _menu(f"Report ({sections})", "description", report_menu, 420)
-        _menu("Save", "save", save_menu, 380)
-        sharing = opened("Share", "share", icon=":material/share:")
+            menu("Gallery", "gallery", 680, gallery_picker, icon=":material/collections_bookmark:")
+        if count := len(workspace()[Collected].sections):
+            menu(f"Report ({count})", "report", 420, report_menu, icon=":material/description:")
+        menu("Save", "save", 380, save_menu, icon=":material/save:")
+        sharing = opened("Share", "share", 420, icon=":material/share:")
         Form(ScreenSettings).toggle("presenting", "Present")
     return sharing
 
 
-def _menu(label: str, icon: str, fill: Callable[[], None], width: int) -> None:
-    if menu := opened(label, label.split()[0].lower(), icon=f":material/{icon}:"):
-        with menu, st.container(width=width), reporting():
-            fill()
-
-
-def _undo_buttons() -> None:
-    work = workspace()
-
-    def travel(move: Callable[[], None]) -> None:
-        move()
-        work.problem = ""
-
-    history = work.history
-    for label, steps, move in (
-        ("Undo", history.past, history.undo),
-        ("Redo", history.future, history.redo),
-    ):
-        icon = f":material/{label.lower()}:"
-        st.button(
-            label, on_click=travel, args=(move,), disabled=not steps, type="tertiary", icon=icon
-        )
+def _travel(move: Callable[[], None]) -> None:
+    move()
+    workspace().problem = ""
 
 
 def _chain_title(page: str) -> None:
@@ -133,9 +121,9 @@ def _chain_title(page: str) -> None:
             # Metropolis draws chains of its own, which the title must not seem to name.
             role = "Present chain: " if page == "metropolis" else ""
             note(role + "{} · {}", model.title, counted(len(model.chain), "state"))
-    if page == "build" and (menu := opened("Title", "titling", type="tertiary")):
+    if page == "build" and (inside := opened("Title", "titling", 320, type="tertiary")):
         bound = bind("model.title", model.title, _retitle)
-        menu.text_input("The chain's title", max_chars=LONGEST_TITLE + 10, width=320, **bound)
+        inside.text_input("The chain's title", max_chars=LONGEST_TITLE + 10, **bound)
 
 
 def _retitle(title: str) -> None:

@@ -1,9 +1,10 @@
 import numpy as np
-from streamlit.testing.v1 import AppTest
 
 from markov_core.chain.markov_chain import MarkovChain
+from markov_core.views.fit.rates.settings import RateSettings
+from markov_core.views.reading.settings import Dataset, ReadingSettings
 from pages.parts.stage.assets import ADDRESS, ROUTES
-from tests.app.driver import checked, open_page, sentences, work
+from tests.app.driver import checked, click, open_page, sentences, work
 from tests.app.stage import figures, parts, send, slide
 from tests.chains import scattered
 
@@ -40,22 +41,23 @@ def test_a_row_keeps_its_proportions_through_a_drag_to_one_and_back():
     assert len(work(app).history.past) == steps + 1
 
 
-def _picker():
-    import streamlit as st
-
-    from pages.parts.stage.drawing import arrow_picker
-
-    state = st.session_state
-    allowed = state.setdefault("allowed", {("a", "b")})
-    arrow_picker(list("abc"), allowed, "moves", lambda now: state.update(allowed=now), "Moves")
-
-
 def test_a_state_dragged_across_one_and_dropped_on_another_allows_only_the_last_move():
-    app = AppTest.from_function(_picker, default_timeout=60).run()
+    rows = [f"{who},{at * at + who},{s}" for who in range(3) for at, s in enumerate("aabbcc")]
+    visits = ReadingSettings(Dataset("Visits", text="\n".join(["id,time,state", *rows])))
+    app = open_page("fit", None, visits, RateSettings(True, observed="visits"))
     for target in (0, 1):
-        send(app, "moves", kind="arrow", gesture="one drag", **{"from": 2, "to": target})
-    send(app, "moves", kind="cut", **{"from": 0, "to": 1})
-    assert app.session_state["allowed"] == {("c", "b")}
+        send(app, "allowed moves", kind="arrow", gesture="one drag", **{"from": 2, "to": target})
+    send(app, "allowed moves", kind="cut", **{"from": 0, "to": 1})
+    assert work(app)[RateSettings].allowed == (("b", "c"), ("c", "b"))
+
+
+def test_a_state_dragged_in_a_sampler_is_in_the_document_and_goes_with_its_chain():
+    app = open_page("metropolis")
+    (player,) = parts(app, "player")
+    send(app, player, node=0, spot=[0, 150])
+    places = work(app).document.excerpt("metropolis").settings["metropolis.hastings"].places
+    assert places["1"][1] != places["2"][1] == places["3"][1]
+    assert work(click(app, "Use this chain on the other pages")).model.places == places
 
 
 def test_scripts_are_served_under_any_prefix():

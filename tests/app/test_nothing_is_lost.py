@@ -5,10 +5,13 @@ import json
 import pytest
 
 from markov_core.document import saved
+from markov_core.document.document import Excerpt
 from markov_core.document.links import link_to
+from markov_core.views.display import Collected
+from markov_core.views.report import unpacked
 from pages.parts.shell import PAGES
 from tests.app import stage
-from tests.app.driver import checked, open_page, work
+from tests.app.driver import checked, click, open_page, work
 from tests.app.touring import change_every_setting, on_show, views
 
 
@@ -51,3 +54,13 @@ def test_every_view_comes_back_the_same(page):
         work(app).commit(before)
         app.run()
     assert changes
+
+
+def test_a_report_survives_a_restart_but_no_link_brings_one():
+    app = click(open_page("converge"), "Add to report")
+    ((heading, content),) = work(after_a_restart("converge", app))[Collected].sections
+    assert heading == "Converge: Flow"
+    assert "58.2%" in unpacked(content).body
+    planted = Excerpt(None, {Collected.key: Collected(((heading, b"HTML"),))}, "converge")
+    opened = open_page("converge", link=link_to(planted, "").removeprefix("?chain="))
+    assert not work(opened)[Collected].sections

@@ -74,9 +74,9 @@ def test_walk_and_reversal_speak_of_time():
 def test_a_dated_history_is_read_by_rows_by_years_and_as_rates():
     app = open_page("fit", None, ReadingSettings(Dataset("Ratings", text=RATINGS)))
     assert "no length of time" in sentences(app, "note")
-    checked(app.segmented_control(key="fit step").set_value("period").run())
+    checked(app.radio(key="fit step").set_value("period").run())
     assert work(app)[ReadingSettings].data.choices.every == "year"
-    checked(app.segmented_control(key="fit step").set_value("rates").run())
+    checked(app.radio(key="fit step").set_value("rates").run())
     for _ in range(2):  # The rows are changes, and the firms were watched to the end.
         checked(next(b for b in app.button if b.key and b.key.endswith("option 0")).click().run())
     assert work(app)[RateSettings] == RateSettings(True, observed="changes", hold_last=True)

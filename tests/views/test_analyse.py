@@ -67,7 +67,7 @@ def shown(answer, asked=True):
             elif isinstance(block, Columns):
                 yield from pieces([each for part in block.parts for each in part])
             elif isinstance(block, Figure):
-                go.Figure(block.at(300).to_dict())
+                go.Figure(block.figure.to_dict())
             elif isinstance(block, Table):
                 yield from (" | ".join(row) for row in block.printed.to_numpy()[:30])
             elif isinstance(block, Formula | Text):

@@ -43,7 +43,7 @@ def test_halves_are_written_as_they_were_typed():
 
 def test_history_takes_a_horizon():
     (figure,) = blocks(answer(CITY, ConvergeSettings("history", horizon=400)), Figure)
-    assert max(len(trace.y) for trace in figure.at(300).data) == 401
+    assert max(len(trace.y) for trace in figure.figure.data) == 401
 
 
 def test_the_gap_and_mixing_time_explain_the_distance():

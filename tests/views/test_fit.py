@@ -54,7 +54,7 @@ def every_view(found, monkeypatch):
             continue
         result = answer(found, FitView(view))
         for figure in blocks(result, Figure):
-            assert len(go.Figure(figure.at(330).to_dict()).to_json()) < 1_000_000
+            assert len(go.Figure(figure.figure.to_dict()).to_json()) < 1_000_000
         assert all(table.csv() and table.printed.size for table in blocks(result, Table))
         assert all(file.make() for file in result.files)
         assert "nan" not in words(result).lower().split()

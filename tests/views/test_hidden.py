@@ -69,7 +69,7 @@ def drawn(blocks):
         if isinstance(block, Columns):
             count += sum(map(drawn, block.parts))
         elif isinstance(block, Figure):
-            count += bool(go.Figure(block.at(300).to_dict()).data)
+            count += bool(go.Figure(block.figure.to_dict()).data)
         elif isinstance(block, Table):
             count += not block.printed.empty
     return count
@@ -194,6 +194,6 @@ def test_the_shading_follows_the_path_over_the_dates():
 def test_a_long_sequence_sends_a_small_picture(title):
     hmm = hidden_samples()[title].model
     seen = evidence.simulated(hmm, 200_000, 1)
-    figure = decode.answer(hmm, seen, 0, DecodeSettings(window=(1, 10**9))).picture[0].at(300)
+    figure = decode.answer(hmm, seen, 0, DecodeSettings(window=(1, 10**9))).picture[0].figure
     assert len(figure.to_json()) < 250_000
     assert list(figure.layout.xaxis.range) == [0.5, 200_000.5]

@@ -50,7 +50,7 @@ def swept(view, model, settings, **options):
     present = view.answer(model, settings)
     chosen = sweep.SweepSettings(**options)
     answer = sweep.answer(view.answer, (model, settings), present, model, chosen)
-    go.Figure(blocks(answer, Figure)[0].at(300).to_dict())
+    go.Figure(blocks(answer, Figure)[0].figure.to_dict())
     return answer
 
 

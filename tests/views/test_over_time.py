@@ -17,8 +17,10 @@ from markov_core.examples.gallery import GALLERY, RATE_MODELS
 from markov_core.files.export.code import latex_matrix, python_snippet
 from markov_core.views.blocks import Figure, Table
 from markov_core.views.catalogue import kind_of
-from markov_core.views.converge import over_time as converge
-from markov_core.views.walk import over_time as walk
+from markov_core.views.converge import answers as converge
+from markov_core.views.converge.settings import TimeSettings
+from markov_core.views.walk import answers as walk
+from markov_core.views.walk.simulated import StaySettings
 from tests.views.reading_answers import CITY, blocks, film, latex, words
 
 SWITCH = ChainModel.of(mc.ContinuousChain([[-1, 1], [4, -4]], ["on", "off"], "year"))
@@ -79,7 +81,7 @@ def test_exports_are_of_the_generator():
 
 
 def test_converge_at_a_typed_time_and_at_a_frame():
-    settings = converge.TimeSettings(time=0.5)
+    settings = TimeSettings(time=0.5)
     answer = converge.answer(SWITCH, settings)
     assert str(answer.sentence).startswith("After 0.5 years the probability is 81.64% in on")
     assert r"4 \times 0.1836 - 1 \times 0.8164 = -0.08208" in latex(answer)
@@ -94,7 +96,7 @@ def test_converge_at_a_typed_time_and_at_a_frame():
 
 def test_a_walk_explains_its_stay_and_counts_time():
     path = SWITCH.chain.walk(2_000, seed=1)
-    answer = walk.answer(SWITCH, walk.StaySettings(step=2))
+    answer = walk.answer(SWITCH, StaySettings(step=2))
     assert f"/ 4 = {SWITCH.chain.duration(path.time[2] - path.time[1])}" in words(answer)
     share = np.diff(path.time)[::2].sum() / path.time[2_000]
     assert answer.numbers["Simulated share of on"] == pytest.approx(share)
@@ -127,11 +129,11 @@ AWKWARD = {
 def test_every_view_draws(name):
     model = ChainModel.of(mc.ContinuousChain(AWKWARD[name]))
     views = ("flow", "history", "distance", "powers")
-    answers = [converge.answer(model, converge.TimeSettings(view)) for view in views]
-    answers += [walk.answer(model, walk.StaySettings(view)) for view in ("play", "path", "shares")]
+    answers = [converge.answer(model, TimeSettings(view)) for view in views]
+    answers += [walk.answer(model, StaySettings(view)) for view in ("play", "path", "shares")]
     for answer in answers:
         assert "nan" not in words(answer)
         assert "step" not in words(answer).lower()
         for figure in blocks(answer, Figure):
-            go.Figure(figure.at(300).to_dict())
+            go.Figure(figure.figure.to_dict())
         assert all(len(table.printed) for table in blocks(answer, Table))

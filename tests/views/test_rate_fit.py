@@ -54,7 +54,7 @@ def test_every_view_draws_and_its_python_runs(clinic, view, observed, capsys):
     figures = blocks(found, Figure)
     assert len(figures) == 1 + (view == "observed")
     for figure in figures:
-        go.Figure(figure.at(300).to_dict())
+        go.Figure(figure.figure.to_dict())
     assert all(table.csv() for table in blocks(found, Table))
     exec("\n".join(found.python), {"mc": mc, "data": clinic.data})
     assert capsys.readouterr().out

@@ -36,7 +36,7 @@ def test_the_number_shown_is_the_one_that_drew_the_step():
     found, (path, uniforms) = answer(CITY, WalkSettings(step=1_234)), city_walk(2_000)
     assert f"Step 1,234 drew the uniform number {uniforms[1_234]:.6g}." in words(found)
     assert f"which means {('city', 'suburbs')[path[1_234]]}" in words(found)
-    assert list(blocks(found, Figure)[0].at(100).data[-1].x) == [uniforms[1_234]]
+    assert list(blocks(found, Figure)[0].figure.data[-1].x) == [uniforms[1_234]]
     assert {1_233, 1_234} <= set(film(found)["steps"])
 
 

@@ -1,6 +1,7 @@
 """Where does it end? The chance of each closed class, and the time until it is in one."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -36,7 +37,7 @@ def answer(model: ChainModel, settings: AbsorptionSettings) -> Answer:
         return Answer(
             Sentence("It has **no transient state**, so it never leaves the class it starts in."),
             remarks=[Text("“Make a new chain” can make a state absorbing.")],
-            picture=[Diagram(chain, height=400, controls=False)],
+            picture=[Diagram(chain)],
             python=calls("classes()"),
         )
     outcomes = outcome_names(chain)
@@ -68,7 +69,7 @@ def answer(model: ChainModel, settings: AbsorptionSettings) -> Answer:
     odds, mean = from_start(ends.floats), from_start(times.floats)
     likeliest = [ending(at) for at in top_k(odds, _MOST_NAMED, ranked=True) if odds[at]]
     figure = Figure(
-        lambda height: absorption_chart(chain, height),
+        partial(absorption_chart, chain),
         "The chance of each outcome from each transient state",
     )
     return Answer(

@@ -5,12 +5,13 @@ from typing import Any
 
 from markov_core.chain.derived import best_entries, jump_matrix
 from markov_core.chain.finite_chain import FiniteChain
-from markov_core.files.export.code import latex_number, latex_text
+from markov_core.files.export.code import latex_number
+from markov_core.files.export.latex_names import latex_text
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.linalg.matrices import Numbers
 from markov_core.probabilities import format_cell, format_number
 from markov_core.views.analyse.common import MOST_EXACT_STATES
-from markov_core.views.blocks import Block, Formula
+from markov_core.views.blocks import Block, aligned
 from markov_core.views.phrases import is_short_fraction
 from markov_core.views.sentences import Note, Text
 
@@ -30,11 +31,6 @@ def tex(value: Any) -> str:
 
 def of(symbol: str, *states: str) -> str:
     return f"{symbol}({', '.join(map(latex_text, states))})"
-
-
-def aligned(lines: Iterable[str]) -> Formula:
-    """Each line has one `&`, before the sign on which they line up."""
-    return Formula(r"\begin{aligned}" + r" \\[2pt] ".join(lines) + r"\end{aligned}")
 
 
 def written_out(chain: FiniteChain, lines: Callable[["Equations"], Iterable[str]]) -> Block | Text:

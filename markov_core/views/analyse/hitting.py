@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter, itemgetter
 from typing import Any, Self
 
@@ -43,7 +44,7 @@ class HittingSettings(Settings, key="analyse.hitting"):
 
 def answer(model: ChainModel, settings: HittingSettings) -> Answer:
     chain, targets, avoid = model.chain, settings.targets_of(model), list(settings.avoid)
-    diagram = [Diagram(chain, height=400, controls=False)]
+    diagram = [Diagram(chain)]
     if not targets:
         return Answer(Sentence("Choose **a state to reach**."), picture=diagram)
     table = Solved(chain, lambda exact: first_passage.by_start(chain, targets, avoid, exact))
@@ -131,10 +132,10 @@ def _table(model: ChainModel, table: Solved, avoid: list[str]) -> pd.DataFrame:
 
 
 def _law(model: ChainModel, targets: list[str], found: FirstPassage) -> Blocks:
-    chain, start = model.continuous if model.chain.is_continuous else model.discrete, model.start
+    chain, start = model.either, model.start
     levels = chain.hitting_quantiles(targets, start, _LEVELS, given_arrival=True)
     figure = Figure(
-        lambda height: hitting_chart(chain, targets, start, height),
+        partial(hitting_chart, chain, targets, start),
         "The law of the time of first arrival",
         360,
     )

@@ -47,7 +47,7 @@ def answer(model: ChainModel, settings: KindSettings) -> Answer:
         _verdict(chain, closed, numbers),
         numbers,
         picture=[
-            Diagram(chain, height=400, controls=False, options={"colours": colours}),
+            Diagram(chain, options={"colours": colours}),
             Note("Each colour is a communicating class: states that can all reach one another."),
         ],
         beside=[

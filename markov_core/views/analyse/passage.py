@@ -1,6 +1,7 @@
 """How long between states? Mean passage times, returns, spells and Kemeny's constant."""
 
 from dataclasses import replace
+from functools import partial
 from operator import itemgetter
 from typing import Self
 
@@ -19,9 +20,9 @@ from markov_core.views.analyse.common import (
     side_by_side,
     when_asked,
 )
-from markov_core.views.analyse.equations import aligned, of
+from markov_core.views.analyse.equations import of
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks, Columns, Figure, Table
+from markov_core.views.blocks import Blocks, Columns, Figure, Table, aligned
 from markov_core.views.host import remember
 from markov_core.views.letters.formulas import Lines, formulas
 from markov_core.views.phrases import spoken
@@ -115,7 +116,7 @@ def _passage_times(chain: FiniteChain) -> Solved:
 def _map(chain: FiniteChain) -> Blocks:
     times = _passage_times(chain).floats
     figure = Figure(
-        lambda height: passage_chart(times, height),
+        partial(passage_chart, times),
         "The mean time from each state to each other",
     )
     note = Note(

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -184,7 +185,7 @@ def _law_in_words(model: ChainModel, asked: Question, law: Solved) -> Text:
 def _bars(model: ChainModel, asked: Question, shares: Any, height: int = 370) -> Blocks:
     title = f"Law of X{label(asked.step)}{', given the condition' * bool(asked.given)}"
     alt = "The chance of each state at that step"
-    return [Figure(lambda h: state_bars(model.chain.states, shares, title, h), alt, height)]
+    return [Figure(partial(state_bars, model.chain.states, shares, title), alt, height)]
 
 
 def _arrivals(model: ChainModel, asked: Question, time: Time, start: Start | None) -> Blocks:

@@ -9,12 +9,12 @@ from markov_core.chain.analysis.probability import questions
 from markov_core.chain.analysis.probability.events import Conditional, Step
 from markov_core.chain.analysis.probability.notation import At, Question, Term, Time, state_numbers
 from markov_core.document.chain_model import ChainModel, Start
-from markov_core.files.export.code import latex_text
+from markov_core.files.export.latex_names import latex_text
 from markov_core.labels import label
 from markov_core.linalg.matrices import is_exact
 from markov_core.views.analyse.common import MOST_EXACT_STATES, Solved, matrix_table
-from markov_core.views.analyse.equations import aligned, of, tex
-from markov_core.views.blocks import Block, Blocks, Columns, Formula, Table
+from markov_core.views.analyse.equations import of, tex
+from markov_core.views.blocks import Block, Blocks, Columns, Formula, Table, aligned
 from markov_core.views.sentences import Heading, Note, Text
 
 _SIGNS = {"≤": r"\le", "≥": r"\ge"}

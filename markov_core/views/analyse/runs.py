@@ -1,6 +1,7 @@
 """How likely is a run? A pattern's frequency, the wait for it, and a race against another."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from operator import itemgetter
 from typing import Annotated, Any, Self
@@ -15,9 +16,9 @@ from markov_core.document.chain_model import ChainModel, Start
 from markov_core.document.settings import Settings, State
 from markov_core.plots.chain.questions import pattern_chart
 from markov_core.views.analyse.common import Solved, calls, duration
-from markov_core.views.analyse.equations import aligned, of, tex
+from markov_core.views.analyse.equations import of, tex
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks, Diagram, Figure, Table
+from markov_core.views.blocks import Blocks, Diagram, Figure, Table, aligned
 from markov_core.views.letters.formulas import formulas
 from markov_core.views.phrases import chance, start_words
 from markov_core.views.sentences import Note, Sentence
@@ -52,7 +53,7 @@ def answer(model: ChainModel, settings: RunSettings) -> Answer:
     chain, pattern, start = model.discrete, settings.pattern_of(model), settings.start_of(model)
     if not pattern:
         said = "Choose the states of **a run**, or type them."
-        return Answer(Sentence(said), picture=[Diagram(chain, height=400, controls=False)])
+        return Answer(Sentence(said), picture=[Diagram(chain)])
 
     def readings(exact: bool, chain: MarkovChain = chain) -> "pd.Series[Any]":
         values = {
@@ -83,7 +84,7 @@ def answer(model: ChainModel, settings: RunSettings) -> Answer:
         race,
         picture=[
             Figure(
-                lambda height: pattern_chart(chain, pattern, settings.length, start, height),
+                partial(pattern_chart, chain, pattern, settings.length, start),
                 "The chance of seeing the run, by the number of symbols",
             )
         ],

@@ -1,6 +1,7 @@
 """Where does it settle? The stationary distribution, or the long-run shares from the start."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any
 
 import pandas as pd
@@ -22,9 +23,18 @@ from markov_core.views.analyse.common import (
     matrix_table,
     side_by_side,
 )
-from markov_core.views.analyse.equations import aligned, tex, written_out
+from markov_core.views.analyse.equations import tex, written_out
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import MAX_TABLE_COLUMNS, Block, Blocks, Columns, Figure, Later, Table
+from markov_core.views.blocks import (
+    MAX_TABLE_COLUMNS,
+    Block,
+    Blocks,
+    Columns,
+    Figure,
+    Later,
+    Table,
+    aligned,
+)
 from markov_core.views.letters.formulas import by_state, formulas
 from markov_core.views.phrases import number, numbers_by_state, shares_in, start_words
 from markov_core.views.sentences import Heading, Note, Sentence, Text
@@ -50,7 +60,7 @@ def answer(model: ChainModel, settings: SettlingSettings) -> Answer:
     spends = shares_in(chain.states, shares, 3, lambda at: limit.beside(lambda law: law.iloc[at]))
     said = "From {1}, in the long run it can expect to spend its time {0}."
     figure = Figure(
-        lambda height: state_bars(chain.states, shares, "Long-run share of time", height),
+        partial(state_bars, chain.states, shares, "Long-run share of time"),
         "Bars of the long-run share of each state",
     )
     return Answer(

@@ -1,5 +1,6 @@
 """How fast does it settle? The mixing time, the spectral gap and the eigenvalues."""
 
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -15,9 +16,9 @@ from markov_core.linalg.matrices import check_states
 from markov_core.plots.chain.questions import Chain, eigenvalue_chart, mixing_chart
 from markov_core.probabilities import format_number
 from markov_core.views.analyse.common import MOST_INSTANT_STATES, calls, duration, when_asked
-from markov_core.views.analyse.equations import aligned, tex
+from markov_core.views.analyse.equations import tex
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks, Columns, Figure, Table
+from markov_core.views.blocks import Blocks, Columns, Figure, Table, aligned
 from markov_core.views.phrases import number
 from markov_core.views.sentences import Heading, Note, Sentence, Text
 
@@ -28,7 +29,7 @@ class SpeedSettings(Settings, key="analyse.speed"):
 
 
 def answer(model: ChainModel, settings: SpeedSettings) -> Answer:
-    chain = model.continuous if model.chain.is_continuous else model.discrete
+    chain = model.either
     what = "finding the eigenvalues and mixing time"
     most = MAX_MIXING_STATES if chain.is_continuous else mixing.MAX_SPECTRUM_STATES
     check_states(len(chain), most, what.capitalize())
@@ -46,9 +47,9 @@ def answer(model: ChainModel, settings: SpeedSettings) -> Answer:
 def _answer(chain: Chain, distance: float) -> Answer:
     time, gap = chain.mixing_time(distance) if chain.converges() else None, chain.spectral_gap()
     sentence, remark = _verdict(chain, time, distance)
-    disc = Figure(lambda height: eigenvalue_chart(chain, height), "The eigenvalues", 330)
+    disc = Figure(partial(eigenvalue_chart, chain), "The eigenvalues", 330)
     curve = Figure(
-        lambda height: mixing_chart(chain, distance, height),
+        partial(mixing_chart, chain, distance),
         "The worst start's distance from the limit, over time",
     )
     no_curve = Note("There is no curve, since there is no one distribution to approach.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from markov_core.chain.transitions import start_distribution
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.letters import values_of
 from markov_core.errors import MarkovError, listing, quoted
-from markov_core.files.export.code import latex_text
+from markov_core.files.export.latex_names import latex_text
 from markov_core.labels import distinct_labels, label
 from markov_core.linalg.matrices import is_exact
 from markov_core.plots.chain.analysis import state_bars
@@ -146,9 +147,7 @@ def _bars(model: ChainModel, frame: pd.DataFrame) -> Blocks:
     def figure(name: str) -> Figure:
         values, title = frame[name].to_numpy(), f"{name}, by start"
         alt = "Bars of the expected total from each state"
-        return Figure(
-            lambda height: state_bars(model.chain.states, values, title, height), alt, 290
-        )
+        return Figure(partial(state_bars, model.chain.states, values, title), alt, 290)
 
     figures = [[figure(name)] for name in frame.columns]
     return [Columns(figures[at : at + 2]) for at in range(0, len(figures), 2)]

@@ -38,7 +38,7 @@ def answer(model: ChainModel, settings: DiagramSettings) -> Answer:
         unfinished = "This chain is **unfinished**. Other pages show the last valid chain for now."
     return Answer(
         Sentence(unfinished) if model.is_unfinished else _long_run(model.chain),
-        picture=[Drawing(model.chain, height=400)],
+        picture=[Drawing(model.chain, controls=True)],
         python=[f"mc.diagram({arguments('chain, places', **settings.of(model.chain))}).show()"],
     )
 

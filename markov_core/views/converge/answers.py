@@ -1,121 +1,118 @@
 """The views of Converge: the flow, the history, the distance to the limit, and powers."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from markov_core.chain.analysis.classes import components
 from markov_core.chain.analysis.transient import Trajectory, limit_matrix, total_variation
-from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, counted
 from markov_core.linalg.matrices import dense
 from markov_core.numerics import Floats
 from markov_core.plots.chain.convergence import MOST_LINES, distance_figure, history_figure
 from markov_core.plots.chain.triangle import triangle_figure
-from markov_core.plots.diagram.film import flow_frames
 from markov_core.plots.heatmap import heatmap
 from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Later, Table, Triangle
-from markov_core.views.converge.one_step import DIGITS, written_out
-from markov_core.views.converge.sentences import fate_of_powers, what_happens, why
-from markov_core.views.converge.settings import ConvergeSettings, shares_at, trajectory_of
+from markov_core.views.converge import in_steps, in_time
+from markov_core.views.converge.settings import ConvergeSettings, Evolution, TimeSettings
 from markov_core.views.host import remember
 from markov_core.views.letters.formulas import power_formulas
-from markov_core.views.phrases import numbers_by_state
-from markov_core.views.player import flow_player
-from markov_core.views.sentences import Heading, Note, Problem, Text
+from markov_core.views.phrases import numbers_by_state, shares_in
+from markov_core.views.sentences import Heading, Note, Problem, Sentence, Text
 
-MAX_SPEED_STATES = 500
+MAX_SPEED_STATES = {"steps": 500, "rates": 200}
 """Beyond this, the gap and mixing time would hold up the page; Analyse gives them on request."""
-MAX_POWER_STATES = 2_000
+MAX_POWER_STATES = {"steps": 2_000, "rates": 500}
 
 _MOST_TRIANGLE_STEPS = 300
+_DIGITS = 4
 
 
-def answer(model: ChainModel, settings: ConvergeSettings) -> Answer:
-    chain, step = model.chain, settings.step
-    reach = settings.reach if settings.view == "flow" else max(step, settings.horizon or 0)
-    followed = trajectory_of(model, reach)
-    shares = shares_at(model, followed, step)
-    common = Answer(
-        what_happens(chain, followed, shares, step),
-        numbers_by_state("Chance of {} at this step", chain.states, shares)
-        | {"Distance to the limit": float(total_variation(shares, followed.limit))},
-        why(chain, followed),
+def answer(model: ChainModel, settings: ConvergeSettings | TimeSettings) -> Answer:
+    chain = model.chain
+    if isinstance(settings, TimeSettings):
+        found, moment = in_time.evolution(model, settings), "time"
+    else:
+        found, moment = in_steps.evolution(model, settings), "step"
+    flow = Answer(
+        _what_happens(chain, found),
+        numbers_by_state(f"Chance of {{}} at this {moment}", chain.states, found.shares)
+        | {"Distance to the limit": float(total_variation(found.shares, found.trajectory.limit))},
+        _why(chain, found.trajectory),
+        picture=[Later(found.player)],
+        below=[Later(found.arithmetic)],
+        python=[f"print(chain.distribution(start, {found.now!r}))"],
     )
-    view = {"flow": _flow, "history": _history, "distance": _distance, "powers": _powers}
-    # The triangle is for three states, and a link or an edit may leave it chosen for others.
-    view["triangle"] = _triangle if len(chain) == 3 else _flow
-    return view[settings.view](common, model, settings, followed)
+    views = {"history": _history, "distance": _distance, "powers": _powers}
+    if len(chain) == 3:  # A link or an edit may leave it chosen for other chains.
+        views["triangle"] = _triangle
+    return views[settings.view](flow, model, found) if settings.view in views else flow
 
 
-def _last_step(model: ChainModel, settings: ConvergeSettings, followed: Trajectory) -> Later:
-    earlier = max(settings.step - 1, 0)
-    return Later(
-        lambda: written_out(model, shares_at(model, followed, earlier), earlier, settings.into)
-    )
+def _what_happens(chain: FiniteChain, found: Evolution) -> Sentence:
+    history, limit, period = found.trajectory
+    if period > 1:
+        fate = Text("It **never settles**: it ends up repeating every **{} steps**.", period)
+    elif total_variation(history[0], limit) < 1e-13:
+        fate = Text("This start is **stationary**, so it never changes.")
+    else:
+        fate = Text("It settles at {}.", shares_in(chain.states, limit, _DIGITS))
+    now = shares_in(chain.states, found.shares, _DIGITS)
+    return Sentence("After {} the probability is {}. {}", chain.duration(found.now, 15), now, fate)
 
 
-def _flow(
-    common: Answer, model: ChainModel, settings: ConvergeSettings, followed: Trajectory
-) -> Answer:
-    def player() -> Blocks:
-        last = len(followed.history) - 1
-        frames = np.union1d(flow_frames(last, len(model.chain), settings.reach), [settings.step])
-        beyond = [shares_at(model, followed, step) for step in frames[frames > last].tolist()]
-        history = np.vstack([followed.history[frames[frames <= last]], *beyond])
-        mark = "limit" if followed.period == 1 else "average"
-        position: dict[str, Any] = {"step": settings.step, "follows": ConvergeSettings}
-        return [
-            flow_player(model.chain, history, followed.limit, frames=frames, mark=mark, **position)
-        ]
-
-    return replace(
-        common,
-        picture=[Later(player)],
-        below=[_last_step(model, settings, followed)],
-        python=[f"print(chain.distribution(start, {settings.step}))"],
-    )
+def _why(chain: FiniteChain, followed: Trajectory) -> list[Note]:
+    classes, notes = components(chain), []
+    closed, transient = int(classes.closed.sum()), int((~classes.recurrent).sum())
+    if followed.period > 1:
+        average = shares_in(chain.states, followed.limit, _DIGITS)
+        notes.append(Note("The chain is periodic. Only its average settles, at {}.", average))
+    elif chain.period() > 1:
+        notes.append(Note("The chain is periodic: this start settles, but others cycle for ever."))
+    if closed > 1:
+        said = "The chain has {} closed classes, so where it ends up depends on the start."
+        notes.append(Note(said, closed))
+    elif transient:
+        drained = counted(transient, "transient state")
+        notes.append(Note("Probability drains for good out of {}.", drained))
+    return notes
 
 
-def _up_to(followed: Trajectory, horizon: int | None) -> Floats:
-    return np.asarray(followed.history[: horizon and horizon + 1])
+def _history(flow: Answer, model: ChainModel, found: Evolution) -> Answer:
+    chain, (history, limit, period) = model.chain, found.trajectory
 
+    def table() -> pd.DataFrame:
+        now = chain.duration(found.now) if chain.is_continuous else f"Step {found.now:,}"
+        columns: dict[str, Any] = {now: found.shares, "Limit" if period == 1 else "Average": limit}
+        if chain.is_continuous:
+            columns["Time so far"] = model.continuous.occupation_times(model.start, found.now)
+        return pd.DataFrame(columns, chain.index)
 
-def _history(
-    common: Answer, model: ChainModel, settings: ConvergeSettings, followed: Trajectory
-) -> Answer:
-    chain, step, history = model.chain, settings.step, _up_to(followed, settings.horizon)
-    columns = {
-        f"Step {step:,}": shares_at(model, followed, step),
-        "Limit" if followed.period == 1 else "Average": followed.limit,
-    }
+    lines = partial(history_figure, chain.states, history, limit, found.now, times=found.axis)
     most = f" Only the {MOST_LINES} likeliest states are drawn." * (len(chain) > MOST_LINES)
-    figure = Figure(
-        lambda height: history_figure(chain.states, history, followed.limit, step, height),
-        "The probability of each state, step by step",
-        350,
-    )
-    alt = "The distribution now and in the long run"
     return replace(
-        common,
-        picture=[figure, Note("Dashed lines mark the stationary values.{}", most)],
-        beside=[Table(lambda: pd.DataFrame(columns, chain.index), alt, digits=DIGITS)],
-        below=[_last_step(model, settings, followed)],
-        python=[f"print(chain.history(start, {len(history) - 1}))"],
+        flow,
+        picture=[
+            Figure(lines, "The probability of each state over time", 350),
+            Note("Dashed lines mark the stationary values.{}", most),
+        ],
+        beside=[Table(table, "Now and in the long run", digits=6 if found.axis else 8)],
+        python=[f"print(chain.history(start, {found.horizon!r}))"],
     )
 
 
-def _triangle(
-    common: Answer, model: ChainModel, settings: ConvergeSettings, followed: Trajectory
-) -> Answer:
-    chain, history = model.chain, _up_to(followed, _MOST_TRIANGLE_STEPS)
-    shown = (chain.states, history, followed.limit, dense(chain.matrix), settings.step)
+def _triangle(flow: Answer, model: ChainModel, found: Evolution) -> Answer:
+    chain, path = model.chain, found.trajectory.history[: _MOST_TRIANGLE_STEPS + 1]
+    shown = chain.states, path, found.trajectory.limit, dense(chain.matrix), int(found.now)
     figure = Triangle(
-        lambda height: triangle_figure(*shown, height), "The distribution's path in a triangle", 460
+        partial(triangle_figure, *shown), "The distribution's path in a triangle", 460
     )
     said = [
         Text(
@@ -128,91 +125,93 @@ def _triangle(
             model.line,
         ),
     ]
-    code = f"print(chain.history(start, {len(history) - 1}))"
-    return replace(common, picture=[figure], beside=said, python=[code])
+    code = f"print(chain.history(start, {len(path) - 1}))"
+    return replace(flow, picture=[figure], beside=said, below=(), python=[code])
 
 
-def _distance(
-    common: Answer, model: ChainModel, settings: ConvergeSettings, followed: Trajectory
-) -> Answer:
-    step, away = settings.step, common.numbers["Distance to the limit"]
-    distances = total_variation(_up_to(followed, settings.horizon), followed.limit)
+def _distance(flow: Answer, model: ChainModel, found: Evolution) -> Answer:
+    (history, limit, period), away = found.trajectory, flow.numbers["Distance to the limit"]
     try:
-        said, rate, mixing_time = _how_fast(model.discrete, followed)
+        said, factor, mixing_time = _how_fast(model, found)
     except MarkovError as error:
-        said, rate, mixing_time = [Problem("{}", error)], None, None
+        said, factor, mixing_time = [Problem("{}", error)], None, None
     out_of_place = Text(
-        "At step {} the distance to the {} is **{}**: that much probability is out of place.",
-        f"{step:,}",
-        "limit" if followed.period == 1 else "long-run average",
+        "After {} the distance to the {} is **{}**: that much probability is out of place.",
+        model.chain.duration(found.now, 15),
+        "limit" if period == 1 else "long-run average",
         "below 1e-14" if 0 < away < 1e-14 else format_number(away),
     )
-    figure = Figure(
-        lambda height: distance_figure(distances, rate, mixing_time, step, height),
-        "The distance to the limit, step by step",
-    )
-    code = f"print((chain.distribution(start, {step}) - chain.limit(start)).abs().sum() / 2)"
-    return replace(common, picture=[figure], beside=[out_of_place, *said], python=[code])
+    distances = total_variation(history, limit)
+    curve = partial(distance_figure, distances, factor, mixing_time, found.now, times=found.axis)
+    code = f"print((chain.distribution(start, {found.now!r}) - chain.limit(start)).abs().sum() / 2)"
+    figure = Figure(curve, "The distance to the limit over time")
+    return replace(flow, picture=[figure], beside=[out_of_place, *said], below=(), python=[code])
 
 
-def _how_fast(chain: MarkovChain, followed: Trajectory) -> tuple[Blocks, float | None, int | None]:
-    """In words, with the second eigenvalue's modulus and the mixing time if they explain it."""
+def _how_fast(model: ChainModel, found: Evolution) -> tuple[Blocks, float | None, float | None]:
+    """In words, with the factor by which the distance shrinks a row, and the mixing time."""
+    chain = model.either
     if not chain.converges():
         cause = "is periodic" if chain.period() > 1 else "has several closed classes"
-        effect = "The distance levels off above 0. " * (followed.period > 1)
+        effect = "The distance levels off above 0. " * (found.trajectory.period > 1)
         said = "{}The chain {}, so its spectral gap is **0** and it has no mixing time."
         return [Text(said, effect, cause)], None, None
-    if len(chain) > MAX_SPEED_STATES:
+    if len(chain) > MAX_SPEED_STATES["rates" if found.axis else "steps"]:
         said = "For the spectral gap and mixing time of a chain this large, ask on Analyse."
         return [Note(said)], None, None
     gap, mixing_time = chain.spectral_gap(), remember("mixing time", chain, chain.mixing_time)
-    mixing = Text(
-        "The **mixing time is {}**: by then even the worst start is within 0.25 of the limit.",
-        counted(mixing_time, "step"),
-    )
-    if gap > 1 - 1e-12:
-        said = "The **spectral gap is 1**: the start is wholly forgotten within a few steps."
-        return [Text(said), mixing], None, mixing_time
-    shrinking = Text(
-        "The **spectral gap is {}**: in the end the distance shrinks by a factor of {} a step, "
-        "the size of the second eigenvalue, or faster from a lucky start.",
-        format_number(gap),
-        format_number(1 - gap),
-    )
-    return [shrinking, mixing], 1 - gap, mixing_time
+    factor = float(np.exp(-gap * found.axis.stride)) if found.axis else 1 - gap
+    if factor < 1e-12:
+        fate = Text("the start is soon wholly forgotten")
+    elif found.axis:
+        halving = chain.duration(np.log(2) / gap)
+        fate = Text("in the end the distance halves every {}, or sooner", halving)
+    else:
+        fate = Text(
+            "in the end the distance shrinks by a factor of {} a step, the size of the second "
+            "eigenvalue, or faster from a lucky start",
+            format_number(factor),
+        )
+    mixing = "The **mixing time is {}**: by then even the worst start is within 0.25 of the limit."
+    both = [
+        Text("The **spectral gap is {}**: {}.", format_number(gap), fate),
+        Text(mixing, chain.duration(mixing_time, 4 if found.axis else 15)),
+    ]
+    return both, factor if factor >= 1e-12 else None, mixing_time
 
 
-def _powers(common: Answer, model: ChainModel, settings: ConvergeSettings, _: Trajectory) -> Answer:
-    chain, step = model.discrete, settings.step
+def _powers(flow: Answer, model: ChainModel, found: Evolution) -> Answer:
+    chain: Any = model.chain  # Both kinds have powers.
 
     def pictures() -> Blocks:
-        if len(chain) > MAX_POWER_STATES:
+        if len(chain) > (most := MAX_POWER_STATES["rates" if found.axis else "steps"]):
             raise MarkovError(
-                f"Powers are shown for up to {MAX_POWER_STATES:,} states, and this chain has "
-                f"{len(chain):,}. History follows one start."
+                f"This is shown for up to {most:,} states, and the chain has {len(chain):,}. "
+                "History follows one start."
             )
-        now = f"After {counted(step, 'step')}: P to the power {step:,}"
-        far = "In the long run" if chain.period() == 1 else "On average in the long run"
+        power = "P(t)" if found.axis else f"P to the power {found.now:,}"
+        now = f"After {chain.duration(found.now, 15)}: {power}"
+        far, fate = "In the long run", "They grow alike as the chain forgets its start."
+        if chain.period() > 1:
+            far = "On average in the long run"
+            fate = f"The powers never settle: they end up repeating every {chain.period():,} steps."
+        elif not chain.converges():
+            fate = "They settle, but stay different: the start is never forgotten."
         limits = remember("limit matrix", chain, lambda: limit_matrix(chain))
-        power = chain.power(step).to_numpy()
+        matrices = (now, chain.power(found.now).to_numpy()), (far, limits)
         return [
-            Columns([matrix_picture(model, now, power), matrix_picture(model, far, limits)]),
-            Note(
-                "Each {} is the distribution from its state. {}", model.line, fate_of_powers(chain)
-            ),
+            Columns([_matrix_picture(model, *each) for each in matrices]),
+            Note("Each {} is the distribution from its state. {}", model.line, fate),
         ]
 
-    code = f"print(chain.power({step}){'.T' * model.by_columns})"
-    return replace(common, picture=[Later(pictures)], below=power_formulas(model), python=[code])
+    code = f"print(chain.power({found.now!r}){'.T' * model.by_columns})"
+    return replace(flow, picture=[Later(pictures)], below=power_formulas(model), python=[code])
 
 
-def matrix_picture(model: ChainModel, title: str, matrix: Floats) -> Blocks:
+def _matrix_picture(model: ChainModel, title: str, matrix: Floats) -> Blocks:
     states = model.chain.states
     digits = 6 if len(states) <= 4 else 3 if len(states) <= 8 else 2
     cells, titles = (matrix.T, ("To", "From")) if model.by_columns else (matrix, ("From", "To"))
-    figure = Figure(
-        lambda height: heatmap(cells, states, states, height=height, titles=titles, digits=digits),
-        f"Transition probabilities: {title}",
-        min(350, 110 + 45 * len(states)),
-    )
-    return [Heading("{}", title), figure]
+    draw = partial(heatmap, cells, states, states, titles=titles, digits=digits)
+    height = min(350, 110 + 45 * len(states))
+    return [Heading("{}", title), Figure(draw, f"Transition probabilities: {title}", height)]

@@ -1,15 +1,18 @@
-"""The settings of Converge, and the trajectory that they ask for."""
+"""The settings of Converge, for steps and for rates, and the evolution that either asks for."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple
 
-import numpy as np
 from msgspec import Meta
 
-from markov_core.chain.analysis.transient import MAX_FOLLOWED_STEPS, Trajectory, trajectory
-from markov_core.document.chain_model import ChainModel
+from markov_core.chain.analysis.transient import MAX_FOLLOWED_STEPS, Trajectory
 from markov_core.document.settings import Settings, State
 from markov_core.numerics import Floats
-from markov_core.views.host import remember
+from markov_core.plots.chain.convergence import TimeAxis
+from markov_core.views.blocks import Blocks
+
+FRAMES = 50
+"""The player and the slider divide the time on show into this many parts."""
 
 Step = Annotated[int, Meta(ge=0, le=10**15)]
 
@@ -25,16 +28,27 @@ class ConvergeSettings(Settings, key="converge", viewing=("view", "step", "reach
     """In a larger chain, the state whose sum is written out."""
 
 
-def trajectory_of(model: ChainModel, at_least: int) -> Trajectory:
-    inputs = (model.chain, model.start, at_least)
-    return remember("trajectory", inputs, lambda: trajectory(*inputs))
+class TimeSettings(Settings, key="converge.time", viewing=("view", "time", "step")):
+    view: Literal["flow", "history", "distance", "powers"] = "flow"
+    time: Annotated[float, Meta(ge=0, le=1e15)] | None = None
+    """The time that was last typed. By default a tenth of the time on show."""
+    step: Annotated[int, Meta(ge=0, le=FRAMES + 1)] | None = None
+    """The frame to which the player or the slider was moved after that."""
+    horizon: Annotated[float, Meta(ge=1e-15, le=1e15)] | None = None
+    """How much time is on show; by default, until little more changes."""
 
 
-def shares_at(model: ChainModel, followed: Trajectory, step: int) -> Floats:
-    if step < len(followed.history):
-        return np.asarray(followed.history[step])
-    return remember(
-        f"shares {step % 2}",  # A step and the one before it are both wanted.
-        (model.chain, model.start, step),
-        lambda: model.discrete.distribution(model.start, step).to_numpy(),
-    )
+class Evolution(NamedTuple):
+    """How the distribution moves from the start. Every view is made from this."""
+
+    trajectory: Trajectory
+    horizon: float
+    """The step or time at which the trajectory ends."""
+    now: float
+    """The step or time on show."""
+    shares: Floats
+    """The distribution then."""
+    player: Callable[[], Blocks]
+    arithmetic: Callable[[], Blocks]
+    """How the shares are changing, written out."""
+    axis: TimeAxis | None = None

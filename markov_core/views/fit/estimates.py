@@ -40,26 +40,18 @@ def _headline(study: Study, python: str, picture: Blocks, below: Blocks = ()) ->
         ", before the pseudocount" * bool(result.pseudocount),
     )
     numbers = {"Transitions": result.total, "States": len(result.states)}
-    blocks = {"picture": picture, "below": [*below, *study.notes], "files": files(result)}
+    blocks = {"picture": picture, "below": [*study.notes, *below]}
     return study.answer(sentence, python, numbers=numbers, **blocks)
 
 
 def diagram(result: Fit, height: int = HEIGHT) -> Diagram:
-    return Diagram(result.chain, height=height, options={"traffic": result.counted.totals})
+    return Diagram(
+        result.chain, height=height, controls=True, options={"traffic": result.counted.totals}
+    )
 
 
 def chain(study: Study, _: FitView) -> Answer:
-    result = study.fit
-    cut = max(len(result.states), len(result.next_states)) > MAX_PRINTED_STATES
-    cells: Blocks = [
-        Figure(partial(figures.counts, result), "Each transition's probability and count", HEIGHT),
-        Note(
-            "Each cell has the probability above the count.{}",
-            " These are the busiest states." * cut,
-        ),
-    ]
-    columns = Columns([[diagram(result, HEIGHT + 30)], cells], (6, 5))
-    return _headline(study, "print(result.probabilities())", [columns])
+    return _headline(study, "print(result.probabilities())", [diagram(study.fit, 420)])
 
 
 def counts(study: Study, _: FitView) -> Answer:
@@ -78,9 +70,13 @@ def counts(study: Study, _: FitView) -> Answer:
         [Heading(title), Table(make, f"{title}, from each row's state to each column's", "From", 3)]
         for title, make in (("Counts", seen), ("Probabilities", shares))
     ]
-    cut = max(len(result.states), len(result.next_states)) > _MOST_TABULATED
-    note = Note("At most the {} busiest rows and columns. The downloads have all.", _MOST_TABULATED)
-    return _headline(study, "print(result.counts())", [Columns(tables)], [note] * cut)
+    size = max(len(result.states), len(result.next_states))
+    busiest = " These are the busiest states; the downloads have all." * (size > MAX_PRINTED_STATES)
+    cells: Blocks = [
+        Figure(partial(figures.counts, result), "Each transition's probability and count", HEIGHT),
+        Note("Each cell has the probability above the count.{}", busiest),
+    ]
+    return _headline(study, "print(result.counts())", cells, [Columns(tables)])
 
 
 def intervals(study: Study, view: FitView) -> Answer:
@@ -114,5 +110,4 @@ def intervals(study: Study, view: FitView) -> Answer:
             Note("{}{}", study.unit, " The figure has the commonest moves." * more),
             *study.notes,
         ],
-        files=files(result),
     )

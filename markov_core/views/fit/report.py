@@ -21,7 +21,7 @@ _MOST_ATTRIBUTES = 4
 _MOST_COMPARED = 3
 _MOST_OPEN_ROWS = 20
 _PLAYED_STEPS = 30
-_NOT_IN_BRIEF = ("strips", "paths", "flows", "chain", "intervals")
+_NOT_IN_BRIEF = ("strips", "paths", "flows", "chain", "counts", "intervals")
 
 
 def fit_report(study: Study, view: FitView | None = None) -> str:
@@ -99,6 +99,7 @@ def _contents(study: Study, view: FitView) -> Iterator[tuple[str, FitView]]:
         ("Common paths", "paths", many, None),
         ("First steps", "flows", many, None),
         ("The fitted chain", "chain", True, None),
+        ("Its counts", "counts", True, None),
         ("How sure the probabilities are", "intervals", True, None),
         ("Which groups differ", "attributes", testable, None),
         *((f"Two groups by {by}", "groups", True, by) for by in compared[:_MOST_COMPARED]),

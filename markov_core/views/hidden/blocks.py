@@ -26,9 +26,7 @@ def model_picture(model: HiddenMarkovModel, story: str, height: int) -> Blocks:
         colours = Note("{} Hidden states are in colour, and symbols in grey.", story)
         return [Figure(partial(hmm_diagram, model), alt, height), colours]
     return [
-        Diagram(
-            model.chain, height=height // 2 if len(model.states) <= 2 else height, controls=False
-        ),
+        Diagram(model.chain, height=height // 2 if len(model.states) <= 2 else height),
         Figure(partial(emission_chart, model, None), "What each state emits", height * 3 // 5),
         Note("{}", story),
     ]

@@ -76,7 +76,7 @@ def memorising_answer(evidence: Evidence) -> Answer:
         ),
         {"Log-likelihood of its own": found.log_own, "Log-likelihood of another": found.log_other},
         [Text("It was trained on **{}**, and tried on **{}**.", own, other)],
-        [Diagram(found.model.chain, height=240, controls=False)],
+        [Diagram(found.model.chain, height=240)],
         below=[
             Note(
                 "Each state stands for one position, and fits just what was seen there. No model "

@@ -48,7 +48,7 @@ class LearnSettings(Settings, key="learn", viewing=("view", "positions", "choice
 def answer(settings: LearnSettings) -> Answer:
     lesson = settings.lesson
     figure, caption = lesson.view(lesson.control.values[settings.position], settings.is_revealed)
-    return Answer(Sentence(caption), picture=[Figure(lambda _: figure, str(Text(caption)))])
+    return Answer(Sentence(caption), picture=[Figure(lambda height: figure, str(Text(caption)))])
 
 
 def verdict(settings: LearnSettings) -> list[Text]:

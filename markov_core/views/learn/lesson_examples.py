@@ -11,8 +11,7 @@ from markov_core.examples.lessons.chains import GAMBLE, RING
 from markov_core.examples.lessons.data import weather_record
 from markov_core.examples.lessons.rates import MACHINE
 from markov_core.views.analyse.questions import AnalyseSettings
-from markov_core.views.converge.over_time import TimeSettings
-from markov_core.views.converge.settings import ConvergeSettings
+from markov_core.views.converge.settings import ConvergeSettings, TimeSettings
 from markov_core.views.fit.settings import FitChoices, FitSettings, FitView
 from markov_core.views.hidden.editing import with_sample
 from markov_core.views.hidden.settings import HiddenSettings

@@ -1,18 +1,48 @@
 """The chain's entries in its letters: as a diagram's labels, and rules written out as a matrix."""
 
 from contextlib import suppress
+from typing import Any
 
 from markov_core.chain.editing.draft import Draft, draft_of
+from markov_core.chain.transitions import Transitions
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.errors import MarkovError
 from markov_core.family.expressions import Expression
+from markov_core.plots.diagram.digraph import Digraph, chain_digraph
 from markov_core.plots.diagram.thinning import READABLE_EDGES
 from markov_core.views.host import remember
 
 LONGEST_LABEL = 16
+_LONGEST_FRACTION = 5
 
 Arrows = dict[tuple[str, str], str]
+
+
+def labelled_graph(
+    chain: Transitions, model: ChainModel | None, values: bool = False, **options: Any
+) -> Digraph:
+    """If the chain is the model's, its arrows read as they were typed: 1/2, or p unless `values`.
+
+    The options are those of `mc.diagram`.
+    """
+    labels = options.pop("edge_labels", {})
+    if model and chain is model.chain:
+        labels = _fractions(model) | ({} if values else arrow_labels(model)) | labels
+    return chain_digraph(chain, edge_labels=labels, **options)
+
+
+def _fractions(model: ChainModel) -> Arrows:
+    """Those that were typed, if all of them are short."""
+    if not (draft := model.draft) or draft.review().faults:
+        return {}
+    typed = {
+        (source, target): cell.strip()
+        for source, row in zip(draft.rows, draft.cells, strict=True)
+        for target, cell in zip(draft.columns, row, strict=True)
+        if "/" in cell
+    }
+    return typed if all(len(text) <= _LONGEST_FRACTION for text in typed.values()) else {}
 
 
 def arrow_labels(model: ChainModel) -> Arrows:

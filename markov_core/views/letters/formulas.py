@@ -8,7 +8,7 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.letters import values_in_words
 from markov_core.errors import MarkovError, listing
 from markov_core.family.chain_family import ChainFamily
-from markov_core.files.export.code import latex_text
+from markov_core.files.export.latex_names import latex_text
 from markov_core.views.blocks import Block, Blocks, Formula, Later
 from markov_core.views.host import remember
 from markov_core.views.sentences import Heading, Note

@@ -130,7 +130,7 @@ def _line(probe: Probe, curves: Mapping[str, Curve], now: Point, typed_level: st
     columns = {title: [each((x,)) for x in xs] for title, each in curves.items()}
     marks = {"now": [(now[0], first(now))], found.label: found.points}
     alt = f"{name} against {letter}"
-    figure = Figure(lambda h: curve_figure(xs, columns, letter, marks, level, whole, h), alt, 330)
+    figure = Figure(partial(curve_figure, xs, columns, letter, marks, level, whole), alt, 330)
     return Answer(
         found.sentence,
         {letter: found.points[0][0]} if found.points else {},
@@ -228,7 +228,7 @@ def _heat_map(probe: Probe, curves: Mapping[str, Curve], now: Point) -> Answer:
         ),
         best,
         picture=[
-            Figure(lambda h: map_figure(axes, table, marks, h), alt, 330),
+            Figure(partial(map_figure, axes, table, marks), alt, 330),
             *_notes(probe, table),
         ],
         below=[

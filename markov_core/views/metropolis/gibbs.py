@@ -1,10 +1,11 @@
 """A table of weights for two variables, and the Gibbs chain that samples it."""
 
+from dataclasses import field
 from typing import Literal
 
 import numpy as np
 
-from markov_core.document.chain_model import ChainModel
+from markov_core.document.chain_model import ChainModel, Places
 from markov_core.document.settings import Settings
 from markov_core.mcmc.gibbs import gibbs
 from markov_core.views.answer import Answer
@@ -24,6 +25,7 @@ class GibbsSettings(Settings, key="metropolis.gibbs", viewing=("step",)):
     table: Weights = "4 1\n2 3"
     scan: Literal["random", "sweep"] = "random"
     step: Step = 0
+    places: Places = field(default_factory=dict)
 
 
 def answer(settings: GibbsSettings, seed: int) -> Answer:
@@ -34,6 +36,7 @@ def answer(settings: GibbsSettings, seed: int) -> Answer:
     chain, target = sampler.chain, np.asarray(sampler.target)
     codes = chain.walk(STEPS, seed=seed).codes
     places = {name: (1.9 * y, -1.4 * x) for name, (x, y) in sampler.cells.items()}
+    places = settings.places if settings.places.keys() == places.keys() else places
     player = walk_player(
         chain, codes, target, places=places, step=settings.step, follows=GibbsSettings
     )

@@ -1,5 +1,6 @@
 """Target weights and a proposal, and the Metropolis-Hastings chain that they make."""
 
+from dataclasses import field, replace
 from fractions import Fraction
 from typing import Annotated, Literal
 
@@ -8,7 +9,7 @@ from msgspec import Meta
 
 from markov_core.chain.editing.draft import Draft
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.document.chain_model import ChainModel
+from markov_core.document.chain_model import ChainModel, Places
 from markov_core.document.settings import Settings
 from markov_core.errors import MarkovError, counted, listing
 from markov_core.mcmc.metropolis import Metropolis, Run, metropolis
@@ -39,6 +40,7 @@ class HastingsSettings(Settings, key="metropolis.hastings", viewing=("step",)):
     drafts: tuple[Draft, ...] = ()
     """The typed proposals: one for each number of states, so that new weights lose no typing."""
     step: Step = 0
+    places: Places = field(default_factory=dict)
 
     def weights_text(self, present: ChainModel | None) -> str:
         size = min(len(present.chain), MAX_WEIGHTS) if present else _USUAL_STATES
@@ -60,8 +62,9 @@ def answer(settings: HastingsSettings, seed: int, present: ChainModel | None = N
         start = str(sampler.target.index[sampler.target > 0][0])
         return sampler, start, sampler.run(STEPS, start, seed)
 
-    inputs = (weights, settings.looking_as(HastingsSettings()), seed, present and present.chain)
+    inputs = weights, replace(settings, step=0, places={}), seed, present and present.chain
     sampler, start, run = remember("metropolis", inputs, sample)
+    places = settings.places if settings.places.keys() == {*sampler.chain.states} else None
     player = walk_player(
         sampler.chain,
         run.visited.codes,
@@ -69,6 +72,7 @@ def answer(settings: HastingsSettings, seed: int, present: ChainModel | None = N
         proposals=run.proposed.codes,
         step=settings.step,
         follows=HastingsSettings,
+        places=places,
         height=280,
     )
     return Answer(
@@ -78,7 +82,7 @@ def answer(settings: HastingsSettings, seed: int, present: ChainModel | None = N
         [player, _acceptance(sampler, weights, run, settings.step)],
         below=[accuracy(sampler.chain, run.visited.codes, sampler.target)],
         python=["print(chain.stationary())"],
-        model=ChainModel.of(sampler.chain, "Metropolis chain", start),
+        model=ChainModel.of(sampler.chain, "Metropolis chain", start, places),
     )
 
 

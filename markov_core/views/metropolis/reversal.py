@@ -42,7 +42,7 @@ def answer(model: ChainModel, settings: ReversalSettings) -> Answer:
     def diagram(title: str, of: FiniteChain, places: Any = None, **options: Any) -> Blocks:
         if labelled and settings.arrows == "flows":
             options["edge_labels"] = flow_labels(of, shares)
-        return [Heading("{}", title), Diagram(of, places, 350, controls=False, options=options)]
+        return [Heading("{}", title), Diagram(of, places, 350, options=options)]
 
     colours = [state_colour(at) for at in chain.positions_of(members)]
     places = None if part is chain else model.places

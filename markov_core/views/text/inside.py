@@ -1,6 +1,7 @@
 """Looking inside the model: what follows a context, the counts, and the chain of contexts."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import counted, quoted
@@ -74,7 +75,7 @@ def next_token(study: Study, settings: TextSettings, choices: Choices) -> Answer
         ),
         dict(zip(found.index, found["probability"], strict=True)),
         [remark],
-        [Figure(lambda height: next_token_chart(model, context, height), alt, 360)],
+        [Figure(partial(next_token_chart, model, context), alt, 360)],
         working=lambda: working(model, [[*context, token] for token in found.index]),
         python=[f"print(model.next_tokens({context!r}))"],
     )
@@ -133,7 +134,7 @@ def chain(study: Study, settings: TextSettings, choices: Choices) -> Answer:
             told[0] if told else f"At {quoted(centre)} it stops.",
         ),
         {"Contexts": size},
-        picture=[Figure(lambda height: context_diagram(model, choices.context, height), alt)],
+        picture=[Figure(partial(context_diagram, model, choices.context), alt)],
         below=[legend],
         python=[f"mc.context_diagram(model, {choices.context!r}).show()"],
         model=as_chain,

@@ -1,5 +1,7 @@
 """Judging the model: the probability of a sentence, and perplexity on held-out text."""
 
+from functools import partial
+
 from markov_core.errors import counted, listing, quoted
 from markov_core.plots.text import SMOOTHING_NAMES, perplexity_chart, score_chart
 from markov_core.probabilities import format_log, format_number, format_percent
@@ -41,7 +43,7 @@ def score(study: Study, settings: TextSettings, choices: Choices) -> Answer:
         ),
         {"Log probability": found.log_probability, "Perplexity": found.perplexity},
         remarks,
-        [Figure(lambda height: score_chart(found, height), "Probability of each token", 270)],
+        [Figure(partial(score_chart, found), "Probability of each token", 270)],
         below=[
             Working("{} = {}", " × ".join(factors), product),
             Note(
@@ -85,7 +87,7 @@ def perplexity(study: Study, settings: TextSettings, choices: Choices) -> Answer
             "no smoothing" if kind == "none" else SMOOTHING_NAMES[kind],
         ),
         {"Lowest perplexity": best.min(), "Best n": best.idxmin()},
-        picture=[Figure(lambda height: perplexity_chart(found, height), alt)],
+        picture=[Figure(partial(perplexity_chart, found), alt)],
         below=[overfitting, split],
         python=["print(model.compare().held_out)"],
     )

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import streamlit as st
-
 from markov_core.views.analyse.hitting import HittingSettings
 from markov_core.views.analyse.passage import PassageSettings
 from markov_core.views.analyse.questions import AnalyseSettings
@@ -16,9 +14,9 @@ from pages.parts.analyse.derived import derived_controls
 from pages.parts.analyse.probability import probability_controls
 from pages.parts.analyse.rewards import reward_controls
 from pages.parts.state.workspace import workspace
+from pages.parts.widgets.chain_controls import pattern_control, start_control
+from pages.parts.widgets.display import horizontal
 from pages.parts.widgets.form import Form
-from pages.parts.widgets.pattern import pattern_control
-from pages.parts.widgets.start import start_control
 
 
 def _settling() -> None:
@@ -34,7 +32,7 @@ def _speed() -> None:
 def _hitting() -> None:
     form = Form(HittingSettings)
     start_control()
-    with st.container(horizontal=True):
+    with horizontal("bottom"):
         targets = form.settings.targets_of(workspace().model)
         form.states("targets", "To any of", targets, placeholder="Choose targets")
         form.states("avoid", "Before any of", placeholder="Optional")
@@ -51,7 +49,7 @@ def _runs() -> None:
         return
     pattern_control(form, "pattern", "The run, state by state", form.settings.pattern_of(model))
     pattern_control(form, "rival", "A rival run, to see which comes first", form.settings.rival)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with horizontal("bottom"):
         form.number("length", "Symbols watched", step=10, width=160)
         if model.chain.is_irreducible():
             otherwise = "Otherwise it is drawn from the stationary distribution."

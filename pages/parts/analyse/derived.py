@@ -1,6 +1,6 @@
 """The controls for making a new chain from the present one."""
 
-import streamlit as st
+from collections.abc import Sequence
 
 from markov_core.views.analyse.other_chains.derivations import DerivedSettings
 from markov_core.views.analyse.other_chains.derived import adopted
@@ -8,10 +8,10 @@ from markov_core.views.letters.state_formulas import variables_of
 from pages.parts.analyse.rewards import listed_states
 from pages.parts.stage.grid import text_grid
 from pages.parts.stage.sheet import Sheet
-from pages.parts.state.binder import action
-from pages.parts.state.workspace import workspace
-from pages.parts.widgets.form import Form
-from pages.parts.widgets.unit import unit_control
+from pages.parts.state.workspace import apply, workspace
+from pages.parts.widgets.chain_controls import unit_control
+from pages.parts.widgets.display import horizontal
+from pages.parts.widgets.form import Form, button
 
 OPERATIONS = {
     "absorbing": "Make states absorbing",
@@ -29,38 +29,37 @@ OPERATIONS = {
 def derived_controls() -> None:
     form, work = Form(DerivedSettings), workspace()
     operation, answer = form.settings.operation, work.shown.answer
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with horizontal("bottom"):
         form.select("operation", "How", OPERATIONS)
         new = answer.model if answer else None
-        use = action(lambda model: work.commit(adopted(work.document, model)))
-        st.button("Use this chain", type="primary", on_click=use, args=(new,), disabled=not new)
+        button("Use this chain", apply, adopted, new, type="primary", disabled=not new)
     if operation in ("absorbing", "conditioned"):
         label = "It stops at" if operation == "absorbing" else "Given that it reaches any of"
         form.states("states", label, form.settings.states_of(work.model))
     elif operation == "merged":
         if variables := list(variables_of(work.model)):
             like = " + ".join(variables) if variables[1:] else f"{variables[0]} mod 2"
-            form.text("group_formula", "Name each by a formula", max_chars=100, placeholder=like)
+            form.text("group_formula", "Name each by a formula", placeholder=like)
         _groups(form.settings.groups)
     elif operation == "every":
         label = "The length of a new step"
         about = "1/4, “quarter” or “3 months” makes a yearly matrix quarterly."
-        with st.container(horizontal=True):
-            form.text("steps", label, max_chars=100, help=about)
+        with horizontal("bottom"):
+            form.text("steps", label, help=about)
             if not work.chain.is_continuous:
                 unit_control("The old step is a")
     elif operation == "rates" and not work.chain.is_continuous:
         unit_control("One step is a")
     elif operation == "lazy":
-        form.text("stay", "The chance of sitting out", max_chars=100)
+        form.text("stay", "The chance of sitting out")
     elif operation == "damped":
-        form.text("damping", "Damping: the chance of following an arrow", max_chars=100)
+        form.text("damping", "Damping: the chance of following an arrow")
         if work.chain.absorbing_states():
             form.toggle("dead_ends_jump", "From an absorbing state, always jump, as PageRank does")
 
 
 def _groups(groups: dict[str, str]) -> None:
-    def pick(states: list[str]) -> None:
+    def pick(states: Sequence[str]) -> None:
         workspace().change(DerivedSettings, groups={s: groups.get(s, "merged") for s in states})
 
     def edit(sheet: Sheet) -> None:

@@ -7,21 +7,14 @@ from typing import Any
 import streamlit as st
 
 from markov_core.chain.analysis.probability.events import checked_step
-from markov_core.chain.analysis.probability.notation import (
-    MAX_QUESTION_LENGTH,
-    At,
-    Question,
-    Term,
-    Time,
-    spell_question,
-)
+from markov_core.chain.analysis.probability.notation import At, Question, Term, Time, spell_question
 from markov_core.errors import MarkovError
 from markov_core.views.analyse.probability import ProbabilitySettings
-from pages.parts.state.binder import action, bind
+from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note
-from pages.parts.widgets.form import Form, state_options
-from pages.parts.widgets.start import start_control
+from pages.parts.widgets.chain_controls import start_control
+from pages.parts.widgets.display import horizontal, note
+from pages.parts.widgets.form import UNLABELLED, Form, button, choose_states, select
 
 _KINDS = {"probability": "The chance that", "law": "The law at", "mean": "The mean at"}
 _RELATIONS = {
@@ -35,17 +28,16 @@ _HELP = (
     "For example `P(X3 = a, X5 in {b, c} | X1 = b)`, `P(X3 | X1 = a, X5 = c)`, `E[X3]`, "
     "`P(X2 >= 3)`, or `P(T{a} <= 4)` for the first time in a."
 )
-_HIDDEN: Any = {"label_visibility": "collapsed"}
 
 
 def probability_controls() -> None:
     form, model = Form(ProbabilitySettings), workspace().model
     text = form.settings.text_of(model)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with horizontal("bottom"):
         if not form.settings.steady:
             start_control()
         form.toggle("steady", "In the steady state")
-    form.text("text", "Type the question", text, max_chars=MAX_QUESTION_LENGTH, help=_HELP)
+    form.text("text", "Type the question", text, help=_HELP)
     with suppress(MarkovError):  # The answer says what is wrong with the text.
         _menus(form.settings.question(model))
 
@@ -61,11 +53,9 @@ def _menus(asked: Question) -> None:
         _store(Question(kind, terms, asked.given, step))
 
     note("Or put it together:")
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        bound = bind("probability kind", asked.kind, change_kind)
-        st.selectbox(
-            "What to find", _KINDS, format_func=_KINDS.__getitem__, width=190, **bound, **_HIDDEN
-        )
+    with horizontal(gap="xsmall"):
+        field = asked.kind, change_kind, "probability kind"
+        select("What to find", _KINDS, *field, width=190, **UNLABELLED)
         if asked.kind != "probability":
             _step("probability step", asked.step, lambda step: _store(asked._replace(step=step)))
     for part in ("terms", "given"):
@@ -73,7 +63,7 @@ def _menus(asked: Question) -> None:
             note("given that")
         for at in range(len(getattr(asked, part))):
             _term_row(asked, part, at)
-    with st.container(horizontal=True):
+    with horizontal("bottom"):
         if asked.kind == "probability":
             _add_button("And", asked, "terms")
         _add_button("Given", asked, "given")
@@ -82,9 +72,8 @@ def _menus(asked: Question) -> None:
 def _step(key: str, step: float, store: Callable[[Any], None]) -> None:
     chain = workspace().chain
     bound = bind(key, float(step), lambda value: store(checked_step(chain, value or 0)))
-    options: Any = {"format": "%.16g", "width": 62}
     st.html("Time" if chain.is_continuous else "Step", width="content")
-    st.number_input("At step", 0.0, step=1.0, **options, **bound, **_HIDDEN)
+    st.number_input("At step", 0.0, step=1.0, format="%.16g", width=62, **bound, **UNLABELLED)
 
 
 def _term_row(asked: Question, part: str, at: int) -> None:
@@ -96,33 +85,26 @@ def _term_row(asked: Question, part: str, at: int) -> None:
         _store(asked._replace(**changed))
 
     def relate(relation: str) -> None:
-        timed = relation not in ("in", "out")
-        put(
-            Time(term.states, relation, term.step)
-            if timed
-            else At(term.step, term.states, relation == "in")
-        )
+        if relation in ("in", "out"):
+            put(At(term.step, term.states, relation == "in"))
+        else:
+            put(Time(term.states, relation, term.step))
+
+    def move(states: tuple[str, ...]) -> None:
+        put(term._replace(states=states))
 
     relation = term.relation if isinstance(term, Time) else "in" if term.inside else "out"
     relations = {relation: f"has T {relation} this, for"} | _RELATIONS
-    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
+    with horizontal(gap="xxsmall"):
         _step(f"{key} step", term.step, lambda step: put(term._replace(step=step)))
-        bound = bind(f"{key} relation", relation, relate)
-        st.selectbox(
-            "It", relations, format_func=relations.__getitem__, width=150, **bound, **_HIDDEN
-        )
-        bound = bind(
-            f"{key} states", list(term.states), lambda s: put(term._replace(states=tuple(s)))
-        )
-        st.multiselect("These states", **state_options(term.states), **bound, **_HIDDEN)
-        last = part == "terms" and len(terms) == 1
-        remove: Any = {"type": "tertiary", "on_click": action(put), "disabled": last}
-        st.button("✕", f"{key} remove", help="Remove this line", **remove)
+        select("It", relations, relation, relate, f"{key} relation", width=150, **UNLABELLED)
+        choose_states("These states", term.states, move, f"{key} states", **UNLABELLED)
+        last, about = part == "terms" and len(terms) == 1, "Remove this line"
+        button("✕", put, key=f"{key} remove", help=about, type="tertiary", disabled=last)
 
 
 def _add_button(label: str, asked: Question, part: str) -> None:
     terms: tuple[Term, ...] = getattr(asked, part)
     step = max((term.step for term in terms), default=0) + 1
     added: Any = {part: (*terms, At(step, workspace().chain.states[:1]))}
-    on_click = action(lambda: _store(asked._replace(**added)))
-    st.button(label, icon=":material/add:", type="tertiary", on_click=on_click)
+    button(label, _store, asked._replace(**added), icon="add", type="tertiary")

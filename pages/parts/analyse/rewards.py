@@ -1,6 +1,6 @@
 """The controls for rewards: a grid of amounts by state, discounts, the horizon, and moves."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,11 +13,11 @@ from markov_core.views.analyse.rewards import ELSEWHERE, MAX_COLUMNS, RewardColu
 from markov_core.views.letters.state_formulas import variables_of
 from pages.parts.stage.grid import text_grid
 from pages.parts.stage.sheet import Sheet
-from pages.parts.state.binder import action, bind
+from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import heading, literal, note, opened
-from pages.parts.widgets.form import Form, state_options
-from pages.parts.widgets.start import start_control
+from pages.parts.widgets.chain_controls import start_control
+from pages.parts.widgets.display import heading, horizontal, literal, menu, note
+from pages.parts.widgets.form import Form, Store, button, choose_states
 
 _DISCOUNT_HELP = "A factor such as 0.95, or a rate of interest such as 6%. 1 is no discount."
 
@@ -28,19 +28,12 @@ def settle_amounts(option: dict[str, Any]) -> None:
     work.put(work[WorthSettings].with_reading(option["reading"]))
 
 
-def listed_states(
-    label: str, key: str, named: Collection[str], store: Callable[[list[str]], None]
-) -> Sequence[str]:
+def listed_states(label: str, key: str, named: Collection[str], store: Store) -> Sequence[str]:
     """The rows of a grid: every state or, in a large chain, those that the visitor picks."""
     chain = workspace().chain
     if len(chain) <= MAX_EDITED_STATES:
         return chain.states
-
-    def pick(states: list[str]) -> None:
-        chain.positions_of(states)
-        store(states)
-
-    st.multiselect(label, **state_options(list(named)), **bind(key, list(named), pick))
+    choose_states(label, list(named), store, key)
     return list(named)
 
 
@@ -61,29 +54,29 @@ def reward_controls() -> None:
     form, columns = Form(WorthSettings), _columns()
     start_control()
     states = _amounts_by_state(columns)
-    with st.container(horizontal=True, gap="xsmall"):
+    with horizontal("bottom", gap="xsmall"):
         variable = next(iter(variables_of(workspace().model)), "")
         if variable or len(states) < len(workspace().chain) or any(c.otherwise for c in columns):
             formula = f", or a formula of the state such as 3{variable}" * bool(variable)
             _field_by_column("otherwise", ELSEWHERE, f"An amount{formula}.")
         _field_by_column("discount", "Discount", _DISCOUNT_HELP)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with horizontal("bottom"):
         form.number("horizon", "Horizon", disabled=form.settings.endless, width=140)
         form.toggle("endless", "For ever")
         halves = "Each step counts the mean of its opening and its closing state's reward."
         if not workspace().chain.is_continuous:
             form.toggle("half_cycle", "Half cycle", help=halves)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        add: Any = {"icon": ":material/add:", "disabled": len(columns) >= MAX_COLUMNS}
-        st.button("Add a column", type="tertiary", on_click=action(_add_column), **add)
+    with horizontal():
+        is_full = len(columns) >= MAX_COLUMNS
+        button("Add a column", _add_column, icon="add", type="tertiary", disabled=is_full)
         if len(columns) > 1:
-            remove = action(lambda: _store(*_columns()[:-1]))
-            st.button("Remove the last", type="tertiary", icon=":material/remove:", on_click=remove)
+            button(
+                "Remove the last", lambda: _store(*_columns()[:-1]), icon="remove", type="tertiary"
+            )
         # A menu closes when its label changes, so the count stands beside it.
-        if menu := opened("Rewards on moves", "rewards on moves", type="tertiary"):
-            with menu, st.container(width=560):
-                _amounts_by_move(columns, states)
-        if paying := sum(len(row) for column in columns for row in column.moves.values()):
+        moves = partial(_amounts_by_move, columns, states)
+        menu("Rewards on moves", "rewards on moves", 560, moves, type="tertiary")
+        if paying := sum(len(paid) for column in columns for paid in column.moves.values()):
             note("{} in use", paying)
 
 
@@ -108,7 +101,7 @@ def _filled(states: Sequence[str], texts: Sequence[str]) -> dict[str, str]:
 
 
 def _amounts_by_state(columns: tuple[RewardColumn, ...]) -> Sequence[str]:
-    def pick(states: list[str]) -> None:
+    def pick(states: Sequence[str]) -> None:
         _store(*(replace(c, states={s: c.states.get(s, "") for s in states}) for c in _columns()))
 
     def edit(sheet: Sheet) -> None:

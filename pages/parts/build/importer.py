@@ -12,10 +12,9 @@ from markov_core.files.source import Source
 from markov_core.files.table.workbook import sheet_names
 from markov_core.views.build.importing import ImportSettings, imported
 from markov_core.views.host import in_turn, remember
-from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import close, problem
-from pages.parts.widgets.form import Form
+from pages.parts.widgets.display import close, horizontal, problem
+from pages.parts.widgets.form import Form, button, select
 from pages.parts.widgets.render import question
 from pages.parts.widgets.upload import sources_of, uploader
 
@@ -27,9 +26,9 @@ def import_form() -> None:
     settings = form.settings
     hint = "Spreadsheet cells, a list of links, or code:\n[[0.9, 0.1], [0.5, 0.5]]"
     form.text("text", "Paste a matrix", height=110, placeholder=hint)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with horizontal("bottom"):
         form.select("values", "The values are", {"": "work it out"} | {k: k for k in VALUE_KINDS})
-        st.button("Load pasted matrix", type="primary", on_click=action(_take), args=([],))
+        button("Load pasted matrix", _take, [], type="primary")
     outcome = st.container()
     label = "Or upload a CSV file, a workbook or a saved chain"
     uploader(label, "import file", _take, labelled=True)
@@ -37,8 +36,7 @@ def import_form() -> None:
         return
     sheets, error = remember("import", settings, lambda: _examine(source))
     if len(sheets) > 1:
-        shown = settings.sheet if settings.sheet in sheets else None
-        st.selectbox("Sheet", sheets, None, **bind("import sheet", shown, _choose_sheet))
+        select("Sheet", sheets, settings.sheet, _choose_sheet, "import sheet")
     with outcome:
         if isinstance(error, Undecided):
             question(error, _load, "import")
@@ -67,12 +65,12 @@ def _take(sources: list[Source]) -> None:
     if len(sources) > 1:
         raise MarkovError("A chain has one matrix. Upload one file at a time.")
     upload = workspace().keep(sources[0]) if sources else None
-    workspace().change(ImportSettings, upload=upload, sheet=None)
+    form.change(upload=upload, sheet=None)
     _load({})
 
 
 def _choose_sheet(sheet: str) -> None:
-    workspace().change(ImportSettings, sheet=sheet)
+    form.change(sheet=sheet)
     _load({})
 
 
@@ -84,7 +82,7 @@ def _load(option: dict[str, Any]) -> None:
     try:
         document = in_turn(partial(imported, work.document, source, **option))
     except MarkovError:
-        work.change(ImportSettings, failed=True)
+        form.change(failed=True)
         return
     several = len(sheet_names(source)) > 1
     text = settings.text if len(settings.text) <= _LONGEST_KEPT_TEXT else ""

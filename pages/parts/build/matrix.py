@@ -1,20 +1,23 @@
 """The workspace's matrix: editable up to the limit, read-only beyond it."""
 
 from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from markov_core.chain.editing.draft import MAX_EDITED_STATES
+from markov_core.document.document import Document
 from markov_core.document.lettered_draft import complement, substituted
 from markov_core.linalg.matrices import dense
 from markov_core.views.blocks import Table
 from markov_core.views.host import remember
 from pages.parts.stage.grid import table_editor
-from pages.parts.state.binder import action, bind
-from pages.parts.state.workspace import workspace
+from pages.parts.state.binder import bind
+from pages.parts.state.workspace import apply, workspace
+from pages.parts.widgets.blocks import draw
 from pages.parts.widgets.display import literal, note, notice
-from pages.parts.widgets.render import draw
+from pages.parts.widgets.form import button
 
 _PREVIEW_STATES = 60
 
@@ -27,7 +30,7 @@ def show_matrix(key: str) -> None:
         table_editor(
             model.draft,
             key,
-            work.edit,
+            partial(apply, Document.edit),
             "The rates" if model.draft.rates else "The transition matrix",
             review=review,
             numbers=numbers,
@@ -35,12 +38,9 @@ def show_matrix(key: str) -> None:
             renamable=True,
         )
         if tie := complement(model.draft):
-            st.button(
-                "Write {} as {}".format(*map(literal, tie)),
-                help="The row then sums to 1 at every value, so sliders and formulas work.",
-                on_click=action(work.edit),
-                args=(substituted(model.draft, *tie),),
-            )
+            label = "Write {} as {}".format(*map(literal, tie))
+            about = "The row then sums to 1 at every value, so sliders and formulas work."
+            button(label, apply, Document.edit, substituted(model.draft, *tie), help=about)
     else:
         inputs = (work.chain, model.by_columns)
         draw(remember("matrix corner", inputs, lambda: Table(_corner, "The matrix", "")), key)
@@ -63,15 +63,11 @@ def by_columns_switch() -> None:
 
 
 def _turn(by_columns: bool) -> None:
-    work = workspace()
-    document = work.document.put(replace(work.model, by_columns=by_columns))
+    work, model = workspace(), workspace().model
+    document = work.document.put(replace(model, by_columns=by_columns))
     # Someone who typed it the other way round first means the grid to stay as it is.
-    if (
-        work.model.draft
-        and work.model.worked
-        and work.model.worked.numbers.review().columns_sum_to_one
-    ):
-        document = document.edit(work.model.draft.transposed())
+    if model.draft and model.worked and model.worked.numbers.review().columns_sum_to_one:
+        document = document.edit(model.draft.transposed())
     work.commit(document)
 
 

@@ -1,10 +1,14 @@
 """The switch between probabilities and rates, and the unit of time."""
 
+from functools import partial
+
 import streamlit as st
 
-from pages.parts.state.binder import action, bind
-from pages.parts.state.workspace import workspace
-from pages.parts.widgets.unit import unit_control
+from markov_core.document.document import Document
+from pages.parts.state.binder import bind
+from pages.parts.state.workspace import apply, workspace
+from pages.parts.widgets.chain_controls import unit_control
+from pages.parts.widgets.form import UNLABELLED, button
 
 
 def rates_switch() -> None:
@@ -15,10 +19,10 @@ def rates_switch() -> None:
         help="Continuous time: read the numbers as how often each move is made per unit of time. "
         "To find the rates that give a matrix, use “Make a new chain” on Analyse.",
         disabled=not (model.draft or model.rules),
-        **bind("rates", model.has_rates, lambda on: work.commit(work.document.switch_to(on))),
+        **bind("rates", model.has_rates, partial(apply, Document.switch_to)),
     )
     if model.has_rates:
-        unit_control("Unit of time", "per {}", label_visibility="collapsed", placeholder="per…")
+        unit_control("Unit of time", "per {}", **UNLABELLED, placeholder="per…")
     if model.has_rates and model.chain.is_continuous and not work.presenting:
         steps_button("Jump chain", "jump")
         steps_button("Seen every t", "every", 1)
@@ -36,4 +40,4 @@ def steps_button(label: str, operation: str, length: float | None = None) -> Non
         work.change(DerivedSettings, None, operation=operation, **steps)
         work.destination = "analyse"
 
-    st.button(label, type="tertiary", icon=":material/arrow_forward:", on_click=action(go))
+    button(label, go, icon="arrow_forward", type="tertiary")

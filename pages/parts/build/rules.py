@@ -6,15 +6,17 @@ from typing import Any
 import streamlit as st
 
 from markov_core.chain.editing.draft import MAX_EDITED_STATES
+from markov_core.document.document import Document
 from markov_core.document.rule_table import RuleTable
 from markov_core.examples.gallery import GALLERY
 from markov_core.views.letters.entries import written_out
 from pages.parts.build.matrix import show_matrix
 from pages.parts.stage.grid import text_grid
 from pages.parts.stage.sheet import Sheet
-from pages.parts.state.binder import action, bind
-from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, opened, problem, say
+from pages.parts.state.binder import bind
+from pages.parts.state.workspace import apply, workspace
+from pages.parts.widgets.display import menu, note, problem, say, stack
+from pages.parts.widgets.form import button
 
 _SHAPES = {"grid": "On a line or a grid", "ring": "In a ring"}
 
@@ -27,44 +29,34 @@ def rules_button() -> None:
         letters = {name: replace(letter, meaning="") for name, letter in model.letters.items()}
         workspace().load(replace(model, title="New rules", letters=letters))
 
-    st.button(
-        "Write rules instead",
-        type="tertiary",
-        help="Start a chain from rules, such as “from x go to x + 1 with chance p”.",
-        on_click=action(begin),
-    )
+    about = "Start a chain from rules, such as “from x go to x + 1 with chance p”."
+    button("Write rules instead", begin, type="tertiary", help=about)
 
 
 def rule_tools(rules: RuleTable) -> None:
-    work = workspace()
-    st.button(
+    model = workspace().model
+
+    def field(name: str) -> dict[str, Any]:
+        return bind(f"rules.{name}", getattr(rules, name), lambda value: _edit(**{name: value}))
+
+    def options() -> None:
+        about = "Moves out of range are dropped, and the rest are scaled to sum to 1."
+        st.toggle("Weights, not chances", disabled=rules.rates, help=about, **field("weights"))
+        st.text_input("Only the states where", placeholder="x + y ≤ N", **field("where"))
+        st.selectbox("Draw them", _SHAPES, format_func=_SHAPES.__getitem__, **field("shape"))
+
+    button(
         "Turn into a matrix",
-        disabled=work.model.is_unfinished or len(work.chain) > MAX_EDITED_STATES,
+        lambda: apply(Document.edit, written_out(model)),
+        disabled=model.is_unfinished or len(model.chain) > MAX_EDITED_STATES,
         help=f"Edit its cells one by one, for up to {MAX_EDITED_STATES} states.",
-        on_click=action(_turn_into_matrix),
     )
-    if menu := opened("Options", "rule options"):
-        with menu, st.container(width=380):
-            st.toggle(
-                "Weights, not chances",
-                disabled=rules.rates,
-                help="Moves out of range are dropped, and the rest are scaled to sum to 1.",
-                **_bound(rules, "weights"),
-            )
-            st.text_input(
-                "Only the states where", placeholder="x + y ≤ N", **_bound(rules, "where")
-            )
-            st.selectbox(
-                "Draw them",
-                list(_SHAPES),
-                format_func=_SHAPES.__getitem__,
-                **_bound(rules, "shape"),
-            )
+    menu("Options", "rule options", 380, options)
 
 
 def rules_editor(rules: RuleTable) -> None:
     size = "Rate" if rules.rates else "Weight" if rules.weights else "Chance"
-    with st.container(gap="xsmall"):
+    with stack():
         text_grid(
             Sheet(None, ("Variable", "Range"), rules.variables),
             "variables",
@@ -107,17 +99,6 @@ def rule_help() -> None:
             say("Any other name becomes a letter with a slider.")
 
 
-def _bound(rules: RuleTable, name: str) -> dict[str, Any]:
-    return bind(f"rules.{name}", getattr(rules, name), lambda value: _edit(**{name: value}))
-
-
 def _edit(**changes: Any) -> None:
-    work = workspace()
-    if work.model.rules:
-        work.commit(work.document.edit_rules(replace(work.model.rules, **changes)))
-
-
-def _turn_into_matrix() -> None:
-    work = workspace()
-    if draft := written_out(work.model):
-        work.edit(draft)
+    if rules := workspace().model.rules:
+        apply(Document.edit_rules, replace(rules, **changes))

@@ -11,8 +11,8 @@ from markov_core.numerics import top_k
 from markov_core.views.build.answers import BuildSettings
 from pages.parts.stage.slider import live_slider
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, say
-from pages.parts.widgets.form import Form
+from pages.parts.widgets.display import horizontal, note, say
+from pages.parts.widgets.form import UNLABELLED, Form
 
 MOST_SLIDERS = 12
 _MOST_STATES_IN_VIEW = 3
@@ -32,17 +32,17 @@ def _row_sliders(draft: Draft) -> None:
         note("Sliders need a valid matrix of two states or more.")
         return
     chain = workspace().chain
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with horizontal():
         say("**Drag the rates from**" if draft.rates else "**Drag the chances of moving from**")
         form = Form(BuildSettings)
         state = form.settings.slider_row or chain.states[0]
-        form.state("slider_row", "Row for the sliders", state, label_visibility="collapsed")
+        form.state("slider_row", "Row for the sliders", state, **UNLABELLED)
         row, most = chain.position(state), 1.0
         if draft.rates:
             fastest, most = chain.matrix[row].max(), form.settings.slider_most or 0
             most = most if most and most >= fastest else round_time(2 * fastest) or 1.0
             say("**up to**")
-            form.number("slider_most", "Up to", most, width=130, label_visibility="collapsed")
+            form.number("slider_most", "Up to", most, width=130, **UNLABELLED)
     for column in _columns(row):
         if column != row or not draft.rates:
             name, value = f"to {chain.states[column]}", float(chain.matrix[row, column])

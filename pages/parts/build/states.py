@@ -5,21 +5,17 @@ from collections.abc import Callable
 import streamlit as st
 
 from markov_core.chain.editing.draft import MAX_EDITED_STATES, Draft
+from markov_core.document.document import Document
 from markov_core.views.build.answers import BuildSettings
-from pages.parts.state.binder import action, bind
-from pages.parts.state.workspace import workspace
+from pages.parts.state.binder import bind
+from pages.parts.state.workspace import apply, workspace
 from pages.parts.widgets.display import close
-from pages.parts.widgets.form import Form
+from pages.parts.widgets.form import Form, button
 
 
 def add_button(draft: Draft) -> None:
-    st.button(
-        "Add state",
-        icon=":material/add:",
-        disabled=len(draft.rows) >= MAX_EDITED_STATES,
-        on_click=action(_edit),
-        args=(Draft.with_state,),
-    )
+    is_full = len(draft.rows) >= MAX_EDITED_STATES
+    button("Add state", _edit, Draft.with_state, icon="add", disabled=is_full)
 
 
 def state_form(draft: Draft) -> None:
@@ -36,10 +32,9 @@ def state_form(draft: Draft) -> None:
         close("states")
 
     st.text_input("Name", required=True, **bind("state name", draft.rows[at], rename))
-    st.button("Remove this state", disabled=len(draft.rows) == 1, on_click=action(remove))
+    button("Remove this state", remove, disabled=len(draft.rows) == 1)
 
 
 def _edit(change: Callable[[Draft], Draft]) -> None:
-    work = workspace()
-    if work.model.draft:
-        work.edit(change(work.model.draft))
+    if draft := workspace().model.draft:
+        apply(Document.edit, change(draft))

@@ -1,5 +1,6 @@
 """How to estimate, and which of the data to fit."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,10 +11,9 @@ from markov_core.views.fit.settings import FitChoices, FitSettings
 from markov_core.views.fit.study import Study, as_counted, group_names, known, real_ends, study_of
 from markov_core.views.host import remember
 from markov_core.views.reading.attempt import Loaded
-from pages.parts.state.binder import bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import opened
-from pages.parts.widgets.form import MOST_LISTED_STATES, Form
+from pages.parts.widgets.display import horizontal, menu
+from pages.parts.widgets.form import Form, button, select
 
 _MOST_SWITCHED = 200
 
@@ -40,38 +40,35 @@ def choose(loaded: Loaded, option: dict[str, Any]) -> None:
     workspace().change(FitChoices, **option | named)
 
 
-def goal_control(loaded: Loaded, key: str = "goal", label: str = "Goal", **options: Any) -> None:
-    states = loaded.sequences.states[:MOST_LISTED_STATES]
-    goal = known(choices_for(loaded).goal, states)
-    bound = bind(f"fit.choices.{key}", goal, lambda state: choose(loaded, {"goal": state}))
+def goal_control(loaded: Loaded, key: str = "goal", label: str = "Goal") -> None:
+    def store(state: str | None) -> None:
+        choose(loaded, {"goal": state})
+
+    field = choices_for(loaded).goal, store, f"fit.choices.{key}"
     about = "Each sequence is cut where it first gets there."
-    st.selectbox(label, states, None, placeholder="None", help=about, **bound, **options)
+    select(label, loaded.sequences.states, *field, placeholder="None", help=about)
 
 
 def options_menu(loaded: Loaded, study: Study | None) -> None:
     """Its label counts the options in force, so that none acts unseen."""
-    said = study.options if study else ()
-    label = f"Options ({len(said)})" if said else "Options"
-    if not (menu := opened(label, "fit_options", icon=":material/tune:")):
-        return
+    label = f"Options ({len(study.options)})" if study and study.options else "Options"
+    menu(label, "fit_options", 440, partial(_options, loaded))
+
+
+def _options(loaded: Loaded) -> None:
     data, form, choices = loaded.sequences, Form(FitSettings), Form(FitChoices)
-    several = len(data) > 1 and not data.pairs
-    with menu, st.container(width=440, gap="xsmall"):
-        with st.container(horizontal=True):
-            form.number("order", "Order", help="How many past states the next one depends on.")
-            form.text("pseudocount", "Pseudocount", help="Added to every possible transition.")
-        if several:
-            with st.container(horizontal=True):
-                goal_control(loaded, "goal option")
-                unsaid = "They ended there" if choices.settings.goal else "Not said"
-                choices.select(
-                    "stops", "Where sequences stop", STOPS, index=None, placeholder=unsaid
-                )
-        _no_exit(loaded)
-        _part(loaded, choices)
-        if several:
-            about = "Intervals and tests allow for subjects that differ from each other."
-            form.toggle("clustered", "Take the subject as the unit", help=about)
+    with horizontal("bottom"):
+        form.number("order", "Order", help="How many past states the next one depends on.")
+        form.text("pseudocount", "Pseudocount", help="Added to every possible transition.")
+    if len(data) > 1 and not data.pairs:
+        with horizontal("bottom"):
+            goal_control(loaded, "goal option")
+            unsaid = "They ended there" if choices.settings.goal else "Not said"
+            choices.select("stops", "Where sequences stop", STOPS, placeholder=unsaid)
+        about = "Intervals and tests allow for subjects that differ from each other."
+        form.toggle("clustered", "Take the subject as the unit", help=about)
+    _no_exit(loaded)
+    _part(loaded, choices)
 
 
 def _no_exit(loaded: Loaded) -> None:
@@ -98,18 +95,18 @@ def _no_exit(loaded: Loaded) -> None:
         **form.bind("ends", ends, stored),
     )
     if form.settings.ends:
-        st.button("Let the data decide", on_click=form.setter(ends={}), type="tertiary")
+        button("Let the data decide", form.setter(ends={}), type="tertiary")
 
 
 def _part(loaded: Loaded, form: Form[FitChoices]) -> None:
     data = loaded.sequences
     if data.groups:
-        with st.container(horizontal=True):
-            form.select("by", "Only a group, by", list(data.groups), index=None, placeholder="All")
+        with horizontal("bottom"):
+            form.select("by", "Only a group, by", list(data.groups), placeholder="All")
             if by := known(form.settings.by, data.groups):
-                form.select("group", "Group", group_names(data, by), index=None, placeholder="All")
+                form.select("group", "Group", group_names(data, by), placeholder="All")
     clock = "date" if data.dated else "step" if data.times is None else "time"
-    with st.container(horizontal=True):
+    with horizontal("bottom"):
         hint = "Such as 2024-03" if data.dated else "The first"
         form.text("start", f"Only from {clock}", placeholder=hint)
         form.text("end", f"Up to {clock}", placeholder="The last")

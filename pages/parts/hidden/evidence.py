@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import streamlit as st
-
 from markov_core.hmm.draft import Kind
 from markov_core.probabilities import decimal_marks
 from markov_core.views.hidden import evidence
@@ -19,10 +17,9 @@ from markov_core.views.hidden.settings import (
     TypedModel,
 )
 from pages.parts.reading import reading_form
-from pages.parts.state.binder import action, bind
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note, notice, opened, say
-from pages.parts.widgets.form import Form
+from pages.parts.widgets.display import horizontal, note, notice, opened, say
+from pages.parts.widgets.form import UNLABELLED, Form, button, select
 
 _KINDS = {"categorical": "Symbols", "normal": "Numbers", "poisson": "Counts"}
 _SOURCES = {"typed": "Typed", "simulated": "Simulated", "file": "From a file"}
@@ -39,9 +36,8 @@ def evidence_form() -> Evidence | None:
     """The controls, and the observations that they give; None until a file is chosen."""
     form = Form(ObservationSettings)
     form.views(_SOURCES, "source", "Observations")
-    found = {"typed": _typed, "simulated": _simulated, "file": _from_file}[form.settings.source](
-        form
-    )
+    sources = {"typed": _typed, "simulated": _simulated, "file": _from_file}
+    found = sources[form.settings.source](form)
     if found and len(found.observed) > 1:
         label = f"Show sequence, of {len(found.observed):,}"
         form.number("sequence", label, found.number(form.settings) + 1)
@@ -60,36 +56,32 @@ def awaiting_file() -> None:
         say("The file is not read yet. What it needs is shown below its name.")
     else:
         say("**What does the file hold?** Numbers need no bins here.")
-        with st.container(horizontal=True, gap="xsmall"):
+        with horizontal("bottom", gap="xsmall"):
             for label, (kind, measure) in _SERIES.items():
-                st.button(label, on_click=action(partial(_choose_kind, kind, measure=measure)))
+                button(label, partial(_choose_kind, kind, measure=measure))
         note("If it holds symbols, what it needs is shown below its name.")
 
 
-def seed_control() -> int:
-    Form(HiddenSettings).number("seed", "Seed", width=130)
-    return workspace()[HiddenSettings].seed
-
-
 def _simulated(form: Form[ObservationSettings]) -> Evidence:
-    with st.container(horizontal=True, gap="xsmall"):
+    with horizontal("bottom", gap="xsmall"):
         form.number("length", "Length", step=100)
-        seed = seed_control()
-    return evidence.simulated(workspace()[TypedModel].model, form.settings.length, seed)
+        Form(HiddenSettings).seed()
+    model, seed = workspace()[TypedModel].model, workspace()[HiddenSettings].seed
+    return evidence.simulated(model, form.settings.length, seed)
 
 
 def _typed(form: Form[ObservationSettings]) -> Evidence:
     form.text("typed", "A sequence a line, with ? for a missing step", height=92)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with horizontal(gap="xsmall"):
         _kind_controls(form)
-        if not workspace().presenting and (menu := opened("True states", "hidden known")):
-            with menu, st.container(width=420):
+        if not workspace().presenting and (inside := opened("True states", "hidden known", 420)):
+            with inside:
                 form.text("typed_states", "The hidden state at each step, if known", height=92)
     return evidence.typed(workspace()[TypedModel].model, form.settings)
 
 
 def _from_file(form: Form[ObservationSettings]) -> Evidence | None:
-    with st.container(horizontal=True, gap="xsmall"):
+    with horizontal("bottom", gap="xsmall"):
         kind = _kind_controls(form)
     fixed = {"gaps": "steps"} | ({} if kind == "categorical" else {"bins": "raw"})
     observed, hidden = reading_form(ObservedFile, {}, fixed, [DecodeSettings], narrow=True), None
@@ -111,12 +103,9 @@ def _from_file(form: Form[ObservationSettings]) -> Evidence | None:
 
 def _kind_controls(form: Form[ObservationSettings]) -> str:
     kind = evidence.kind_of(workspace()[TypedModel].model, form.settings)
-    bound = bind("hidden.observations.kind", kind, _choose_kind)
-    st.selectbox(
-        "Read as", _KINDS, format_func=_KINDS.__getitem__, label_visibility="collapsed", **bound
-    )
+    select("Read as", _KINDS, kind, _choose_kind, "hidden.observations.kind", **UNLABELLED)
     if kind == "normal":
-        form.select("measure", "Measure", _MEASURES, label_visibility="collapsed")
+        form.select("measure", "Measure", _MEASURES, **UNLABELLED)
     return kind
 
 

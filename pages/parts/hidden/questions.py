@@ -5,7 +5,6 @@ from typing import Any
 import streamlit as st
 
 from markov_core.hmm.model import HiddenMarkovModel
-from markov_core.views.answer import Answer
 from markov_core.views.hidden import decode, sizes, trellis
 from markov_core.views.hidden.evidence import Evidence
 from markov_core.views.hidden.jobs import Job
@@ -15,12 +14,10 @@ from markov_core.views.hidden.settings import (
     SizesSettings,
     TrellisSettings,
 )
-from pages.parts.hidden.evidence import seed_control
-from pages.parts.stage.slider import live_slider
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import note
-from pages.parts.widgets.form import Form
-from pages.parts.widgets.render import draw_blocks, show
+from pages.parts.widgets.display import horizontal, note
+from pages.parts.widgets.form import Form, button
+from pages.parts.widgets.render import show
 
 _TABLES = {"summary": "Summary", "numbers": "Numbers", "forecast": "Forecast"}
 _RECURSIONS = {"viterbi": "Best path (Viterbi)", "forward": "All paths (forward)"}
@@ -33,7 +30,7 @@ def decode_view(model: HiddenMarkovModel, evidence: Evidence, number: int) -> No
     form = Form(DecodeSettings)
 
     def controls() -> None:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with horizontal("bottom"):
             form.views(_TABLES, "table", "Table")
             if model.symbols:
                 state = decode.state_of(model, form.settings)
@@ -43,7 +40,7 @@ def decode_view(model: HiddenMarkovModel, evidence: Evidence, number: int) -> No
                 window = decode.window_of(evidence, number, form.settings)
                 st.slider("Positions", 1, length, **form.bind("window", window, tuple))
 
-    show(decode.answer, model, evidence, number, form.settings, below=controls, tools=downloads)
+    show(decode.answer, model, evidence, number, form.settings, below=controls)
 
 
 def trellis_view(model: HiddenMarkovModel, evidence: Evidence, number: int) -> None:
@@ -51,32 +48,26 @@ def trellis_view(model: HiddenMarkovModel, evidence: Evidence, number: int) -> N
     form, length = Form(TrellisSettings), trellis.length_of(evidence, number)
     at = min(form.settings.position or length, length)
 
-    def go(to: float, _: str = "") -> None:
-        workspace().change(TrellisSettings, position=None if to == length else to)
-
     def controls() -> None:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with horizontal():
             form.views(_RECURSIONS, "recursion", "Recursion")
-            for label, to, icon in (("Back", at - 1, "back"), ("Next", at + 1, "forward")):
-                options: Any = {
-                    "icon": f":material/arrow_{icon}:",
-                    "disabled": not 1 <= to <= length,
-                }
-                st.button(label, on_click=go, args=(to,), **options)
+            for label, to, way in (("Back", at - 1, "back"), ("Next", at + 1, "forward")):
+                go = form.setter(position=None if to == length else to)
+                button(label, go, icon=f"arrow_{way}", disabled=not 1 <= to <= length)
             if length > 1:
-                live_slider("Position", at, 1, length, 1, "hidden.trellis.position", go, width=240)
+                form.slider("position", "Position", shown=at, last=length, width=240)
 
     show(trellis.answer, model, evidence, number, form.settings, below=controls)
 
 
 def sizes_view(model: HiddenMarkovModel, evidence: Evidence, _: int) -> None:
     form, seed = Form(SizesSettings), workspace()[HiddenSettings].seed
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with horizontal("bottom"):
         form.views(_QUESTIONS, label="Question")
         if form.settings.view == "scores":
             form.number("most", "Most states", width=130)
             if not evidence.simulated:
-                seed_control()
+                Form(HiddenSettings).seed()
     if form.settings.view == "memorising":
         show(sizes.memorising_answer, evidence)
     elif is_done(sizes.job(evidence, seed, form.settings.most), "Compare"):
@@ -95,8 +86,3 @@ def is_done(job: Job[Any], verb: str) -> bool:
         _ = job.result
         slot.empty()
     return True
-
-
-def downloads(answer: Answer) -> None:
-    if not workspace().presenting:
-        draw_blocks(answer.files, "hidden")

@@ -10,14 +10,13 @@ from markov_core.hmm.draft import ModelDraft
 from markov_core.views.hidden import blocks, editing, model
 from markov_core.views.hidden.settings import TypedModel
 from markov_core.views.host import remember
-from pages.parts.hidden.questions import downloads
-from pages.parts.hidden.toolbar import change
 from pages.parts.stage.grid import table_editor, text_grid
 from pages.parts.stage.sheet import Sheet
-from pages.parts.state.binder import action, bind
-from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import heading, note, problem
-from pages.parts.widgets.render import draw_blocks, show
+from pages.parts.state.workspace import apply, workspace
+from pages.parts.widgets.blocks import draw_blocks
+from pages.parts.widgets.display import heading, horizontal, note, problem, stack
+from pages.parts.widgets.form import UNLABELLED, button, select
+from pages.parts.widgets.render import show
 
 _KINDS = {"categorical": "Symbols", "normal": "Numbers (normal)", "poisson": "Counts (Poisson)"}
 
@@ -25,12 +24,12 @@ _KINDS = {"categorical": "Symbols", "normal": "Numbers (normal)", "poisson": "Co
 def model_view() -> None:
     typed = workspace()[TypedModel]
     tables, picture = st.columns(2, gap="medium")
-    with tables, st.container(gap="xsmall"):
+    with tables, stack():
         _tables(typed.draft)
         if not workspace().presenting:
             _name_tools(typed.draft)
-    with picture, st.container(gap="xsmall"):
-        show(model.answer, typed, tools=downloads)
+    with picture, stack():
+        show(model.answer, typed)
 
 
 def model_picture() -> None:
@@ -52,11 +51,10 @@ def _tables(draft: ModelDraft) -> None:
     editor("initial", title, " ")
     heading(title := "Transition: how the hidden state moves")
     editor("transition", title, "from ↓  to →")
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with horizontal():
         heading(title := "Emission: what each state shows")
-        bound = bind("hidden.model.emits", draft.emits, partial(change, editing.emitting))
-        bound |= {"format_func": _KINDS.__getitem__, "label_visibility": "collapsed", "width": 190}
-        st.selectbox("It emits", _KINDS, **bound)
+        field = draft.emits, partial(apply, editing.emitting), "hidden.model.emits"
+        select("It emits", _KINDS, *field, width=190, **UNLABELLED)
     if draft.symbols:
         editor("emission", title, "state")
         return
@@ -76,11 +74,11 @@ def _store(name: str, table: Draft) -> None:
 
 
 def _edit(edit: Callable[..., ModelDraft], *arguments: object) -> None:
-    change(editing.edited, edit(workspace()[TypedModel].draft, *arguments))
+    apply(editing.edited, edit(workspace()[TypedModel].draft, *arguments))
 
 
 def _name_tools(draft: ModelDraft) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
+    with horizontal("bottom", gap="xsmall"):
         _add_or_remove("state", draft.states, ModelDraft.with_state, ModelDraft.without_state)
         if draft.symbols:
             _add_or_remove(
@@ -96,14 +94,11 @@ def _add_or_remove(
     remove: Callable[..., ModelDraft],
 ) -> None:
     """The list acts on the name that is picked, so it holds no choice that could go stale."""
-    st.button(f"Add {noun}", icon=":material/add:", on_click=action(_edit), args=(add,))
+    button(f"Add {noun}", _edit, add, icon="add")
 
     def remove_named(name: str | None) -> None:
         if name in names:  # A slow connection can deliver the same pick twice.
             _edit(remove, names.index(name))
 
-    bound = bind(f"hidden remove {noun}", None, remove_named)
-    label = f"Remove {noun}"
-    st.selectbox(
-        label, names, None, placeholder=label, label_visibility="collapsed", width=160, **bound
-    )
+    label, key = f"Remove {noun}", f"hidden remove {noun}"
+    select(label, names, None, remove_named, key, placeholder=label, width=160, **UNLABELLED)

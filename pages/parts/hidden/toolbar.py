@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import streamlit as st
-
 from markov_core.document.document import Document
 from markov_core.examples.hidden import hidden_samples
 from markov_core.files.hmm_file import read_hmm
@@ -11,20 +9,15 @@ from markov_core.files.source import Source
 from markov_core.views.hidden import editing
 from markov_core.views.hidden.model import model_file
 from markov_core.views.hidden.settings import HiddenSettings, TypedModel
-from pages.parts.state.binder import action
-from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import close, note, notice, opened
-from pages.parts.widgets.render import draw_blocks
+from pages.parts.state.workspace import apply, workspace
+from pages.parts.widgets.blocks import draw_blocks
+from pages.parts.widgets.display import close, horizontal, menu, note, notice
+from pages.parts.widgets.form import button
 from pages.parts.widgets.upload import uploader
 
 MAX_MODEL_MEGABYTES = 5
 
 _MENU = "hidden models"
-
-
-def change(edit: Callable[..., Document], *arguments: object) -> None:
-    """For a callback: apply one of the functions in `editing`."""
-    workspace().commit(edit(workspace().document, *arguments))
 
 
 def toolbar() -> None:
@@ -34,32 +27,27 @@ def toolbar() -> None:
         notice("**Last valid model**: a table under Model is unfinished.")
     else:
         note("{}", typed.title)
-    if menu := opened("Samples and files", _MENU, icon=":material/folder_open:"):
-        with menu, st.container(width=440):
-            _samples()
-            uploader("Open a saved model", "hidden_upload", _open_file, MAX_MODEL_MEGABYTES, True)
-            if view != "train":  # There the model on show is the trained one, with its own button.
-                draw_blocks([model_file(typed)], "hidden_menu")
+    menu("Samples and files", _MENU, 440, _models, icon=":material/folder_open:")
 
 
-def _samples() -> None:
-    with st.container(horizontal=True, gap="xsmall"):
+def _models() -> None:
+    with horizontal(gap="xsmall"):
         for title in hidden_samples():
-            st.button(title, on_click=_open, args=(editing.with_sample, title))
+            button(title, _open, editing.with_sample, title)
         noise = "Its states become hidden: each shows its own name four times in five."
-        st.button(
-            "The present chain", on_click=_open, args=(editing.with_present_chain,), help=noise
-        )
-        st.button(
-            "A blank model", icon=":material/add:", on_click=_open, args=(editing.with_blank,)
-        )
+        button("The present chain", _open, editing.with_present_chain, help=noise)
+        button("A blank model", _open, editing.with_blank, icon="add")
+    uploader("Open a saved model", "hidden_upload", _open_file, MAX_MODEL_MEGABYTES, True)
+    # On Train the model on show is the trained one, which has its own button.
+    if workspace()[HiddenSettings].view != "train":
+        draw_blocks([model_file(workspace()[TypedModel])], "hidden_menu")
 
 
 def _open(edit: Callable[..., Document], *arguments: object) -> None:
     close(_MENU)
-    action(change)(edit, *arguments)
+    apply(edit, *arguments)
 
 
 def _open_file(sources: list[Source]) -> None:
     close(_MENU)
-    change(editing.with_saved, read_hmm(sources[0]), sources[0].name)
+    apply(editing.with_saved, read_hmm(sources[0]), sources[0].name)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from markov_core.errors import MarkovError
 from pages.parts.stage.assets import ADDRESS
+from pages.parts.state.binder import entered, receipts
 
 Edit = Mapping[str, Any]
 """What a script sent. Its `gesture` is the same for all the edits of one drag."""
@@ -44,10 +45,10 @@ def mount(
     If `on_edit` raises a `MarkovError`, the script is given the message to show.
     """
     key = key.replace("__", "_ _")  # Streamlit reserves a double underscore.
-    heard = st.session_state.setdefault(f"{key} heard", _Heard())
+    heard = receipts(key, _Heard())
 
     def receive() -> None:
-        post = st.session_state[key]["post"]
+        post = entered(key)["post"]
         if post["sender"] != heard.sender:
             heard.sender, heard.number = post["sender"], 0
         for edit in post["edits"]:

@@ -1,15 +1,14 @@
 """The diagram as something to draw on: the present chain, or the moves that a model allows."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from markov_core.document.document import Document
 from markov_core.document.sketch import Sketch
-from markov_core.plots.diagram.digraph import MAX_DRAWN_STATES, digraph
+from markov_core.plots.diagram.digraph import MAX_DRAWN_STATES
 from markov_core.plots.diagram.figure import scene_figure
 from markov_core.plots.diagram.film import token_rules
 from markov_core.plots.diagram.geometry import Scene, scene_of
@@ -23,12 +22,9 @@ from pages.parts.stage.diagram import (
     say_what_is_hidden,
     scene_for,
     show_diagram,
-    thinning,
     thinning_controls,
 )
 from pages.parts.state.workspace import workspace
-
-Move = tuple[str, str]
 
 _HINT = (
     "Double-click to add a state. Drag a state to move it, or onto another for an arrow. "
@@ -41,9 +37,9 @@ def show_drawing(block: Drawing, key: str) -> None:
     work = workspace()
     model = work.model
     if len(model.chain) > MAX_DRAWN_STATES:
-        show_diagram(key, model.chain, height=block.height)
+        show_diagram(block, key)
         return
-    options = thinning(model.chain)
+    options = work[DiagramSettings].of(model.chain)
     data: dict[str, Any] = {"loops": not model.has_rates, "hint": "Drag a state to move it."}
     if model.draft:
         sketch = Sketch(work.document, model.draft)
@@ -71,7 +67,7 @@ def show_drawing(block: Drawing, key: str) -> None:
 
     with st.container():  # Always there, so that the drawing is not mounted afresh.
         thinning_controls(key, model.chain, scene)
-    _mount(key, scene, block.height, described(scene), data, edited)
+    mount_drawing(key, scene, block.height, described(scene), data, edited)
     say_what_is_hidden(scene)
 
 
@@ -96,42 +92,7 @@ def _applied(edit: Edit, document: Document, scene: Scene) -> Document:
     return gestures[edit["kind"]]()
 
 
-def arrow_picker(
-    states: Sequence[str],
-    allowed: Collection[Move],
-    key: str,
-    on_change: Callable[[set[Move]], None],
-    alt: str,
-    height: int = 320,
-) -> None:
-    """A diagram on which moves are allowed by drawing them, and forbidden by clicking them."""
-    allowed = set(allowed)
-    weights = np.array([[0.4 * ((a, b) in allowed) for b in states] for a in states])
-    graph = digraph(states, weights, edge_labels=dict.fromkeys(allowed, ""), heaviest=1, flow=1)
-    # The states stay where they first stood, whichever arrows come and go.
-    places = st.session_state.setdefault(f"{key} places", {})
-    scene = scene_of(graph, places)
-    places.update(scene.places)
-    began: dict[str, Any] = st.session_state.setdefault(f"{key} gesture", {})
-
-    def edited(edit: Edit) -> None:
-        nonlocal allowed
-        if began.get("gesture") != edit["gesture"]:
-            began.update(gesture=edit["gesture"], allowed=allowed, places=dict(places))
-        places.clear()
-        places.update({} if edit["kind"] == "lay out" else began["places"])
-        moves = {(states[edit["from"]], states[edit["to"]])} if "from" in edit else set()
-        if edit["kind"] == "move":
-            places[states[edit["node"]]] = scene.place_at(*edit["spot"])
-        now = began["allowed"] - moves if edit["kind"] == "cut" else began["allowed"] | moves
-        if now != allowed:
-            on_change(allowed := now)
-
-    hint = "Drag a state onto another to allow that move. Click an arrow to forbid it."
-    _mount(key, scene, height, alt, {"can": ["arrow"], "hint": hint}, edited)
-
-
-def _mount(
+def mount_drawing(
     key: str,
     scene: Scene,
     height: int,

@@ -5,15 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Literal
 
-import streamlit as st
-
 from markov_core.chain.editing.draft import Draft
 from markov_core.chain.editing.review import Review
 from markov_core.errors import MarkovError
 from markov_core.probabilities import format_cell, format_number, parse_probability
 from pages.parts.stage.component import Edit, mount
 from pages.parts.stage.sheet import NAMES, Block, Sheet, pasted_block
-from pages.parts.widgets.display import notice, problem
+from pages.parts.widgets.display import horizontal, notice, problem, stack
+from pages.parts.widgets.form import button
 
 MOST_FAULTS_SHOWN = 2
 _LONGEST_DIAGONAL = 8
@@ -66,14 +65,12 @@ def table_editor(
     corner: str = "from ↓  to →",
     review: Review | None = None,
     numbers: Draft | None = None,
-    totals: tuple[str, Sequence[str]] | None = None,
 ) -> None:
     """Draw `draft`, and hand every edit to `on_change`, which must store it for the next run.
 
     If it is `renamable`, its names can be typed, and it grows to fit a pasted block: by states if
     it is square, else by columns. `review` replaces the draft's own, for cells that are not plain
-    probabilities, and `numbers` is then the draft with those cells worked out. `totals` replaces
-    the sums with a heading and a text for each row.
+    probabilities, and `numbers` is then the draft with those cells worked out.
     """
     latest = draft
 
@@ -91,8 +88,7 @@ def table_editor(
     sizes = {text: _size(text) for text in {text for row in numbers.cells for text in row}}
     faults = _faults_in_place(numbers, review, sizes)
     shaded = numbers.transposed() if by_columns else numbers
-    heading, sums = totals or ("sum", _sums(review))
-    cells = shown.cells
+    cells, heading, sums = shown.cells, "sum", _sums(review)
     if draft.rates:
         cells, heading, sums = _with_diagonal(cells, review), "stay", _mean_stays(review)
         fastest = max(filter(None, sizes.values()), default=1)
@@ -112,7 +108,7 @@ def table_editor(
         arrows=draft.is_square and ("from columns" if by_columns else "from rows"),
     )
     # One container whatever it holds, so that a fault does not redraw all that follows it.
-    with st.container(gap="xsmall"):
+    with stack():
         for text in review.notes:
             notice("{}", text)
         _faults(draft, numbers, review, key, on_change)
@@ -224,11 +220,7 @@ def _faults(
         ("Rescale to 1", scalable, lambda: draft.rescaled(scalable)),
         ("Put the rest on the diagonal", fillable, filled),
     ]
-    with st.container(horizontal=True):
+    with horizontal():
         for label, applies, remedy in remedies:
             if applies:
-                st.button(label, key=f"{key} {label}", on_click=_apply, args=(remedy, on_change))
-
-
-def _apply(remedy: Callable[[], Draft], on_change: Callable[[Draft], None]) -> None:
-    on_change(remedy())
+                button(label, lambda mend: on_change(mend()), remedy, key=f"{key} {label}")

@@ -3,11 +3,13 @@
 import json
 from typing import Any
 
+from markov_core.document.chain_model import Places
 from markov_core.plots.diagram import film
+from markov_core.views.display import DiagramSettings
 from markov_core.views.host import remember
 from markov_core.views.player import Player
 from pages.parts.stage.component import Edit, mount
-from pages.parts.stage.diagram import keep_places, scene_for
+from pages.parts.stage.diagram import has_shared_places, scene_for
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import note
 
@@ -15,18 +17,26 @@ _FEW_STATES, _EXTRA_HEIGHT = 6, 70
 
 
 def show_player(player: Player, key: str) -> None:
-    scene = scene_for(key, player.chain, player.places, among=player.cast)
+    work = workspace()
+    is_present = player.chain is work.chain
+    places = work[DiagramSettings].places if is_present else player.places
+    scene = scene_for(key, player.chain, places, among=player.cast)
     graph = scene.graph
+
+    def keep(moved: Places, gesture: str) -> None:
+        if not places and has_shared_places(player.chain):
+            work.put(work.model.laid_out(moved), gesture=gesture)
+        elif kind := DiagramSettings if is_present else player.follows:
+            work.change(kind, gesture, places=moved)
 
     def edited(edit: Edit) -> None:
         match edit:
             case {"step": int(step)} if player.follows and step >= 0:
-                workspace().change(player.follows, None, **{player.field: step})
+                work.change(player.follows, **{player.field: step})
             case {"node": node, "spot": [x, y]}:
-                moved = scene.places | {graph.names[node]: scene.place_at(x, y)}
-                keep_places(key, player.chain, player.places, moved, edit["gesture"])
+                keep(scene.places | {graph.names[node]: scene.place_at(x, y)}, edit["gesture"])
             case {"lay_out": True}:
-                keep_places(key, player.chain, player.places, {})
+                keep({}, edit["gesture"])
 
     # The film does not depend on where the states stand, so a drag does not make it again.
     cast = (graph.positions.tolist(), player.digest)

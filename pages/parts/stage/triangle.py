@@ -14,6 +14,4 @@ def show_triangle(block: Triangle, key: str) -> None:
         start = {state: f"{percent / 100:g}" for state, percent in shares}
         work.put(work.model.started(start), gesture=edit["gesture"])
 
-    mount(
-        "triangle", key, {"figure": figure_json(block.at(block.height)), "alt": block.alt}, dragged
-    )
+    mount("triangle", key, {"figure": figure_json(block.figure), "alt": block.alt}, dragged)

@@ -1,7 +1,7 @@
 """The one way in which a control is tied to the document."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
@@ -10,6 +10,8 @@ from markov_core.views.budget import server_budget
 from markov_core.views.host import Host, hosted_by
 from pages.parts.state.status import show_status
 from pages.parts.state.workspace import workspace
+
+_Receipts = TypeVar("_Receipts")
 
 
 def host() -> Host:
@@ -34,10 +36,20 @@ def bind(key: str, value: object, store: Callable[[Any], object]) -> dict[str, A
 
     The widget keeps no state of its own, so it follows Undo, a link and a reload.
     """
-    st.session_state[key] = value
+    set_control(key, value)
     return {"key": key, "on_change": action(lambda: store(entered(key)))}
+
+
+def set_control(key: str, value: object) -> None:
+    st.session_state[key] = value
 
 
 def entered(key: str) -> Any:
     """What the widget with this key holds now."""
     return st.session_state[key]
+
+
+def receipts(key: str, nothing_yet: _Receipts) -> _Receipts:
+    """What this connection has had from a control, so that nothing is taken twice. It is no work
+    of the visitor's, and a reload starts it afresh."""
+    return cast("_Receipts", st.session_state.setdefault(f"{key} receipts", nothing_yet))

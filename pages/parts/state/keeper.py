@@ -104,8 +104,8 @@ def _restore() -> None:
     work.problem = new.problem
     if not old and not all(kept["parts"].values()):
         raise MarkovError(
-            "The server has restarted, and your chain or text was too large for this tab to keep. "
-            "Load it again; everything else is as you left it."
+            "The server has restarted, and your chain, text or report was too large for this tab "
+            "to keep. Everything else is as you left it."
         )
 
 

@@ -1,13 +1,12 @@
 """One visitor's document, uploads and results. No one else's session sees them."""
 
 import secrets
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from markov_core.chain.editing.draft import Draft
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel
@@ -18,9 +17,6 @@ from markov_core.document.uploads import Upload, uploads_in
 from markov_core.files.source import Source
 from markov_core.views.answer import Answer
 from markov_core.views.display import ScreenSettings
-
-if TYPE_CHECKING:
-    from markov_core.views.report import Section
 
 MAX_UPLOAD_BYTES = 400 << 20
 """Of one visitor. Beyond it the oldest go, and are asked for again if they are needed."""
@@ -54,7 +50,6 @@ class Workspace:
     """Why the last action was refused."""
     destination: str = ""
     """A page to switch to."""
-    report: list["Section"] = field(default_factory=list)
     shown: Shown = field(default_factory=Shown)
 
     @property
@@ -73,6 +68,12 @@ class Workspace:
     def presenting(self) -> bool:
         return self[ScreenSettings].presenting
 
+    @property
+    def model_on_show(self) -> ChainModel | None:
+        """The chain that this run's answer is about, if there is one."""
+        own = self.shown.answer and self.shown.answer.model
+        return own or (self.model if self.shown.with_chain else None)
+
     def __getitem__(self, kind: type[Part]) -> Part:
         return cast("Part", self.document[kind] if issubclass(kind, Settings) else self.model)
 
@@ -87,10 +88,6 @@ class Workspace:
 
     def change(self, kind: type[Part], /, gesture: Hashable = None, **values: Any) -> None:
         self.put(replace(cast("Any", self[kind]), **values), gesture=gesture)
-
-    def edit(self, draft: Draft, gesture: Hashable = None) -> None:
-        """Keep what was typed. The chain follows it whenever it is valid."""
-        self.commit(self.document.edit(draft), gesture)
 
     def load(self, model: ChainModel, *settings: Settings, page: str = "") -> None:
         """Make this the chain on every page, and go to `page` if one is named."""
@@ -110,6 +107,11 @@ class Workspace:
         spare = [upload for upload in self.uploads if upload not in named]
         while sum(len(self.uploads[upload].read()) for upload in spare) > MAX_SPARE_UPLOAD_BYTES:
             del self.uploads[spare.pop(0)]
+
+
+def apply(edit: Callable[..., Document], *arguments: object) -> None:
+    """For a callback: change the document to `edit(document, *arguments)`."""
+    workspace().commit(edit(workspace().document, *arguments))
 
 
 def workspace() -> Workspace:

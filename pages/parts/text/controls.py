@@ -6,18 +6,16 @@ import streamlit as st
 
 from markov_core.plots.text import SHOWN_TOKENS, SMOOTHING_NAMES
 from markov_core.text.ngram_model import NgramModel
-from markov_core.text.tokens.corpus import START, UNITS, UNKNOWN
+from markov_core.text.tokens.corpus import START, UNKNOWN
 from markov_core.text.tokens.reader import extended
-from markov_core.views.answer import Answer
 from markov_core.views.display import DisplaySettings
 from markov_core.views.text.generate import USUAL_LENGTH
 from markov_core.views.text.settings import Choices, TextSettings
 from markov_core.views.text.study import RULES
 from pages.parts.stage.slider import live_slider
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import literal, opened
-from pages.parts.widgets.form import Form
-from pages.parts.widgets.render import draw_blocks, send_button
+from pages.parts.widgets.display import horizontal, literal, menu
+from pages.parts.widgets.form import UNLABELLED, Form, button
 
 _SPLITS = {
     "auto": "Found automatically",
@@ -28,8 +26,8 @@ _SPLITS = {
 
 def model_controls(form: Form[TextSettings], choices: Form[Choices]) -> None:
     settings = form.settings
-    st.radio("Tokens", UNITS, horizontal=True, label_visibility="collapsed", **choices.bind("unit"))
-    choices.slider("n", "n", 1, inline=True)
+    choices.select("unit", "Tokens", widget=st.radio, horizontal=True, **UNLABELLED)
+    choices.slider("n", "n", inline=True)
     form.select("smoothing", "Smoothing", SMOOTHING_NAMES)
     if settings.smoothing == "pseudocount":
         form.number("pseudocount", "Added to every count", step=0.1)
@@ -55,41 +53,37 @@ def _weigh(order: int, weight: float, gesture: str) -> None:
 
 def question_controls(form: Form[TextSettings], choices: Form[Choices], model: NgramModel) -> None:
     view = form.settings.view
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+
+    def options() -> None:
+        form.number("count", "Sentences to generate")
+        length = form.settings.length or USUAL_LENGTH[model.unit]
+        form.number("length", "Most tokens in each", length)
+        form.toggle("prefer_new", "Prefer new sentences")
+
+    with horizontal("bottom"):
         if view == "generate":
-            choices.text("prompt", "Begin with", max_chars=300)
+            choices.text("prompt", "Begin with")
             form.slider("temperature", "Temperature", 0.1, width=190)
-            form.number("seed", "Seed", width=130)
-            if not workspace().presenting and (menu := opened("Options", "text options")):
-                with menu:
-                    form.number("count", "Sentences to generate")
-                    length = form.settings.length or USUAL_LENGTH[model.unit]
-                    form.number("length", "Most tokens in each", length)
-                    form.toggle("prefer_new", "Prefer new sentences")
+            form.seed()
+            if not workspace().presenting:
+                menu("Options", "text options", 260, options)
         elif view == "counts":
-            choices.text("search", "Search for a word or phrase", max_chars=300)
+            choices.text("search", "Search for a word or phrase")
         elif view == "score":
             choices.text("scored", "Sentence to score", height=68)
         elif view != "perplexity":
             choices.text("context", "Context")
             if not model.corpus.reading.plain:
-                st.button("Start a sentence", on_click=choices.setter(context=START))
+                button("Start a sentence", choices.setter(context=START))
     if view == "next" and not workspace()[DisplaySettings].hidden:
         _go_on(choices, model)
 
 
 def _go_on(choices: Form[Choices], model: NgramModel) -> None:
     phrase = choices.settings.context
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with horizontal(gap="xsmall"):
         st.caption("Go on with", width="content")
         for at, token in enumerate(model.next_tokens(phrase, SHOWN_TOKENS).index):
             if token != UNKNOWN:
                 go_on = choices.setter(context=extended(phrase, token, model.corpus))
-                st.button(literal(model.corpus.name([token])), f"text token {at}", on_click=go_on)
-
-
-def tools(answer: Answer) -> None:
-    if answer.model:
-        send_button(answer)
-    if not workspace().presenting:
-        draw_blocks(answer.files, "text")
+                button(literal(model.corpus.name([token])), go_on, key=f"text token {at}")

@@ -1,6 +1,7 @@
 """Choosing the text: a sample, or the visitor's own, pasted or uploaded."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -10,10 +11,9 @@ from markov_core.files.source import Source
 from markov_core.files.table.decoding import COMMON_ENCODINGS, decode
 from markov_core.text.tokens.reader import MAX_CHARACTERS
 from markov_core.views.text.settings import OWN_TEXT, OwnText, TextFile, TextSettings, with_sample
-from pages.parts.state.binder import action, bind
-from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import literal, note, opened, reporting
-from pages.parts.widgets.form import Form
+from pages.parts.state.workspace import apply, workspace
+from pages.parts.widgets.display import horizontal, literal, menu, note, opened
+from pages.parts.widgets.form import Form, button, select
 from pages.parts.widgets.upload import sources_of, uploader
 
 _MAX_MEGABYTES = MAX_CHARACTERS // 2**20
@@ -24,19 +24,18 @@ def choose_texts() -> list[Source] | None:
     """The uploaded files that are to be read, or None while there is no text."""
     work = workspace()
     name, own = work[TextSettings].sample, work[OwnText]
-    st.selectbox(
-        "Text",
-        [*TEXTS, OWN_TEXT],
-        **bind("text.page.sample", name if name in TEXTS else OWN_TEXT, _switch),
+    switch = partial(apply, with_sample)
+    select(
+        "Text", [*TEXTS, OWN_TEXT], name if name in TEXTS else OWN_TEXT, switch, "text.page.sample"
     )
     if name in TEXTS:
-        with st.container(horizontal=True, gap="xsmall"):
-            if menu := opened("Read it", "text read"):
-                with menu, st.container(width=560):
+        with horizontal(gap="xsmall"):
+            if inside := opened("Read it", "text read", 560):
+                with inside:
                     st.text(TEXTS[name].text)
                     note("{}", TEXTS[name].credit)
             if not work.presenting:
-                st.button("Paste or upload", on_click=action(_switch), args=(OWN_TEXT,))
+                button("Paste or upload", switch, OWN_TEXT)
         return []
     if not work.presenting:
         Form(OwnText).text("pasted", f"Paste text, or upload up to {_MAX_MEGABYTES} MB", height=90)
@@ -44,10 +43,6 @@ def choose_texts() -> list[Source] | None:
     for file in own.files:
         _file_menu(file)
     return sources_of([file.upload for file in own.files]) if own.pasted or own.files else None
-
-
-def _switch(name: str) -> None:
-    workspace().commit(with_sample(workspace().document, name))
 
 
 def _take(sources: list[Source]) -> None:
@@ -86,14 +81,14 @@ def _file_menu(file: TextFile) -> None:
     def read_as(encoding: str) -> None:
         swap(replace(file, encoding=decode(work.uploads[file.upload].read(), encoding)[1]))
 
-    if menu := opened(literal(file.upload.name), key, icon=":material/description:"):
-        with menu, st.container(width=560):
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                if source := work.uploads.get(file.upload):
-                    encodings = list(dict.fromkeys([file.encoding, *COMMON_ENCODINGS]))
-                    bound = bind(f"{key} encoding", file.encoding, read_as)
-                    st.selectbox("Encoding", encodings, accept_new_options=True, **bound)
-                st.button("Remove", f"{key} remove", on_click=action(swap))
-            if source:
-                with reporting():
-                    st.text(decode(source.read(), file.encoding)[0][:_PREVIEW])
+    def inside() -> None:
+        with horizontal("bottom"):
+            if source := work.uploads.get(file.upload):
+                encodings = list(dict.fromkeys([file.encoding, *COMMON_ENCODINGS]))
+                field = file.encoding, read_as, f"{key} encoding"
+                select("Encoding", encodings, *field, accept_new_options=True)
+            button("Remove", swap, key=f"{key} remove")
+        if source:
+            st.text(decode(source.read(), file.encoding)[0][:_PREVIEW])
+
+    menu(literal(file.upload.name), key, 560, inside, icon=":material/description:")

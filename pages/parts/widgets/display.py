@@ -6,17 +6,16 @@ those get our own words only. Select boxes and data frames are literal.
 The sentence functions take the templates of `markov_core.views.sentences`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from markov_core.errors import MarkovError
 from markov_core.views.sentences import Heading, Note, Notice, Problem, Text
-from pages.parts.stage.figure import live_figure
+from pages.parts.state.binder import set_control
 
 
 def literal(text: str) -> str:
@@ -57,17 +56,28 @@ def reporting() -> Iterator[None]:
         problem(error)
 
 
-def chart(figure: go.Figure, key: str, alt: str) -> None:
-    """A figure from `markov_core.plots`; `alt` says what it shows, for a screen reader."""
-    live_figure(figure, key, alt)
+def horizontal(align: Any = "center", **options: Any) -> DeltaGenerator:
+    """Controls side by side, wrapping on a phone. Align those with labels at the "bottom"."""
+    return st.container(horizontal=True, vertical_alignment=align, **options)
 
 
-def opened(label: str, key: str, **options: Any) -> DeltaGenerator | None:
-    """A popover, returned only while it is open, so that a closed one costs nothing."""
-    menu = st.popover(label, key=key, on_change="rerun", **options)
-    return menu if menu.open else None
+def stack(**options: Any) -> DeltaGenerator:
+    """Things close under one another. What follows it is not redrawn when they come and go."""
+    return st.container(gap="xsmall", **options)
+
+
+def opened(label: str, key: str, width: int = 0, **options: Any) -> DeltaGenerator | None:
+    """The inside of a menu, only while it is open, so that a closed one costs nothing."""
+    popover = st.popover(label, key=key, on_change="rerun", **options)
+    return popover.container(width=width or "stretch") if popover.open else None
+
+
+def menu(label: str, key: str, width: int, fill: Callable[[], object], **options: Any) -> None:
+    if inside := opened(label, key, width, **options):
+        with inside, reporting():
+            fill()
 
 
 def close(key: str, *, unless: bool = False) -> None:
-    """For a callback: shut the popover that `opened` made."""
-    st.session_state[key] = unless
+    """For a callback: shut a menu."""
+    set_control(key, unless)

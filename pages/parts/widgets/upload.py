@@ -9,7 +9,7 @@ from markov_core.document.uploads import Upload
 from markov_core.errors import MarkovError, listing
 from markov_core.files.source import Source
 from pages.parts.receiving import collect
-from pages.parts.state.binder import action
+from pages.parts.state.binder import action, entered, receipts
 from pages.parts.state.workspace import MAX_UPLOAD_BYTES, workspace
 from pages.parts.widgets.display import notice
 
@@ -22,15 +22,15 @@ def uploader(
     labelled: bool = False,
 ) -> None:
     """Call `take` with the files of each upload, and start empty again."""
-    uploads = st.session_state.get(f"{key} uploads", 0)
-    widget = f"{key}_{uploads}"
+    uploads = receipts(key, {"count": 0})
+    widget = f"{key}_{uploads['count']}"
 
     def hand_over() -> None:
         # A click during a long job reports the files again, by then as deleted ones.
-        files = [file for file in st.session_state[widget] if isinstance(file, UploadedFile)]
+        files = [file for file in entered(widget) if isinstance(file, UploadedFile)]
         if not files:
             return
-        st.session_state[f"{key} uploads"] = uploads + 1
+        uploads["count"] += 1
         sources = [Source(*collect(file.name, file.getvalue())) for file in files]
         most = megabytes << 20 if megabytes else MAX_UPLOAD_BYTES
         if sum(len(source.read()) for source in sources) > most:

@@ -1,5 +1,6 @@
 """What if? Any question's named numbers for each scenario, beside those of a baseline."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -133,7 +134,7 @@ def _about_one(
 ) -> tuple[Sentence, Blocks]:
     values: Any = numbers.loc[name]
     changes: Any = differences.loc[name]
-    figure = Figure(lambda h: scenario_bars(values, name, h), "The number in each scenario", 250)
+    figure = Figure(partial(scenario_bars, values, name), "The number in each scenario", 250)
     baseline = "undefined" if pd.isna(values.iloc[0]) else amount(values.iloc[0])
     opening = Text("{} is **{}**", name, baseline)
     if differences.columns.empty:
@@ -170,7 +171,7 @@ def _about_two(
         parts += [said] * (not np.isnan(extra * gained))
     baseline = str(numbers.columns[0])
     figure = Figure(
-        lambda height: difference_plane(changes, baseline, height),
+        partial(difference_plane, changes, baseline),
         "Each scenario's two differences from the baseline",
         270,
     )

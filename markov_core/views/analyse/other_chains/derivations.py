@@ -124,7 +124,7 @@ def _conditioned(model: ChainModel, settings: DerivedSettings) -> Made:
 
 def _jump(model: ChainModel, settings: DerivedSettings) -> Made:
     return Made(
-        (model.continuous if model.chain.is_continuous else model.discrete).jump_chain(),
+        model.either.jump_chain(),
         Sentence("The jump chain is this chain, watched **only when it moves**."),
         "jumps only",
         "jump_chain()",
@@ -149,7 +149,7 @@ def _reversed(model: ChainModel, _: DerivedSettings) -> Made:
 def _every(model: ChainModel, settings: DerivedSettings) -> Made:
     length = parse_time(settings.steps, "The length of a new step", model.chain.unit)
     words, power = model.chain.duration(length, 10), format_number(length, 10).replace(",", "")
-    chain = (model.continuous if model.chain.is_continuous else model.discrete).every(length)
+    chain = model.either.every(length)
     return Made(
         chain,
         Sentence("This is the chain watched **once every {}**.", words),

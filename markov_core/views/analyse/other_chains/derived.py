@@ -29,7 +29,7 @@ from markov_core.views.sentences import Note
 def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
     made = OPERATIONS[settings.operation](model, settings)
     if made.chain is None:
-        diagram = Diagram(model.chain, height=400, controls=False)
+        diagram = Diagram(model.chain)
         return Answer(made.sentence, remarks=made.remarks, picture=[diagram])
     chain, groups = made.chain, settings.merged(model) if settings.operation == "merged" else {}
     becomes = {state: name for name, states in groups.items() for state in states}
@@ -59,7 +59,7 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
     return Answer(
         made.sentence,
         remarks=[*made.remarks, *(Note("{}", note) for note in notes)],
-        picture=[Diagram(chain, new.places, 400, controls=False)],
+        picture=[Diagram(chain, new.places)],
         beside=[Later(matrix)],
         working=lambda: [Formula(formula)],
         python=[f"# The chain above is what {made.call} gave.", "print(chain.to_frame())"],

@@ -134,7 +134,7 @@ def kept(document: Document) -> Document:
     return _with(document, *scenarios, _present(document, name))
 
 
-def changed(document: Document, at: int, scenario: Scenario | None) -> Document:
+def changed(document: Document, at: int, scenario: Scenario | None = None) -> Document:
     """With the scenario in this place replaced, or removed."""
     scenarios = document[CompareSettings].scenarios
     return _with(document, *scenarios[:at], *filter(None, [scenario]), *scenarios[at + 1 :])

@@ -1,6 +1,7 @@
 """Fitted rates: the estimates, a forecast, observed against fitted, and groups."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,7 @@ def _rates(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
         sentence = Sentence(said, source, spoken(start), fit.chain.duration(mean, 3), *ends)
     else:
         sentence = Sentence("From {}, {} is **never left**.", source, spoken(start))
-    dots = Figure(lambda height: rate_dots({"": table}, fit.unit, height), "The rates", 330)
+    dots = Figure(partial(rate_dots, {"": table}, fit.unit), "The rates", 330)
     most = [Note("The {} commonest moves are drawn.", MOST_ROWS)] * (len(table) > MOST_ROWS)
     how = "by maximum likelihood" if visits else "as changes over time at risk"
     titles = {"seen": "Seen" + " across visits" * visits, "rate": f"Rate per {fit.unit}"}
@@ -101,7 +102,7 @@ def _rates(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
         numbers | {"Log-likelihood": fit.log_likelihood},
         notes,
         picture=[dots, *most] if len(table) else (),
-        beside=() if visits or fit.undetermined else [Diagram(fit.chain, None, 300, False)],
+        beside=() if visits or fit.undetermined else [Diagram(fit.chain, height=300)],
         below=[Columns([rates, lengths], (3, 2))],
         python=["print(rates.table())", "print(rates.mean_stays())"],
     )
@@ -167,9 +168,7 @@ def _observed(fit: RateFit, timed: Timed, _: RateSettings) -> Answer:
 
     def figure(table: Any, title: str) -> Blocks:
         sides = table["fitted"], table["observed"]
-        return [
-            Figure(lambda height: shares_over_time(*sides, fit.unit, title, height), title, 350)
-        ]
+        return [Figure(partial(shares_over_time, *sides, fit.unit, title), title, 350)]
 
     pictures = [figure(shares, "Share in each state")]
     if ends and len(ends) < len(fit.states):
@@ -215,7 +214,7 @@ def _groups(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
         Sentence(said + " (p {}).", group, p_value),
         {"Statistic": test.statistic, "p-value": test.p_value},
         remarks,
-        [Figure(lambda height: rate_dots(tables, fit.unit, height), "Each group's rates", 380)],
+        [Figure(partial(rate_dots, tables, fit.unit), "Each group's rates", 380)],
         below=[Table(table, "Each group's rates and their 95% intervals", "Group")],
         python=[f"print(rates.compare_groups({group!r}))"],
     )

@@ -1,12 +1,14 @@
 """The settings of a fit of rates, and the fit that they ask for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import field
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Meta
 
 from markov_core.chain.units import LONGEST_UNIT, SECONDS, round_time
+from markov_core.document.chain_model import Places
 from markov_core.document.settings import Settings
 from markov_core.errors import Undecided
 from markov_core.estimation.data.sequences import Sequences
@@ -44,6 +46,8 @@ class RateSettings(Settings, key="fit.rates"):
     start: str | None = None
     time: Annotated[float, Meta(ge=0, le=1e15)] | None = None
     group: str | None = None
+    places: Places = field(default_factory=dict)
+    """Where the states were dragged to, on the diagram of allowed moves."""
 
 
 class Timed(NamedTuple):
@@ -60,6 +64,9 @@ class Timed(NamedTuple):
 
     def in_file(self, state: str) -> str:
         return next((old for old, new in self.renames.items() if new == state), state)
+
+    def moves_in_file(self, moves: Iterable[Move]) -> tuple[Move, ...]:
+        return tuple((self.in_file(a), self.in_file(b)) for a, b in sorted(moves))
 
     def known(self, states: Sequence[str] | None) -> list[str]:
         present = dict.fromkeys(map(self.named, states or ()))

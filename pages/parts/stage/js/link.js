@@ -95,27 +95,36 @@ class Link {
   }
 }
 
+// At the projector a picture fills what is left of the screen, so it hears when that changes.
+function onLayout(update) {
+  const main = document.querySelector('[data-testid="stMain"]');
+  const observer = new ResizeObserver(() => getComputedStyle(main).getPropertyValue("--presenting") && setTimeout(update));
+  for (const box of [main, main.querySelector('[data-testid="stMainBlockContainer"]')]) observer.observe(box);
+  return observer;
+}
+
 // The function that Streamlit calls whenever a component's data or the theme changes.
 export async function renderer(loading) {
   const [{ default: Part, ready }] = await Promise.all([loading, styled]);
   await ready;
   const mounted = new WeakMap();
   return ({ data, parentElement, setStateValue }) => {
+    const update = () => mounted.get(parentElement)?.part.update(mounted.get(parentElement).data);
     if (!mounted.has(parentElement)) {
       const root = add(parentElement, "div", { className: "stage-part" });
       const link = new Link(root);
-      mounted.set(parentElement, { link, part: new Part(root, link) });
+      mounted.set(parentElement, { link, part: new Part(root, link), observer: onLayout(update) });
     }
-    const { link, part } = Object.assign(mounted.get(parentElement), { data });
+    const { link, part, observer } = Object.assign(mounted.get(parentElement), { data });
     link.setStateValue = setStateValue;
     link.hear(data.heard);
-    const update = () => mounted.has(parentElement) && part.update(mounted.get(parentElement).data);
     if (isDragging) setTimeout(() => setTimeout(update));
     else update();
     // Streamlit also calls this when newer data has overtaken this call, with the part still on show.
     return () => {
       if (parentElement.isConnected || !mounted.delete(parentElement)) return;
       part.close?.();
+      observer.disconnect();
       clearInterval(link.timer);
     };
   };

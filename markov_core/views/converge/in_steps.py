@@ -1,28 +1,60 @@
-"""The sums that take a distribution from one step to the next, typeset."""
+"""The evolution of a chain in steps, with the sums that lead from one step to the next."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from markov_core.chain.analysis.transient import inflows
+from markov_core.chain.analysis.transient import inflows, trajectory
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, counted
-from markov_core.files.export.code import latex_number, latex_text
+from markov_core.files.export.code import latex_number
+from markov_core.files.export.latex_names import latex_text
 from markov_core.numerics import Floats, top_k
+from markov_core.plots.diagram.film import flow_frames
 from markov_core.probabilities import format_cell, format_number
-from markov_core.views.blocks import Blocks, Formula
+from markov_core.views.blocks import Blocks, aligned
+from markov_core.views.converge.settings import ConvergeSettings, Evolution
+from markov_core.views.host import remember
+from markov_core.views.player import flow_player
 from markov_core.views.sentences import Heading
 
 MOST_LINES = 4
 """In a larger chain, only the sum for one state is written out."""
-DIGITS = 8
 
+_DIGITS = 8
 _MOST_TERMS = 8
 _MOST_EXACT_STATES = _MOST_EXACT_STEPS = 30
 _LONGEST_EXACT = 14
 
 
-def written_out(model: ChainModel, shares: Floats, step: int, into: str | None) -> Blocks:
+def evolution(model: ChainModel, settings: ConvergeSettings) -> Evolution:
+    chain, start, step = model.discrete, model.start, settings.step
+    reach = settings.reach if settings.view == "flow" else max(step, settings.horizon or 0)
+    whole = remember("trajectory", (chain, start, reach), lambda: trajectory(chain, start, reach))
+
+    def shares_at(at: int) -> Floats:
+        if at < len(whole.history):
+            return np.asarray(whole.history[at])
+        name = f"shares {at % 2}"  # A step and the one before it are both wanted.
+        return remember(name, (chain, start, at), lambda: chain.distribution(start, at).to_numpy())
+
+    def player() -> Blocks:
+        frames = np.union1d(flow_frames(len(whole.history) - 1, len(chain), settings.reach), [step])
+        history = np.array([shares_at(at) for at in frames.tolist()])
+        mark = "limit" if whole.period == 1 else "average"
+        film = flow_player(chain, history, whole.limit, frames=frames, mark=mark)
+        return [replace(film, step=step, follows=ConvergeSettings)]
+
+    def arithmetic() -> Blocks:
+        before = max(step - 1, 0)
+        return _one_step(model, shares_at(before), before, settings.into)
+
+    shown = whole._replace(history=whole.history[: settings.horizon and settings.horizon + 1])
+    return Evolution(shown, len(shown.history) - 1, step, shares_at(step), player, arithmetic)
+
+
+def _one_step(model: ChainModel, shares: Floats, step: int, into: str | None) -> Blocks:
     """`shares` is the distribution at `step`."""
     chain, exact = model.chain, _exact_shares(model, step)
     targets = range(len(chain))
@@ -44,7 +76,7 @@ def written_out(model: ChainModel, shares: Floats, step: int, into: str | None) 
         lines.append(rf"{name}\colon\quad & {_sum_of_products(chances, held, fractions)}")
     return [
         Heading("From step {} to step {}", f"{step:,}", f"{step + 1:,}"),
-        Formula(r"\begin{aligned}" + r" \\ ".join(lines) + r"\end{aligned}"),
+        aligned(lines),
     ]
 
 
@@ -67,7 +99,7 @@ def _sum_of_products(chances: Any, held: Any, fractions: bool) -> str:
     def typeset(value: Any) -> str:
         text = str(value) if fractions else ""
         fits = 0 < len(text) <= _LONGEST_EXACT
-        return latex_number(text if fits else format_number(value, DIGITS))
+        return latex_number(text if fits else format_number(value, _DIGITS))
 
     terms = [rf"{typeset(chances[at])} \times {typeset(held[at])}" for at in shown]
     if len(flows) > len(shown):
