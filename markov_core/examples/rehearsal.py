@@ -33,7 +33,7 @@ def rehearse() -> None:
         model = mc.fit_text('"Mr. A ran," I said. ' * 5, 6, unit, "kneser-ney")
         model.explain(prompt="I")
         model.probability("a")
-    count_windows(np.arange(9, dtype=np.int32), 2**20, 4)
+    count_windows(np.arange(9, dtype=np.int32), 2**20, 3)
     hmm = hidden_samples()["Umbrella"].model
     seen = hmm.simulate(9, seed=1).observed
     for decode in (hmm.filter, hmm.smooth, hmm.viterbi):

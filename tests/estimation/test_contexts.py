@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import pairwise
+from unittest.mock import patch
 
 import numba  # noqa: F401  Once it is loaded, small jobs go to the kernels too.
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov_core.estimation.contexts import count_few_windows, count_windows
+from markov_core.estimation.contexts import count_windows
 
 
 def by_hand(codes, length, offsets, weights):
@@ -33,9 +34,9 @@ def test_counts_are_those_of_a_plain_loop(n_symbols, data, length, weighted):
     found = list(zip(map(tuple, symbols.tolist()), counts.tolist(), strict=True))
     assert found == by_hand(codes, length, offsets, weights)
     assert symbols.shape == (len(counts), length)
-    if n_symbols**length < 2**63:
-        few = count_few_windows(np.array(codes, np.int32), n_symbols, length, offsets, weights)
-        assert (few.symbols.tolist(), few.counts.tolist()) == (symbols.tolist(), counts.tolist())
+    with patch("markov_core.estimation.contexts.sys", modules={}):
+        few = count_windows(np.array(codes, np.int32), n_symbols, length, offsets, weights)
+    assert (few.symbols.tolist(), few.counts.tolist()) == (symbols.tolist(), counts.tolist())
 
 
 @pytest.mark.parametrize("length", [2, 3])
