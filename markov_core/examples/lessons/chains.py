@@ -7,7 +7,7 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.examples.gallery import example
 from markov_core.examples.lessons.lesson import Control, Lesson, View
 from markov_core.numerics import Floats
-from markov_core.plots.chain.metropolis import flow_labels
+from markov_core.plots.diagram.edge_labels import flow_labels
 from markov_core.plots.diagram.figure import diagram
 from markov_core.plots.lessons import HEIGHT, bars, lines, streams
 from markov_core.plots.style import ACCENT, NEUTRAL, state_colour

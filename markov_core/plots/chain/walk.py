@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from markov_core.chain.simulation.standard_errors import PatternCounts, checkpoints, running_visits
+from markov_core.chain.simulation.standard_errors import PatternCounts
 from markov_core.chain.walks import Draw
 from markov_core.numerics import Floats, Ints, top_k
 from markov_core.plots.axes import step_axis, titled
@@ -85,15 +85,6 @@ def state_rows(states: Sequence[str], codes: Ints) -> tuple[Ints, dict[str, Any]
         "range": [-0.5, len(met) - 0.5],
         "zeroline": False,
     }
-
-
-def running_shares_figure(
-    states: Sequence[str], codes: Ints, shown: Sequence[int], exact: Floats | None, height: int
-) -> go.Figure:
-    """The share of visits so far to each state in `shown`, with a dashed line at the exact one."""
-    ends = checkpoints(len(codes))
-    shares = running_visits(codes, len(states), ends, np.array(shown)) / ends[:, None]
-    return running_figure(states, shown, shares, exact, ends, "Visits so far", height)
 
 
 def running_figure(

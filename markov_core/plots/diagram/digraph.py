@@ -1,9 +1,8 @@
 """What a diagram shows of a chain or of any weighted digraph, and what it leaves out."""
 
 import heapq
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from markov_core.errors import MarkovError, counted, quoted, whole_number
 from markov_core.labels import position
 from markov_core.linalg.uniformisation import Uniformised
 from markov_core.numerics import Floats, Ints, top_k
+from markov_core.plots.diagram.edge_labels import EdgeLabels, exact_labels
 from markov_core.plots.diagram.thinning import (
     MAX_DRAWN_EDGES,
     READABLE_EDGES,
@@ -22,16 +22,13 @@ from markov_core.plots.diagram.thinning import (
     readable_count,
 )
 from markov_core.plots.style import state_colour
-from markov_core.probabilities import format_exact, format_number
+from markov_core.probabilities import format_number
 
 MAX_DRAWN_STATES = 120
 """A larger graph is drawn a neighbourhood at a time."""
 NEIGHBOURHOOD_STATES = 20
 
-_SHORT_DENOMINATOR = 20
 _LABELLED_WHEN_THINNED = 24
-
-EdgeLabels = Mapping[tuple[str, str], str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,36 +124,12 @@ def chain_digraph(
     chain: Transitions, *, edge_labels: EdgeLabels | None = None, **options: Any
 ) -> Digraph:
     """`digraph` for a chain: widths follow its entries, and short exact ones are kept."""
-    labels = {**_exact_labels(chain), **(edge_labels or {})}
+    labels = {**exact_labels(chain), **(edge_labels or {})}
     if chain.sparse.nnz > READABLE_EDGES and options.get("traffic") is None:
         steps = Uniformised(chain.sparse).moves if chain.is_continuous else chain.sparse
         options["traffic"] = departures(steps)
     heaviest = None if chain.is_continuous else 1
     return digraph(chain.states, chain.sparse, edge_labels=labels, heaviest=heaviest, **options)
-
-
-def _exact_labels(chain: Transitions) -> EdgeLabels:
-    """Rows whose entries are short as they stand. Beside 1/3, a half is 1/2 and not 0.5."""
-    if chain.sparse.nnz > MAX_DRAWN_EDGES or chain.exact is None:
-        return {}
-    entries = {
-        (source, chain.states[column]): entry
-        for source, row in zip(chain.states, chain.exact, strict=True)
-        if all(_is_short_fraction(entry) or _is_short_decimal(entry) for entry in row.values())
-        for column, entry in row.items()
-    }
-    recurring = not all(map(_is_short_decimal, entries.values()))
-    all_short = sum(map(_is_short_fraction, entries.values())) == chain.sparse.nnz
-    show = str if recurring and all_short else format_exact
-    return {pair: show(entry) for pair, entry in entries.items()}
-
-
-def _is_short_fraction(entry: Fraction) -> bool:
-    return entry.denominator <= _SHORT_DENOMINATOR
-
-
-def _is_short_decimal(entry: Fraction) -> bool:
-    return 1000 % entry.denominator == 0
 
 
 def _neighbourhood(table: sparse.csr_array, centre: int) -> Ints:

@@ -52,8 +52,8 @@ def shares_over_time(fit: Fit, height: int = HEIGHT, states: Sequence[str] = ())
     for state, colour in zip(shown, colours(fit, shown), strict=True):
         seen, fitted = observed[state].to_numpy(), expected[state].to_numpy()
         dashed = line(x, fitted, colour, state, f"chain: {SHARE}", width=1.5, dash="dash")
-        lines.append(line(x, seen, colour, state, SHARE, legendgroup=state))
-        lines.append(dashed | {"legendgroup": state, "showlegend": False})
+        lines.append(line(x, seen, colour, state, SHARE, legendgroup=colour))
+        lines.append(dashed | {"legendgroup": colour, "showlegend": False})
     key = line(x[:1], [None], NEUTRAL, "the fitted chain", dash="dash")
     up = titled("Share of sequences", **PERCENT)
     return figure([*lines, key], height, xaxis=across, yaxis=up, legend=_BESIDE)
@@ -67,8 +67,8 @@ def forecast(fit: Fit, table: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
     for state, colour in zip(shown, colours(fit, shown), strict=True):
         around, outline = np.append(x, x[::-1]), np.append(high[state], low[state].to_numpy()[::-1])
         band = {"fill": "toself", "fillcolor": faded(colour, 0.2)}
-        lines.append(line(around, outline, colour, width=0, legendgroup=state) | band)
-        lines.append(line(x, shares[state].to_numpy(), colour, state, SHARE, legendgroup=state))
+        lines.append(line(around, outline, colour, width=0, legendgroup=colour) | band)
+        lines.append(line(x, shares[state].to_numpy(), colour, state, SHARE, legendgroup=colour))
     across |= titled(f"{plural(fit.chain.unit).capitalize()} from now")
     up = titled("Expected share, in its 95% band", **PERCENT)
     return figure(lines, height, xaxis=across, yaxis=up, legend=_BESIDE)

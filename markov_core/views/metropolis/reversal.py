@@ -9,7 +9,7 @@ from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.errors import counted
-from markov_core.plots.chain.metropolis import flow_labels
+from markov_core.plots.diagram.edge_labels import flow_labels
 from markov_core.plots.diagram.thinning import MAX_DRAWN_EDGES
 from markov_core.plots.style import state_colour
 from markov_core.views.answer import Answer
