@@ -71,7 +71,6 @@ LINES = [
     ("Session1,C9,C4,C9\nSession2,C4,C9\nSession3,C4,C4,C9,C9\n", "C9 C4 C9 | C4 C9 | C4 C4 C9 C9"),
     ("user,pages\nu1,a,b,a\nu2,b,a\nu3,a,a,b,b\n", "a b a | b a | a a b b"),
     ("1 1 \n6 7 7 7 6 \n2 \n6 1 7 \n", "1 1 | 6 7 7 7 6 | 2 | 6 1 7"),
-    ("ad,cart,pay,cart\nmail,cart\nad,pay\n", "ad cart pay cart | mail cart | ad pay"),
     ("% Pages\n1 2 1\n% More\n2 2\n1\n", "1 2 1 | 2 2 | 1"),
     ("home\nhome cart\nhome cart pay\n" * 2, " | ".join(["home | home cart | home cart pay"] * 2)),
     ("a,b,a\nb,b,a\na,a,a\n", "a b a | b b a | a a a"),
@@ -156,7 +155,6 @@ SERIES = [
 LOGS = [
     ("id,state\n1,x\n1,x\n1,y\n2,z\n2,x\n", "x x y | z x"),
     ("1,x\n1,x\n1,y\n2,z\n2,x\n", "x x y | z x"),
-    ("1,1\n1,2\n1,1\n2,2\n2,2\n2,1\n3,1\n3,2\n", "1 2 1 | 2 2 1 | 1 2"),
     ("User ID,Page\nu1,a\nu2,c\nu1,b\nu2,a\n", "a b | c a"),
     ("user,time,page\n1,5,c\n2,1,a\n1,1,b\n1,1,a\n2,9,b\n", "b a c | a b"),
     ("u1,2,b\nu2,1,c\nu1,1,a\nu2,2,a\n", "a b | c a"),
@@ -258,6 +256,14 @@ def test_reads_with_no_option(text, expected):
 
 
 QUESTIONS = [
+    (
+        "ad,cart,pay,cart\nmail,cart\nad,pay\n",
+        "state",
+        "column 1",
+        "ad cart pay cart | mail cart | ad pay",
+    ),
+    ("1,1\n1,2\n1,1\n2,2\n2,2\n2,1\n3,1\n3,2\n", "layout", "long", "1 2 1 | 2 2 1 | 1 2"),
+    ("sun rain sun.", "recode", {"sun.": "sun"}, "sun rain sun"),
     ("date,code,sky\n2020-01-01,1,a\n2020-01-02,2,b\n2020-01-03,1,a\n", "state", "sky", "a b a"),
     (
         "year,state,party\n2000,OH,R\n2000,NY,D\n2004,OH,R\n2004,NY,D\n",
@@ -268,7 +274,7 @@ QUESTIONS = [
     (
         "arm,id,day,state\nx,1,1,a\nx,1,2,b\ny,1,1,c\ny,1,2,a\n",
         "subject",
-        ["id", "arm"],
+        "arm",
         "a b | c a",
     ),
     (

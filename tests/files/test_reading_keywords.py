@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from markov_core.errors import MarkovError
-from markov_core.files.sequences import sorting
+from markov_core.files.sequences import logs
 from tests.files.reading_helpers import listed, read, spelled, transitions
 
 VISITS = """user,time,page,bought,result,site
@@ -124,7 +124,7 @@ def test_quantiles_within_each_period_agree_with_numpy(bins):
 
 @pytest.mark.parametrize("large", [1, 10**9])
 def test_both_sorts_keep_ties_in_order(monkeypatch, large):
-    monkeypatch.setattr(sorting, "LARGE", large)
+    monkeypatch.setattr(logs, "LARGE", large)
     random = Random(3)
     rows = [
         (random.choice("uuuuuuvw"), random.randrange(99), random.choice("abc")) for _ in range(300)

@@ -1,250 +1,133 @@
 """Which layout a table has, and which of its columns hold the states."""
 
-from collections import Counter
-
 from markov_core.errors import MarkovError, Undecided, counted
-from markov_core.files.choices import LAYOUTS, Choices
+from markov_core.files.choices import LAYOUTS, listed_names
 from markov_core.files.plan import headers, panels
-from markov_core.files.plan.logs import looks_like_log, state_options
+from markov_core.files.plan.logs import named_subjects, state_options
 from markov_core.files.plan.paths import path_options
-from markov_core.files.plan.questions import Option, Question
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
-from markov_core.files.sequences.plan import Columns, without
-from markov_core.files.table.cells import is_number
-from markov_core.files.table.columns import NUMERIC, Column, is_year
-from markov_core.files.table.words import word_set
-
-_FROM = word_set("from source src origin von")
-_PAIRS = (
-    (_FROM, word_set("to target destination dest dst nach next")),
-    (
-        word_set("previous prev prior last old before current"),
-        word_set("next new after current curr"),
-    ),
-    (word_set("start initial begin today"), word_set("end final tomorrow")),
-)
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Option, Question, Sample, option_of
+from markov_core.files.sequences.plan import Columns, names
+from markov_core.files.table.columns import NUMERIC
 
 
-def layout(sample: Sample, choices: Choices) -> Question | None:
-    state, free = sample.pick(choices, "state"), sample.free(choices)
+def layout(sample: Sample) -> Question | None:
+    choices, state = sample.choices, sample.state
     if choices.state is not None and not state:
         raise MarkovError("No column was chosen as the state. Choose one.")
     if choices.layout and state:
         return None
-    if state:
-        options = _for_state(sample, choices, state, free)
-    elif choices.layout:
-        options = _for_layout(sample, choices, choices.layout, free or sample.table.filled)
+    columns = state or sample.spare or sample.table.filled
+    if given := choices.layout or "paths" * bool(choices.mark or choices.total):
+        options = _of_layout(sample, given, columns)
+    elif choices.until or choices.idle:
+        options = state_options(sample, columns)
     else:
-        options = _by_shape(sample, choices, free or sample.table.filled)
-    given = {"layout"} if choices.layout else {"state"} if state else set()
-    several = len({option.keywords["layout"] for option in options}) > 1
-    held = "numbers" if choices.binned else "states"
-    text = "How is this table laid out?" if several else f"Which column holds the {held}?"
-    if not several and options[0].keywords["layout"] == "wide":
-        text = "Which columns are the periods?"
-    if any("bins" in option.keywords for option in options):
-        text += " Amounts need bins to become states."
-    return Question(
-        text,
-        [
-            o._replace(keywords={k: v for k, v in o.keywords.items() if k not in given})
-            for o in options
-        ],
-    )
+        options = _of_several(sample, state) if len(state) > 1 else _by_shape(sample, columns)
+    if not state and columns[1:] and sample.choosing(options[0].keywords).state[0].kind == "date":
+        raise MarkovError("Only dates are left to be states. Choose the column of states.")
+    layouts = {option.keywords["layout"] for option in options}
+    text = f"Which column holds the {'numbers' if choices.binned else 'states'}?"
+    text = "Which columns are the periods?" if layouts == {"wide"} else text
+    text = "How is this table laid out?" if len(layouts) > 1 else text
+    text += " Amounts need bins to become states." * any("bins" in o.keywords for o in options)
+    for option in options:
+        option.keywords.pop("layout" if choices.layout else "state" if state else "", None)
+    return Question(text, options)
 
 
-def _for_state(sample: Sample, choices: Choices, state: Columns, free: Columns) -> list[Option]:
-    if len(state) == 1:
-        if len(sample.table.rows) == 1 and not state[0].headed and len(free) > 1:
-            return [panels.wide(state)]
-        return _in_cells(sample, choices, state) or state_options(sample, choices, state)
-    if len(state) == 2 and _named_pair(state):
-        return [panels.pairs(state)]
-    if panels.period_groups(state) or not (choices.time or panels.is_series(free)):
-        return [panels.wide(state)]
-    return [panels.by_column(state, bool(choices.time)), panels.wide(state)]
-
-
-def _for_layout(sample: Sample, choices: Choices, layout: str, free: Columns) -> list[Option]:
+def _of_layout(sample: Sample, layout: str, columns: Columns) -> list[Option]:
     if layout == "long":
-        return state_options(sample, choices, free)
-    rest = [column for column in free if not headers.is_temporal(column)] or free
+        return state_options(sample, columns)
+    if layout in ("paths", "letters", "runs"):
+        longest = max(columns, key=lambda c: (c.kind == "text", sum(map(len, c.some))))
+        found = [o for o in path_options(sample, columns) if o.keywords["layout"] == layout]
+        return found or [option_of(layout, [longest])]
+    rest = [c for c in columns if not headers.is_temporal(c) and not headers.names_subject(c)]
+    run = panels.alike(rest) or rest or columns
     if layout == "pairs":
-        return [panels.pairs(_named_pair(free) or panels.alike(rest)[:2] or rest[:2])]
-    if layout in ("wide", "columns"):
-        found = [
-            o
-            for o in panels.period_options(sample, choices, free)
-            if "bins" not in o.keywords or layout == "wide"
-        ]
-        unnamed = [c for c in rest if not headers.names_subject(c)] or rest
-        run = (panels.alike(rest) if free[0].headed else panels.shared_run(rest)) or unnamed
-        found = found or [panels.wide(run[:1] if layout == "wide" and not free[0].headed else run)]
-        return [option._replace(keywords=option.keywords | {"layout": layout}) for option in found]
-    found = [o for o in path_options(sample, free) if o.keywords["layout"] == layout]
-    texts = sorted(free, key=lambda c: (c.kind != "text", -sum(map(len, c.some))))
-    return found or [Option({"layout": layout, "state": texts[0].name}, LAYOUTS[layout])]
+        return [option_of(layout, panels.named_pair(columns) or run[:2])]
+    found = panels.period_options(sample, columns)
+    found = [option._replace(keywords=option.keywords | {"layout": layout}) for option in found]
+    return found or [option_of(layout, run[:1] if layout == "wide" and not run[0].headed else run)]
 
 
-def _in_cells(sample: Sample, choices: Choices, columns: Columns) -> list[Option]:
-    """The options if a cell may hold a whole sequence, with those of a log where it may not."""
-    if choices.binned or choices.until or choices.idle or choices.every:
-        return []
-    found, log = path_options(sample, columns), looks_like_log(sample, choices)
-    rows_end = choices.outcomes and not (
-        found or log or choices.subject or choices.time is not None
+def _of_several(sample: Sample, state: Columns) -> list[Option]:
+    """Several columns were chosen as the states."""
+    if len(state) == 2 and panels.named_pair(state):
+        return [option_of("pairs", state)]
+    series = panels.is_series(sample) and not panels.period_groups(state)
+    return [*[option_of("columns", state, bool(sample.time))] * series, option_of("wide", state)]
+
+
+def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
+    """Every layout that the table allows. Its headers may name one plainly."""
+    choices, table = sample.choices, sample.table
+    # One heading may stand over all the states of a line.
+    headed = (
+        columns[0].headed and 4 * sum(any(row[table.width :]) for row in table.rows) < sample.size
     )
-    if choices.mark or choices.total or rows_end:
-        return _for_layout(sample, choices, "paths", columns)
-    if not found or (any(option.plain for option in found) and not log):
-        return found
-    rivals = state_options(sample, choices, columns)
-    if any(option.plain for option in rivals) and not any(option.plain for option in found):
-        return rivals if log else [option._replace(plain=False) for option in [*rivals, *found]]
-    sure = [c.name for c in columns if c.words & headers.PATH]
-    return [o._replace(plain=o.plain and o.keywords["state"] in sure) for o in found] + rivals
-
-
-def _by_shape(sample: Sample, choices: Choices, free: Columns) -> list[Option]:
-    if choices.bins is None:
+    if choices.bins is None and not sample.state:
         _refuse_matrix(sample)
-    if sample.size == 1 and len(free) > max(sample.table.width * free[0].headed, 1):
-        arrows = [option for option in path_options(sample, free[:3]) if option.plain]
-        return [o for o in arrows if o.keywords["layout"] == "paths"] or [panels.wide(free[:1])]
-    if choices.until or choices.idle:
-        return state_options(sample, choices, free)
-    if pair := _named_pair(free):
-        between = [c for c in panels.alike(free) if pair[0].at <= c.at <= pair[1].at]
-        panel = [panels.wide(between)] * (len(between) > 2 and set(pair) <= set(between))
-        return [*panel, *_pair_or_spells(sample, choices, pair, free)]
-    periods = panels.period_options(sample, choices, free)
-    if cells := _in_cells(sample, choices, free[:COLUMNS_JUDGED]):
-        if any(c.words & headers.PATH or c.words & headers.STATE for c in free) and any(
-            o.plain for o in cells
-        ):
-            return cells
-        return [o._replace(plain=o.plain and not periods) for o in [*cells, *periods]]
-    if len(free) == 1:
-        return state_options(sample, choices, free)
-    if not free[0].headed:
-        return _without_header(sample, choices, free)
-    return _with_header(sample, choices, free, periods)
-
-
-def _with_header(
-    sample: Sample, choices: Choices, free: Columns, periods: list[Option]
-) -> list[Option]:
-    table, log = sample.table, looks_like_log(sample, choices)
-    overflowing = sum(any(row[table.width :]) for row in table.rows)
-    usual = Counter(map(len, table.rows)).most_common(1)[0][1]
-    ragged = 4 * overflowing > sample.size or 2 * usual < sample.size
-    if ragged and not periods and (run := panels.shared_run(free)):
-        return [panels.wide(run[:1])]  # One heading stands over all of a line's states.
-    if any(option.plain for option in periods) and (not log or panels.is_sure(sample, periods[0])):
+    cells = [] if choices.binned or choices.every else path_options(sample, columns)
+    sure = [option for option in cells if option.plain]
+    if sample.size == 1 and len(sample.spare) > max(
+        table.width * columns[0].headed, 1
+    ):  # One line.
+        return [o for o in sure if o.keywords["layout"] == "paths"] or [
+            option_of("wide", columns[:1])
+        ]
+    long = state_options(sample, columns)
+    if pair := panels.named_pair(columns):
+        return _pair_and_rivals(sample, pair, long)
+    log = any(sample.share(c) < 0.9 for c in sample.subject or named_subjects(sample, sample.free))
+    periods = (panels.period_options if headed else panels.line_options)(sample, columns)
+    titled = any(column.words & headers.PATH for column in columns)
+    if sure and (titled or not (log or periods)):
+        return cells
+    if any(option.plain for option in periods) and not (cells or (log and headed)):
         return periods
-    long = state_options(sample, choices, free[:COLUMNS_JUDGED])
-    if log and any(option.plain for option in long):
+    if choices.outcomes and not (cells or periods or log or sample.free):
+        return _of_layout(sample, "paths", columns)
+    if any(option.plain for option in long) and (log or not (cells or periods)):
         return long
-    others = [o._replace(plain=False) for o in periods] or panels.unnamed_options(
-        sample, choices, free
-    )
-    mostly = any(2 * len(o.keywords["state"]) > max(len(free), 20) for o in periods)
-    panel = bool(periods) and (mostly or not log)
-    if panel and (mostly or table.filled[0].unique):
-        taken = {name for option in periods for name in option.keywords["state"]}
-        long = [option for option in long if option.keywords["state"] not in taken]
-    if others and not periods and any(option.plain for option in long):
-        return [*long, *others]
-    long = [option._replace(plain=option.plain and not others) for option in long]
-    likely = panels.is_series(free) or panel or (not log and table.filled[0].unique)
-    return [*others, *long] if likely else [*long, *others]
+    if (
+        periods
+        and not (log or headers.is_temporal(columns[0]))
+        and (columns[0].unique or not headed)
+    ):
+        taken = {name for option in periods for name in listed_names(option.keywords["state"])}
+        long = [option for option in long if headed and option.keywords["state"] not in taken]
+    log = (log and len(columns) < 20) or not (periods or columns[0].unique)
+    periods = periods or panels.unnamed_options(sample, columns) * headed
+    options = [*cells, *long, *periods] if log else [*cells, *periods, *long]
+    return [option._replace(plain=False) for option in options]
 
 
-def _without_header(sample: Sample, choices: Choices, free: Columns) -> list[Option]:
-    rows, first, run = sample.table.rows[:2_000], free[0], panels.shared_run(free)
-    sizes = {max(at for at, cell in enumerate(row) if cell) for row in rows}
-    dated = first.kind in ("date", "clock") or first.years
-    long = state_options(sample, choices, free[:COLUMNS_JUDGED])
-    if choices.time or any(column.kind in ("date", "clock") or column.years for column in run):
-        return long
-    if len(free) == 3 and _counted_pairs(sample, *free):
-        return [panels.pairs(free[:2])]
-    ragged = len(sizes) > 2 or (len(sizes) > 1 and len({len(row) for row in rows}) > 1)
-    if ragged and (run or not dated):
-        return [panels.wide(run[:1] or free[:1])]
-    sorted_ids = first.kind == "integer" and sample.in_runs(first)
-    if len(run) == 2 == len(free):
-        if not sorted_ids:
-            return [panels.pairs(run)]
-        return long if first.distinct > free[1].distinct else [*long, panels.pairs(run)]
-    if not run or not (choices.binned or panels.like_states(run)):
-        return long
-    if dated and not first.unique:
-        return [*long, panels.wide(run[:1])]
-    if dated:
-        return [panels.by_column(run), *long, panels.wide(run[:1])]
-    keyed = sample.size > 5 and (first in sample.keyed or (len(free) == 3 and sorted_ids))
-    if keyed and not (run[0] is first and first.kind == "text"):
-        return [*long, panels.wide(run[:1])]
-    return [*[panels.wide(run)] * (run[-1] is not free[-1]), panels.wide(run[:1])]
-
-
-def _counted_pairs(sample: Sample, first: Column, second: Column, third: Column) -> bool:
-    if third.kind not in NUMERIC or sample.share(first, second) < 1:
-        return False
-    states = first.counts.keys() | second.counts.keys()
-    shared = first.counts.keys() & second.counts.keys()
-    counts = sum(cell not in states for cell in third.some)
-    return 2 * len(shared) >= len(states) and 2 * counts > len(third.some)
-
-
-def _named_pair(columns: Columns) -> Columns:
-    """Headers such as "from" and "to", or "rating_start" and "rating_end", over states."""
-    usable = [c for c in columns[:COLUMNS_JUDGED] if c.kind in ("text", "integer")]
-    for opening, closing in _PAIRS:
-        for first in (c for c in usable if c.words & opening or headers.names_state(c)):
-            for second in (c for c in usable if c.words & closing and c is not first):
-                alike = first.words - opening in (second.words - closing, frozenset())
-                timed = first.years or first.words & (headers.TIME | headers.ELAPSED)
-                shared = first.counts.keys() & second.counts.keys() or first.words & _FROM
-                if alike and shared and not timed and (first.categorical or first.kind == "text"):
-                    return [first, second]
-    return []
-
-
-def _pair_or_spells(sample: Sample, choices: Choices, pair: Columns, free: Columns) -> list[Option]:
-    """Numbers that never fall from the first to the second may be when the states last."""
-    others = [c for c in without(free, pair) if c.kind == "text" or headers.names_state(c)]
-    others = [column for column in others if not headers.names_subject(column)]
-    rising = pair[0].kind != "text" and not any(sample.numbers(pair[:1]) > sample.numbers(pair[1:]))
-    spells = state_options(sample, choices, others) if rising and others else []
-    return [*(option._replace(plain=False) for option in spells), panels.pairs(pair)]
+def _pair_and_rivals(sample: Sample, pair: Columns, long: list[Option]) -> list[Option]:
+    """From and to may be the ends of a panel, or, if they never fall, of a spell."""
+    between = [c for c in panels.alike(sample.free) if pair[0].at <= c.at <= pair[1].at]
+    spells = (sample.numbers(pair[0]) <= sample.numbers(pair[1])).all()
+    others = [o._replace(plain=False) for o in long if o.keywords["state"] not in names(pair)]
+    panel = [option_of("wide", between)] * (len(between) > 2)
+    return [*panel, *(others if spells else ()), option_of("pairs", pair)]
 
 
 def _refuse_matrix(sample: Sample) -> None:
-    columns, top = sample.table.filled[:COLUMNS_JUDGED], sample.table.rows[0]
+    first, *others = columns = sample.table.filled[:COLUMNS_JUDGED]
     numbers = [column for column in columns if column.kind in NUMERIC]
-    labels = [column for column in columns[:2] if column.kind == "text"]
-    if (
-        len(numbers) < 2
-        or len(numbers) + len(labels) < len(columns)
-        or path_options(sample, labels)
-    ):
+    if len(numbers) < 2 or any(column.kind not in NUMERIC for column in others):
         return
-    rows = columns[0].counts.keys()
-    heads = {c.header for c in columns} if columns[0].headed or is_number(top[0]) else set(top)
-    varied = bool(labels) or not panels.like_states(numbers[1:], few=4)
-    labelled = 1 < len(rows) == sample.size and rows <= heads and varied
+    varied = first.kind == "text" or len({cell for c in others for cell in c.counts}) > 3
+    labelled = first.distinct == sample.size > 1 and first.counts.keys() <= {*names(others)}
     square = any(abs(sample.size - k * len(numbers)) <= k * (len(numbers) > 3) for k in (1, 2))
     fractional = 2 * sum(column.kind == "decimal" for column in numbers) > len(numbers)
-    if labelled or (
-        square and fractional and not (numbers[0].years or is_year(columns[-1].header))
-    ):
+    other = first.years or panels.period_groups(others) or path_options(sample, [first])
+    if (labelled and varied) or (square and fractional and not other):
+        layouts = ("wide", "columns", "long")
         raise Undecided(
             f"This looks like a matrix, not sequences: {counted(sample.size, 'row')} of "
             f"{counted(len(numbers), 'number')}. Import it on Build, or with read_matrix. "
             "If it does hold sequences, how are they laid out?",
-            [{"layout": layout} for layout in ("wide", "columns", "long")],
-            [LAYOUTS[layout] for layout in ("wide", "columns", "long")],
+            [{"layout": layout} for layout in layouts],
+            map(LAYOUTS.__getitem__, layouts),
         )

@@ -1,70 +1,125 @@
 """What orders the rows of a log, and which way its times and its ties run."""
 
-import math
-from contextlib import suppress
-from itertools import permutations
+from itertools import combinations, permutations
 
 import numpy as np
 
-from markov_core.chain.units import SECONDS
-from markov_core.errors import Undecided
-from markov_core.files.choices import Choices
+from markov_core.chain.units import SECONDS, unit_named
 from markov_core.files.plan import headers
-from markov_core.files.plan.questions import Option, Question, named, spoken
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
-from markov_core.files.plan.time_columns import time_options, with_counter
+from markov_core.files.plan.sample import NEARLY_ALL, Option, Question, Sample, named, spoken
 from markov_core.files.sequences.plan import Columns, without
-from markov_core.files.table.cells import Unreadable
 from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.files.table.words import words
-from markov_core.files.times.clocks import clock_of
+from markov_core.files.times.clocks import unit_of
 from markov_core.files.times.period_labels import period_number
 
+_PARTS = ("year", "quarter", "month", "week", "day", "clock", "hour", "minute", "second")
+_CYCLES = {"quarter": 4, "month": 12, "week": 52, "day": 30, "hour": 24, "clock": 86_400}
 _UNORDERED = "The labels of {} do not say which comes first. Take an order, or list one."
 
 
-def time(sample: Sample, choices: Choices) -> Question | None:
-    if choices.layout not in ("long", "columns") or choices.time is not None:
-        return None
-    subject = sample.pick(choices, "subject")
-    free = sample.free(choices)[:COLUMNS_JUDGED]
-    found = with_counter(sample, free, subject) or time_options(sample, free, subject)
-    if choices.every or choices.idle or choices.until:
-        found = [(columns, plain) for columns, plain in found if columns] or found
-    first, plain = found[0]
-    found += [([*first, column], plain) for column in _tie_breakers(sample, free, subject, first)]
-    options = [
-        Option(
-            {"time": named(c)}, f"In order of {spoken(c)}" if c else "In the file's order", plain
-        )
-        for c, plain in found
+def named_times(sample: Sample, free: Columns, who: Columns) -> list[Columns]:
+    """What headers or dates mark as the time, less any that orders fewer rows than another."""
+    timely = [column for column in free if column.cells and headers.is_temporal(column)]
+    unheaded = [c for c in free if who and c.at == 1 and not c.headed and c.kind in NUMERIC]
+    timely = timely or [column for column in unheaded if sample.share(*who, column) == 1]
+    timely = [column for column in timely if not column.words & headers.ENDS] or timely
+    units = {unit_of(column): column for column in reversed(timely)}
+    spare = {"quarter", "week"} if "month" in units else set()
+    parts = [units[unit] for unit in _PARTS if unit in units and unit not in spare]
+    of_day = [column for column in parts if unit_of(column) in _PARTS[5:]]
+    dates = [c for c in timely if c.kind == "date" and (of_day or not sample.fixed(c, *who))]
+    dates = [c for c in dates if not dates[1:] or headers.names_time(c) or c.words & headers.STARTS]
+    ways: list[Columns] = [[date, *of_day * (":" not in date.cells[0])] for date in dates]
+    ways += [parts] * (len(parts) > 1 and not (dates and parts == of_day))
+    counts = [c for c in without(timely, *ways) if c.kind != "date" and not c.calendar]
+    counts = [c for c in counts if c.kind != "text" or c.numbered or c.words & headers.DATE]
+    ways += [
+        [c] for c in counts if not c.years or c.unique or not c.header or c.words & headers.TIME
     ]
-    for column in free:
-        if _needs_order(sample, column, subject, before := without(first, [column])):
-            listed = [
-                Option({"time": named([*before, column]), "time_order": order}, " → ".join(order))
-                for order in _label_orders(column)
-            ]
+    ways = [way for way in ways if not all(sample.fixed(column, *who) for column in way)]
+    if ways and not sample.identify(*who, *ways[0]):  # As in date and step.
+        pairs = ([*a, *b] for a, b in combinations(ways, 2) if b[0].kind != "date")
+        ways[:0] = [way for way in pairs if sample.share(*who, *way) == 1][:1]
+    best = max((sample.share(*who, *way) for way in ways), default=0)
+    return [way for way in ways if sample.share(*who, *way) >= NEARLY_ALL * best]
+
+
+def _counters(sample: Sample, free: Columns, within: Columns) -> list[Columns]:
+    """Numbers, alone or in twos, that tell apart the rows of each group by counting them."""
+    most = 2 * np.bincount(sample.key(*within)).max()
+    numbers = [c for c in free if (c.kind == "integer" or c.numbered) and sample.varies(c, *within)]
+    numbers = [column for column in numbers if not column.words & headers.MEASURE]
+    for ways in (combinations(numbers, 1), combinations(numbers[:6], 2)):
+        if found := [
+            w for w in ways if sample.share(*within, *w) == 1 and sample.distinct(*w) <= most
+        ]:
+            return [*map(list, found[:3])]
+    return []
+
+
+def time_options(sample: Sample, free: Columns, who: Columns) -> list[Columns]:
+    """The ways to order the rows, likeliest first. No column stands for the file's order."""
+    if ways := named_times(sample, free, who):
+        return ways
+    numbers = [c for c in free if c.kind in (*NUMERIC, "date") or c.numbered or c.calendar]
+    numbers = [c for c in numbers if not (c.words & headers.MEASURE or sample.fixed(c, *who))]
+    hinted = [c for c in numbers if c.words & (headers.TIME | headers.ELAPSED) or c.kind == "date"]
+    hinted.sort(key=lambda column: "age" in column.words)  # Time since entry is commoner.
+    others = sorted(without(numbers, hinted), key=lambda c: (c.kind == "text", c.novelty))
+    ways = [[c] for c in hinted if sample.share(*who, c) > 0.5] + _counters(sample, others, who)
+    return [*ways, [], *([c] for c in others if sample.share(*who, c) > 0.8 and [c] not in ways)]
+
+
+def time(sample: Sample) -> Question | None:
+    if not sample.by_observation or sample.choices.time is not None:
+        return None
+    free, who, choices = sample.free, sample.subject, sample.choices
+    ways = time_options(sample, free, who)
+    first, plain = ways[0], [] not in ways
+    if first and _comes_round(sample, first):
+        ways, plain = [[]], True
+    elif first and plain and _runs_its_own_way(sample, first):
+        ways, plain = [[], *ways], False
+    elif first and sample.share(*who, *first) < 1:  # Another column may break the ties.
+        rest, moved = without(free, first), sample.steps(first, who, first) > 0
+        keys = [c for c in rest if c.kind != "text" and sample.share(*who, *first, c) == 1]
+        rising = [
+            [c] for c in keys if 1 < moved.sum() == np.sum(sample.steps([c], who, first)[moved] > 0)
+        ]
+        ways += [[*first, *more] for more in (*rising, *_counters(sample, rest, [*who, *first]))]
+    if choices.every or choices.idle or choices.until:
+        ways = [way for way in ways if way] or ways
+    labels = [f"In order of {spoken(*way)}" if way else "In the file's order" for way in ways]
+    options = [
+        Option({"time": named(w)}, label, plain) for w, label in zip(ways, labels, strict=True)
+    ]
+    for column in filter(_is_worded, free):
+        if _needs_order(sample, column, before := without(first, [column])):
+            by_labels = Option({"time": named([*before, column])}, "")
             if isinstance(choices.time_order, list | tuple):
-                return Question("", [Option({"time": named([*before, column])}, "")])
-            return Question(_UNORDERED.format(spoken([column])), [*listed, *options], always=True)
+                return Question("", [by_labels])
+            options[:0] = map(by_labels.joined, _label_orders(column))
+            return Question(_UNORDERED.format(spoken(column)), options, always=True)
     return Question("What puts the rows in order?", options)
 
 
-def _tie_breakers(sample: Sample, free: Columns, subject: Columns, time: Columns) -> Columns:
-    """Numbers that tell tied rows apart, and rise with the time or count afresh within each."""
-    if not time or sample.share(*subject, *time) == 1:
-        return []
-    before, after = sample.successive(subject, time)
-    moments = sample.key([*subject, *time])
-    moved, most = moments[before] != moments[after], np.bincount(moments).max()
+def _comes_round(sample: Sample, time: Columns) -> bool:
+    """Hours or months that come round, as 23, 0, 1 does, are in order already."""
+    cycle = _CYCLES.get(unit_of(time[0]), 7 * time[0].calendar) * (not time[0].durations)
+    steps = sample.steps(time[:1], sample.subject)
+    falls, within = -steps[steps < 0], not (sample.numbers(time[0]) > cycle + 1).any()
+    return bool(cycle and within and 0 < 2 * len(falls) <= len(steps) and falls.min() > cycle / 2)
 
-    def counts(column: Column) -> bool:
-        rises = (sample.numbers([column])[after] > sample.numbers([column])[before])[moved]
-        return column.distinct <= most + 1 or bool(len(rises) > 1 and rises.all())
 
-    numbers = [c for c in without(free, time) if c.kind in (*NUMERIC, "date") or c.numbered]
-    return [c for c in numbers if sample.share(*subject, *time, c) == 1 and counts(c)]
+def _runs_its_own_way(sample: Sample, time: Columns) -> bool:
+    """A game's clock counts down, and a count that goes 1, 2, 3, 1, 2, 3 has rounds."""
+    steps = sample.steps(time[-1:], sample.subject)
+    falls, rises = np.sum(steps < 0), np.sum(steps > 0)
+    rounds = sample.share(*sample.subject, *time) <= 0.7 and 0 < 2 * falls <= rises
+    return bool(
+        (time[-1].kind == "clock" and falls > 4 * rises) or (rounds and time[0].kind != "date")
+    )
 
 
 def _is_worded(column: Column) -> bool:
@@ -74,75 +129,50 @@ def _is_worded(column: Column) -> bool:
     return not column.numbered or len(set(map(period_number, column.counts))) < column.distinct
 
 
-def _needs_order(sample: Sample, column: Column, subject: Columns, time: Columns) -> bool:
+def _needs_order(sample: Sample, column: Column, time: Columns) -> bool:
     """Its labels alone could order some rows, which are in the alphabet's order or in no one."""
-    if not _is_worded(column):
-        return False
-    if not sample.share(*subject, *time) < sample.share(*subject, *time, column) == 1:
+    within = [*sample.subject, *time]
+    if not sample.share(*within) < sample.share(*within, column) == 1:
         return False
     cells, timely = [cell.lower() for cell in column.typed], headers.names_time(column)
-    rows = zip(*sample.successive([*subject, *time]), strict=True)
-    moves = {(cells[before], cells[after]) for before, after in rows}
+    moves = {(cells[a], cells[b]) for a, b in zip(*sample.successive(within), strict=True)}
     if any((b, a) in moves for a, b in moves):
-        return timely or (
-            bool(time) and column.distinct == 2 and sample.share(*subject, *time) < 0.8
-        )
+        return timely or (bool(time) and column.distinct == 2 and sample.share(*within) < 0.8)
     return (timely or column.distinct > 2) and all(a < b for a, b in moves)
 
 
-def _label_orders(column: Column) -> list[list[str]]:
+def _label_orders(column: Column, *given: tuple[str, ...]) -> list[Option]:
     """By the numbers in the labels. Ties, as of Spring and Fall, may go either way."""
 
     def place(label: str) -> float:
-        if math.isnan(number := period_number(label)):
-            return math.inf if words(label) & (headers.ENDS | {"final", "last"}) else -math.inf
-        return number * max(SECONDS.get(word.removesuffix("s"), 1) for word in words(label) | {""})
+        unit = max(SECONDS.get(unit_named(word), 1) for word in words(label) | {""})
+        absent = np.inf if words(label) & (headers.ENDS | {"final"}) else -np.inf
+        return float(np.nan_to_num(period_number(label) * unit, nan=absent))
 
     labels = sorted(column.counts)
-    orders = [tuple(sorted(way, key=place)) for way in (labels, labels[::-1])]
+    orders = [*given, *(tuple(sorted(way, key=place)) for way in (labels, labels[::-1]))]
     orders += permutations(labels) if len(labels) < 4 else ()
-    return list(map(list, dict.fromkeys(orders)))
+    return [Option({"time_order": list(way)}, " → ".join(way)) for way in dict.fromkeys(orders)]
 
 
-def direction(sample: Sample, choices: Choices) -> Question | None:
-    last = sample.pick(choices, "time")[-1:]
-    if choices.layout not in ("long", "columns") or choices.time_order or not last:
+def direction(sample: Sample) -> Question | None:
+    if not sample.by_observation or sample.choices.time_order or not sample.time:
         return None
-    if _is_worded(last[0]):
-        orders = dict.fromkeys(map(tuple, [last[0].counts, *_label_orders(last[0])]))
-        options = [Option({"time_order": list(order)}, " → ".join(order)) for order in orders]
+    if _is_worded(last := sample.time[-1]):
+        options = _label_orders(last, tuple(last.counts))
         return Question(_UNORDERED.format(spoken(last)), options, always=True)
-    if last[0].kind == "date" or not last[0].words & headers.BACKWARDS:
+    ways = {"falling": "The largest came first", "rising": "The smallest came first"}
+    options = [Option({"time_order": way}, label) for way, label in ways.items()]
+    backwards = last.kind != "date" and last.words & headers.BACKWARDS
+    return Question(f"Which way does {spoken(last)} run?", options) if backwards else None
+
+
+def ties(sample: Sample) -> Question | None:
+    if sample.layout != "long" or sample.choices.ties or not sample.time:
         return None
-    options = [
-        Option({"time_order": "falling"}, "The largest came first"),
-        Option({"time_order": "rising"}, "The smallest came first"),
-    ]
-    return Question(f"Which way does {spoken(last)} run?", options)
-
-
-def date_order(sample: Sample, choices: Choices) -> Question | None:
-    """Reading the dates would ask this too, but here it counts as one of the questions."""
-    try:
-        with suppress(Unreadable):
-            for column in sample.pick(choices, "time"):
-                if column.kind == "date":
-                    clock_of([column], choices, sample.table.separator)
-    except Undecided as doubt:
-        options = map(Option, doubt.options, doubt.labels)
-        return Question(doubt.question, list(options), always=True)
-    return None
-
-
-def ties(sample: Sample, choices: Choices) -> Question | None:
-    subject, time = sample.pick(choices, "subject"), sample.pick(choices, "time")
-    if choices.layout != "long" or choices.ties or not time or sample.share(*subject, *time) == 1:
+    steps = sample.steps(sample.time, sample.subject)
+    if not (steps == 0).any() or np.sum(steps < 0) <= 10 * np.sum(steps > 0):
         return None
-    steps = sample.steps(time, subject)
-    if np.count_nonzero(steps < 0) <= 10 * np.count_nonzero(steps > 0):
-        return None
-    options = [
-        Option({"ties": "reversed"}, "The lower row came first"),
-        Option({"ties": "as-written"}, "The upper row came first"),
-    ]
+    ways = {"reversed": "The lower row came first", "as-written": "The upper row came first"}
+    options = [Option({"ties": way}, label) for way, label in ways.items()]
     return Question("The newest rows are on top. Of two with one time, which came first?", options)

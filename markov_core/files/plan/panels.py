@@ -1,40 +1,21 @@
-"""Which columns of a wide table are its periods, as against ids and attributes."""
+"""Which columns of a wide table hold one set of states, as against ids and attributes."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
+from contextlib import suppress
 from itertools import takewhile, zip_longest
 
 import numpy as np
 
 from markov_core.errors import Undecided
-from markov_core.files.choices import Choices
 from markov_core.files.plan import headers
-from markov_core.files.plan.questions import Option, Question, named, spoken
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Option, Question, Sample, named, option_of
 from markov_core.files.plan.values import bin_options, is_measurement
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column, period_stem
-from markov_core.files.times.clocks import header_times, month_number
-from markov_core.files.times.names import WEEKDAYS
+from markov_core.files.times.clocks import header_times
 
 _YEAR = re.compile(r"(?<!\d)(1[89]|20)\d\d(?!\d)")
-_PERIOD_WORDS = headers.TIME | headers.ELAPSED | headers.STATE_LIKE | headers.SUBJECT | set("mqwy")
-_ENDPOINTS = {"baseline", "initial", "start", "entry", "final", "end", "exit", "last"}
-
-
-def wide(columns: Columns, plain: bool = False) -> Option:
-    label = f"A sequence for each row, {'over' if len(columns) > 1 else 'from'} {spoken(columns)}"
-    return Option({"layout": "wide", "state": named(columns)}, label, plain)
-
-
-def by_column(columns: Columns, plain: bool = False) -> Option:
-    label = f"A sequence down each column, {spoken(columns)}"
-    return Option({"layout": "columns", "state": named(columns)}, label, plain)
-
-
-def pairs(columns: Columns) -> Option:
-    label = f"Each row is a move from {spoken(columns[:1])} to {spoken(columns[1:])}"
-    return Option({"layout": "pairs", "state": named(columns)}, label)
 
 
 def period_groups(free: Columns) -> list[list[Column]]:
@@ -46,221 +27,170 @@ def period_groups(free: Columns) -> list[list[Column]]:
     return sorted(groups, key=len, reverse=True)
 
 
-def like_states(group: Columns, few: int = 20) -> bool:
-    values = Counter(cell for column in group[:COLUMNS_JUDGED] for cell in column.cells)
-    measured = any(column.kind == "decimal" for column in group[:3]) and len(values) > 12
-    return not measured and (len(values) < few or 2 * len(values) < values.total())
-
-
-def is_series(free: Columns) -> bool:
+def is_series(sample: Sample) -> bool:
     """Each row has a time of its own, and nothing says whose it is."""
-    judged = free[:COLUMNS_JUDGED]
-    ids = any(headers.names_subject(c) and period_stem(c.header) is None for c in judged)
-    first = judged[0] if judged else None
-    timed = [c for c in judged if headers.is_temporal(c) and period_stem(c.header) is None]
-    named_rows = first is not None and first.kind == "text" and first.unique and first not in timed
-    ids = ids or any(c.numbered and c.distinct > 12 and c not in timed for c in judged)
-    return not ids and not named_rows and any(column.unique for column in timed)
+    others = [column for column in sample.free if period_stem(column.header) is None]
+    timed = [column for column in others if headers.is_temporal(column) and column.unique]
+    ids = any(c.kind == "text" and c.unique for c in without(others[:1], timed))
+    return bool(sample.time or (timed and not ids and not any(map(headers.names_subject, others))))
 
 
-def _shares(column: Column, values: set[str]) -> bool:
-    """Most of its cells are among these values, and it does not just number the rows."""
+def _shares(column: Column, others: Columns) -> bool:
+    """Most of its cells occur in the others, and it does not just number the rows."""
+    values = {cell.lower() for other in others[:COLUMNS_JUDGED] for cell in other.counts}
     numbering = column.kind == "integer" and column.unique and len(column.cells) > 3
     shared = sum(count for cell, count in column.counts.items() if cell.lower() in values)
     return not numbering and 2 * shared >= len(column.cells) > 0
 
 
-def _values(columns: Columns) -> set[str]:
-    return {cell.lower() for column in columns[:COLUMNS_JUDGED] for cell in column.counts}
-
-
 def alike(columns: Columns) -> list[Column]:
-    """The largest set of columns that draw on the same few values, if there are two or more."""
-    rest = [column for column in columns[:COLUMNS_JUDGED] if column.categorical]
+    """The largest set of columns that draw on the same values, if there are two or more."""
+    rest = [c for c in columns if c.kind in ("text", "integer") and not headers.is_temporal(c)]
     best: list[Column] = []
-    while len(rest) > len(best):
-        members = [rest.pop(0)]
-        while joining := [
-            column
-            for column in rest
-            if (_shares(column, _values(members)) or _shares(members[0], _values([column])))
-            and max(column.distinct, members[0].distinct)
-            <= max(12, 4 * min(column.distinct, members[0].distinct))
-        ]:
-            members, rest = members + joining, without(rest, joining)
-        best = max(best, members, key=len)
-    best += [c for c in columns[COLUMNS_JUDGED:] if _shares(c, _values(best[-3:]))]
-    return sorted(best, key=lambda column: column.at) if len(best) > 1 else []
+    for seed in (column for column in rest[:: len(rest) // 12 + 1] if column not in best):
+        near = [c for c in rest if c.distinct <= 4 * seed.distinct + 8 and _shares(seed, [c])]
+        best = max(best, [c for c in rest if c in near or _shares(c, near)], key=len)
+    return best if len(best) > 1 else []
 
 
-def shared_run(columns: Columns) -> Columns:
-    """In lines with no header, the last run of columns that draw on the same values."""
-    used = [column for column in columns if column.cells or column.header]
-    while len(used) > 2 and _counts_lines(used[-1], used[:-1]):
-        used.pop()
-    pool: Counter[str] = Counter()
-    for column in used[1:COLUMNS_JUDGED]:
-        pool.update(map(str.lower, column.counts))
-    start = 0
-    for at, column in enumerate(used[: min(len(used) - 1, COLUMNS_JUDGED // 2)]):
-        pool.subtract(map(str.lower, column.counts if at else ()))
-        shared = sum(n for cell, n in column.counts.items() if pool[cell.lower()] > 0)
-        numbering = column.kind == "integer" and column.unique and len(column.cells) > 3
-        opening = at == 0 and _opens_sequences(column, used[-1], shared)
-        needed = 0.2 if len(column.cells) < 10 else max(0.2, 0.8 - 2 * column.novelty)
-        if column.cells and (shared < needed * len(column.cells) or numbering) and not opening:
-            start = at + 1
-        elif at - start >= 2:
-            break
-    return used[start:] if len(used) - start > 1 else []
+def named_pair(columns: Columns) -> list[Column]:
+    """Headers such as "from" and "to", or "rating_start" and "rating_end", over states."""
+    usable = [c for c in columns[:COLUMNS_JUDGED] if c.kind in ("text", "integer") and not c.years]
+    usable = [c for c in usable if not c.words & (headers.TIME | headers.ELAPSED)]
+    for opening, closing in headers.FROM_AND_TO:
+        for first in (c for c in usable if c.words & opening or headers.names_state(c)):
+            for second in (c for c in usable if c.words & closing and c is not first):
+                shared = first.counts.keys() & second.counts.keys() or "from" in first.words
+                if shared and first.words - opening in (second.words - closing, frozenset()):
+                    return [first, second]
+    return []
 
 
-def _counts_lines(last: Column, states: Columns) -> bool:
-    """Numbers after words, or many more numbers than the cells before them have."""
-    values = _values(states[1:])
-    other = last.distinct > len(values) and not _shares(last, values) and like_states(states[1:])
-    return last.kind in NUMERIC and (states[-1].kind == "text" or other)
+def line_options(sample: Sample, free: Columns) -> list[Option]:
+    """Lines with no header: their states run from the first column whose values come again."""
+    used = [column for column in free[:COLUMNS_JUDGED] if column.cells]
+    ragged = len({len(c.cells) for c in used}) > 2 or len(set(map(len, sample.table.rows))) > 1
+    run = [c for c in used if _shares(c, without(used, [c])) and not headers.is_temporal(c)]
+    if not (run or ragged or sample.choices.binned) or len(used) < 2:
+        return []
+    before = [c for c in used if c.at < run[0].at] if run else used[: used[0].unique]
+    states = without(used, before)
+    if ragged:  # A first state, such as a landing page, need not come again.
+        opening = [c for c in before[-1:] if not c.unique and c.kind == states[0].kind]
+        return [option_of("wide", [column]) for column in (*opening, states[0])]
+    if len(states) < 2 or 0 < 2 * len(run) < len(states):
+        return []
+    if run == used[:2] and len(used) <= 3:
+        return [option_of("pairs", run, len(used) == 3 and sample.share(*run) == 1)]
+    ways = [run, states[:1]] if run and states[-1] not in run else [states[:1]]
+    ways += [[column] for column in before[-1:] if not column.unique and len(before) == 1]
+    dated = headers.is_temporal(used[0]) and used[0].unique
+    return [*[option_of("columns", states)] * dated, *(option_of("wide", way) for way in ways)]
 
 
-def _opens_sequences(first: Column, last: Column, shared: int) -> bool:
-    """A first state, such as a landing page, need not come again later."""
-    if first.headed or first.kind != "text" or first.unique:
-        return False
-    ragged = 2 * len(last.cells) <= len(first.cells) and first.distinct <= 12 and not first.numbered
-    return bool(shared) or ragged or {cell.lower() for cell in first.counts} <= {"start", "begin"}
+def unnamed_options(sample: Sample, free: Columns) -> list[Option]:
+    """Columns with the same values may be periods, less the first or last; subjects; or a pair."""
+    if not (run := alike([column for column in free if not headers.names_subject(column)])):
+        return []
+    if is_series(sample):
+        return [option_of("columns", run), option_of("wide", run)]
+    ways = [run, run[::-1]] if len(run) == 2 else [run, run[1:], run[:-1], run[::-1]]
+    layout = "pairs" if len(run) == 2 else "wide"
+    return [*(option_of(layout, way) for way in ways), option_of("columns", run)]
 
 
-def period_options(sample: Sample, choices: Choices, free: Columns) -> list[Option]:
+def period_options(sample: Sample, free: Columns) -> list[Option]:
     """The ways to read columns that are headed as periods."""
-    groups = [g for g in period_groups(free) if not choices.binned or g[0].kind in NUMERIC]
-    if len(stated := [group for group in groups if group[0].words & headers.STATE]) == 1:
-        return _group_options(sample, choices, free, stated[0], alone=True)
-    each = [_group_options(sample, choices, free, g, len(groups) == 1) for g in groups[:12]]
+    groups = [g for g in period_groups(free) if not sample.choices.binned or g[0].kind in NUMERIC]
+    stated = [group for group in groups if group[0].words & headers.STATE]
+    groups = stated if len(stated) == 1 else groups[:12]
+    each = [_group_options(sample, free, group, alone=len(groups) == 1) for group in groups]
     return [option for rank in zip_longest(*each) for option in rank if option]
 
 
-def _group_options(
-    sample: Sample, choices: Choices, free: Columns, group: Columns, alone: bool
-) -> list[Option]:
-    header, amounts = group[0].header, is_measurement(group)
-    stem = period_stem(header) or ""
-    dated = bool(_YEAR.search(header)) or not (stem or header.isdigit())
-    timely = dated or bool(group[0].words & _PERIOD_WORDS)
-    ways = _orders(group, choices, timely)
-    first, last = ways[0][0], ways[0][-1]
-    if not timely:
+def _group_options(sample: Sample, free: Columns, group: Columns, alone: bool) -> list[Option]:
+    first, stem, amounts = group[0], period_stem(group[0].header) or "", is_measurement(group)
+    dated = bool(_YEAR.search(first.header)) or not (stem or first.header.isdigit())
+    timely = dated or stem in "mqtwy" or bool(first.words & headers.PERIOD_LIKE)
+    if not timely and not amounts and set(group) != set(alike(group)):
         # Headers such as V1, V2, V3 may only number the columns of any table.
-        same = alike(group if len(stem) > 1 else free)
-        if not set(group) <= set(same):
-            ways = _with_ends_off(same) + ways * (len({c.kind for c in group} - {"empty"}) == 1)
-            return list(map(wide, ways))
-        ways += [same] * (len(same) > len(group))
-    if not amounts:
-        ways = [*_with_neighbours(group, free), *ways]
-        values = _values(group)  # A first period may stand apart, among the attributes.
-        apart = [c for c in without(free, *ways, *period_groups(free)) if c.kind == "text"]
-        ways += [[c, *ways[0]] for c in apart[:8] if c.at < first.at and _shares(c, values)][:2]
+        return unnamed_options(sample, free)
+    ways = [*([] if amounts else _with_neighbours(group, free)), *_orders(sample, group, dated)]
     # A number after a word such as "pay" or "mouse" may count back in time, or count subjects.
     unsure = not timely and len(stem) > 1
-    if group[0].words & headers.BACKWARDS or any("-" in c.header[1:2] for c in group):
-        turned = [way[::-1] if way.index(first) < way.index(last) else way for way in ways]
-        ways = [*turned, *ways, turned[0][::-1]]
+    if first.words & headers.BACKWARDS or any("-" in column.header[1:2] for column in group):
+        ways = [*(way[::-1] for way in ways), *ways]
     elif unsure or len(ways) > 1:
         ways += [way[::-1] for way in ways]
     plain = len(ways) == 1 and alone
-    if is_series(free) and not _fills_cycle(group):
-        subjects = bool(group[0].words & headers.SUBJECT)
-        return [by_column(group, plain and subjects), *(wide(way, plain and dated) for way in ways)]
-    if amounts and choices.bins is None and not alone:
-        way = wide(ways[0])
-        return [
-            Option(way.keywords | o.keywords, f"{way.label}. {o.label}") for o in bin_options(True)
-        ]
-    return [*(wide(way, plain) for way in ways), *[by_column(group)] * (unsure and alone)]
+    down = option_of("columns", group, plain and bool(first.words & headers.SUBJECT))
+    if is_series(sample) and not _fills_cycle(group):
+        return [down, *(option_of("wide", way, plain and dated) for way in ways)]
+    options = [option_of("wide", way, plain) for way in ways]
+    if amounts and sample.choices.bins is None and not alone:
+        return [options[0].joined(bins) for bins in bin_options(panel=True)]
+    return options + [down] * (unsure and alone)
 
 
-def _with_ends_off(run: Columns) -> list[Columns]:
-    """The first or last of some columns with the same values may still be no period."""
-    return [run, run[1:], run[:-1]] if len(run) > 2 else [run] * bool(run)
-
-
-def unnamed_options(sample: Sample, choices: Choices, free: Columns) -> list[Option]:
-    """Columns with the same values under plain names may be periods, subjects or a pair."""
-    rest = [c for c in free if not headers.is_temporal(c) and not headers.names_subject(c)]
-    if not (run := alike([c for c in rest if not headers.names_identifier(c)])):
-        return []
-    if choices.time or is_series(free):
-        return [by_column(run), wide(run)]
-    if len(run) == 2:
-        return [pairs(run), pairs(run[::-1]), by_column(run)]
-    return [*map(wide, _with_ends_off(run)), by_column(run)]
-
-
-def _orders(group: Columns, choices: Choices, timely: bool) -> list[Columns]:
+def _orders(sample: Sample, group: Columns, dated: bool) -> list[Columns]:
     """The periods in the order of their headers, and in the file's where that may be meant."""
-    try:
-        found = header_times([column.header for column in group], choices)
-    except Undecided:
-        found = None
-    times, dated = found or (np.arange(len(group), dtype=float), False)
-    ordered = [group[at] for at in np.argsort(times, kind="stable")]
-    lexical = [c.header for c in group] == sorted(c.header for c in group)
-    sure = ordered == group or dated or times.min() > 1500 or (timely and lexical)
-    return [ordered] if sure else [ordered, group] if timely else [group, ordered]
+    written, ordered = [column.header for column in group], group
+    with suppress(Undecided):
+        if found := header_times(written, sample.choices):
+            ordered = [group[at] for at in np.argsort(found[0], kind="stable")]
+            dated = found[1] or found[0].min() > 1500
+    return (
+        [ordered] if ordered == group or dated or written == sorted(written) else [ordered, group]
+    )
 
 
 def _with_neighbours(group: Columns, free: Columns) -> list[Columns]:
-    """The periods with the columns beside them that have the same values, such as "Baseline"."""
-    values, rivals = _values(group), [g for g in period_groups(free) if len(g) == len(group)]
+    """The periods with the other columns that have the same values, such as "Baseline"."""
 
     def belongs(column: Column) -> bool:
-        edge = column.words and column.words <= _ENDPOINTS and column.kind == group[0].kind
-        return bool(edge or _shares(column, values)) and not headers.names_subject(column)
+        edge = column.words & headers.ENDPOINTS and column.kind == group[0].kind
+        return bool(edge or _shares(column, group))
 
-    others = without(free, group)
-    before = [*takewhile(belongs, (c for c in reversed(others) if c.at < group[0].at))][::-1]
+    twins = [other for other in period_groups(free) if len(other) == len(group)]
+    others = [c for c in without(free, group, *twins) if not headers.names_subject(c)]
+    earlier = [column for column in others if column.at < group[0].at]
+    before = [*takewhile(belongs, earlier[::-1])][::-1]
+    before = before or [c for c in earlier if c.kind == "text" and _shares(c, group)]
     after = [*takewhile(belongs, (c for c in others if c.at > group[-1].at))]
-    inside = [c for c in without(others, *rivals) if group[0].at < c.at < group[-1].at]
-    middle = sorted([*group, *filter(belongs, inside)], key=lambda column: column.at)
+    inside = [c for c in others if group[0].at < c.at < group[-1].at and belongs(c)]
+    middle = sorted([*group, *inside], key=lambda column: column.at)
     sides = [(before, after), (before[-1:], after[:1]), (before, []), ([], after), ([], [])]
-    if before and not after:  # A last period may hold only endings, which no other period has.
-        sides.insert(3, (before, [c for c in others if c.at == group[-1].at + 1 and c.categorical]))
+    sides += [(before, [c]) for c in others if before and c.at == group[-1].at + 1]  # Endings only.
     ways = dict.fromkeys((*left, *middle, *right) for left, right in sides)
-    return [list(way) for way in ways if len(way) > len(group)]
+    return [way for way in ways if len(way) > len(group)]
 
 
 def _fills_cycle(periods: Columns) -> bool:
     """The columns are the twelve months, the four quarters or the seven days of a week."""
     names = [column.header.lower() for column in periods[:13]]
-    months = [month_number(name) * name.isalpha() for name in names]
-    week = len(names) == 7 and set(names) <= WEEKDAYS
-    return week or months == list(range(1, 13)) or names == ["q1", "q2", "q3", "q4"]
+    worded = all(name.isalpha() and period_stem(name) == "" for name in names)
+    return (worded and len(names) in (7, 12)) or names == ["q1", "q2", "q3", "q4"]
 
 
-def is_sure(sample: Sample, option: Option) -> bool:
-    """Its columns are dates or subjects, which the numbered variables of a log never are."""
-    columns = sample.table.pick(option.keywords["state"]) or []
-    dates = period_stem(columns[0].header) == "" and len(columns[0].header) > 2
-    return dates or _fills_cycle(columns) or option.keywords["layout"] == "columns"
-
-
-def following_rows(sample: Sample, choices: Choices) -> Question | None:
-    """A table of years by months, or of weeks by days, may be one series for each subject."""
-    if choices.layout != "wide" or choices.time is not None:
+def rows(sample: Sample) -> Question | None:
+    """Whose each row is, and whether it runs on into the next, as a year of months may."""
+    choices, free = sample.choices, sample.free
+    if sample.by_observation or sample.time:
         return None
-    free = sample.free(choices)[:COLUMNS_JUDGED]
-    years = sorted(filter(headers.is_temporal, free), key=lambda column: not column.years)[:1]
-    if not years or not _fills_cycle(sample.pick(choices, "state")):
-        return None
-    given = sample.pick(choices, "subject")
-    others = given or [
-        c for c in without(free, years) if c.kind == "text" or headers.names_subject(c)
-    ]
-    who = [column for column in others if sample.share(column, *years) == 1][:1]
-    if any(column.unique for column in others) or not (who or years[0].unique):
-        return None
-    keywords = {"time": years[0].name} | ({} if given else {"subject": named(who)})
-    plain = years[0].years and (headers.names_time(years[0]) or not years[0].header)
-    options = [Option(keywords, "One row runs on into the next", plain)]
-    options.append(Option({"time": ""}, "Each row is a sequence of its own"))
-    return Question(f"Do the rows follow one another in order of {spoken(years)}?", options)
+    front = [c for c in free if c.at < sample.state[0].at or c.words & {"id"}]
+    ids = [c for c in front if headers.names_subject(c) and not c.header[-1].isdigit()]
+    ids += [c for c in front if c.unique and c.cells and c.kind in ("text", "integer")]
+    own = {"subject": named(ids[:1])} if choices.subject is None else {}
+    when = min(filter(headers.is_temporal, free), key=lambda c: not c.years, default=None)
+    if when and choices.time is None and _fills_cycle(sample.state):
+        others = sample.subject or [
+            c for c in without(front, [when]) if c.kind == "text" or c in ids
+        ]
+        who = [column for column in others if sample.share(column, when) == 1][:1]
+        if not any(column.unique for column in others) and (who or when.unique):
+            keywords = {"time": when.name} | ({"subject": named(who)} if own else {})
+            plain = when.years and (headers.names_time(when) or not when.header)
+            onward = Option(keywords, "One row runs on into the next", plain)
+            options = [onward, Option({"time": ""} | own, "Each row is a sequence of its own")]
+            return Question("Do the rows follow one another in time?", options)
+    return Question("", [Option(own, "")])

@@ -1,4 +1,4 @@
-"""Proposing a plan: settle one question after another, and ask those that the file leaves open.
+"""Proposing a plan: settle one role after another, and ask about those that the file leaves open.
 
 Each step lists the readings that the data allow for one role. A reading that the headers name
 plainly is taken. Otherwise each is carried out on the sample, and if they give different counts
@@ -6,27 +6,16 @@ the user is asked.
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from markov_core.errors import MarkovError, Undecided
 from markov_core.estimation.data.sequences import Sequences
 from markov_core.files.choices import Choices
-from markov_core.files.plan import (
-    layouts,
-    ordering,
-    panels,
-    paths,
-    spells,
-    subjects,
-    tallies,
-    values,
-)
-from markov_core.files.plan.questions import Option, Question
-from markov_core.files.plan.sample import Sample
+from markov_core.files.plan import layouts, logs, ordering, panels, paths, spells, tallies, values
+from markov_core.files.plan.sample import Option, Question, Sample
 from markov_core.files.sequences.assembly import carry_out
-from markov_core.files.sequences.plan import Plan
+from markov_core.files.sequences.plan import Plan, names
 from markov_core.files.table.cells import Unreadable
 from markov_core.files.table.table import Table
 
@@ -34,54 +23,53 @@ MAX_QUESTIONS = 3
 """The last question about a file takes in all that are still open."""
 MAX_OPTIONS = 24
 
-Step = Callable[[Sample, Choices], Question | None]
-_STEPS: dict[Step, tuple[str, ...]] = {
-    layouts.layout: ("layout", "state"),
-    paths.step_mark: (),
-    subjects.subject: ("subject",),
-    ordering.time: ("time",),
-    ordering.direction: ("time_order",),
-    ordering.date_order: ("dates",),
-    panels.following_rows: (),
-    values.starts_and_stops: ("where",),
-    ordering.ties: ("ties",),
-    spells.until: ("until",),
-    spells.run_lengths: ("lasts",),
-    tallies.tallies: ("outcomes", "weight", "total"),
-    values.bins: ("bins",),
-    values.odd_cells: ("missing", "recode"),
-    subjects.row_ids: (),
-}
-"""In order, each with the keywords that show that the user has answered it."""
+Steps = Sequence[Callable[[Sample], Question | None]]
+_STEPS: Steps = (
+    *(
+        layouts.layout,
+        paths.step_mark,
+        logs.subject,
+        ordering.time,
+        ordering.direction,
+    ),
+    *(spells.starts_and_stops, ordering.ties, spells.until, spells.run_lengths, tallies.tallies),
+    *(values.bins, values.odd_cells, values.slips, panels.rows, values.spellings),
+)
+_ANSWERS = (
+    *(("layout", "state"), ("outcomes", "weight", "total"), ("missing", "recode")),
+    *zip(("subject", "time", "time_order", "dates", "where", "ties", "until", "lasts", "bins")),
+)
+"""For each question, the keywords that show that the user has answered it."""
 
 
 def propose(table: Table, choices: Choices, ask: bool = True) -> Plan:
     """A complete plan that keeps every choice. With `ask=False`, the likeliest one."""
-    sample, steps = Sample(table, choices), list(_STEPS)
-    if ask:
-        answered = sum(
-            any(getattr(choices, k) is not None for k in keys) for keys in _STEPS.values()
-        )
-        choices, question = _advance(sample, choices, steps, answered >= MAX_QUESTIONS - 1)
-        if question:
-            options = _without_shared(question.options)
-            raise Undecided(question.text, options, [one.label for one in question.options])
-    else:
-        choices = _likeliest(sample, choices, steps)
-    return Plan.of(table, choices, table.pick(subjects.groups(sample, choices)) or ())
+    sample = Sample(table, choices)
+    answered = sum(any(getattr(choices, key) is not None for key in keys) for keys in _ANSWERS)
+    sample, question = (
+        _advance(sample, _STEPS, answered + 1 >= MAX_QUESTIONS)
+        if ask
+        else (_likeliest(sample), None)
+    )
+    if question:
+        keywords, labels, _ = zip(*question.options, strict=True)
+        # What all the options leave at its default needs no saying.
+        idle = {k for k in keywords[0] if all(each.get(k) in ("", "long") for each in keywords)}
+        told = [{k: v for k, v in each.items() if k not in idle} or each for each in keywords]
+        raise Undecided(question.text, told, labels)
+    return Plan(table, sample.choices, table.pick(names(tallies.groups(sample))) or ())
 
 
 def preview(table: Table, choices: Choices) -> Sequences:
     """The table's sample, read with these choices and the likeliest of all others."""
-    sample = Sample(table, choices)
-    return _on_sample(sample, _likeliest(sample, choices, list(_STEPS)))
+    return _read(_likeliest(Sample(table, choices)))
 
 
-def _on_sample(sample: Sample, choices: Choices) -> Sequences:
+def _read(sample: Sample) -> Sequences:
     try:
-        return carry_out([Plan.of(sample.table, choices)], [sample.scan]).sequences
-    except Undecided as doubt:  # About dates or decimals; reading the whole file will ask it.
-        return _on_sample(sample, replace(choices, **doubt.options[0]))
+        return carry_out([sample], [sample.scan]).sequences
+    except Undecided as doubt:  # About a spelling; reading the whole file will ask it.
+        return _read(sample.choosing(doubt.options[0]))
 
 
 def _ranked(question: Question) -> list[Option]:
@@ -90,61 +78,46 @@ def _ranked(question: Question) -> list[Option]:
     return [*options[: MAX_OPTIONS - 1], last]
 
 
-def _likeliest(sample: Sample, choices: Choices, steps: Sequence[Step]) -> Choices:
+def _likeliest(sample: Sample, steps: Steps = _STEPS) -> Sample:
     for step in steps:
-        if question := step(sample, choices):
-            choices = replace(choices, **_ranked(question)[0].keywords)
-    return choices
+        if question := step(sample):
+            sample = sample.choosing(_ranked(question)[0].keywords)
+    return sample
 
 
-def _advance(
-    sample: Sample, choices: Choices, steps: Sequence[Step], last: bool
-) -> tuple[Choices, Question | None]:
+def _advance(sample: Sample, steps: Steps, last: bool) -> tuple[Sample, Question | None]:
     """Take the steps up to the first open question. If it is the `last`, add the later ones."""
     for at, step in enumerate(steps, 1):
-        if not (question := step(sample, choices)):
+        if not (question := step(sample)):
             continue
-        options = _rivals(sample, choices, question, steps[at:])
+        options = _ranked(question) if question.always else _rivals(sample, question, steps[at:])
         if len(options) > 1 or question.always:
             question = Question(question.text, options)
-            return choices, _with_later(sample, choices, question, steps[at:]) if last else question
-        choices = replace(choices, **options[0].keywords)
-    return choices, None
+            return sample, _with_later(sample, question, steps[at:]) if last else question
+        sample = sample.choosing(options[0].keywords)
+    return sample, None
 
 
-def _with_later(
-    sample: Sample, choices: Choices, question: Question, steps: Sequence[Step]
-) -> Question:
-    texts = [question.text]
-    options: list[Option] = []
+def _with_later(sample: Sample, question: Question, steps: Steps) -> Question:
+    texts, options = [question.text], list[Option]()
     for option in question.options:
-        later = None
-        if len(options) < MAX_OPTIONS:
-            later = _advance(sample, replace(choices, **option.keywords), steps, last=True)[1]
+        later = _advance(sample.choosing(option.keywords), steps, last=True)[1]
         texts += [later.text] if later and len(texts) == 1 else []
-        options += [
-            Option(option.keywords | more.keywords, f"{option.label}. {more.label}")
-            for more in (later.options if later else ())
-        ] or [option]
+        room = later and len(options) < MAX_OPTIONS
+        options += map(option.joined, later.options) if later and room else [option]
     return Question(" ".join(texts), options)
 
 
-def _rivals(
-    sample: Sample, choices: Choices, question: Question, later: Sequence[Step]
-) -> list[Option]:
+def _rivals(sample: Sample, question: Question, later: Steps) -> list[Option]:
     """The options that give counts of their own; just one if there is nothing to ask."""
     options = _ranked(question)
-    plain = [option for option in options if option.plain]
-    if question.always or len(options) == 1 or len(plain) == 1:
-        return options if question.always else options[:1]
+    plain = sum(option.plain for option in options)
     results: dict[Hashable, Option] = {}
-    for option in options:
-        if not option.plain and plain and len(results) == 1:
+    for option in options if len(options) > 1 and plain != 1 else ():
+        if plain and not option.plain and len(results) == 1:
             break  # Those that the headers name agree.
         try:
-            data = _on_sample(
-                sample, _likeliest(sample, replace(choices, **option.keywords), later)
-            )
+            data = _read(_likeliest(sample.choosing(option.keywords), later))
         except Unreadable:  # A slip in one cell does not rule a reading out.
             results[option.label] = option
         except MarkovError:
@@ -164,17 +137,5 @@ def _counts(data: Sequences) -> frozenset[tuple[str, str, float]]:
     kept = (owner[:-1] == owner[1:]) & (before >= 0) & (after >= 0)
     pairs, which = np.unique((before * size + after)[kept], return_inverse=True)
     counts = np.bincount(which, None if data.weights is None else data.weights[owner[1:][kept]])
-    return frozenset(
-        (data.states[pair // size], data.states[pair % size], count)
-        for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True)
-    )
-
-
-def _without_shared(options: Sequence[Option]) -> list[dict[str, object]]:
-    """The options' keywords, less those that say nothing: no column, or a log, in all of them."""
-
-    def idle(name: str) -> bool:
-        return all(option.keywords.get(name) in ("", "long") for option in options)
-
-    told = [{k: v for k, v in option.keywords.items() if not idle(k)} for option in options]
-    return told if all(told) else [option.keywords for option in options]
+    states = np.array(data.states, object)
+    return frozenset(zip(states[pairs // size], states[pairs % size], counts, strict=True))

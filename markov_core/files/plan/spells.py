@@ -1,86 +1,128 @@
-"""How long each row of a log lasts: until an end, or for a number of steps."""
+"""Rows of a log that are not one step each: starts and stops, spells, and runs."""
 
 import numpy as np
 
-from markov_core.files.choices import Choices
+from markov_core.errors import listing
 from markov_core.files.plan import headers
-from markov_core.files.plan.questions import Option, Question, spoken
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
-from markov_core.files.sequences.plan import Columns
+from markov_core.files.plan.sample import Option, Question, Sample, spoken
+from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.files.times.clocks import unit_of
-from markov_core.files.times.names import LENGTH
 
 
-def until(sample: Sample, choices: Choices) -> Question | None:
-    """A column of ends. Spells in whole numbers may be read period by period."""
-    subject, time = sample.pick(choices, "subject"), sample.pick(choices, "time")
-    if choices.layout != "long" or len(time) != 1 or choices.until == "":
+def is_mark(column: Column) -> bool:
+    """Its cells say whether a row is the start or the end of something."""
+    cells = [cell.lower() for cell in column.some]
+    opening, closing = (
+        sum(cell in words for cell in cells) for words in (headers.STARTS, headers.ENDS)
+    )
+    both = opening and closing and len(set(cells)) <= 4 and 2 * (opening + closing) > len(cells)
+    return bool(both) or {"lifecycle", "transition"} <= column.words
+
+
+def pairs_off(sample: Sample, column: Column, whose: Columns) -> bool:
+    """Each subject has each state as often with each of its few values, far beyond chance."""
+    if not 2 <= (values := sample.distinct(column)) <= 4 or sample.size < 6:
+        return False
+    table = np.zeros((sample.distinct(*whose), values))
+    np.add.at(table, (sample.key(*whose), sample.key(column)), 1)
+    return bool(np.ptp(table, axis=1).sum() < 0.15 * np.sqrt(table.sum(axis=1)).sum())
+
+
+def starts_and_stops(sample: Sample) -> Question | None:
+    """A log with one row for the start of each bout and one for its end would count it twice."""
+    if sample.layout != "long" or sample.choices.where == {}:
         return None
-    given = sample.pick(choices, "until")
-    possible = [
-        c for c in sample.free(choices)[:COLUMNS_JUDGED] if _ends(sample, c, time[0], subject)
-    ]
-    if not (end := (given or possible)[:1]):
+    whose, free = [*sample.subject, *sample.state], without(sample.free, list(sample.where))
+    if not (
+        marks := [c for c in free if c.distinct > 1 and (is_mark(c) or pairs_off(sample, c, whose))]
+    ):
         return None
-    until, known = {} if given else {"until": end[0].name}, bool(end[0].words & headers.ENDS)
-    numbers = np.append(sample.numbers(time), sample.numbers(end))
-    whole = time[0].kind in NUMERIC and not ((numbers % 1 > 0) | (numbers > 1e6)).any()
-    if choices.every is not None or not whole:
-        return Question("", [Option(until, "")]) if known else None
+    mark, given = max(marks, key=is_mark), dict(sample.choices.where or {})
+    cells = list(mark.counts)
+    closing = [cell for cell in cells if cell.lower() in headers.ENDS] or cells[-1:]
+    rest = [cell for cell in cells if cell not in closing]
     options = [
         Option(
-            until | {"every": 1},
-            f"A step for each {unit_of(time[0]) or 'period'} of a spell",
-            bool(given),
-        ),
+            {"where": given | {mark.name: kept if len(kept) > 1 else kept[0]}},
+            f"Only {listing(kept)} rows",
+            "lifecycle" in mark.words and [cell.lower() for cell in kept] == ["complete"],
+        )
+        for kept in filter(None, [rest, closing, *([cell] for cell in cells)])
+    ]
+    options = list({option.label: option for option in options}.values())
+    options.append(Option({"where": given and given | {mark.name: cells}}, "Every row"))
+    return Question(f"{spoken(mark)} seems to mark starts and stops. Which rows count?", options)
+
+
+def until(sample: Sample) -> Question | None:
+    """A column of ends. Spells in whole numbers may be read period by period."""
+    if sample.layout != "long" or len(sample.time) != 1 or sample.choices.until == "":
+        return None
+    start, given = sample.time[0], sample.until
+    if not (end := next(iter(given or (c for c in sample.free if _ends(sample, c, start))), None)):
+        return None
+    until, known = {} if given else {"until": end.name}, bool(given or end.words & headers.ENDS)
+    numbers = np.append(sample.numbers(start), sample.numbers(end))
+    whole = start.kind in NUMERIC and not ((numbers % 1 > 0) | (numbers > 1e6)).any()
+    if sample.choices.every is not None or not whole:
+        return Question("", [Option(until, "")]) if known else None
+    options = [
+        Option(until | {"every": 1}, f"A step for each {unit_of(start) or 'period'}", bool(given)),
         Option(until | {"every": "row"} if known else {"until": ""}, "A step for each row"),
     ]
     return Question(
-        f"Each row lasts from {spoken(time)} to {spoken(end)}. What is one step?", options
+        f"Each row lasts from {spoken(start)} to {spoken(end)}. What is one step?", options
     )
 
 
-def run_lengths(sample: Sample, choices: Choices) -> Question | None:
-    """A column of whole numbers may say how many steps each row lasts."""
-    if choices.layout != "long" or choices.lasts is not None or choices.until:
-        return None
-    if choices.every not in (None, "row"):
-        return None
-    subject, time = sample.pick(choices, "subject"), sample.pick(choices, "time")
-    lengths = [c for c in sample.free(choices)[:COLUMNS_JUDGED] if c.kind == "integer"]
-    if not lengths or len(time) > 1 or (time and time[0].kind != "integer"):
-        return None
-    before, after = sample.successive(subject, time)
-    states = sample.key(sample.pick(choices, "state"))
-    if time:  # Each row lasts until the next one starts.
-        steps = sample.numbers(time)[after] - sample.numbers(time)[before]
-        lengths = [c for c in lengths if np.array_equal(sample.numbers([c])[before], steps)]
-        lengths = lengths if len(set(steps)) > 1 else []
-    elif 20 * np.count_nonzero(states[before] == states[after]) > len(before):
-        lengths = [column for column in lengths if column.words & LENGTH]
-    else:  # No state follows itself.
-        hints = LENGTH | headers.COUNT | headers.ELAPSED | {"steps"}
-        varying = [c for c in lengths if not (c.unique or sample.fixed(c, subject))]
-        unnamed = [column for column in varying if not headers.names_time(column)]
-        lengths = [column for column in lengths if column.words & hints or column in unnamed]
-    if len(before) < 3 or not lengths:
-        return None
-    options = [Option({"lasts": c.name}, f"As many steps as {spoken([c])} says") for c in lengths]
-    if choices.every is None:
-        spells = {"lasts": lengths[0].name, "every": "row"}
-        options.append(Option(spells, f"The time in {spoken(lengths[:1])}, to fit rates"))
-    return Question("How long does a row last?", [*options, Option({"lasts": ""}, "One step")])
-
-
-def _ends(sample: Sample, column: Column, start: Column, subject: Columns) -> bool:
+def _ends(sample: Sample, column: Column, start: Column) -> bool:
     """It is never before the start, and is named an end or never overlaps the next row."""
     if column.kind == "text" or (column.kind in NUMERIC) != (start.kind in NUMERIC):
         return False
-    ends, starts = sample.numbers([column]), sample.numbers([start])
-    if (ends < starts).any() or not (ends > starts).any():
-        return False
-    before, after = sample.successive(subject, [start])
-    return bool(
-        column.words & headers.ENDS or (len(before) and (ends[before] <= starts[after]).all())
+    ends, starts = sample.numbers(column), sample.numbers(start)
+    before, after = sample.successive(sample.subject, [start])
+    apart = column.words & headers.ENDS or (len(before) and (ends[before] <= starts[after]).all())
+    return bool(apart and (ends > starts).any() and not (ends < starts).any())
+
+
+def run_lengths(sample: Sample) -> Question | None:
+    """A column of whole numbers may say how many steps each row lasts."""
+    choices, subject, time = sample.choices, sample.subject, sample.time
+    if (
+        sample.layout != "long"
+        or choices.lasts is not None
+        or choices.until
+        or choices.every not in (None, "row")
+    ):
+        return None
+    if not (
+        lengths := [c for c in sample.free if c.kind == "integer" and not headers.names_time(c)]
+    ) or any(c.kind != "integer" for c in time):
+        return None
+    (before, after), states = sample.successive(subject, time), sample.key(*sample.state)
+    if time:  # Each row lasts until the next one starts.
+        steps = sample.steps(time, subject, time)
+        lengths = [
+            c
+            for c in lengths
+            if len(set(steps)) > 1 and np.array_equal(sample.numbers(c)[before], steps)
+        ]
+    elif 20 * np.sum(states[before] == states[after]) > len(before):
+        lengths = [column for column in lengths if column.words & headers.LENGTH]
+    else:  # No state follows itself.
+        lengths = [
+            c
+            for c in lengths
+            if not sample.fixed(c, *subject)
+            and (not c.unique or c.words & (headers.LENGTH | headers.COUNT))
+        ]
+    if len(before) < 3 or not lengths:
+        return None
+    options = [Option({"lasts": c.name}, f"As many steps as {spoken(c)} says") for c in lengths]
+    rates = Option(
+        {"lasts": lengths[0].name, "every": "row"},
+        f"The time in {spoken(lengths[0])}, to fit rates",
     )
+    options += [*[rates] * (choices.every is None), Option({"lasts": ""}, "One step")]
+    return Question("How long does a row last?", options)

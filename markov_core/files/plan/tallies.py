@@ -1,276 +1,206 @@
-"""Which columns count the sequences, and which say how they ended."""
+"""Which columns count the sequences, which say how they ended, and which group them."""
 
 import re
 from collections.abc import Iterator
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from markov_core.errors import MarkovError
-from markov_core.files.choices import Choices
 from markov_core.files.plan import headers
-from markov_core.files.plan.questions import Option, Question, named, spoken
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
-from markov_core.files.sequences.outcomes import NO, is_flag
+from markov_core.files.plan.headers import names_count, names_outcome
+from markov_core.files.plan.panels import period_groups
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Option, Question, Sample, named, spoken
+from markov_core.files.sequences.gathering import NO, is_flag
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.files.table.words import words
 
-_ROLES = ("outcomes", "weight", "total")
-_MOST_OUTCOMES = 6
+MAX_GROUPS = 30
+"""An attribute with more values than this does not divide the sequences into groups."""
+
+_LABELS = {"outcomes": "Outcome: {}", "weight": "Count: {}", "total": "Out of {}"}
 
 
-def _names_outcome(column: Column) -> bool:
-    return bool(column.words & (headers.WON | headers.LOST | {"outcome", "result"}))
+class Way(NamedTuple):
+    outcomes: Columns
+    weight: Columns = ()
+    total: Columns = ()
 
 
-def _names_count(column: Column) -> bool:
-    allowed = headers.COUNT | headers.PATH | {"of", "number", "num", "transition", "unique"}
-    return bool(column.words & headers.COUNT) and column.words <= allowed
-
-
-def tallies(sample: Sample, choices: Choices) -> Question | None:
-    if choices.layout == "columns" or (choices.layout == "wide" and choices.time):
+def tallies(sample: Sample) -> Question | None:
+    if sample.layout == "columns" or (sample.layout == "wide" and sample.time):
         return None
-    state = sample.pick(choices, "state")
-    free = [
-        column
-        for column in without(
-            sample.free(choices), list(sample.table.pick(list(choices.where or ())) or ())
+    free = [column for column in without(sample.free, list(sample.where)) if column.cells]
+    free = [column for column in free if not sample.open_ended or column.at < sample.state[0].at]
+    endings, counts, plain = (_in_log if sample.layout == "long" else _in_rows)(sample, free)
+    sure = {*plain, *sample.outcomes, *sample.weight, *sample.total}
+    spare = [column for column in counts if column not in sure and not is_flag(column)]
+
+    def misfits(way: Way) -> int:
+        """The sure columns that it leaves out, or puts in a role that their headers deny."""
+        ending = [column for column in way.outcomes if column.header and not names_count(column)]
+        return len(
+            sure - {*ending, *(c for c in (*way.weight, *way.total) if not names_outcome(c))}
         )
-        if column.cells and (choices.layout != "wide" or len(state) > 1 or column.at < state[0].at)
-    ][:COLUMNS_JUDGED]
-    find = (
-        _in_log
-        if choices.layout == "long"
-        else _in_paths
-        if choices.layout == "paths"
-        else _in_rows
-    )
-    endings, counts, sure = find(sample, choices, free)
-    if not endings and not counts:
-        return None
-    ways = list(_ways(sample, choices, endings, counts))
-    sure = [*sure, *(column for role in _ROLES for column in sample.pick(choices, role))]
-    subject = sample.pick(choices, "subject") if choices.layout == "long" else []
-    traits = {c for c in endings if subject and is_flag(c) and sample.fixed(c, subject)}
-    ways.sort(key=lambda way: (-_fit(way, sure), bool(traits & {*way[0]}), -sum(map(len, way))))
-    options = [_option(choices, way, _is_plain(way, sure, endings, counts)) for way in ways]
-    asks = ["how each sequence ended"] * (len({tuple(way[0]) for way in ways}) > 1)
-    asks += ["how many times each was seen"] * (len({(*way[1], *way[2]) for way in ways}) > 1)
-    return Question(f"Does a column say {', or '.join(asks)}?", options)
 
+    def option(way: Way) -> Option:
+        """It is plain if it uses just the sure columns, and no other could fill a role left."""
+        counted = way.weight or way.total or not all(map(is_flag, way.outcomes[1:]))
+        whole = (way.outcomes or not (set(endings) - sure or spare)) and (counted or not spare)
+        roles = way._asdict().items()
+        return Option(
+            {role: named(c) for role, c in roles if getattr(sample.choices, role) is None},
+            ". ".join(_LABELS[role].format(spoken(*c)) for role, c in roles if c)
+            or "No column does",
+            bool(sure and whole) and not misfits(way) and sum(map(len, way)) == len(sure),
+        )
 
-Candidates = tuple[Columns, Columns, Columns]
-"""The columns that may be outcomes, those that may be counts, and those that are surely one."""
-Way = tuple[Columns, Columns, Columns]
-"""The outcomes, the count and the total."""
+    traits = {c for c in endings if sample.layout == "long" and sample.fixed(c, *sample.subject)}
+    ways = list(_ways(sample, endings, counts))
+    ways.sort(key=lambda way: (misfits(way), bool(traits & {*way.outcomes}), -sum(map(len, way))))
+    asks = ["how each sequence ended"] * (len({tuple(way.outcomes) for way in ways}) > 1)
+    asks += ["how many times each was seen"] * (len({(*w.weight, *w.total) for w in ways}) > 1)
+    text = f"Does a column say {', or '.join(asks)}?"
+    return Question(text, [*map(option, ways)]) if endings or counts else None
 
 
 def _is_count(sample: Sample, column: Column) -> bool:
-    if column.kind not in NUMERIC:
-        return False
-    if _names_count(column) or (_names_outcome(column) and not column.words & headers.MEASURE):
-        return True
-    numbers = sample.numbers([column])
-    ids = sample.numbers_rows(column) or (headers.names_subject(column) and column.at == 0)
-    ids = ids or (headers.names_identifier(column) and not re.match(r"(?i)no", column.header))
-    other = column.words & (headers.MEASURE - {"weight"}) or headers.names_time(column)
-    return not ids and not other and not ((numbers % 1 > 0) | (numbers < 0)).any()
-
-
-def _shares(sample: Sample, free: Columns) -> list[Column]:
-    """Where nothing counts the rows, fractions such as percentages or areas may weigh them."""
-    decimals = [c for c in free if c.kind == "decimal" and not c.words & headers.MEASURE]
-    return [column for column in decimals if not (sample.numbers([column]) < 0).any()]
+    if column.kind not in NUMERIC or names_count(column) or names_outcome(column):
+        return column.kind in NUMERIC
+    numbers, other = sample.numbers(column), column.words & (headers.MEASURE - {"weight"})
+    ids = headers.names_subject(column) and (column.at == 0 or "id" in column.words)
+    return not (
+        ids
+        or sample.numbers_rows(column)
+        or other
+        or headers.is_temporal(column)
+        or (numbers < 0).any()
+    )
 
 
 def _is_ending(sample: Sample, column: Column) -> bool:
-    few = column.distinct <= _MOST_OUTCOMES and not sample.distinct(column) == sample.size > 2
+    few = column.distinct <= 6 and not sample.distinct(column) == sample.size > 2
     worded = column.kind == "text" and few and not headers.names_subject(column)
-    return (is_flag(column) or worded) and (sample.distinct(column) > 1 or _names_outcome(column))
+    return (is_flag(column) or worded) and (sample.distinct(column) > 1 or names_outcome(column))
 
 
-def _in_paths(sample: Sample, choices: Choices, free: Columns) -> Candidates:
-    endings = [column for column in free if _is_ending(sample, column)]
-    counts = [column for column in free if _is_count(sample, column)] or _shares(sample, free)
-    sure = [c for c in [*endings, *counts] if _names_outcome(c) or _names_count(c)]
-    tallied = sample.share(*sample.pick(choices, "state")) == 1
-    if tallied and len(free) == 1 == len(counts) and not endings and not free[0].headed:
-        sure = counts
-    return endings, counts, sure
-
-
-def _in_rows(sample: Sample, choices: Choices, free: Columns) -> Candidates:
-    """Beside pairs, a panel or letters, most numbers are attributes."""
-    state = sample.pick(choices, "state")
-    numbers = [column for column in free if column.kind in NUMERIC]
-    sure = [column for column in numbers if _names_count(column)]
-    tallied = sample.share(*state[:COLUMNS_JUDGED]) == 1
-    if choices.layout == "pairs":
-        if (
-            choices.weight is None
-            and any(c.words & {"probability", "prob", "p", "rate"} for c in numbers)
-            and not sure
-        ):
-            raise MarkovError(
-                "These pairs have probabilities or rates, so they are a matrix. "
-                "Import it on Build, or with read_matrix."
-            )
-        sure = sure or (
-            numbers if tallied and len(free) == 1 and not headers.names_subject(free[0]) else []
-        )
-        return [], sure or [c for c in numbers if _is_count(sample, c) and not c.years], sure
-    ids = [c for c in free[:1] if (c.unique and c.at < state[0].at) or headers.names_subject(c)]
-    unnamed = (sample.share(*state[:COLUMNS_JUDGED]) > 0.8 or not state[0].headed) and not ids
+def _in_rows(sample: Sample, free: Columns) -> tuple[Columns, Columns, Columns]:
+    """The columns that may be outcomes, those that may be counts, and those that surely are."""
+    paths, pairs = sample.layout == "paths", sample.layout == "pairs"
+    counts = [column for column in free if _is_count(sample, column)]
     counts = [
-        c
-        for c in numbers
-        if _is_count(sample, c) and (unnamed or c.words == {"weight"} or _names_outcome(c))
+        c for c in counts if c.kind == "integer" or names_count(c) or names_outcome(c)
+    ] or counts
+    endings = [
+        c for c in free if _is_ending(sample, c) and (paths or (names_outcome(c) and not pairs))
     ]
-    endings = [c for c in free if _names_outcome(c) and _is_ending(sample, c)]
-    return endings, sure or counts or _shares(sample, free) * unnamed, sure
+    sure, different = [*filter(names_count, counts)], sample.share(*sample.state[:COLUMNS_JUDGED])
+    chances = any(column.words & {"probability", "prob", "p", "rate"} for column in free)
+    if pairs and chances and not sure and sample.choices.weight is None:
+        raise MarkovError(
+            "These pairs have probabilities or rates, so they are a matrix. "
+            "Import it on Build, or with read_matrix."
+        )
+    lone = len(free) == 1 and free[0].kind in NUMERIC and not headers.names_subject(free[0])
+    if lone and different == 1 and (pairs or (paths and not endings and not free[0].headed)):
+        return [], free, free  # Each is listed once, with a number.
+    if paths:
+        return endings, counts, [*sure, *filter(names_outcome, [*endings, *counts])]
+    # Beside a panel of subjects, most numbers are attributes.
+    ids = sample.subject or [c for c in free[:1] if c.unique and c.at < sample.state[0].at]
+    listed = pairs or (not ids and (different > 0.8 or not sample.state[0].headed))
+    return endings, sure or [c for c in counts if listed or names_outcome(c)], sure
 
 
-def _in_log(sample: Sample, choices: Choices, free: Columns) -> Candidates:
+def _in_log(sample: Sample, free: Columns) -> tuple[Columns, Columns, Columns]:
     """An outcome is the same in all of a subject's rows, or stands in its last one alone."""
-    subject, state = sample.pick(choices, "subject"), sample.pick(choices, "state")[0]
-    if not free or not (subject or choices.idle):
+    who, state, endings, sure = sample.subject, sample.state[0], [], []
+    if not free or not (who or sample.choices.idle):
         return [], [], []
-    earlier = sample.successive(subject, sample.pick(choices, "time"))[0]
-    endings, sure, plain = [], [], bool(state.words & {"state", "status"})
-    wins = [
-        c
-        for c in free
-        if c.kind in NUMERIC and c.words & headers.WON and not c.words & headers.MEASURE
-    ]
+    earlier = sample.successive(who, sample.time)[0]
+    # What each subject keeps is an attribute, unless the headers are too strange to vouch for it.
+    standard = bool(state.words & {"state", "status"})
+    strange = not (state.words & headers.STATE_LIKE or any(map(headers.names_subject, who)))
     for column in (c for c in free if c.kind in NUMERIC or _is_ending(sample, c)):
-        usual = {cell for cell in column.typed if cell not in column.counts or re.match(NO, cell)}
-        if column.kind == "text" and not is_flag(column) and len(earlier) > 2:
-            usual.add(column.typed[earlier[0]])
+        flag, few = is_flag(column), _is_ending(sample, column)
+        usual = {
+            cell for cell in set(column.typed) if cell not in column.counts or re.match(NO, cell)
+        }
+        usual |= {column.typed[at] for at in earlier[:1] if few and not flag and len(earlier) > 2}
         marked = np.array([cell not in usual for cell in column.typed])
         last = marked.any() and not marked[earlier].any() and 4 * len(earlier) > sample.size
-        amount = last and marked.sum() < sample.size - len(earlier)  # As revenue is, for some.
-        if not (amount or column in wins or _is_ending(sample, column)):
-            continue
-        steady, flag = sample.fixed(column, subject), column in wins or is_flag(column)
-        told = any(words(cell) & (headers.WON | headers.LOST) for cell in column.counts)
-        attribute = plain or column.words & {"sex", "male", "female"}
+        last = last and (few or marked.sum() < sample.size - len(earlier))  # As revenue is.
+        won = names_outcome(column) and column.words & headers.WON and (flag or not few)
+        fates = [words(c) & (headers.WON | headers.LOST) or c.endswith("ed") for c in column.counts]
+        likely = (
+            all(fates) if standard else flag or any(fates) or (strange and column.distinct == 2)
+        )
+        steady = sample.fixed(column, *who)
         if (
             last
-            or (steady and (told or _tells_fate(column, plain) or (flag and not attribute)))
-            or (_names_outcome(column) and (steady or flag))
+            or won
+            or (few and steady and (likely or names_outcome(column) or "status" in column.words))
         ):
-            won = flag and column.words & headers.WON and not column.words & headers.MEASURE
-            missed = won and not sample.table.whole  # A sample may miss a rare win.
-            if marked.any() or not flag or missed:
-                endings.append(column)
-                sure += [column] * bool(
-                    won and (last or steady) and column.name not in state.counts
-                )
-    tallied = not plain and _lists_variants(sample, choices)
+            endings += [column] * bool(marked.any() or not sample.table.whole)
+            sure += endings[-1:] * bool(
+                won and (last or steady) and column.name not in state.counts
+            )
+    variants = not standard and any(column.words & headers.PATH for column in who)
     counts = [
-        c
-        for c in free
-        if _names_count(c) or c.words == {"weight"} or (tallied and c.distinct > 1 and not c.years)
+        c for c in free if names_count(c) or c.words == {"weight"} or (variants and c.distinct > 1)
     ]
-    return endings, [c for c in counts if _is_count(sample, c) and sample.fixed(c, subject)], sure
+    return endings, [c for c in counts if _is_count(sample, c) and sample.fixed(c, *who)], sure
 
 
-def _tells_fate(column: Column, strictly: bool) -> bool:
-    """Its cells say what happened, as "declined" does, or it is a second column of states.
-
-    `strictly` takes only two such words, of which neither denies the other, as "untreated" would.
-    """
-    cells = sorted(map(str.lower, column.counts), key=len)
-    happened = [bool(re.fullmatch(r"[a-z]{3,}ed( \w+)?", cell)) for cell in cells]
-    if strictly:
-        return happened == [True, True] and cells[0] not in cells[1]
-    return column.kind == "text" and (any(happened) or column.words - {"final"} == {"status"})
-
-
-def _lists_variants(sample: Sample, choices: Choices) -> bool:
-    """The subjects are paths rather than people, and no two are alike, as in a tally."""
-    subject = sample.pick(choices, "subject")
-    if not any(column.words & (headers.PATH | {"variant", "pattern"}) for column in subject):
-        return False
-    walks = pd.Series(sample.key(sample.pick(choices, "state"))).groupby(sample.key(subject))
-    return not walks.agg(tuple).duplicated().any()
-
-
-def _ways(sample: Sample, choices: Choices, endings: Columns, counts: Columns) -> Iterator[Way]:
+def _ways(sample: Sample, endings: Columns, counts: Columns) -> Iterator[Way]:
     """Every reading that keeps the choices made so far."""
-    given, weight, total = (sample.pick(choices, role) for role in _ROLES)
-    if choices.outcomes is not None:
-        sets: list[Columns] = [given]
-    else:
-        sets = [[column] for column in endings]
-        if choices.layout not in ("long", "pairs"):
-            ranked = sorted(
-                counts,
-                key=lambda c: (
-                    headers.names_loss(c.words),
-                    not c.words & headers.WON,
-                    np.nansum(sample.numbers([c])),
-                ),
-            )
-            sets += [[c] for c in without(counts, endings)] + [
-                list(p) for p in combinations(ranked[:5], 2)
-            ]
-            several = [column for column in ranked if _names_outcome(column)]
-            sets += [many for many in (several, ranked) if len(many) > 2]
-        sets += [[]] * (not total)
-    for outcomes in sets:
-        rest = without(counts, outcomes)
-        tallied = (
-            any(c.kind in NUMERIC and not is_flag(c) for c in outcomes) and choices.layout != "long"
-        )
-        if weight or total:
-            yield outcomes, weight, total
+
+    def likeliest_win(column: Column) -> tuple[bool, bool, float]:
+        lost = column.words & {"non", "not", "no", *headers.LOST} and "of" not in column.words
+        return bool(lost), not column.words & headers.WON, np.nansum(sample.numbers(column))
+
+    ranked = [] if sample.layout in ("long", "pairs") else sorted(counts, key=likeliest_win)
+    sets: list[Columns] = [[column] for column in dict.fromkeys([*endings, *ranked])]
+    sets += combinations(ranked[:5], 2)
+    sets += [many for many in ([*filter(names_outcome, ranked)], ranked) if len(many) > 2]
+    sets += [[]] * (not sample.total)
+    once = sample.share(*sample.state[:COLUMNS_JUDGED]) == 1
+    for outcomes in sets if sample.choices.outcomes is None else [sample.outcomes]:
+        if sample.weight or sample.total:
+            yield Way(outcomes, sample.weight, sample.total)
             continue
-        if not tallied and choices.weight is None:
-            yield from ((outcomes, [c], []) for c in rest if not is_flag(c) or _names_count(c))
-        once = sample.share(*sample.pick(choices, "state")[:COLUMNS_JUDGED]) == 1
-        counting = outcomes and all(
-            c.kind in NUMERIC and not c.header.endswith("ed") for c in outcomes
+        rest, numeric = (
+            without(counts, outcomes),
+            ranked and all(c.kind in NUMERIC for c in outcomes),
         )
-        if choices.total is None and choices.layout != "long" and (tallied or (counting and once)):
-            least = sum(np.nan_to_num(sample.numbers([column])) for column in outcomes)
+        tallied = numeric and not all(map(is_flag, outcomes))
+        if not tallied and sample.choices.weight is None:
+            yield from (Way(outcomes, [c]) for c in rest if not is_flag(c) or names_count(c))
+        # Ones and zeros may be small counts, if no path is listed twice.
+        if sample.choices.total is None and (tallied or (numeric and outcomes and once)):
+            least = sum(np.nan_to_num(sample.numbers(column)) for column in outcomes)
             yield from (
-                (outcomes, [], [c]) for c in rest if not (sample.numbers([c]) < least).any()
+                Way(outcomes, total=[c]) for c in rest if (sample.numbers(c) >= least).all()
             )
-        if given or not tallied or len(outcomes) > 1 or _names_outcome(outcomes[0]):
-            yield outcomes, [], []
+        if sample.outcomes or not tallied or len(outcomes) > 1 or names_outcome(outcomes[0]):
+            yield Way(outcomes)
 
 
-def _fit(way: Way, sure: Columns) -> int:
-    """How many of its columns have the role that their headers name, less those that have not."""
-    fits = [c in sure and not _names_count(c) and bool(c.header) for c in way[0]]
-    fits += [c in sure and not _names_outcome(c) for c in (*way[1], *way[2])]
-    return sum(
-        1 if fit else -(c in sure) for fit, c in zip(fits, (*way[0], *way[1], *way[2]), strict=True)
+def groups(sample: Sample) -> Columns:
+    """The attributes that have a few values, and one for nearly each sequence."""
+    free, who = (
+        [c for c in sample.unused[:COLUMNS_JUDGED] if not headers.is_index(c)],
+        sample.subject,
     )
-
-
-def _is_plain(way: Way, sure: Columns, endings: Columns, counts: Columns) -> bool:
-    """It uses just the named columns, each in its role, and no other could fill a role left."""
-    outcomes, weight, total = way
-    if not sure or not _fit(way, sure) == len(set(sure)) == sum(map(len, way)):
-        return False
-    counted = weight or total or (len(outcomes) > 1 and not all(map(is_flag, outcomes)))
-    spare = [column for column in without(counts, sure) if not is_flag(column)]
-    return bool((outcomes or not (without(endings, sure) or spare)) and (counted or not spare))
-
-
-def _option(choices: Choices, way: Way, plain: bool) -> Option:
-    outcomes, weight, total = way
-    parts = [
-        f"{spoken(outcomes)} {'are the outcomes' if len(outcomes) > 1 else 'is the outcome'}"
-    ] * bool(outcomes)
-    parts += [f"{spoken(weight)} is the count"] * bool(weight) + [f"out of {spoken(total)}"] * bool(
-        total
-    )
-    roles = zip(_ROLES, way, strict=True)
-    keywords = {role: named(columns) for role, columns in roles if getattr(choices, role) is None}
-    return Option(keywords, ", ".join(parts) or "No column does", plain)
+    free = without(free, *period_groups(free)) if sample.layout == "wide" else free
+    found = [c for c in (*free, *who[:2]) if 1 < c.distinct <= MAX_GROUPS and c.kind != "decimal"]
+    found = [
+        c for c in found if 2 * len(c.cells) > sample.size and (c.distinct == 2 or not c.unique)
+    ]
+    if sample.by_observation or (sample.layout == "wide" and sample.time):
+        subjects = sample.distinct(*who)
+        changes = {column: sample.distinct(*who, column) - subjects for column in found}
+        found = [c for c in found if who and 50 * changes[c] < sample.size - subjects - 1]
+    return found[:12]

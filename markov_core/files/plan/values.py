@@ -1,66 +1,17 @@
-"""What the cells of states need before they are counted: bins, missing values, rows to keep."""
+"""What the cells of states need before they are counted: bins, missing values and slips."""
 
 import re
-from collections import Counter
 
-import numpy as np
-
-from markov_core.errors import listing
-from markov_core.files.choices import MISSING, Choices
+from markov_core.errors import MarkovError, Undecided, listing
 from markov_core.files.plan import headers
-from markov_core.files.plan.questions import Option, Question, spoken
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
-from markov_core.files.sequences.plan import Columns, filters, missing_of, without
-from markov_core.files.sequences.states import PERHAPS_MISSING, new_values
-from markov_core.files.table.cells import is_number
-from markov_core.files.table.columns import NUMERIC, Column
-from markov_core.labels import labels
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Option, Question, Sample, spoken
+from markov_core.files.sequences import states
+from markov_core.files.sequences.gathering import clocks
+from markov_core.files.sequences.plan import Columns
+from markov_core.files.table.cells import decimal_mark, is_number
+from markov_core.files.table.columns import NUMERIC
 
-_OPENING = {"start", "started", "begin", "enter", "onset"}
-_CLOSING = headers.ENDS - {"to", "until"} | {"offset"}
 _SURELY_MISSING = {"?", "–", "—"}
-
-
-def is_mark(column: Column) -> bool:
-    """Its cells say whether a row is the start or the end of something."""
-    cells = Counter(cell.lower() for cell in column.some)
-    opening, closing = (sum(cells[word] for word in words) for words in (_OPENING, _CLOSING))
-    both = opening and closing and len(cells) <= 4 and 2 * (opening + closing) > cells.total()
-    return bool(both) or {"lifecycle", "transition"} <= column.words
-
-
-def starts_and_stops(sample: Sample, choices: Choices) -> Question | None:
-    """A log with one row for the start of each bout and one for its end would count it twice."""
-    if choices.layout != "long" or choices.where == {}:
-        return None
-    whose = [*sample.pick(choices, "subject"), *sample.pick(choices, "state")]
-    free = without(sample.free(choices)[:COLUMNS_JUDGED], list(filters(sample.table, choices)))
-    marks = [c for c in free if c.distinct > 1 and (is_mark(c) or pairs_off(sample, c, whose))]
-    if not marks:
-        return None
-    mark, given = max(marks, key=is_mark), dict(choices.where or {})
-
-    def keeping(cells: list[str], plain: bool = False) -> Option:
-        where = given | {mark.name: cells[0] if len(cells) == 1 else cells}
-        return Option({"where": where}, f"Only {listing(cells)} rows", plain)
-
-    cells = list(mark.counts)
-    closing = [cell for cell in cells if cell.lower() in _CLOSING] or cells[-1:]
-    rest = [cell for cell in cells if cell not in closing]
-    complete = [cell for cell in cells if cell.lower() == "complete"]
-    options = [keeping(complete, plain=True)] * bool(complete and "lifecycle" in mark.words)
-    options += [keeping(rest)] * bool(rest) + [keeping(closing)] + [keeping([c]) for c in rest]
-    options.append(Option({"where": given and given | {mark.name: cells}}, "Every row"))
-    return Question(f"{spoken([mark])} seems to mark starts and stops. Which rows count?", options)
-
-
-def pairs_off(sample: Sample, column: Column, whose: Columns) -> bool:
-    """Each subject has each state as often with each of its few values, far beyond chance."""
-    if not 2 <= (values := sample.distinct(column)) <= 4 or sample.size < 6:
-        return False
-    table = np.zeros((sample.distinct(*whose), values))
-    np.add.at(table, (sample.key(whose), sample.key([column])), 1)
-    return bool(np.ptp(table, axis=1).sum() < 0.15 * np.sqrt(table.sum(axis=1)).sum())
 
 
 def is_measurement(columns: Columns) -> bool:
@@ -84,37 +35,41 @@ def bin_options(panel: bool) -> list[Option]:
     return options + [Option({"bins": n}, f"{name} of all the values") for n, name in parts]
 
 
-def _state_columns(sample: Sample, choices: Choices) -> Columns:
-    state = sample.pick(choices, "state")
-    if choices.layout == "wide" and len(state) == 1:
-        return [column for column in sample.table.filled if column.at >= state[0].at]
-    return state
+def _columns(sample: Sample) -> Columns:
+    later = [column for column in sample.table.filled if column.at >= sample.state[0].at]
+    return later if sample.open_ended else sample.state
 
 
-def bins(sample: Sample, choices: Choices) -> Question | None:
-    if choices.bins is not None or choices.layout in ("paths", "letters", "runs"):
+def _cells(sample: Sample) -> set[str]:
+    """The states as they are written, less those that a choice has dealt with."""
+    cells: set[str] = set().union(*(column.typed for column in _columns(sample)))
+    if sample.layout == "paths":
+        cells = {step.strip() for cell in cells for step in cell.split(sample.choices.mark)}
+    elif sample.layout == "letters":
+        cells = set("".join(cell[:2_000] for cell in cells)) - {" "}
+    return {cell for cell in cells if cell not in sample.recoded and cell not in sample.missing}
+
+
+def bins(sample: Sample) -> Question | None:
+    if sample.choices.bins is not None or sample.layout in ("paths", "letters", "runs"):
         return None
-    state = _state_columns(sample, choices)
+    state, time = _columns(sample), sample.time
     cells = [cell for column in state for cell in column.cells]
-    measured, distinct = is_measurement(state), len(set(cells))
-    if not measured and (
-        distinct <= 0.8 * len(cells) or len(cells) < (50 if distinct < len(cells) else 27)
-    ):
+    distinct, as_they_are = len(set(cells)), Option({"bins": "none"}, "Each value is a state")
+    size = f"{spoken(*state)} {'have' if len(state) > 1 else 'has'} {distinct:,} different values"
+    size += f" in {len(cells):,} cells, so they are"
+    if is_measurement(state):
+        panel = len(state) > 1 if not time else bool(sample.subject) and sample.share(*time) <= 0.2
+        options = bin_options(panel and sample.size > 9 and bool(state[0].header))
+        if naught := sum(cell[0] in "-−" or not cell.strip("0.,") for cell in cells):
+            options.insert(3 * (5 * naught <= len(cells)), Option({"bins": [0]}, "Above 0 or not"))
+        text = f"{size} numbers rather than states. Which bins should they go in?"
+    elif distinct > max(0.8 * len(cells), 26 if distinct == len(cells) else 40):
+        others = [c for c in sample.free[:8] if c.novelty < 0.7 and len(state) == 1]
+        options = [Option({"state": c.name}, f"The states are in {spoken(c)}") for c in others]
+        text = f"{size} ids or text. Are the states in another column?"
+    else:
         return None
-    size = f"{spoken(state)} {'have' if len(state) > 1 else 'has'} {distinct:,} different values"
-    size += f" in {len(cells):,} cells"
-    as_they_are = Option({"bins": "none"}, "Each value is a state")
-    if not measured:
-        others = [c for c in sample.free(choices)[:8] if c.categorical and len(state) == 1]
-        options = [Option({"state": c.name}, f"The states are in {spoken([c])}") for c in others]
-        text = f"{size}, so they are ids or text. Are the states in another column?"
-        return Question(text, [*options, as_they_are], always=True)
-    time, several = sample.pick(choices, "time"), sample.size > 9
-    panel = len(state) > 1 if not time else bool(choices.subject) and sample.share(*time) <= 0.2
-    options = bin_options(several and panel and bool(state[0].header))
-    if naught := sum(cell[0] in "-−" or not cell.strip("0.,") for cell in cells):
-        options.insert(0 if 5 * naught > len(cells) else 3, Option({"bins": [0]}, "Above 0 or not"))
-    text = f"{size}, so they are numbers rather than states. Which bins should they go in?"
     return Question(text, [*options, as_they_are], always=True)
 
 
@@ -131,69 +86,82 @@ def _stray_numbers(cells: set[str]) -> list[str]:
     return sorted(codes) * all(not scale[0] - 1 <= int(code) <= scale[-1] + 1 for code in codes)
 
 
-def odd_cells(sample: Sample, choices: Choices) -> Question | None:
+def odd_cells(sample: Sample) -> Question | None:
     """Signs that may stand for a missing value, and missing values that may be states."""
-    state, missing = _state_columns(sample, choices), missing_of(choices)
-    cells: set[str] = set().union(*(column.typed for column in state))
-    if sample.table.separator == " " and state[0].at == 0:
-        cells -= {"%"}  # It opens a comment.
-    marks = list(MISSING if choices.missing is None else labels(choices.missing))
-    if choices.layout == "paths":
-        paths = [[step.strip() for step in cell.split(choices.mark)] for cell in cells]
-        inner = {step.lower() for path in paths for step in path[:-1]}
-        ends = {path[-1].lower() for path in paths if len(path) > 1}
-        lost = [mark for mark in marks if mark.lower() in ends - inner]
-        if choices.missing is None and lost:  # It may end the paths that were lost.
-            kept = [mark for mark in marks if mark not in lost]
-            options = [
-                Option({"missing": kept}, "It is how they ended", "null" in lost),
-                Option({"missing": marks}, "It is missing"),
-            ]
-            return Question(f"Some paths end in {listing(lost)}. What does it mean?", options)
-        cells = {step for path in paths for step in path}
-    elif choices.layout == "letters":
-        cells = set("".join(cell[:2_000] for cell in cells)) - {" "}
-    new = new_values(choices)
-    cells = {cell for cell in cells if cell not in new and cell not in missing}
-    odd = sorted(filter(PERHAPS_MISSING.fullmatch, cells))
-    if not choices.binned and choices.layout != "letters":
-        odd += _stray_numbers(cells - set(odd))
-    if choices.binned and 0 < len(texts := sorted(c for c in cells if not is_number(c))) <= 3 < len(
-        cells
-    ):
-        options = [
-            Option({"missing": [*marks, *texts]}, "It is missing", set(texts) <= _SURELY_MISSING),
-            Option({"recode": {**new, **dict.fromkeys(texts, "0")}}, "It is 0"),
-        ]
-        return Question(f"{listing(texts)} is not a number. What does it stand for?", options)
+    choices, state, cells, marks = (
+        sample.choices,
+        sample.state[0],
+        _cells(sample),
+        [*sample.missing.marks],
+    )
+    cells -= {"%"} if sample.table.separator == " " and state.at == 0 else set()  # A comment.
+
+    def ask(text: str, odd: list[str], rival: Option) -> Question:
+        plain = bool(odd) and set(odd) <= _SURELY_MISSING
+        options = [Option({"missing": [*marks, *odd]}, "It is missing", plain), rival]
+        return Question(text, options if odd else options[::-1])
+
+    if choices.binned:
+        if not 0 < len(texts := sorted(c for c in cells if not is_number(c))) <= 3 < len(cells):
+            return None
+        naught = Option({"recode": sample.recoded | dict.fromkeys(texts, "0")}, "It is 0")
+        return ask(f"{listing(texts)} is not a number. What does it stand for?", texts, naught)
     if choices.missing is not None:
         return None
-    if (
-        choices.layout == "letters"
-        and len(signs := sorted(c for c in cells if not c.isalnum())) < len(cells) - 1
-    ):
-        odd = signs
+    paths = [cell.lower().split(choices.mark) for cell in state.counts if sample.layout == "paths"]
+    ends = {p[-1].strip() for p in paths if p[1:]} - {
+        step.strip() for p in paths for step in p[:-1]
+    }
+    if lost := [mark for mark in marks if mark.lower() in ends]:
+        kept = Option(
+            {"missing": [m for m in marks if m not in lost]}, "It is how they ended", "null" in lost
+        )
+        return ask(f"Some paths end in {listing(lost)}. What does it mean?", [], kept)
+    letters = sample.layout == "letters"
+    odd = sorted(
+        c for c in cells if (not c.isalnum() if letters else states.PERHAPS_MISSING.fullmatch(c))
+    )
+    odd += [] if letters else _stray_numbers(cells - set(odd))
     if (
         odd
-        and all(any(map(str.isalnum, cell)) for cell in cells - set(odd))
-        and len(cells) > len(odd)
+        and len(cells) > len(odd) + letters
+        and all(any(map(str.isalnum, c)) for c in cells - set(odd))
     ):
-        options = [
-            Option({"missing": [*marks, *odd]}, "It is missing", set(odd) <= _SURELY_MISSING),
-            Option({"missing": marks}, "It is a state"),
-        ]
-        return Question(f"Does {listing(odd, joiner='or')} stand for a missing value?", options)
-    eventful = len(cells) == 1 or state[0].words & {"event", "events"}
+        text = f"Does {listing(odd, joiner='or')} stand for a missing value?"
+        return ask(text, odd, Option({"missing": marks}, "It is a state"))
+    blanks, eventful = state.typed.count(""), len(cells) == 1 or state.words & {"event", "events"}
+    often = (
+        5 * blanks > sample.size if eventful else blanks > max(state.counts.values(), default=0) > 1
+    )
+    if sample.layout == "long" and often and cells and "" not in sample.recoded:
+        nothing = Option(
+            {"recode": sample.recoded | {"": "none"}}, "Nothing happened: it is a state"
+        )
+        return ask(f"What does an empty cell of {spoken(state)} mean?", [], nothing)
+    return None
+
+
+def slips(sample: Sample) -> Question | None:
     if (
-        choices.layout == "long"
-        and eventful
-        and "" not in new
-        and 5 * state[0].typed.count("") > sample.size
-        and cells
+        sample.choices.recode is not None
+        or sample.choices.binned
+        or not (found := states.slips(_cells(sample)))
     ):
-        options = [
-            Option({"recode": {**new, "": "none"}}, "Nothing happened, and that is a state"),
-            Option({"missing": marks}, "It is missing"),
-        ]
-        return Question(f"What does an empty cell of {spoken(state)} mean?", options)
+        return None
+    options = [
+        Option({"recode": found}, "They are one state"),
+        Option({"recode": {}}, "They differ"),
+    ]
+    return Question(f"Are {listing(next(iter(found.items())))} the same state?", options)
+
+
+def spellings(sample: Sample) -> Question | None:
+    """Reading dates and decimals would ask this too, but here it counts as one of the questions."""
+    try:
+        clocks(sample)
+        if sample.choices.binned and not sample.choices.decimal:
+            decimal_mark(sorted(_cells(sample)), sample.table.separator)
+    except MarkovError as doubt:  # Reading the file will give any other fault its line.
+        if isinstance(doubt, Undecided):
+            return Question(doubt.question, [*map(Option, doubt.options, doubt.labels)], True)
     return None

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.estimation.data.sequences import Sequences
 from markov_core.files.choices import Choices
-from markov_core.files.sequences.logs import gather_log
+from markov_core.files.sequences.gathering import Gathered, Scan
+from markov_core.files.sequences.logs import from_log
 from markov_core.files.sequences.observed import Observed, concatenated
-from markov_core.files.sequences.plan import Plan, Scan, names
-from markov_core.files.sequences.rows import gather_rows
+from markov_core.files.sequences.outcomes import append_outcomes
+from markov_core.files.sequences.plan import Plan, names
+from markov_core.files.sequences.rows import from_rows
 from markov_core.files.sequences.states import to_states
 from markov_core.files.table.cells import Unreadable
 from markov_core.files.table.words import word_set
@@ -48,15 +48,18 @@ def carry_out(plans: Sequence[Plan], scans: Sequence[Scan]) -> Reading:
     first, several = plans[0], len(plans) > 1
     if len({(plan.layout == "pairs", names(plan.outcomes)) for plan in plans}) > 1:
         raise MarkovError("The files have different layouts or outcomes. Read them one at a time.")
-    parts, notes = [], []
-    for plan, scan in zip(plans, scans, strict=True):
-        with naming(plan.table.name, several):
-            gather = gather_log if plan.layout in ("long", "columns") else gather_rows
-            parts.append(gather(plan, scan))
-        own = [*plan.table.notes, *parts[-1].notes]
-        own += [f"Dates were read {order}."] if (order := parts[-1].found.get("dates")) else []
-        notes += [f"{plan.table.name}: {note}" if several else note for note in own]
-    observed = concatenated(parts, _file_names(plans)) if several else parts[0]
+    parts, notes, files = [], [], [plan.table.name for plan in plans]
+    for plan, scan, file in zip(plans, scans, files, strict=True):
+        with naming(file, several):
+            plan.check()
+            parts.append(
+                (from_log if plan.by_observation else from_rows)(Gathered(plan, scan), plan)
+            )
+        notes += [f"{file}: " * several + note for note in (*plan.table.notes, *parts[-1].notes)]
+    files = [
+        f"{name} ({at})" if files.count(name) > 1 else name for at, name in enumerate(files, 1)
+    ]
+    observed = concatenated(parts, files) if several else parts[0]
     if several and first.subject:
         notes.append("The same id in two files is two subjects, unless the files are joined.")
     observed.notes, parts = notes, []
@@ -70,7 +73,7 @@ def carry_out(plans: Sequence[Plan], scans: Sequence[Scan]) -> Reading:
     if unused := names([column for column in first.unused if column.header and column.cells]):
         notes.append(f"Not used: {listing(unused)}.")
     description = _describe(observed, first, len(plans))
-    _append_outcomes(observed, states)
+    append_outcomes(observed, states)
     shared = ("weights", "times", "subjects", "lines", "values", "ends", "outcomes")
     sequences = Sequences(
         states + observed.outcomes,
@@ -85,31 +88,6 @@ def carry_out(plans: Sequence[Plan], scans: Sequence[Scan]) -> Reading:
     return Reading(sequences, replace(first.choices, **observed.found))
 
 
-def _file_names(plans: Sequence[Plan]) -> list[str]:
-    given = [plan.table.name for plan in plans]
-    return [
-        name if given.count(name) == 1 else f"{name} ({at})" for at, name in enumerate(given, 1)
-    ]
-
-
-def _append_outcomes(observed: Observed, states: tuple[str, ...]) -> None:
-    """Each sequence's outcome becomes its last state, at the time of the one before, or its end."""
-    if observed.endings is None:
-        return
-    if clash := [name for name in observed.outcomes if name in states]:
-        raise MarkovError(f"{listing(clash)} names a state and an outcome. Recode the state.")
-    ended = (observed.endings >= 0) & (observed.sizes > 0)
-    ends = observed.offsets[1:][ended]
-    places = np.insert(np.arange(len(observed.codes)), ends, ends - 1)
-    observed.take(places, observed.offsets + np.concatenate([[0], np.cumsum(ended)]))
-    added = observed.offsets[1:][ended] - 1
-    observed.codes[added], observed.lines[added] = observed.endings[ended] + len(states), 0
-    if observed.values is not None:
-        observed.values[added] = np.nan
-    if observed.times is not None and observed.ends is not None:
-        observed.times[added] = np.fmax(observed.times[added], observed.ends[added])
-
-
 def _describe(observed: Observed, plan: Plan, files: int) -> str:
     """Such as "1,447 customers, ordered by timestamp, state = location"."""
     state, choices = names(plan.state), plan.choices
@@ -122,7 +100,7 @@ def _describe(observed: Observed, plan: Plan, files: int) -> str:
     if plan.subject and not named and (plan.layout == "long" or plan.subject[0].header):
         count += f" by {' and '.join(names(plan.subject))}"
     parts = [count + f" in {files} files" * (files > 1)]
-    if plan.time or plan.layout in ("long", "columns"):
+    if plan.time or plan.by_observation:
         parts.append(f"ordered by {' + '.join(names(plan.time))}" if plan.time else "in file order")
         parts[-1] += " counting down" * (choices.time_order == "falling")
     if plan.layout == "pairs":

@@ -1,7 +1,7 @@
 """Turning numbers into states."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import compress, pairwise
 from numbers import Integral
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from markov_core.errors import MarkovError, quoted, whole_number
 from markov_core.estimation.data.sequences import GAP
+from markov_core.files.sequences.codes import recode
 from markov_core.files.sequences.observed import Observed, offsets_of
 from markov_core.files.sequences.plan import Plan
 from markov_core.numerics import Floats, Ints
@@ -18,10 +19,9 @@ MAX_BINS = 1_000
 CHANGES = ("down", "flat", "up")
 
 
-def bin_numbers(observed: Observed, plan: Plan) -> tuple[tuple[str, ...], Ints]:
-    """The states that occur, and a code for each of the observed values (NaN is missing)."""
-    numbers, bins = observed.values, plan.choices.bins
-    assert numbers is not None
+def bin_numbers(observed: Observed, numbers: Floats, plan: Plan) -> tuple[tuple[str, ...], Ints]:
+    """The states that occur, and a code for each of the numbers (NaN is missing)."""
+    bins = plan.choices.bins
     if isinstance(bins, str) and bins == "raw":
         return (plan.state[0].name,), np.where(np.isnan(numbers), GAP, 0).astype(np.int32)
     if isinstance(bins, str) and bins == "change":
@@ -97,5 +97,4 @@ def _in_use(states: tuple[str, ...], codes: Ints) -> tuple[tuple[str, ...], Ints
     used = np.bincount(codes + 1, minlength=len(states) + 1)[1:] > 0
     if not used.any():
         raise MarkovError("No two numbers follow one another, so there is no change to read.")
-    places = np.append(np.cumsum(used) - 1, GAP).astype(np.int32)
-    return tuple(state for state, kept in zip(states, used, strict=True) if kept), places[codes]
+    return tuple(compress(states, used)), recode(codes.astype(np.int32), np.cumsum(used) - 1)

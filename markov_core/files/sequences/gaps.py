@@ -1,76 +1,31 @@
 """Finding the periods that a regular series lacks."""
 
-from typing import NamedTuple
-
 import numpy as np
+from numpy.typing import NDArray
 
 from markov_core.chain.units import SECONDS, duration
 from markov_core.errors import counted
 from markov_core.estimation.data.sequences import GAP
-from markov_core.files.sequences.observed import Observed, offsets_of
+from markov_core.files.sequences.observed import Observed
 from markov_core.files.table.blocks import ranges
-from markov_core.files.times.dates import DAY
 from markov_core.numerics import Floats, Ints
 
 LONGEST_HOLIDAY = 7
 """Working days; a weekday series that lacks more in a row has a gap."""
+MONTHS = {"month": 1, "quarter": 3, "year": 12}
+DAY = SECONDS["day"]
 
 _ABSENT_STEPS = 100_000
 _STEPS_JUDGED = 200_000
 _TOLERANCE = 0.13  # Months have 28 to 31 days, and clocks jitter.
-
-
-class Rhythm(NamedTuple):
-    step: float
-    """The usual time from one observation to the next; 0 if there is none."""
-    even: float
-    """The share of steps that are the usual one."""
-    short: float
-    """The share that are shorter, ties apart."""
-    tied: float
-    stretch: float = np.inf
-    """The mean step over the usual one, if every step is a whole number of usual ones."""
+_WORKING_WEEKS = ("1111100", "1111001", "1111110")
 
 
 def steps_of(times: Floats, offsets: Ints) -> Floats:
     """The time from each observation to the next; NaN at the end of a sequence."""
-    steps = np.diff(times)
-    ends = offsets[1:-1]
+    steps, ends = np.diff(times), offsets[1:-1]
     steps[ends[(ends > 0) & (ends < len(times))] - 1] = np.nan
     return steps
-
-
-def rhythm_of(times: Floats, offsets: Ints) -> Rhythm:
-    steps = steps_of(times[:_STEPS_JUDGED], offsets[: np.searchsorted(offsets, _STEPS_JUDGED) + 1])
-    moving = steps[steps > 0]
-    if not len(moving):
-        return Rhythm(0.0, 0.0, 0.0, 1.0 if (steps == 0).any() else 0.0)
-    step = float(np.quantile(moving, 0.25, method="lower"))
-    even = np.mean(np.abs(moving / step - 1) <= _TOLERANCE)
-    short = np.mean(moving < (1 - _TOLERANCE) * step)
-    ties = np.count_nonzero(steps == 0)
-    whole = np.abs(moving / step - np.round(moving / step).clip(1)).max() <= _TOLERANCE
-    stretch = float(moving.mean() / step) if whole else np.inf
-    return Rhythm(step, float(even), float(short), ties / (ties + len(moving)), stretch)
-
-
-def is_regular(rhythm: Rhythm, periods: bool, subjects: bool, dated: bool) -> bool:
-    """Whether this is a series with a fixed period, rather than a log of events.
-
-    Visits a minute or a day apart are common in logs too, so they need more evidence than years.
-    The share of steps that must be the usual one is, for one series and for several subjects:
-    35% and 50% for numbered periods; 55% for dates a week or more apart; 51% and 70% for daily
-    dates; 60% and 70% for plain numbers; and 60% and 85% for times less than a day apart.
-    """
-    if periods:
-        needed = 0.5 if subjects else 0.35
-    elif dated and rhythm.step >= 6 * DAY:
-        needed = 0.55
-    elif subjects:
-        needed = 0.7 if rhythm.step >= 0.9 * DAY or not dated else 0.85
-    else:
-        needed = 0.51 if dated and rhythm.step >= 0.9 * DAY else 0.6
-    return rhythm.even >= needed and rhythm.short <= 0.1 and rhythm.tied <= 0.2
 
 
 def step_name(length: float, unit: str) -> str:
@@ -81,105 +36,116 @@ def step_name(length: float, unit: str) -> str:
     """
     for name, span in reversed(SECONDS.items()) if unit else ():
         number = length * SECONDS[unit] / span
-        slack = 0.085 / max(number, 1) if span > SECONDS["week"] else 1e-6
+        slack = 0.085 / max(number, 1) if name in MONTHS else 1e-6
         if (number > 0.9 and abs(number - round(number)) <= slack) or name == "second":
             number = round(number) if number > 0.9 and name != "second" else number
             return name if number == 1 else duration(number, name)
     return ""
 
 
-def _absent_periods(observed: Observed, step: float) -> tuple[Ints, Ints, list[bool]]:
-    """The observations that follow missing periods, how many each follows, and any working week."""
-    times = observed.times
-    assert times is not None
-    after = np.flatnonzero(steps_of(times, observed.offsets) > 1.5 * step) + 1
-    if observed.dated and len(after) and abs(step / DAY - 1) < _TOLERANCE:
-        # A midnight with a time zone may fall late on the day before.
-        shift = DAY / 4 if np.median(times[:1000] % DAY) > 0.8 * DAY else 0
-        days = ((times + shift) // DAY).astype("datetime64[D]")
-        seen = np.bincount((days[:_STEPS_JUDGED].astype(np.int64) + 3) % 7, minlength=7)
-        for weekend in ([5, 6], [4, 5], [6]):
-            working = np.delete(seen, weekend)
-            week = [day not in weekend for day in range(7)]
-            missed = np.busday_count(days[after - 1] + np.timedelta64(1, "D"), days[after], week)
-            spanned = (days[after] - days[after - 1]).astype(np.int64) - 1 > missed
-            enough = weekend == [5, 6] or working.min() >= 4
-            if enough and 20 * seen[weekend].sum() < working.mean() and spanned.any():
-                observed.notes.append(
-                    "The series skips weekends, so they and holidays are not gaps."
-                )
-                observed.step = "working day"
-                return after[missed > LONGEST_HOLIDAY], missed[missed > LONGEST_HOLIDAY], week
-    step = SECONDS["month"] if observed.step == "month" and observed.dated else step
-    periods = np.minimum((times[after] - times[after - 1]) / step, 1e12)
-    return after, np.maximum(np.round(periods).astype(np.int64) - 1, 1), []
+def _usual_share_needed(step: float, periodic: bool, observed: Observed) -> float:
+    """Visits a minute or a day apart are common in logs too, so they need more evidence."""
+    if periodic:
+        one, several = 0.35, 0.5
+    elif observed.dated and step >= 0.9 * DAY:
+        one, several = (0.55, 0.55) if step >= 6 * DAY else (0.51, 0.7)
+    else:
+        one, several = 0.6, 0.85 if observed.dated else 0.7
+    return several if len(observed.offsets) > 2 else one
 
 
-def mark_gaps(observed: Observed, wanted: bool | str | None, periodic: bool) -> None:
+def mark_gaps(observed: Observed, times: Floats, wanted: bool | str | None, periodic: bool) -> None:
     """Put a missing step in for each period that a regular series lacks."""
-    times, offsets = observed.times, observed.offsets
-    assert times is not None
-    rhythm = rhythm_of(times, offsets)
-    if rhythm.tied and observed.values is None:
-        twice = (steps_of(times, offsets) == 0) & (np.diff(observed.codes) == 0)
-        if repeats := int(twice.sum()):
-            observed.notes.append(
-                f"Counted as staying put: {counted(repeats, 'row')} with the time and state of "
-                f"the row before, as on line {observed.lines[twice.argmax() + 1]:,}."
-            )
-    regular = is_regular(rhythm, periodic, len(offsets) > 2, observed.dated)
-    room = _ABSENT_STEPS + 3 * len(times)
-    if wanted == "steps" and not rhythm.tied and (rhythm.step > 1 or not observed.dated):
+    offsets, room = observed.offsets, _ABSENT_STEPS + 3 * len(times)
+    steps = steps_of(times[:_STEPS_JUDGED], offsets)
+    moving, ties = steps[steps > 0], np.count_nonzero(steps == 0)
+    if ties:
+        _note_repeats(observed, times)
+    if not len(moving):
+        return
+    step = float(np.quantile(moving, 0.25, method="lower"))
+    ratios = moving / step
+    even, short = np.mean(abs(ratios - 1) <= _TOLERANCE), np.mean(ratios < 1 - _TOLERANCE)
+    regular = even >= _usual_share_needed(step, periodic, observed) and short <= 0.1
+    regular = bool(regular and 4 * ties <= len(moving))
+    if wanted == "steps" and not ties and (step > 1 or not observed.dated):
         # Readings on a grid are a series however many are lost. Any clock has a grid of seconds.
-        regular |= (rhythm.stretch - 1) * len(times) <= room
-    breaking = bool(rhythm.step and (regular if wanted in (None, "steps") else wanted))
+        on_grid = abs(ratios - ratios.round().clip(1)).max() <= _TOLERANCE
+        regular |= bool(on_grid and (ratios.mean() - 1) * len(times) <= room)
+    breaking = regular if wanted in (None, "steps") else bool(wanted)
     observed.found["gaps"] = "steps" if wanted == "steps" else breaking
-    observed.uneven = bool(rhythm.step) and not (regular and (breaking or rhythm.even == 1))
-    observed.step = "" if observed.uneven or not regular else step_name(rhythm.step, observed.unit)
-    if not breaking:
-        if wanted in (None, "steps") and rhythm.step and (len(offsets) == 2 or rhythm.even > 0.3):
-            observed.notes.append("The times are uneven, so no period counts as missing.")
+    observed.uneven = not (regular and (breaking or even == 1))
+    observed.step = "" if observed.uneven else step_name(step, observed.unit)
+    if breaking:
+        _insert_gaps(observed, times, step, room * regular)
+    elif wanted is not False and (len(offsets) == 2 or even > 0.3):
+        observed.notes.append("The times are uneven, so no period counts as missing.")
+
+
+def _note_repeats(observed: Observed, times: Floats) -> None:
+    twice = (steps_of(times, observed.offsets) == 0) & (np.diff(observed.codes) == 0)
+    if twice.any():
+        observed.notes.append(
+            f"Counted as staying put: {counted(twice.sum(), 'row')} with the time and state of "
+            f"the row before, as on line {observed.lines[twice.argmax() + 1]:,}."
+        )
+
+
+def _insert_gaps(observed: Observed, times: Floats, step: float, room: int) -> None:
+    """Each absent period is a missing step if there is room for all, and else each gap is one."""
+    before = np.flatnonzero(steps_of(times, observed.offsets) > 1.5 * step)
+    monthly = observed.dated and observed.step.removesuffix("s").endswith(tuple(MONTHS))
+    months = monthly * round(step / SECONDS["month"])
+    periods = (times[before + 1] - times[before]) / (months * SECONDS["month"] or step)
+    absent = np.clip(periods.round() - 1, 1, 1e12).astype(np.int64)
+    daily = observed.dated and len(before) and abs(step / DAY - 1) < _TOLERANCE
+    if week := _working_week(days := _days(times), before) if daily else "":
+        observed.notes.append("The series skips weekends, so they and holidays are not gaps.")
+        observed.step = "working day"
+        absent = np.busday_count(days[before] + np.timedelta64(1, "D"), days[before + 1], week)
+        before, absent = before[absent > LONGEST_HOLIDAY], absent[absent > LONGEST_HOLIDAY]
+    if not len(before):
         return
-    after, absent, week = _absent_periods(observed, rhythm.step)
-    if not len(after):
-        return
-    first = " and ".join(_moment(time, observed.dated) for time in times[after[0] - 1 :][:2])
-    what = f"Nothing is counted across {counted(len(after), 'gap')} in the times"
-    if wanted == "steps":
+    what = f"Nothing is counted across {counted(len(before), 'gap')} in the times"
+    if observed.found["gaps"] == "steps":
         what = f"The times lack {counted(absent.sum(), 'period')}, each a missing step"
-    observed.notes.append(f"{what}, {'the first ' * (len(after) > 1)}between {first}.")
-    if regular and absent.sum() > room:
+    first = " and ".join(_moment(time, observed.dated) for time in times[before[0] :][:2])
+    observed.notes.append(f"{what}, {'the first ' * (len(before) > 1)}between {first}.")
+    if 0 < room < absent.sum():
         observed.notes.append("The gaps are so long that each stands as one missing step.")
     spans = np.ones(len(times), np.int64)
-    spans[after - 1] += absent if regular and absent.sum() <= room else 1
-    starts = offsets_of(spans)
-    observed.take(np.repeat(np.arange(len(times)), spans), starts[offsets])
-    added = ranges(starts[after - 1] + 1, spans[after - 1] - 1)
-    observed.codes[added], observed.lines[added] = GAP, 0
-    observed.times = np.repeat(times, spans)
-    before, between = observed.times[added], np.interp(added, starts[:-1], times)
+    spans[before] += absent if absent.sum() <= room else 1
+    rows, later = observed.spread(spans), ranges(np.zeros_like(spans), spans)
+    added = np.flatnonzero(later)
+    rows, later = rows[added], later[added]
     if week:
-        working = added - np.repeat(starts[after - 1], spans[after - 1] - 1)
-        days = np.busday_offset((before // DAY).astype("M8[D]"), working, "backward", week)
-        between = days.astype(np.int64) * DAY + before % DAY
-    elif observed.dated and observed.step.endswith(("month", "months", "quarter", "year")):
-        between = _in_nearest_month(between, before)
-    elif observed.dated and not (times[:1000] % DAY).any():
-        between = np.round(between / DAY) * DAY
-    observed.times[added] = between
+        shifts = (np.busday_offset(days[rows], later, "backward", week) - days[rows]).astype(float)
+    elif months:
+        month = _days(times[rows]).astype("M8[M]")
+        shifts = ((month + later * months).astype("M8[D]") - month.astype("M8[D]")).astype(float)
+    else:
+        shifts = (times[rows + 1] - times[rows]) * later / spans[rows] / DAY
+    assert observed.times is not None
+    observed.times[added] = np.minimum(times[rows] + shifts * DAY, times[rows + 1])
+    observed.codes[added], observed.lines[added] = GAP, 0
 
 
-def _in_nearest_month(times: Floats, like: Floats) -> Floats:
-    """Each time moved to the day of the month that `like` has, which may be its last."""
+def _days(times: Floats) -> NDArray[np.datetime64]:
+    # A midnight with a time zone may fall late on the day before.
+    shift = DAY / 4 if np.median(times[:1000] % DAY) > 0.8 * DAY else 0
+    return ((times + shift) // DAY).astype("M8[D]")
 
-    def start(moments: Floats, later: int = 0) -> Floats:
-        months = moments.astype("M8[s]").astype("M8[M]") + np.timedelta64(later, "M")
-        return np.asarray(months.astype("M8[s]"), np.float64)
 
-    into = like - start(like)
-    within = times - into + 14 * DAY
-    last = start(within, 1) - DAY + like % DAY
-    return np.where(like + DAY >= start(like, 1), last, np.minimum(start(within) + into, last))
+def _working_week(days: NDArray[np.datetime64], before: Ints) -> str:
+    """The days that a daily series keeps to, from Monday, if its holes fall on the others."""
+    seen = np.bincount((days[:_STEPS_JUDGED].astype(np.int64) + 3) % 7, minlength=7)
+    for week in _WORKING_WEEKS:
+        working, starts, ends = np.array(list(week)) == "1", days[before], days[before + 1]
+        spanned = np.busday_count(starts, ends, ~working).any()
+        enough = week == _WORKING_WEEKS[0] or seen[working].min() >= 4
+        if enough and spanned and 20 * seen[~working].sum() < seen[working].mean():
+            return week
+    return ""
 
 
 def _moment(time: float, dated: bool) -> str:

@@ -1,8 +1,7 @@
 """From cells to states: new values, missing values, case, numbers, and the order of the states."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,18 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError, counted, listing, quoted
-from markov_core.estimation.data.sequences import GAP
-from markov_core.files.choices import Choices
 from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.sequences.bins import bin_numbers
-from markov_core.files.sequences.observed import Observed, recode
-from markov_core.files.sequences.plan import Plan, missing_of
+from markov_core.files.sequences.codes import identified, recode, renamed, tally
+from markov_core.files.sequences.observed import Observed
+from markov_core.files.sequences.plan import Plan
 from markov_core.files.spellings import spellings
-from markov_core.files.table.blocks import Block
 from markov_core.files.table.cells import Texts, decimal_mark, read_numbers
-from markov_core.files.table.columns import Column
-from markov_core.labels import distinct_labels, label, natural_key, position
-from markov_core.numerics import Floats, Ints
+from markov_core.labels import distinct_labels, natural_key, position
+from markov_core.numerics import Ints
 
 MAX_STATES = 20_000
 PERHAPS_MISSING = re.compile(r"[-–—?.*%_#~/]{1,3}|-9{2,4}|#[A-Z/0]+[!?]")
@@ -31,44 +27,31 @@ _GRADE = re.compile(r"(A{1,3}|B{1,3}|C{1,3}|SD|D|NR)([-+−]?)")
 _SCALE = ("AAA", "AA", "A", "BBB", "BB", "B", "CCC", "CC", "C", "SD", "D", "NR")
 
 
-def _too_many(plan: Plan) -> MarkovError:
-    return MarkovError(
-        f"{quoted(plan.state[0].name)} has over {MAX_STATES:,} different values, which is too many "
-        "for states. Choose another column, or bins if they are numbers."
-    )
+def _check_size(size: int, most: int, plan: Plan) -> None:
+    if size > most and not plan.choices.binned:
+        raise MarkovError(
+            f"{quoted(plan.state[0].name)} has over {MAX_STATES:,} different values, which is too "
+            "many for states. Choose another column, or bins if they are numbers."
+        )
 
 
 def coded_states(cells: Any, plan: Plan) -> Any:
     """A block's cells as a dictionary array."""
     coded = cells.dictionary_encode() if cells.type == pa.string() else cells
-    if len(coded.dictionary) > 3 * MAX_STATES and not plan.choices.binned:
-        raise _too_many(plan)
+    _check_size(len(coded.dictionary), 3 * MAX_STATES, plan)
     return coded
 
 
-def number_reader(column: Column, plan: Plan) -> Callable[[Block], Floats]:
-    mark = plan.choices.decimal or decimal_mark(column.some, plan.table.separator)
-    return lambda block: read_numbers(block.column(column.at), mark, plan.table.missing)
-
-
-def new_values(choices: Choices) -> dict[str, str]:
-    given = (choices.recode or {}).items()
-    return {label(old).strip(): "" if new is None else label(new).strip() for old, new in given}
-
-
-def recoded_texts(texts: Texts, choices: Choices) -> Texts:
-    if not (new := new_values(choices)):
-        return texts
-    places = pc.index_in(texts, pa.array(list(new)))
-    return pc.coalesce(pa.array(list(new.values())).take(places), texts)
+def recoded_texts(texts: Texts, plan: Plan) -> Texts:
+    old, new = (pa.array(list(side), pa.string()) for side in (plan.recoded, plan.recoded.values()))
+    return pc.coalesce(new.take(pc.index_in(texts, old)), texts) if plan.recoded else texts
 
 
 def to_states(observed: Observed, plan: Plan) -> tuple[str, ...]:
     """The states in their order. The observed codes become places among them."""
-    texts = recoded_texts(observed.texts, plan.choices)
+    texts = recoded_texts(observed.texts, plan)
     states = (_binned if plan.choices.binned else _named)(observed, texts, plan)
-    order = _order(observed, states, plan)
-    if order is None:
+    if (order := _chosen_order(observed, states, plan)) is None:
         return states
     recode(observed.codes, np.argsort(order))
     return tuple(states[at] for at in order)
@@ -78,39 +61,36 @@ def _binned(observed: Observed, texts: Texts, plan: Plan) -> tuple[str, ...]:
     some = texts[:: len(texts) // 5_000 + 1].to_pylist()
     mark = plan.choices.decimal or decimal_mark(some, plan.table.separator)
     observed.found["decimal"] = mark
-    values = read_numbers(texts, mark, missing_of(plan.choices))
-    observed.values = np.append(values, np.nan)[observed.codes]
-    absent = np.isnan(observed.values)
-    _note_missing(
-        observed, plan, int(np.count_nonzero(absent & (observed.codes >= 0))), not absent.all()
-    )
-    states, observed.codes = bin_numbers(observed, plan)
+    observed.values = np.append(read_numbers(texts, mark, plan.missing), np.nan)[observed.codes]
+    present = np.count_nonzero(~np.isnan(observed.values))
+    _note_missing(observed, plan, np.count_nonzero(observed.codes >= 0), present)
+    states, observed.codes = bin_numbers(observed, observed.values, plan)
     return states
 
 
 def _named(observed: Observed, texts: Texts, plan: Plan) -> tuple[str, ...]:
-    if len(texts) > 50 * MAX_STATES:
-        raise _too_many(plan)
-    missing, cells = missing_of(plan.choices), texts.to_pylist()
-    counts = np.zeros(len(cells) + 1, np.int64)
-    np.add.at(counts, observed.codes, 1)
-    seen: dict[str, int] = defaultdict(int)
-    for cell, count in zip(cells, counts.tolist(), strict=False):
-        if count and cell not in missing:
-            seen[unguarded(cell)] += count
+    written = np.count_nonzero(observed.codes >= 0)
+    texts, _ = identified(texts, observed.codes, plan.missing)
+    _check_size(len(texts), 3 * MAX_STATES, plan)
+    seen = {cell: count for cell, count in tally(texts, observed.codes).items() if count}
+    _note_missing(observed, plan, written, sum(seen.values()))
     spelling, notes, merged = spellings(seen, plan.choices.merge_case)
-    observed.notes += notes
-    if merged is not None:
-        observed.found["merge_case"] = merged
+    spelling = {cell: unguarded(state) for cell, state in spelling.items()}
     states = natural_order(set(spelling.values()))
-    if len(states) > MAX_STATES:
-        raise _too_many(plan)
-    _note_missing(observed, plan, int(counts[:-1].sum()) - sum(seen.values()), bool(states))
-    observed.notes += _doubts(states)
-    places = {state: at for at, state in enumerate(states)}
-    named = (None if cell in missing else spelling.get(unguarded(cell)) for cell in cells)
-    recode(observed.codes, np.array([GAP if name is None else places[name] for name in named]))
+    _check_size(len(states), MAX_STATES, plan)
+    if odd := list(filter(PERHAPS_MISSING.fullmatch, states)):
+        notes.append(f"Not taken for missing: {listing(odd)}.")
+    notes += [f"Kept apart {listing(pair)}." for pair in list(slips(set(states)).items())[:1]]
+    observed.notes += notes
+    observed.found |= {} if merged is None else {"merge_case": merged}
+    renamed(observed.codes, texts, spelling, states)
     return states
+
+
+def slips(cells: Collection[str]) -> dict[str, str]:
+    """The labels that are another with a full stop, or with ".0"."""
+    stems = {cell: re.sub(r"\.0?$", "", cell) for cell in sorted(cells)}
+    return {cell: stem for cell, stem in stems.items() if stem != cell and stem in cells}
 
 
 def natural_order(states: set[str]) -> tuple[str, ...]:
@@ -126,7 +106,7 @@ def natural_order(states: set[str]) -> tuple[str, ...]:
     return tuple(sorted(states, key=lambda s: (_SCALE.index(grades[s][1]), notch[grades[s][2]])))
 
 
-def _order(observed: Observed, states: Sequence[str], plan: Plan) -> Ints | None:
+def _chosen_order(observed: Observed, states: Sequence[str], plan: Plan) -> Ints | None:
     """The states' places in the order that was chosen, unless that is the natural one."""
     wanted, codes = plan.choices.state_order, observed.codes
     if observed.ranks is not None:
@@ -139,20 +119,11 @@ def _order(observed: Observed, states: Sequence[str], plan: Plan) -> Ints | None
     return np.array([*dict.fromkeys([*(position(s, places) for s in chosen), *places.values()])])
 
 
-def _note_missing(observed: Observed, plan: Plan, count: int, any_present: bool) -> None:
-    if not any_present:
+def _note_missing(observed: Observed, plan: Plan, written: int, present: int) -> None:
+    if not present:
         raise MarkovError("Every state is missing. Choose another column, or other missing values.")
-    if count and plan.choices.gaps == "steps":
-        observed.notes.append(f"At {counted(count, 'missing value')}, a step passes unseen.")
-    elif count:
-        observed.notes.append(f"Nothing is counted across {counted(count, 'missing value')}.")
-
-
-def _doubts(states: Sequence[str]) -> list[str]:
-    """Labels stay as typed, but some look like slips."""
-    known, doubts = set(states), []
-    if odd := list(filter(PERHAPS_MISSING.fullmatch, states)):
-        doubts.append(f"Not taken for missing: {listing(odd)}.")
-    if slips := [s for s in states if s.endswith((".", ".0")) and s.rsplit(".", 1)[0] in known]:
-        doubts.append(f"Kept apart {listing([slips[0], slips[0].rsplit('.', 1)[0]])}.")
-    return doubts
+    values = counted(written - present, "missing value")
+    if present < written and plan.choices.gaps == "steps":
+        observed.notes.append(f"At {values}, a step passes unseen.")
+    elif present < written:
+        observed.notes.append(f"Nothing is counted across {values}.")
