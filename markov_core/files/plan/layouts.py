@@ -70,9 +70,8 @@ def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
         _refuse_matrix(sample)
     cells = [] if choices.binned or choices.every else path_options(sample, columns)
     sure = [option for option in cells if option.plain]
-    if sample.size == 1 and len(sample.spare) > max(
-        table.width * columns[0].headed, 1
-    ):  # One line.
+    line = sample.size == 1 and len(sample.spare) > max(table.width * columns[0].headed, 1)
+    if line or (sample.state and not headed and len(set(map(len, table.rows))) > 1):
         return [o for o in sure if o.keywords["layout"] == "paths"] or [
             option_of("wide", columns[:1])
         ]

@@ -32,9 +32,9 @@ def named_subjects(sample: Sample, free: Columns) -> list[Column]:
     found = [c for c in without(free, *period_groups(free)) if headers.names_subject(c)]
     found = [c for c in found if c.kind not in ("date", "clock")]
     found = [c for c in found if not c.words <= headers.COUNTER or sample.in_runs(c)]
-    first, second = (*sample.table.filled, None)[:2]
-    if second and not second.headed and first in free and not headers.is_temporal(first):
-        counts = second.kind != "text" and sample.share(first, second) == 1 and len(free) > 2
+    first, *second = sample.table.filled[:2]
+    if second and not first.headed and first in free and not headers.is_temporal(first):
+        counts = second[0].kind != "text" and sample.share(first, *second) == 1 and len(free) > 2
         runs = first.kind == "integer" and sample.in_runs(first) and len(free) < 4
         found = [first] * (runs or (counts and sample.share(first) < 0.6))
     found = [
@@ -105,7 +105,8 @@ def subject(sample: Sample) -> Question | None:
     rest = without(sample.unmirrored([*sample.state, *sample.free]), sample.state, ids)
     times = time_options(sample, rest, ids[:1]) if ids else named_times(sample, rest, ())
     time = sample.time or next(iter(times), [])
-    if not (ids or sample.time) and len(time) == 2 and not unit_of(time[0]):
+    counters = len(time) == 2 and time[0].kind == "integer" and not unit_of(time[1])
+    if counters and not (ids or sample.time):
         time = time[1:]  # In trial and step, the first says whose rows they are.
     others = [c for c in without(rest, time) if c.kind in ("integer", "text") and c.distinct > 1]
     others = [c for c in others if not (c.unique or c.words & headers.MEASURE or is_mark(c))]
@@ -189,7 +190,7 @@ def _unnamed(sample: Sample, others: Columns, time: Columns) -> dict[Columns, bo
     ways += [()] * (not tied and not ids and bool(time or not keys))
     for at, who in enumerate(others):
         ways += [(who,), *_divided(sample, [who], without(others, [who]) * (at < 4), times[who])]
-    sure = [c for c in keys if tied and (c.numbered or c.words & headers.PLACE)]
+    sure = [c for c in keys if tied and (c in ids or c.words & headers.PLACE)]
     sure = sure or [c for c in others if c.numbered and not c.at and not tied]
     return {way: way[:1] == tuple(sure) == tuple(others[:1]) != () for way in [*ways, ()]}
 

@@ -11,6 +11,7 @@ from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.files.table.words import words
 from markov_core.files.times.clocks import unit_of
+from markov_core.files.times.names import DATE
 from markov_core.files.times.period_labels import period_number
 
 _PARTS = ("year", "quarter", "month", "week", "day", "clock", "hour", "minute", "second")
@@ -33,7 +34,7 @@ def named_times(sample: Sample, free: Columns, who: Columns) -> list[Columns]:
     ways: list[Columns] = [[date, *of_day * (":" not in date.cells[0])] for date in dates]
     ways += [parts] * (len(parts) > 1 and not (dates and parts == of_day))
     counts = [c for c in without(timely, *ways) if c.kind != "date" and not c.calendar]
-    counts = [c for c in counts if c.kind != "text" or c.numbered or c.words & headers.DATE]
+    counts = [c for c in counts if c.kind != "text" or c.numbered or c.words & DATE]
     ways += [
         [c] for c in counts if not c.years or c.unique or not c.header or c.words & headers.TIME
     ]

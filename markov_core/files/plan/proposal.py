@@ -25,15 +25,11 @@ MAX_OPTIONS = 24
 
 Steps = Sequence[Callable[[Sample], Question | None]]
 _STEPS: Steps = (
-    *(
-        layouts.layout,
-        paths.step_mark,
-        logs.subject,
-        ordering.time,
-        ordering.direction,
-    ),
+    *(layouts.layout, paths.step_mark),
+    *(logs.subject, ordering.time, ordering.direction),
     *(spells.starts_and_stops, ordering.ties, spells.until, spells.run_lengths, tallies.tallies),
-    *(values.bins, values.odd_cells, values.slips, panels.rows, values.spellings),
+    *(values.bins, values.words_among_numbers, values.missing_values, values.slips),
+    *(panels.rows, values.spellings),
 )
 _ANSWERS = (
     *(("layout", "state"), ("outcomes", "weight", "total"), ("missing", "recode")),

@@ -8,6 +8,7 @@ from markov_core.files.plan.sample import Option, Question, Sample, spoken
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.files.times.clocks import unit_of
+from markov_core.files.times.names import LENGTH
 
 
 def is_mark(column: Column) -> bool:
@@ -109,13 +110,13 @@ def run_lengths(sample: Sample) -> Question | None:
             if len(set(steps)) > 1 and np.array_equal(sample.numbers(c)[before], steps)
         ]
     elif 20 * np.sum(states[before] == states[after]) > len(before):
-        lengths = [column for column in lengths if column.words & headers.LENGTH]
+        lengths = [column for column in lengths if column.words & LENGTH]
     else:  # No state follows itself.
         lengths = [
             c
             for c in lengths
             if not sample.fixed(c, *subject)
-            and (not c.unique or c.words & (headers.LENGTH | headers.COUNT))
+            and (not c.unique or c.words & (LENGTH | headers.COUNT))
         ]
     if len(before) < 3 or not lengths:
         return None

@@ -86,59 +86,60 @@ def _stray_numbers(cells: set[str]) -> list[str]:
     return sorted(codes) * all(not scale[0] - 1 <= int(code) <= scale[-1] + 1 for code in codes)
 
 
-def odd_cells(sample: Sample) -> Question | None:
-    """Signs that may stand for a missing value, and missing values that may be states."""
-    choices, state, cells, marks = (
-        sample.choices,
-        sample.state[0],
-        _cells(sample),
-        [*sample.missing.marks],
-    )
-    cells -= {"%"} if sample.table.separator == " " and state.at == 0 else set()  # A comment.
+def _missing_or(sample: Sample, cells: list[str], rival: Option) -> list[Option]:
+    marks = [*sample.missing.marks, *cells]
+    plain = bool(cells) and set(cells) <= _SURELY_MISSING
+    return [Option({"missing": marks}, "It is missing", plain), rival]
 
-    def ask(text: str, odd: list[str], rival: Option) -> Question:
-        plain = bool(odd) and set(odd) <= _SURELY_MISSING
-        options = [Option({"missing": [*marks, *odd]}, "It is missing", plain), rival]
-        return Question(text, options if odd else options[::-1])
 
-    if choices.binned:
-        if not 0 < len(texts := sorted(c for c in cells if not is_number(c))) <= 3 < len(cells):
-            return None
-        naught = Option({"recode": sample.recoded | dict.fromkeys(texts, "0")}, "It is 0")
-        return ask(f"{listing(texts)} is not a number. What does it stand for?", texts, naught)
-    if choices.missing is not None:
+def words_among_numbers(sample: Sample) -> Question | None:
+    cells = _cells(sample) if sample.choices.binned else set()
+    if not 0 < len(words := sorted(c for c in cells if not is_number(c))) <= 3 < len(cells):
         return None
-    paths = [cell.lower().split(choices.mark) for cell in state.counts if sample.layout == "paths"]
-    ends = {p[-1].strip() for p in paths if p[1:]} - {
-        step.strip() for p in paths for step in p[:-1]
-    }
-    if lost := [mark for mark in marks if mark.lower() in ends]:
-        kept = Option(
-            {"missing": [m for m in marks if m not in lost]}, "It is how they ended", "null" in lost
-        )
-        return ask(f"Some paths end in {listing(lost)}. What does it mean?", [], kept)
-    letters = sample.layout == "letters"
-    odd = sorted(
-        c for c in cells if (not c.isalnum() if letters else states.PERHAPS_MISSING.fullmatch(c))
-    )
-    odd += [] if letters else _stray_numbers(cells - set(odd))
-    if (
-        odd
-        and len(cells) > len(odd) + letters
-        and all(any(map(str.isalnum, c)) for c in cells - set(odd))
-    ):
+    naught = Option({"recode": sample.recoded | dict.fromkeys(words, "0")}, "It is 0")
+    text = f"{listing(words)} is not a number. What does it stand for?"
+    return Question(text, _missing_or(sample, words, naught))
+
+
+def missing_values(sample: Sample) -> Question | None:
+    """Signs that may stand for a missing value, and missing values that may be states."""
+    if sample.choices.missing is not None or sample.choices.binned:
+        return None
+    state, cells, marks = sample.state[0], _cells(sample), [*sample.missing.marks]
+    if lost := _ending_only(sample, marks) if sample.layout == "paths" else []:
+        rest = [mark for mark in marks if mark not in lost]
+        ending = Option({"missing": rest}, "It is how they ended", "null" in lost)
+        text = f"Some paths end in {listing(lost)}. What does it mean?"
+        return Question(text, _missing_or(sample, [], ending)[::-1])
+    if odd := _odd(sample, cells):
         text = f"Does {listing(odd, joiner='or')} stand for a missing value?"
-        return ask(text, odd, Option({"missing": marks}, "It is a state"))
-    blanks, eventful = state.typed.count(""), len(cells) == 1 or state.words & {"event", "events"}
-    often = (
-        5 * blanks > sample.size if eventful else blanks > max(state.counts.values(), default=0) > 1
-    )
-    if sample.layout == "long" and often and cells and "" not in sample.recoded:
-        nothing = Option(
-            {"recode": sample.recoded | {"": "none"}}, "Nothing happened: it is a state"
-        )
-        return ask(f"What does an empty cell of {spoken(state)} mean?", [], nothing)
+        return Question(text, _missing_or(sample, odd, Option({"missing": marks}, "It is a state")))
+    eventful = len(cells) == 1 or state.words & {"event", "events"}
+    often = 5 * state.typed.count("") > sample.size and "" not in sample.recoded
+    if sample.layout == "long" and eventful and often:
+        nothing = Option({"recode": sample.recoded | {"": "none"}}, "Nothing happened: a state")
+        text = f"What does an empty cell of {spoken(state)} mean?"
+        return Question(text, _missing_or(sample, [], nothing)[::-1])
     return None
+
+
+def _ending_only(sample: Sample, marks: list[str]) -> list[str]:
+    paths = [cell.lower().split(sample.choices.mark) for cell in sample.state[0].counts]
+    inner = {step.strip() for path in paths for step in path[:-1]}
+    ends = {path[-1].strip() for path in paths if len(path) > 1}
+    return [mark for mark in marks if mark.lower() in ends - inner]
+
+
+def _odd(sample: Sample, cells: set[str]) -> list[str]:
+    """Signs and codes among states that are otherwise words, letters or numbers."""
+    if sample.layout == "letters":
+        odd = sorted(cell for cell in cells if not cell.isalnum())
+        return odd if len(cells) > len(odd) + 1 else []
+    comment = {"%"} if sample.table.separator == " " and sample.state[0].at == 0 else set()
+    odd = sorted(filter(states.PERHAPS_MISSING.fullmatch, cells - comment))
+    rest = cells.difference(odd, comment)
+    plain = rest and all(any(map(str.isalnum, cell)) for cell in rest)
+    return odd + _stray_numbers(rest) if plain else []
 
 
 def slips(sample: Sample) -> Question | None:

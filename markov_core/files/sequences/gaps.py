@@ -66,8 +66,8 @@ def mark_gaps(observed: Observed, times: Floats, wanted: bool | str | None, peri
     step = float(np.quantile(moving, 0.25, method="lower"))
     ratios = moving / step
     even, short = np.mean(abs(ratios - 1) <= _TOLERANCE), np.mean(ratios < 1 - _TOLERANCE)
-    regular = even >= _usual_share_needed(step, periodic, observed) and short <= 0.1
-    regular = bool(regular and 4 * ties <= len(moving))
+    needed = _usual_share_needed(step, periodic, observed)
+    regular = bool(even >= needed and short <= 0.1 and 4 * ties <= len(moving))
     if wanted == "steps" and not ties and (step > 1 or not observed.dated):
         # Readings on a grid are a series however many are lost. Any clock has a grid of seconds.
         on_grid = abs(ratios - ratios.round().clip(1)).max() <= _TOLERANCE
@@ -121,7 +121,7 @@ def _insert_gaps(observed: Observed, times: Floats, step: float, room: int) -> N
     if week:
         shifts = (np.busday_offset(days[rows], later, "backward", week) - days[rows]).astype(float)
     elif months:
-        month = _days(times[rows]).astype("M8[M]")
+        month = _days(times[rows] + DAY).astype("M8[M]")  # A last day stays the last.
         shifts = ((month + later * months).astype("M8[D]") - month.astype("M8[D]")).astype(float)
     else:
         shifts = (times[rows + 1] - times[rows]) * later / spans[rows] / DAY

@@ -32,12 +32,14 @@ def from_log(rows: Gathered, plan: Plan) -> Observed:
         _split_at_blanks(observed, plan)
     keys = [rows.array(at) for at in range(len(rows.clocks))]
     keys[:] = keys if width == 1 else [key.repeat(width) for key in keys]
-    order = _sort(observed, _subjects(observed, rows, plan), keys, plan)
-    if order is not None:
+    who = _subjects(observed, rows, plan)
+    order: Any = slice(None)
+    if who is not None or keys:
+        order = _sort(observed, who, keys, plan)
         order //= width
         unbroken = len(lines) == lines[-1] - lines[0] + 1
         observed.lines = order + lines[0] if unbroken else lines[order]  # The sum is far quicker.
-    order = slice(None) if order is None else order
+    del codes, who
     observed.ends = rows.array(plan.until[0])[order] if plan.until else None
     observed.ranks = rows.array("rank")[order] if plan.ranking else None
     set_clock(observed, plan, rows.clocks)
@@ -110,10 +112,8 @@ def _respelled(ids: Texts, codes: Ints, plan: Plan, notes: list[str]) -> tuple[T
     return pa.array(order, pa.string()), renamed(codes, ids, spelled.states, order)
 
 
-def _sort(observed: Observed, who: Ints | None, keys: list[Floats], plan: Plan) -> Ints | None:
-    """Put the observations in order, and return the places that they had, if they moved."""
-    if who is None and not keys:
-        return None
+def _sort(observed: Observed, who: Ints | None, keys: list[Floats], plan: Plan) -> Ints:
+    """Put the observations in order, and return the places that they had."""
     timed, size = bool(keys), len(observed.codes)
     times = keys.pop(0) if timed else np.zeros(size)
     who = np.zeros(size, np.int32) if who is None else who

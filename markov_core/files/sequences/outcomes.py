@@ -50,7 +50,7 @@ def end_paths(observed: Observed, rows: Gathered, plan: Plan) -> None:
         counts = np.column_stack([counts, lost])
     outcomes = [*names(plan.outcomes), f"not {' or '.join(names(plan.outcomes))}"]
     which, endings = np.nonzero(counts)
-    observed.note_on(~counts.any(axis=1), "path", "Left out {} with no outcome")
+    observed.note_on(counts.sum(axis=1) == 0, "path", "Left out {} with no outcome")
     observed.keep(which)
     observed.weights = counts[which, endings]
     return _set_endings(observed, outcomes, endings)

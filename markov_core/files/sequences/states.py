@@ -62,14 +62,14 @@ def _binned(observed: Observed, texts: Texts, plan: Plan) -> tuple[str, ...]:
     mark = plan.choices.decimal or decimal_mark(some, plan.table.separator)
     observed.found["decimal"] = mark
     observed.values = np.append(read_numbers(texts, mark, plan.missing), np.nan)[observed.codes]
-    present = np.count_nonzero(~np.isnan(observed.values))
-    _note_missing(observed, plan, np.count_nonzero(observed.codes >= 0), present)
+    present = int(np.count_nonzero(~np.isnan(observed.values)))
+    _note_missing(observed, plan, int(np.count_nonzero(observed.codes >= 0)), present)
     states, observed.codes = bin_numbers(observed, observed.values, plan)
     return states
 
 
 def _named(observed: Observed, texts: Texts, plan: Plan) -> tuple[str, ...]:
-    written = np.count_nonzero(observed.codes >= 0)
+    written = int(np.count_nonzero(observed.codes >= 0))
     texts, _ = identified(texts, observed.codes, plan.missing)
     _check_size(len(texts), 3 * MAX_STATES, plan)
     seen = {cell: count for cell, count in tally(texts, observed.codes).items() if count}
