@@ -81,6 +81,12 @@ def listing(
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def check_choice(value: object, choices: Collection[str], noun: str) -> None:
+    if not isinstance(value, str) or value not in choices:
+        known = listing(choices, joiner="or")
+        raise MarkovError(f"There is no {noun} {quoted(value)}. Choose {known}.")
+
+
 def counted(count: float, noun: str, plural: str | None = None) -> str:
     """A count with its noun.
 

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sized
 from typing import Any
 
 import numpy as np
 
-from markov_core.errors import MarkovError, listing, quoted
+from markov_core.errors import MarkovError, counted, listing, quoted
 
 _DIGITS = re.compile(r"([0-9]{1,30})")
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
@@ -58,6 +58,14 @@ def distinct_labels(values: object, noun: str = "state") -> tuple[str, ...]:
         repeated = Counter(names).most_common(1)[0][0]
         raise MarkovError(f"Two {noun}s are named {quoted(repeated)}. Rename one of them.")
     return names
+
+
+def check_one_each(names: Sized, count: int, noun: str) -> None:
+    if len(names) != count:
+        raise MarkovError(
+            f"There are {counted(len(names), 'name')} for {counted(count, noun)}. "
+            f"Give one name for each {noun}."
+        )
 
 
 class NumberedPositions(Mapping[str, int]):

@@ -5,16 +5,17 @@ from fractions import Fraction
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy import sparse
 
 from markov_core.chain.analysis import hitting
 from markov_core.chain.transitions import (
     MAX_EXACT_STATES,
     Transitions,
     entries_of,
+    names_of,
     start_distribution,
     state_mask,
 )
+from markov_core.chain.validation import divided_rows
 from markov_core.errors import MarkovError, quoted
 from markov_core.linalg.graph import reaching
 from markov_core.linalg.matrices import (
@@ -24,7 +25,6 @@ from markov_core.linalg.matrices import (
     from_edges,
     full,
     indicator,
-    is_dense,
     is_exact,
     mass_into,
     submatrix,
@@ -33,7 +33,7 @@ from markov_core.linalg.matrices import (
 )
 from markov_core.probabilities import parse_number
 
-_Chain = TypeVar("_Chain", bound=Transitions)
+Chain = TypeVar("Chain", bound=Transitions)
 
 
 def best_entries(chain: Transitions) -> Matrix:
@@ -46,18 +46,16 @@ def normalised_rows(matrix: Matrix) -> Matrix:
     totals = matrix.sum(axis=1)
     empty = totals == 0
     totals[empty] = 1
-    if is_dense(matrix):
-        return with_absorbing(matrix / totals[:, None], empty)
-    return with_absorbing(sparse.csr_array(matrix / totals[:, None]), empty)
+    return with_absorbing(divided_rows(matrix, totals), empty)
 
 
-def remade(chain: _Chain, matrix: Matrix, states: Sequence[str] | None = None) -> _Chain:
+def remade(chain: Chain, matrix: Matrix, states: Sequence[str] | None = None) -> Chain:
     """A chain of the same kind and unit with these entries. Among rates the diagonal is ignored."""
     entries = without_loops(matrix) if chain.is_continuous else matrix
     return of_entries(type(chain), entries, states or chain.states, chain.unit)
 
 
-def of_entries(kind: type[_Chain], entries: Any, states: Sequence[str], unit: str | None) -> _Chain:
+def of_entries(kind: type[Chain], entries: Any, states: Sequence[str], unit: str | None) -> Chain:
     """Like `kind(...)`, but the entries may be formulas, which a valid chain gave."""
     if not (is_exact(entries) and any(getattr(e, "is_formula", False) for e in entries.flat)):
         return kind(entries, states, unit)
@@ -72,7 +70,7 @@ def _share(value: object, name: str, like: Matrix) -> Any:
     return share if is_exact(like) else float(share)
 
 
-def absorbed_at(chain: _Chain, states: object) -> _Chain:
+def absorbed_at(chain: Chain, states: object) -> Chain:
     """The stopped chain: it stays for ever in the first of these states that it reaches.
 
     Args:
@@ -91,7 +89,7 @@ def jump_matrix(chain: Transitions) -> Matrix:
     return normalised_rows(without_loops(best_entries(chain)))
 
 
-def conditioned(chain: _Chain, targets: object) -> _Chain:
+def conditioned(chain: Chain, targets: object) -> Chain:
     """The chain as seen on the runs that reach a target: P(i, j) h(j) / h(i).
 
     Here h is the chance of reaching a target (Doob's transform; Levin and Peres, *Markov Chains
@@ -112,13 +110,12 @@ def conditioned(chain: _Chain, targets: object) -> _Chain:
         tilted = hitting.doob_transform(with_absorbing(matrix, stops), goal)
     except MarkovError:  # The fractions are too long.
         tilted = hitting.doob_transform(with_absorbing(chain.entries(), stops), goal)
-    kept = np.flatnonzero(reaching(matrix, goal))
-    tilted = submatrix(tilted, kept)
-    names = [chain.states[at] for at in kept]
+    kept = reaching(matrix, goal)
+    tilted, names = submatrix(tilted, np.flatnonzero(kept)), names_of(chain, kept)
     return remade(chain, tilted if chain.is_continuous else normalised_rows(tilted), names)
 
 
-def lazy(chain: _Chain, stay: object = Fraction(1, 2)) -> _Chain:
+def lazy(chain: Chain, stay: object = Fraction(1, 2)) -> Chain:
     """The chain that first tosses a coin to stay put: stay × I + (1 − stay) × P.
 
     It has the same stationary distributions and no period (Levin and Peres, section 1.3).
@@ -137,11 +134,11 @@ def lazy(chain: _Chain, stay: object = Fraction(1, 2)) -> _Chain:
 
 
 def damped(
-    chain: _Chain,
+    chain: Chain,
     damping: object = 0.85,
     restart: object = None,
     dead_ends: object = (),
-) -> _Chain:
+) -> Chain:
     """The random surfer's chain, whose stationary distribution is PageRank: d P + (1 − d) 1 v.
 
     See Brin and Page, "The anatomy of a large-scale hypertextual Web search engine" (1998).
@@ -166,7 +163,7 @@ def damped(
     return remade(chain, follows * matrix + (1 - follows) * landing)
 
 
-def within(chain: _Chain, closed_class: Sequence[str]) -> _Chain:
+def within(chain: Chain, closed_class: Sequence[str]) -> Chain:
     """A closed class as a chain of its own: the only place where there is long-run flow."""
     if len(closed_class) == len(chain):
         return chain

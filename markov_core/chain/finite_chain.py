@@ -1,5 +1,7 @@
 """The questions that are asked in the same words in discrete and in continuous time."""
 
+import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
@@ -16,7 +18,8 @@ from markov_core.chain.analysis import (
 from markov_core.chain.analysis import classes as structure
 from markov_core.chain.analysis import stationary as long_run
 from markov_core.chain.analysis.probability import events, questions
-from markov_core.chain.transitions import Transitions, state_series
+from markov_core.chain.transitions import Transitions, state_series, time_series
+from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.linalg.matrices import Matrix
 from markov_core.numerics import Bools
 
@@ -32,10 +35,6 @@ class FiniteChain(Transitions):
     A `start` is a state, or one probability a state. With `exact=True`, a chain given as text,
     fractions or counts answers in fractions. A finite time beyond floats is given as `TOO_LARGE`.
     """
-
-    @property
-    def _clock(self) -> str:
-        return "time" if self.is_continuous else "steps"
 
     def _repr_html_(self) -> str:
         from markov_core.plots.notebook import chain_html
@@ -131,6 +130,17 @@ class FiniteChain(Transitions):
         """
         return state_series(self, long_run.limit(self, start, exact), "long run")
 
+    spectral_gap: Callable[..., float]
+
+    def relaxation_time(self) -> float:
+        """1 over the spectral gap.
+
+        >>> from markov_core import example
+        >>> round(example("Weather").relaxation_time(), 4)
+        1.3333
+        """
+        return min(1 / gap, TOO_LARGE) if (gap := self.spectral_gap()) else math.inf
+
     # Will it get there, and when?
 
     def hitting_probabilities(
@@ -151,9 +161,8 @@ class FiniteChain(Transitions):
         """
         goal = hitting.target_mask(self, targets)
         avoided = hitting.avoided_mask(self, avoid, goal)
-        return state_series(
-            self, hitting.hitting_probabilities(self.entries(exact), goal, avoided), "probability"
-        )
+        chances = hitting.hitting_probabilities(self.entries(exact), goal, avoided)
+        return state_series(self, chances, "probability")
 
     def hitting_times(
         self, targets: object, *, given_arrival: bool = False, exact: bool = False
@@ -171,9 +180,8 @@ class FiniteChain(Transitions):
         >>> example("Weather").hitting_times("snow", exact=True)["rain"]
         Fraction(10, 3)
         """
-        return state_series(
-            self, hitting.hitting_times(*self._aim(targets, given_arrival, exact)), self._clock
-        )
+        matrix, goal = self._towards(targets, given_arrival, exact)
+        return time_series(self, hitting.hitting_times(matrix, goal))
 
     def hitting_variances(
         self, targets: object, *, given_arrival: bool = False, exact: bool = False
@@ -187,58 +195,22 @@ class FiniteChain(Transitions):
         >>> example("Gambler's ruin").hitting_variances([0, 4], exact=True)["2"]
         Fraction(8, 1)
         """
-        _, variances = hitting.hitting_moments(
-            *self._aim(targets, given_arrival, exact), self.is_continuous
-        )
+        matrix, goal = self._towards(targets, given_arrival, exact)
+        _, variances = hitting.hitting_moments(matrix, goal, self.is_continuous)
         return state_series(self, variances, "variance")
 
-    def _aim(self, targets: object, given_arrival: bool, exact: bool) -> tuple[Matrix, Bools]:
+    def _towards(self, targets: object, given_arrival: bool, exact: bool) -> tuple[Matrix, Bools]:
         matrix, goal = self.entries(exact), hitting.target_mask(self, targets)
         return hitting.doob_transform(matrix, goal) if given_arrival else matrix, goal
 
-    def fewest_steps(self, targets: object) -> Series:
-        """From each state, the length of the shortest path to one of the `targets`.
-
-        >>> from markov_core import example
-        >>> example("Gambler's ruin").fewest_steps(4).tolist()
-        [inf, 3.0, 2.0, 1.0, 0.0]
-        """
-        return state_series(self, first_passage.fewest_steps(self, targets), "steps")
-
+    fewest_steps = first_passage.fewest_steps
+    hitting_quantiles = first_passage.hitting_quantiles
     passage_times = mean_passage.passage_times
-
-    def return_times(self, *, exact: bool = False) -> Series:
-        """The mean time from one entry into a state to the next: 1 / π, by Kac's theorem.
-
-        A step in place counts as an entry. A transient state's time is infinite.
-
-        >>> from markov_core import example
-        >>> example("Weather").return_times().round(4).tolist()
-        [2.5, 5.0, 2.5]
-        """
-        return state_series(self, mean_passage.return_times(self, exact), self._clock)
-
-    def spell_lengths(self, *, exact: bool = False) -> Series:
-        """The mean length of a stay in each state: 1 over the chance, or the rate, of leaving.
-
-        >>> from markov_core import example
-        >>> example("Weather").spell_lengths().tolist()
-        [2.0, 1.0, 2.0]
-        """
-        return state_series(self, mean_passage.spell_lengths(self, exact), self._clock)
-
+    return_times = mean_passage.return_times
+    spell_lengths = mean_passage.spell_lengths
     kemeny_constant = mean_passage.kemeny_constant
     absorption_probabilities = absorption.absorption_probabilities
-
-    def absorption_times(self, *, exact: bool = False) -> Series:
-        """From each state, the mean time until the chain is in a closed class: t = N 1.
-
-        >>> from markov_core import example
-        >>> example("Gambler's ruin").absorption_times().round(4).tolist()
-        [0.0, 3.0, 4.0, 3.0, 0.0]
-        """
-        return state_series(self, absorption.times(self, exact), self._clock)
-
+    absorption_times = absorption.absorption_times
     expected_visits = absorption.expected_visits
 
     # What is it worth?

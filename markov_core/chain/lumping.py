@@ -1,15 +1,14 @@
 """Merging states, and whether the result is still a Markov chain."""
 
 from collections.abc import Mapping
-from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.stationary import stationary_by_class
-from markov_core.chain.derived import best_entries, remade
+from markov_core.chain.derived import Chain, best_entries, remade
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, quoted
 from markov_core.labels import distinct_labels
@@ -21,36 +20,12 @@ from markov_core.probabilities import format_cell, format_number
 LUMPING_TOLERANCE = 1e-9
 """The relative difference between two rows that floating-point entries may explain."""
 
-_Chain = TypeVar("_Chain", bound=Transitions)
 
+def partition(chain: Transitions, groups: object) -> tuple[tuple[str, ...], Ints]:
+    """The new names, and each state's place among them.
 
-class Conflict(NamedTuple):
-    """Two merged states that enter one group with different probabilities."""
-
-    states: tuple[str, str]
-    group: str
-    chances: tuple[Any, Any]
-    measure: str
-    """What those are: "probability" or "rate"."""
-
-    def __str__(self) -> str:
-        one, other = (
-            format_cell(chance) if isinstance(chance, Fraction) else format_number(chance, 10)
-            for chance in self.chances
-        )
-        return (
-            f"row {quoted(self.states[0])} goes to {quoted(self.group)} with {self.measure} {one}, "
-            f"but row {quoted(self.states[1])} with {other}"
-        )
-
-
-class Partition(NamedTuple):
-    names: tuple[str, ...]
-    of_state: Ints
-
-
-def partition(chain: Transitions, groups: object) -> Partition:
-    """The groups take the places of their first states; a state in no group stays as it is."""
+    The groups take the places of their first states; a state in no group stays as it is.
+    """
     if not isinstance(groups, Mapping):
         raise MarkovError('Give the groups as a dictionary, such as {"low": ["0", "1"]}.')
     named, owner = distinct_labels(groups.keys(), "group"), np.full(len(chain), -1)
@@ -69,7 +44,7 @@ def partition(chain: Transitions, groups: object) -> Partition:
     leaders, names = np.arange(len(chain)), np.array(chain.states, dtype=object)
     leaders[grouped], names[slots] = slots[owner[grouped]], named
     kept = np.union1d(alone, slots)
-    return Partition(distinct_labels(names[kept]), np.searchsorted(kept, leaders))
+    return distinct_labels(names[kept]), np.searchsorted(kept, leaders)
 
 
 def _summed_rows(matrix: Matrix, of_state: Ints, weights: Numbers) -> Matrix:
@@ -97,13 +72,11 @@ def _differences(entering: Matrix, of_state: Ints) -> tuple[Ints, Ints, Ints]:
     firsts = np.unique(of_state, return_index=True)[1]
     usual = entering[firsts[of_state]]
     if is_exact(entering):
-        rows, columns, _ = edges(entering != usual)
-    else:
-        rows, columns, _ = edges(abs(entering - usual) > LUMPING_TOLERANCE * (entering + usual))
-    return firsts, rows, columns
+        return firsts, *edges(entering != usual)[:2]
+    return firsts, *edges(abs(entering - usual) > LUMPING_TOLERANCE * (entering + usual))[:2]
 
 
-def conflict(chain: Transitions, groups: object) -> Conflict | None:
+def conflict(chain: Transitions, groups: object) -> str | None:
     """Two rows that keep the merged process from being Markov from every start, if any do."""
     names, of_state = partition(chain, groups)
     entering = _into_groups(chain, of_state)
@@ -111,12 +84,18 @@ def conflict(chain: Transitions, groups: object) -> Conflict | None:
     if not rows.size:
         return None
     one, other, group = firsts[of_state[rows[0]]], rows[0], columns[0]
-    chances = entering[one, group], entering[other, group]
+    first, second = (
+        format_cell(chance) if is_exact(entering) else format_number(chance, 10)
+        for chance in (entering[one, group], entering[other, group])
+    )
     measure = "rate" if chain.is_continuous else "probability"
-    return Conflict((chain.states[one], chain.states[other]), names[group], chances, measure)
+    return (
+        f"row {quoted(chain.states[one])} goes to {quoted(names[group])} with {measure} {first}, "
+        f"but row {quoted(chain.states[other])} with {second}"
+    )
 
 
-def lumped(chain: _Chain, groups: Mapping[Any, object], *, weighted: bool = False) -> _Chain:
+def lumped(chain: Chain, groups: Mapping[Any, object], *, weighted: bool = False) -> Chain:
     """The chain with each group of states merged into one.
 
     The merged process is Markov from every start exactly when the states of each group have the

@@ -152,14 +152,12 @@ class MarkovChain(FiniteChain):
 
     eigenvalues = mixing.eigenvalues
     spectral_gap = mixing.spectral_gap
-    relaxation_time = mixing.relaxation_time
     worst_distances = mixing.worst_distances
     mixing_time = mixing.mixing_time
 
     # Will it get there, and when?
 
     hitting_distribution = first_passage.hitting_distribution
-    hitting_quantiles = first_passage.hitting_quantiles
 
     # How likely is this run?
 

@@ -316,3 +316,12 @@ def entries_of(chain: Transitions) -> Entries:
     columns, values = chain.sparse.indices.tolist(), chain.sparse.data.tolist()
     spans = pairwise(chain.sparse.indptr.tolist())
     return [dict(zip(columns[first:end], values[first:end], strict=True)) for first, end in spans]
+
+
+def time_series(chain: Transitions, times: Numbers) -> "pd.Series[Any]":
+    """A length of time by state."""
+    return state_series(chain, times, "time" if chain.is_continuous else "steps")
+
+
+def names_of(chain: Transitions, chosen: Bools) -> list[str]:
+    return [chain.states[at] for at in np.flatnonzero(chosen)]

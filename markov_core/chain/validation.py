@@ -12,7 +12,14 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.errors import MarkovError, counted, quoted
-from markov_core.labels import check_ordered, distinct_labels, is_list, names_one, position
+from markov_core.labels import (
+    check_one_each,
+    check_ordered,
+    distinct_labels,
+    is_list,
+    names_one,
+    position,
+)
 from markov_core.linalg.matrices import is_dense
 from markov_core.numerics import Floats, frozen
 from markov_core.probabilities import format_number, parse_probability
@@ -58,11 +65,7 @@ def square_table(matrix: Any, states: Iterable[object] | None) -> tuple[Any, Nam
             "Give it one row and one column for each state."
         )
     names = range(rows) if named is None else named
-    if len(names) != rows:
-        raise MarkovError(
-            f"There are {counted(len(names), 'name')} for {counted(rows, 'row')}. "
-            "Give one name for each state."
-        )
+    check_one_each(names, rows, "row")
     return table, names
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple, cast
 import numpy as np
 import pandas as pd
 
+from markov_core.chain.analysis.classes import is_absorbing
 from markov_core.chain.simulation.sampler import Sampler, generator, pick, sampler_of
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import whole_number
@@ -41,16 +42,11 @@ def walk(
     seed: Seed = None,
     stop_on_absorption: bool = False,
 ) -> pd.Categorical:
-    """The `steps + 1` states of a walk from a state or mixture; by default from the first state.
-
-    A walk stopped by absorption ends with one step from the absorbing state to itself, so that a
-    fit sees that state's row.
-    """
+    """The `steps + 1` states of a walk from a state or mixture. See `MarkovChain.walk`."""
     steps = whole_number(steps, "The number of steps", most=MAX_STEPS)
     shares = chain.start_vector(chain.states[0] if start is None else start)
-    sampler = sampler_of(chain.sparse)
-    stops = _traps(sampler) if stop_on_absorption else None
-    codes = walk_codes(sampler, shares, steps, generator(seed), stops)
+    stops = is_absorbing(chain) if stop_on_absorption else None
+    codes = walk_codes(sampler_of(chain.sparse), shares, steps, generator(seed), stops)
     return cast("pd.Categorical", pd.Categorical.from_codes(codes, chain.index, validate=False))
 
 
@@ -104,13 +100,6 @@ def explain_step(chain: Transitions, state: object, step: int, seed: int) -> Dra
     uniform = np.random.Generator(stream).random()
     _, outcomes, cumulative = sampler_of(chain.sparse[[chain.position(state)]])
     return Draw(uniform, outcomes, cumulative, int(np.searchsorted(cumulative, uniform, "right")))
-
-
-def _traps(sampler: Sampler) -> Bools:
-    """The rows whose only outcome is their own."""
-    offsets, outcomes, _ = sampler
-    traps: Bools = (np.diff(offsets) == 1) & (outcomes[offsets[:-1]] == np.arange(len(offsets) - 1))
-    return traps
 
 
 def _buckets(sampler: Sampler, steps: int) -> int:

@@ -68,14 +68,12 @@ class FundamentalMatrix:
             return values
         if is_exact(self.moves):
             return self._blocks.solve_left(values) if left else self._blocks.solve(values)
-        answer: Any = None
+        answer = None
         if self._dense_pays(values):
             answer = self._in_floats(values, left)
         elif size > ALWAYS_ELIMINATED_STATES and self._band[1] > _NARROW_BAND:
             answer = self._by_iteration(values, left)
-        if answer is None:
-            answer = self._sparse.solve_left(values) if left else self._sparse.solve(values)
-        return answer
+        return self._sparse.solve(values, left) if answer is None else answer
 
     def _dense_pays(self, values: Any) -> bool:
         size = len(self.leaving)

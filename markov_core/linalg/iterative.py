@@ -86,12 +86,9 @@ def iterative_solve(moves: Any, leaving: Floats, values: Floats, left: bool) -> 
     if not live.any():
         return answer
     jumps = sparse.diags_array(1 / pivots[live]) @ submatrix(moves, np.flatnonzero(live))
-    wanted, drain = (
-        values[live] / pivots[live],
-        ((leaving + mass_into(moves, ~live)) / pivots)[live],
-    )
-    found = _neumann_series(jumps, wanted)
-    if found is None:
+    wanted = values[live] / pivots[live]
+    if (found := _neumann_series(jumps, wanted)) is None:
+        drain = ((leaving + mass_into(moves, ~live)) / pivots)[live]
         found = _by_krylov(_System(jumps, None if left else drain), wanted)
     if found is None:
         return None

@@ -45,11 +45,6 @@ def to_csr(matrix: Matrix) -> sparse.csr_array:
     return sparse.csr_array((matrix[present], columns, offsets), matrix.shape, dtype=np.float64)
 
 
-def stored_count(matrix: Matrix) -> int:
-    """How many entries a product with a vector reads."""
-    return int(matrix.size if is_dense(matrix) else matrix.nnz)
-
-
 def full(shape: Any, value: int, like: Matrix) -> Numbers:
     return np.full(shape, Fraction(value) if is_exact(like) else float(value))
 
@@ -59,6 +54,10 @@ def indicator(chosen: Bools, like: Matrix) -> Numbers:
     if is_exact(like):
         return np.array([Fraction(0), Fraction(1)])[chosen.astype(int)]
     return chosen.astype(float)
+
+
+def identity(size: int, like: Matrix) -> Numbers:
+    return indicator(np.eye(size, dtype=bool), like)
 
 
 def edges(matrix: Matrix) -> tuple[Ints, Ints, Numbers]:

@@ -33,7 +33,7 @@ def power_series(
     return total
 
 
-@kernel()
+@kernel(lazy=True)
 def _summed(
     offsets: Ints,
     moves: tuple[Ints, Ints, Floats],

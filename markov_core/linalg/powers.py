@@ -7,15 +7,7 @@ from itertools import islice
 import numpy as np
 
 from markov_core.errors import MarkovError
-from markov_core.linalg.matrices import (
-    MAX_WORK,
-    Matrix,
-    Numbers,
-    dense,
-    is_exact,
-    rescaled,
-    stored_count,
-)
+from markov_core.linalg.matrices import MAX_WORK, Matrix, Numbers, dense, is_exact, rescaled
 from markov_core.numerics import Floats
 
 MAX_EXACT_STEPS = 1_000
@@ -32,7 +24,7 @@ _FLOAT_DIGITS = 56
 
 def step_work(matrix: Matrix) -> float:
     """The work of one product with a vector."""
-    return stored_count(matrix) + _CALL
+    return float(matrix.size + _CALL)
 
 
 def square_work(matrix: Matrix) -> float:
@@ -68,21 +60,21 @@ def advance(matrix: Matrix, shares: Numbers, steps: int) -> Numbers:
     """A distribution after this many steps, one at a time or by squaring, whichever is quicker."""
     if is_exact(matrix):
         check_exact_steps(matrix, steps)
-        return next(islice(stepping(matrix, shares), steps, None))
-    if squaring_pays(matrix, steps):
+    elif squaring_pays(matrix, steps):
         return matrix_power(matrix, steps, shares)
     return rescaled(next(islice(stepping(matrix, shares), steps, None)).copy())
 
 
 def squaring_pays(matrix: Matrix, steps: int) -> bool:
     """Whether squaring is quicker than single steps. It raises if both take too long."""
-    singly, by_squares = _works(matrix, steps)
+    singly, by_squares = works(matrix, steps)
     if min(singly, by_squares) > MAX_WORK:
         raise too_many_steps(matrix)
     return by_squares < singly
 
 
-def _works(matrix: Matrix, steps: int) -> tuple[float, float]:
+def works(matrix: Matrix, steps: int) -> tuple[float, float]:
+    """The work of so many steps: one at a time, and by squaring."""
     return steps * step_work(matrix), steps.bit_length() * square_work(matrix)
 
 

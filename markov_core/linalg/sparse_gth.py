@@ -33,15 +33,9 @@ class SparseElimination:
             self.pattern,
         )
 
-    def solve(self, values: ExtendedFloat | Floats) -> ExtendedFloat:
-        """N b, for a vector or for each column of a table."""
-        return self._solved(values, self.lower, self.upper)
-
-    def solve_left(self, values: ExtendedFloat | Floats) -> ExtendedFloat:
-        """b N, for a vector."""
-        return self._solved(values, self.upper, self.lower)
-
-    def _solved(self, values: ExtendedFloat | Floats, down: Any, up: Any) -> ExtendedFloat:
+    def solve(self, values: ExtendedFloat | Floats, left: bool) -> ExtendedFloat:
+        """N b, or b N if `left`, for a vector or for each column of a table."""
+        down, up = (self.upper, self.lower) if left else (self.lower, self.upper)
         given = extended(values).pairs
         columns = np.ascontiguousarray(given.reshape(len(given), -1)[self.order].T)
         for column in columns:

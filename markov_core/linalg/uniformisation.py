@@ -13,19 +13,14 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import scipy
 from scipy import sparse
 
 from markov_core.caching import cached_property
 from markov_core.errors import MarkovError
-from markov_core.linalg.matrices import (
-    MAX_WORK,
-    Matrix,
-    dense,
-    is_dense,
-    rescaled,
-    stored_count,
-    to_csr,
-)
+from markov_core.linalg.extended_float import TOO_LARGE
+from markov_core.linalg.matrices import MAX_WORK, Matrix, dense, is_dense, rescaled, to_csr
+from markov_core.linalg.power_series import power_series
 from markov_core.numerics import Floats
 
 _TRUNCATION = 1e-14
@@ -50,8 +45,6 @@ class Uniformised:
 
     def series(self, vector: Floats, weights: Floats, left: bool) -> Floats:
         """Σ wₖ Uᵏ v, or Σ wₖ v Uᵏ if `left`."""
-        from markov_core.linalg.power_series import power_series  # Small chains need no Numba.
-
         rates = to_csr(self.rates if left else self.rates.T)
         return power_series(rates, self.rate, 1 - self.leaving / self.rate, vector, weights)
 
@@ -72,7 +65,7 @@ def exponential(rates: Matrix, time: float) -> Floats:
     halvings = _halvings(clock, time)
     table = _short_exponential(clock, time, halvings)
     for _ in range(halvings):
-        table = _squared(table)
+        table = rescaled(table @ table)
     return table
 
 
@@ -96,17 +89,13 @@ def _short_exponential(clock: Uniformised, time: float, halvings: int) -> Floats
     return rescaled(table)
 
 
-def _squared(table: Floats) -> Floats:
-    return rescaled(table @ table)
-
-
 def _squaring_work(clock: Uniformised, time: float) -> float:
     return float((_halvings(clock, time) + 10) * clock.size**3 / 20)
 
 
 def _summing_work(clock: Uniformised, time: float) -> float:
     ticks = clock.rate * time
-    return (ticks + 10 * math.sqrt(ticks) + 30) * (stored_count(clock.rates) + 2 * clock.size)
+    return (ticks + 10 * math.sqrt(ticks) + 30) * int(clock.rates.size + 2 * clock.size)
 
 
 def work(rates: Matrix, time: float) -> float:
@@ -162,7 +151,7 @@ def integral(
         total = wait * values + moves @ total
     for _ in range(halvings):
         total = total + math.exp(-decay * span) * (total @ table if left else table @ total)
-        span, table = 2 * span, _squared(table)
+        span, table = 2 * span, rescaled(table @ table)
     return total
 
 
@@ -181,7 +170,21 @@ def poisson_weights(mean: float) -> Floats:
 def _waits(rate: float, time: float, decay: float) -> Floats:
     """The mean time before `time` that lies between ticks k and k + 1, discounted."""
     ticks, total = np.arange(len(poisson_weights(rate * time))), rate + decay
-    from scipy.special import gammainc  # It is slow to import.
+    return np.asarray(
+        (rate / total) ** ticks * scipy.special.gammainc(ticks + 1, total * time) / total
+    )
 
-    waits: Floats = (rate / total) ** ticks * gammainc(ticks + 1, total * time) / total
-    return waits
+
+def crossing_time(rising: Callable[[float], float], level: float, rates: Matrix) -> float:
+    """The time at which a rising function of P(t) reaches a level, by Brent's method."""
+    if rising(0) >= level:
+        return 0.0
+    early, late = 0.0, 1 / Uniformised(rates).rate
+    while rising(late) < level:
+        if late >= 1e200:
+            return TOO_LARGE
+        early, late = late, 4 * late
+    time = scipy.optimize.brentq(
+        lambda at: rising(at) - level, early, late, xtol=1e-300, rtol=1e-12, maxiter=2_000
+    )
+    return float(time)

@@ -187,3 +187,13 @@ def test_what_has_no_meaning_for_rates_is_refused():
     ):
         with pytest.raises(mc.MarkovError, match="rates"):
             ask()
+
+
+def test_a_time_may_name_its_unit_in_every_question():
+    chain = mc.ContinuousChain([[0, 2], [0, 0]], ["on", "off"], unit="year")
+    still_on = pytest.approx(np.exp(-1))
+    assert chain.probability({"6 months": "on"}, start="on") == still_on
+    assert chain.distribution(None, "6 months", given={0: "on"})["on"] == still_on
+    assert chain.history("on", "6 months")["on"].iloc[-1] == still_on
+    assert 1 - chain.hitting_distribution("off", "on", "6 months").sum() == still_on
+    assert 1 - 2 * chain.expected_rewards({"on": 1}, "6 months")["on"] == still_on

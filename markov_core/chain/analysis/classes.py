@@ -7,11 +7,12 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.caching import cached
-from markov_core.chain.continuous.rate_matrix import with_diagonal
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.conversion import to_frame
+from markov_core.chain.transitions import Transitions, names_of
 from markov_core.errors import MarkovError, counted, listing
 from markov_core.linalg import graph
-from markov_core.linalg.matrices import check_table, dense, edges
+from markov_core.linalg.matrices import check_table, edges
+from markov_core.numerics import Bools
 
 
 class CommunicatingClass(NamedTuple):
@@ -121,9 +122,12 @@ def absorbing_states(chain: Transitions) -> list[str]:
     >>> example("Gambler's ruin").absorbing_states()
     ['0', '4']
     """
-    found = components(chain)
-    lone = found.closed & (np.bincount(found.of_state) == 1)
-    return [chain.states[at] for at in np.flatnonzero(lone[found.of_state])]
+    return names_of(chain, is_absorbing(chain))
+
+
+def is_absorbing(chain: Transitions) -> Bools:
+    """For each state, whether every move from it is a loop."""
+    return np.asarray(np.diff(chain.sparse.indptr) == (chain.sparse.diagonal() > 0))
 
 
 def reachability(chain: Transitions) -> pd.DataFrame:
@@ -161,6 +165,4 @@ def canonical_form(chain: Transitions, exact: bool = False) -> pd.DataFrame:
     check_table(len(chain), len(chain), "Ask for the classes.")
     found = components(chain)
     order = np.lexsort((found.of_state, found.recurrent))
-    names = chain.index[order]
-    table = dense(chain.entries(exact))[np.ix_(order, order)]
-    return pd.DataFrame(with_diagonal(table) if chain.is_continuous else table, names, names)
+    return to_frame(chain, exact=exact).iloc[order, order]

@@ -1,8 +1,6 @@
-"""Whether and when the chain first gets to a set of targets, from one start."""
+"""When the chain first gets to a set of targets from one start: the time's law and quantiles."""
 
 import math
-from collections.abc import Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.chain.analysis import hitting, transient
-from markov_core.chain.transitions import Transitions, start_distribution
+from markov_core.chain.transitions import Transitions, start_distribution, state_series
 from markov_core.errors import MarkovError, quoted, whole_number
 from markov_core.labels import is_list
 from markov_core.linalg import powers
@@ -26,6 +24,7 @@ from markov_core.linalg.matrices import (
     with_absorbing,
     without_rows,
 )
+from markov_core.linalg.uniformisation import crossing_time, propagator
 from markov_core.numerics import Bools, Floats
 from markov_core.probabilities import parse_number
 
@@ -88,9 +87,16 @@ def arriving_shares(shares: Numbers, chances: Numbers, possible: Bools) -> Numbe
     return weights / weights.sum()
 
 
-def fewest_steps(chain: Transitions, targets: object) -> Floats:
+def fewest_steps(chain: Transitions, targets: object) -> "pd.Series[Any]":
+    """From each state, the length of the shortest path to one of the `targets`.
+
+    >>> from markov_core import example
+    >>> example("Gambler's ruin").fewest_steps(4).tolist()
+    [inf, 3.0, 2.0, 1.0, 0.0]
+    """
     goal = np.flatnonzero(hitting.target_mask(chain, targets))
-    return sparse.csgraph.dijkstra(chain.sparse.T, indices=goal, unweighted=True, min_only=True)
+    steps = sparse.csgraph.dijkstra(chain.sparse.T, indices=goal, unweighted=True, min_only=True)
+    return state_series(chain, steps, "steps")
 
 
 def hitting_distribution(
@@ -118,49 +124,58 @@ def hitting_distribution(
     return pd.Series(arrived, transient.step_index(len(arrived), every), name="probability")
 
 
-def arrivals(matrix: Matrix, goal: Bools, shares: Floats) -> Iterator[tuple[float, float]]:
-    """The chance of first arriving at each step, and the hazard of its geometric tail once known.
+class _Opening(NamedTuple):
+    """The chance of first arriving at each of the first steps."""
+
+    chances: Floats
+    hazard: float
+    """From then on, the share of what is still on its way that arrives each step; 0 if unknown."""
+
+    @property
+    def later(self) -> float:
+        """The chance of arriving in that geometric tail."""
+        return float(self.chances[-1] * (1 / self.hazard - 1)) if self.hazard else 0.0
+
+
+def _opening(
+    matrix: Matrix, goal: Bools, shares: Floats, steps: int, squarings: int, enough: float = 2
+) -> _Opening:
+    """Step on while that is quicker than the `squarings`, until `enough` has arrived.
 
     When a step shrinks what is still on its way by one factor in every state, so does every later
-    step (Collatz and Wielandt's bounds). Until then, and for a small chain, the hazard is 0.
+    step (Collatz and Wielandt's bounds), and a large chain need be followed no further.
     """
-    places, waiting, before = np.flatnonzero(goal), reaching(matrix, goal) & ~goal, shares
+    work = min(squarings * powers.square_work(matrix), MAX_WORK / 4)
+    steps = min(steps, int(work / powers.step_work(matrix)))
+    places, waiting = np.flatnonzero(goal), reaching(matrix, goal) & ~goal
+    before, chances = shares, []
     for step, now in enumerate(powers.stepping(without_rows(matrix, goal), shares)):
-        hazard = 0.0
+        chances.append(now[places].sum())
+        if step == steps or (enough := enough - chances[-1]) <= 0:
+            break
         if step % 32 == 31 and len(goal) > _ALWAYS_SQUARED:
             with np.errstate(all="ignore"):
                 losses = 1 - (now / before)[waiting & (now + before > 0)]
                 if losses.size and np.ptp(losses) + 1e-16 < _TAIL_ERROR * losses.min():
-                    hazard = float(losses.mean())
-        yield float(now[places].sum()), hazard
+                    return _Opening(np.array(chances), float(losses.mean()))
         before = now
-
-
-def _geometric_tail(
-    matrix: Matrix, goal: Bools, shares: Floats, leaps: int, every: int
-) -> Floats | None:
-    """`first_arrivals` step by step, if it ends or turns geometric before squaring would end."""
-    work = min(every.bit_length() * powers.square_work(matrix), MAX_WORK / 4)
-    spans, most = np.zeros(leaps + 1), int(work / powers.step_work(matrix))
-    for step, (chance, hazard) in enumerate(islice(arrivals(matrix, goal, shares), most)):
-        spans[-(-step // every)] += chance
-        if hazard:
-            ahead = (np.arange(leaps + 1.0) * every - step).clip(min=0)
-            first, lengths = np.append(0, ahead[:-1]), np.diff(ahead, prepend=0)
-            decay, left = math.log1p(-hazard), chance * (1 / hazard - 1)
-            spans -= left * np.exp(first * decay) * np.expm1(lengths * decay)
-        if hazard or step == leaps * every:
-            return spans
-    return None
+    return _Opening(np.array(chances), 0)
 
 
 def first_arrivals(matrix: Matrix, goal: Bools, shares: Floats, leaps: int, every: int) -> Floats:
     """The chance of being there at the start, and of first arriving during each leap."""
-    if (
-        len(goal) > _ALWAYS_SQUARED
-        and (spans := _geometric_tail(matrix, goal, shares, leaps, every)) is not None
-    ):
-        return spans
+    if len(goal) > _ALWAYS_SQUARED:
+        chances, hazard = opening = _opening(
+            matrix, goal, shares, leaps * every, every.bit_length()
+        )
+        spans = np.bincount([-(-step // every) for step in range(len(chances))], chances, leaps + 1)
+        if hazard:
+            ahead = (np.arange(leaps + 1.0) * every - len(chances) + 1).clip(min=0)
+            first, lengths = np.append(0, ahead[:-1]), np.diff(ahead, prepend=0)
+            decay = math.log1p(-hazard)
+            spans -= opening.later * np.exp(first * decay) * np.expm1(lengths * decay)
+        if hazard or len(chances) > leaps * every:
+            return np.asarray(spans, float)
     if every > 1:
         matrix = powers.matrix_power(with_absorbing(matrix, goal), every)
     return powers.readings(without_rows(matrix, goal), shares, leaps, goal.astype(float).dot)
@@ -174,7 +189,7 @@ def hitting_quantiles(
     *,
     given_arrival: bool = False,
 ) -> "pd.Series[float]":
-    """The first step by which the chain has arrived with each probability; infinite if never.
+    """The first time by which the chain has arrived with each probability; infinite if never.
 
     Args:
         targets: a state or a list of states.
@@ -187,29 +202,69 @@ def hitting_quantiles(
     [2.0, 7.0]
     """
     goal, shares = hitting.target_mask(chain, targets), chain.start_vector(start)
-    wanted = [quantile_level(level) for level in (levels if is_list(levels) else [levels])]
+    wanted = [_level(level) for level in (levels if is_list(levels) else [levels])]
     matrix = chain.entries()
-    chances = hitting.hitting_probabilities(matrix, goal)
+    chances, possible = hitting.hitting_probabilities(matrix, goal), reaching(matrix, goal)
     ever = float(shares @ chances)
-    possible = reaching(matrix, goal)
     if given_arrival and possible[shares > 0].any():
         shares = arriving_shares(shares, chances, possible)
         matrix, ever = hitting.doob_transform(matrix, goal), 1.0
-    stopped = with_absorbing(matrix, goal)
-    passed = [level for level in wanted if level < ever * (1 - _ROUNDING)]
-    steps = _by_stepping(stopped, shares, goal, passed)
-    for level in set(wanted) - set(steps):
-        if level in passed:
-            steps[level] = _by_squaring(stopped, shares, goal, level)
-        elif level <= ever * (1 + _ROUNDING):
-            steps[level] = _latest_arrival(stopped, shares, possible & ~goal)
-    found = [steps.get(level, math.inf) for level in wanted]
-    return pd.Series(found, pd.Index(wanted, name="probability"), name="step")
+    find = _quantile_times if chain.is_continuous else _quantile_steps
+    found = find(
+        matrix, goal, shares, {level for level in wanted if level < ever * (1 - _ROUNDING)}
+    )
+    for level in set(wanted) - set(found):
+        if level <= ever * (1 + _ROUNDING):  # It takes every run that arrives at all.
+            found[level] = _latest_arrival(chain, shares, possible & ~goal)
+    times = [found.get(level, math.inf) for level in wanted]
+    name = "time" if chain.is_continuous else "step"
+    return pd.Series(times, pd.Index(wanted, name="probability"), name=name)
 
 
-def _latest_arrival(matrix: Matrix, shares: Floats, on_the_way: Bools) -> float:
+def _level(level: object) -> float:
+    share = float(parse_number(level, "The quantile"))
+    if not 0 < share < 1:
+        raise MarkovError(f"A quantile must be above 0 and below 1, not {quoted(level)}.")
+    return share
+
+
+def _quantile_steps(
+    matrix: Matrix, goal: Bools, shares: Floats, levels: set[float]
+) -> dict[float, float]:
+    opening = _opening(matrix, goal, shares, transient.MAX_STEPS, 20, max(levels, default=0))
+    arrived, last = opening.chances.cumsum(), len(opening.chances) - 1
+
+    def step_of(level: float) -> float:
+        if (step := arrived.searchsorted(level * (1 - _ROUNDING))) <= last:
+            return float(step)
+        if (lacking := level - arrived[-1]) < opening.later:
+            later = math.log1p(-lacking / opening.later) / math.log1p(-opening.hazard)
+            return last + math.ceil(later - _ROUNDING * last)
+        if 10 * powers.square_work(matrix) > MAX_WORK:
+            raise powers.too_many_steps(matrix)
+        stopped, needed = with_absorbing(matrix, goal), level * (1 - _ROUNDING)
+        found = powers.first_step(stopped, shares, lambda now: bool(now[goal].sum() >= needed))
+        return TOO_LARGE if found is None else found
+
+    return {level: float(step_of(level)) for level in levels}
+
+
+def _quantile_times(
+    rates: Matrix, goal: Bools, shares: Floats, levels: set[float]
+) -> dict[float, float]:
+    stopped = without_rows(rates, goal)
+
+    def arrived(time: float) -> float:
+        return float(propagator(stopped, time)(shares)[goal].sum())
+
+    return {level: crossing_time(arrived, level, rates) for level in levels}
+
+
+def _latest_arrival(chain: Transitions, shares: Floats, on_the_way: Bools) -> float:
     """The longest path to a target: infinite if one can go round a loop."""
-    present = (shares > 0) & on_the_way
+    matrix, present = chain.entries(), (shares > 0) & on_the_way
+    if chain.is_continuous and present.any():  # A stay may last any time.
+        return math.inf
     for step in range(on_the_way.sum() + 1):
         if not present.any():
             return float(step)
@@ -217,38 +272,3 @@ def _latest_arrival(matrix: Matrix, shares: Floats, on_the_way: Bools) -> float:
             raise powers.too_many_steps(matrix)
         present = (mass_into(matrix.T, present) > 0) & on_the_way
     return math.inf
-
-
-def quantile_level(level: object) -> float:
-    share = float(parse_number(level, "The quantile"))
-    if not 0 < share < 1:
-        raise MarkovError(f"A quantile must be above 0 and below 1, not {quoted(level)}.")
-    return share
-
-
-def _by_stepping(
-    matrix: Matrix, shares: Floats, goal: Bools, levels: list[float]
-) -> dict[float, float]:
-    """The quantiles that come before squaring would have been the quicker way."""
-    work = min(20 * powers.square_work(matrix), MAX_WORK / 4)
-    most, pending, found = int(work / powers.step_work(matrix)), sorted(levels), {}
-    arrived = 0.0
-    for step, (chance, hazard) in enumerate(islice(arrivals(matrix, goal, shares), most)):
-        arrived += chance
-        while pending and arrived >= pending[0] * (1 - _ROUNDING):
-            found[pending.pop(0)] = float(step)
-        while hazard and pending and (lacking := pending[0] - arrived) < chance * (1 / hazard - 1):
-            later = math.log1p(-lacking / (chance * (1 / hazard - 1))) / math.log1p(-hazard)
-            found[pending.pop(0)] = float(step + math.ceil(later - _ROUNDING * step))
-        if not pending:
-            break
-    return found
-
-
-def _by_squaring(matrix: Matrix, shares: Floats, goal: Bools, level: float) -> float:
-    if 10 * powers.square_work(matrix) > MAX_WORK:
-        raise powers.too_many_steps(matrix)
-    step = powers.first_step(
-        matrix, shares, lambda now: bool(now[goal].sum() >= level * (1 - _ROUNDING))
-    )
-    return TOO_LARGE if step is None else float(step)

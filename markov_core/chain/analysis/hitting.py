@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from markov_core.chain.transitions import Transitions, state_mask
+from markov_core.chain.transitions import Transitions, names_of, state_mask
 from markov_core.errors import MarkovError, listing
 from markov_core.linalg.extended_float import TOO_LARGE, extended, scattered, to_floats
 from markov_core.linalg.fundamental_matrix import FundamentalMatrix
@@ -39,7 +39,7 @@ def target_mask(chain: Transitions, targets: object) -> Bools:
 
 def avoided_mask(chain: Transitions, avoid: object, targets: Bools) -> Bools:
     chosen = state_mask(chain, avoid)
-    if both := [chain.states[at] for at in np.flatnonzero(chosen & targets)]:
+    if both := names_of(chain, chosen & targets):
         raise MarkovError(f"{listing(both)} cannot be both reached and avoided. Choose one.")
     return chosen
 

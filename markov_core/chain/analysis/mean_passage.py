@@ -7,7 +7,7 @@ import pandas as pd
 
 from markov_core.chain.analysis import classes, hitting
 from markov_core.chain.analysis.stationary import stationary, stationary_by_class
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.transitions import Transitions, time_series
 from markov_core.errors import MarkovError
 from markov_core.linalg.extended_float import TOO_LARGE, extended, to_floats
 from markov_core.linalg.fundamental_matrix import FLOAT_SPAN, FundamentalMatrix
@@ -17,7 +17,7 @@ from markov_core.linalg.matrices import (
     check_states,
     dense,
     full,
-    indicator,
+    identity,
     is_exact,
     without_loops,
 )
@@ -32,34 +32,37 @@ _SIDE_BY_SIDE = 20
 
 
 def _reciprocals(values: Any, positive: Bools, like: Numbers) -> Numbers:
-    answer = full(len(positive), 1, like)
-    ones = answer[positive]
-    answer[positive] = (
-        ones / values[positive]
-        if like.dtype == object
-        else to_floats(extended(ones) / values[positive])
-    )
-    answer[~positive] = np.inf
+    """1 over each value, which may be extended; infinite where it is not `positive`."""
+    answer, ones = np.full(len(positive), np.inf, like.dtype), full(positive.sum(), 1, like)
+    answer[positive] = to_floats((ones if is_exact(like) else extended(ones)) / values[positive])
     return answer
 
 
-def return_times(chain: Transitions, exact: bool = False) -> Numbers:
-    """1 / π, by Kac's theorem; infinite for a transient state, which may never return.
+def return_times(chain: Transitions, *, exact: bool = False) -> "pd.Series[Any]":
+    """The mean time from one entry into a state to the next: 1 / π, by Kac's theorem.
 
-    With rates it is 1 / (π q), where q is the rate of leaving; an absorbing state is never left.
+    A step in place counts as an entry. A transient state's time is infinite.
+
+    >>> from markov_core import example
+    >>> example("Weather").return_times().round(4).tolist()
+    [2.5, 5.0, 2.5]
     """
-    matrix, recurrent = chain.entries(exact), classes.components(chain).recurrent
-    entering = stationary_by_class(chain, exact)
-    if chain.is_continuous:
-        leaving = matrix.sum(axis=1)
+    recurrent, entering = classes.components(chain).recurrent, stationary_by_class(chain, exact)
+    if chain.is_continuous:  # It is entered at the rate π q, unless it is never left.
+        leaving = chain.entries(exact).sum(axis=1)
         entering, recurrent = entering * leaving, recurrent & (leaving > 0)
-    return _reciprocals(entering, recurrent, matrix)
+    return time_series(chain, _reciprocals(entering, recurrent, chain.entries(exact)))
 
 
-def spell_lengths(chain: Transitions, exact: bool = False) -> Numbers:
-    """The mean length of a stay in each state: 1 over the chance, or the rate, of leaving it."""
+def spell_lengths(chain: Transitions, *, exact: bool = False) -> "pd.Series[Any]":
+    """The mean length of a stay in each state: 1 over the chance, or the rate, of leaving.
+
+    >>> from markov_core import example
+    >>> example("Weather").spell_lengths().tolist()
+    [2.0, 1.0, 2.0]
+    """
     leaving = without_loops(chain.entries(exact)).sum(axis=1)
-    return _reciprocals(leaving, leaving > 0, leaving)
+    return time_series(chain, _reciprocals(leaving, leaving > 0, leaving))
 
 
 def passage_times(chain: Transitions, exact: bool = False) -> pd.DataFrame:
@@ -79,7 +82,7 @@ def passage_times(chain: Transitions, exact: bool = False) -> pd.DataFrame:
     size, matrix, table = len(chain), chain.entries(exact), None
     question, remedy = "Finding the times between all pairs", "Ask for one target at a time."
     check_states(size, MAX_EXACT_PASSAGE_STATES if exact else MAX_PASSAGE_STATES, question, remedy)
-    returns = return_times(chain, exact)
+    returns = return_times(chain, exact=exact).to_numpy()
     if returns.max() < FLOAT_SPAN and classes.is_irreducible(chain):
         with np.errstate(all="ignore"):
             table = _by_halves(dense(matrix), full(size, 1, matrix))
@@ -146,7 +149,7 @@ def kemeny_constant(chain: Transitions, exact: bool = False) -> Any:
     matrix, shares = chain.entries(exact), stationary(chain, exact)
     others = np.arange(len(chain)) != shares.argmax()
     visits = FundamentalMatrix.within(matrix, others)
-    own = to_floats(visits.solve(indicator(np.eye(len(chain) - 1, dtype=bool), matrix))).diagonal()
+    own = to_floats(visits.solve(identity(len(chain) - 1, matrix))).diagonal()
     if not exact and own.max(initial=0) > TOO_LARGE / len(chain) ** 2:
         return TOO_LARGE
     times = to_floats(visits.solve(full(len(own), 1, matrix)))

@@ -11,10 +11,9 @@ from markov_core.caching import cached
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.reversibility import unbalanced_pair
 from markov_core.chain.analysis.stationary import stationary, stationary_by_elimination
-from markov_core.chain.analysis.transient import step_index
+from markov_core.chain.analysis.transient import step_index, total_variation
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, quoted, whole_number
-from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.linalg.matrices import MAX_WORK, Matrix, check_states, dense, submatrix
 from markov_core.linalg.powers import first_step, matrix_power, square_work, squares
 from markov_core.numerics import Floats, frozen
@@ -24,7 +23,7 @@ MAX_SPECTRUM_STATES = 3_000
 MIN_DISTANCE = 1e-12
 
 _ROUNDING = 1e-14
-_CLEAR_GAP = 1e-6
+CLEAR_GAP = 1e-6
 _SQUARINGS_PER_LOOK = 20
 
 
@@ -90,7 +89,7 @@ def spectral_gap(chain: Transitions) -> float:
     if not classes.converges(chain):
         return 0.0
     gap = 1 - float(np.abs(eigenvalues(chain)[1:]).max(initial=0))
-    if gap > _CLEAR_GAP:
+    if gap > CLEAR_GAP:
         return gap
     # Rounding hides a tiny gap, but that of a high power is plain to see.
     matrix = chain.entries()
@@ -101,24 +100,13 @@ def spectral_gap(chain: Transitions) -> float:
                 "Merge some states."
             )
         second = np.sort(np.abs(np.linalg.eigvals(power)))[-2] if count else 1
-        if second < 1 - _CLEAR_GAP:
+        if second < 1 - CLEAR_GAP:
             return -math.expm1(math.ldexp(math.log(second), -count))
     return math.ulp(0.0)
 
 
-def relaxation_time(chain: Transitions) -> float:
-    """1 over the spectral gap.
-
-    >>> from markov_core import example
-    >>> round(example("Weather").relaxation_time(), 4)
-    1.3333
-    """
-    gap = spectral_gap(chain)
-    return min(1 / gap, TOO_LARGE) if gap else math.inf
-
-
 def worst_distance(rows: Floats, settled: Floats) -> float:
-    return float(np.abs(rows - settled).sum(axis=1).max() / 2)
+    return float(total_variation(rows, settled).max())
 
 
 def worst_distances(chain: Transitions, steps: int, every: int = 1) -> "pd.Series[float]":

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.stationary import stationary_by_class
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.transitions import Transitions, names_of
 from markov_core.errors import MarkovError, listing
 from markov_core.linalg.extended_float import ExtendedFloat, to_floats
 from markov_core.linalg.matrices import Matrix, edges, from_edges, is_dense, is_exact, submatrix
@@ -59,9 +59,7 @@ def imbalance(chain: Transitions) -> Imbalance | None:
     ('0', '1')
     """
     found = _imbalance(chain, False)
-    if found is None and _is_short(chain):
-        return _imbalance(chain, True)
-    return found
+    return found or (_imbalance(chain, True) if _is_short(chain) else None)
 
 
 def _is_short(chain: Transitions) -> bool:
@@ -74,12 +72,9 @@ def _is_short(chain: Transitions) -> bool:
 
 def _imbalance(chain: Transitions, exact: bool) -> Imbalance | None:
     members = classes.components(chain).recurrent.nonzero()[0]
-    matrix, weights = (
-        submatrix(chain.entries(exact), members),
-        stationary_by_class(chain, exact)[members],
-    )
-    pair = unbalanced_pair(matrix, weights)
-    if pair is None:
+    matrix = submatrix(chain.entries(exact), members)
+    weights = stationary_by_class(chain, exact)[members]
+    if (pair := unbalanced_pair(matrix, weights)) is None:
         return None
     (one, other), shares = pair, to_floats(weights)
     names = chain.states[members[one]], chain.states[members[other]]
@@ -88,11 +83,10 @@ def _imbalance(chain: Transitions, exact: bool) -> Imbalance | None:
 
 def reversed_matrix(chain: Transitions) -> Matrix:
     """The chain as it looks with time running backwards: π(j) P(j, i) / π(i)."""
-    transient = np.flatnonzero(~classes.components(chain).recurrent)
-    if transient.size:
+    if transient := names_of(chain, ~classes.components(chain).recurrent):
         raise MarkovError(
             "A chain with transient states cannot run backwards. "
-            f"Remove {listing([chain.states[at] for at in transient])}, or add a way back."
+            f"Remove {listing(transient)}, or add a way back."
         )
     exact = _is_short(chain)
     matrix, weights = chain.entries(exact), stationary_by_class(chain, exact)

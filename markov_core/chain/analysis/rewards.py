@@ -1,5 +1,6 @@
 """What the chain is worth, when its states and its moves pay rewards."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -132,7 +133,8 @@ def expected_rewards(
             "For 5% interest, use 1/1.05."
         )
     if chain.is_continuous and (horizon is not None or factor < 1):
-        values = _over_time(matrix, values, horizon, factor)
+        end = None if horizon is None else parse_time(horizon, "The horizon", chain.unit)
+        values = _over_time(matrix, values, end, factor)
     elif horizon is not None:
         steps = whole_number(horizon, "The horizon", most=transient.MAX_STEPS)
         values = _up_to(matrix, values, steps, factor)
@@ -153,11 +155,10 @@ def _over_time(rates: Matrix, values: Numbers, horizon: float | None, factor: Fr
         )
     if not factor:
         return 0 * values
-    decay = -float(np.log1p(float(factor - 1)) if factor > 0.5 else np.log(float(factor)))
+    decay = -_log(factor)
     if horizon is None:
         return _signed_total(FundamentalMatrix(rates, np.full(len(values), decay)), values)
-    time = parse_time(horizon, "The horizon")
-    gains, losses = (integral(rates, part.clip(min=0), time, decay) for part in (values, -values))
+    gains, losses = (integral(rates, v.clip(min=0), horizon, decay) for v in (values, -values))
     return gains - losses
 
 
@@ -196,9 +197,13 @@ def _up_to(matrix: Matrix, values: Numbers, steps: int, factor: Fraction) -> Num
             total = values + weight * (matrix @ total)
         return total
     # `values` is the total over 1, 2, 4, ... steps in turn.
-    rate = np.log1p(float(factor - 1)) if factor > 0.5 else np.log(float(factor))
+    rate = _log(factor)
     for digit, square in zip(reversed(f"{steps:b}"), powers.squares(matrix), strict=False):
         if digit == "1":
             total = values + np.exp(rate) * (square @ total)
         values, rate = values + np.exp(rate) * (square @ values), 2 * rate
     return total
+
+
+def _log(factor: Fraction) -> float:
+    return math.log1p(factor - 1) if factor > 0.5 else math.log(factor)

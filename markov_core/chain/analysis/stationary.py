@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from markov_core.caching import cached
 from markov_core.chain.analysis import classes
@@ -40,9 +41,8 @@ def stationary_by_elimination(matrix: Matrix, of_state: Ints) -> Any:
     others = np.ones(len(of_state), dtype=bool)
     order = np.lexsort((mass_into(matrix.T, others).astype(float).clip(max=0.5), of_state))
     others[order[np.bincount(of_state).cumsum() - 1]] = False
-    visits = FundamentalMatrix.within(matrix, others).solve_left(
-        mass_into(matrix.T, ~others)[others]
-    )
+    entering = mass_into(matrix.T, ~others)[others]
+    visits = FundamentalMatrix.within(matrix, others).solve_left(entering)
     return normalised_by_group(scattered(visits, others, full(len(others), 1, matrix)), of_state)
 
 
@@ -118,10 +118,8 @@ def limit(chain: Transitions, start: object = None, exact: bool = False) -> Numb
         # If the chain stops on entering a closed class, visits there are chances of entering.
         stopped = FundamentalMatrix(without_rows(matrix, recurrent), indicator(recurrent, matrix))
         entered = to_floats(stopped.solve_left(entered)) * indicator(recurrent, matrix)
-    return (
-        to_floats(stationary_by_class(chain, exact))
-        * group_totals(entered, found.of_state)[found.of_state]
-    )
+    weights = group_totals(entered, found.of_state)[found.of_state]
+    return weights * to_floats(stationary_by_class(chain, exact))
 
 
 def entropy_rate(chain: Transitions, start: object = None) -> float:
@@ -137,7 +135,5 @@ def entropy_rate(chain: Transitions, start: object = None) -> float:
     1.4
     """
     graph = chain.sparse
-    from scipy.special import entr  # It is slow to import.
-
-    surprise = np.add.reduceat(entr(graph.data), graph.indptr[:-1]) / np.log(2)
+    surprise = np.add.reduceat(scipy.special.entr(graph.data), graph.indptr[:-1]) / np.log(2)
     return float(limit(chain, start) @ surprise)

@@ -1,4 +1,4 @@
-"""The distribution after some steps, and powers of the matrix."""
+"""Where the chain is after some steps: its history, the matrix's powers, and where it heads."""
 
 import math
 from contextlib import suppress
@@ -19,17 +19,17 @@ from markov_core.linalg.matrices import (
     Numbers,
     check_table,
     group_totals,
-    indicator,
+    identity,
     is_exact,
 )
 from markov_core.linalg.powers import (
-    _works,
     advance,
     check_exact_steps,
     matrix_power,
     readings,
     step_work,
     stepping,
+    works,
 )
 from markov_core.numerics import Floats
 
@@ -48,7 +48,7 @@ _MOST_CELLS = 1_000_000
 def distribution_after(chain: Transitions, shares: Numbers, steps: int) -> Numbers:
     """p Pⁿ, for a distribution p in floats or in fractions."""
     matrix = chain.entries(exact := is_exact(shares))
-    work = min(_works(matrix, steps))
+    work = min(works(matrix, steps))
     if work > _QUICK and not exact:
         # Most large chains settle long before a distant step, and then only go round their cycle.
         trial = min(steps, int(min(work / 4, MAX_WORK / 10) / step_work(matrix)))
@@ -105,11 +105,10 @@ def power(chain: Transitions, steps: int, exact: bool = False) -> pd.DataFrame:
     check_table(len(chain), len(chain), "Ask for the distribution from one start.")
     if exact:
         check_exact_steps(matrix, steps)
-        identity = indicator(np.eye(len(chain), dtype=bool), matrix)
-        table = np.linalg.matrix_power(matrix, steps).copy() if steps else identity
+        table = np.linalg.matrix_power(matrix, steps) if steps else identity(len(chain), matrix)
     else:
         table = matrix_power(matrix, steps)
-    return pd.DataFrame(table, chain.index, chain.index, copy=False)
+    return pd.DataFrame(table, chain.index, chain.index, copy=exact)
 
 
 class Trajectory(NamedTuple):

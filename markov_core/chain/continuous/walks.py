@@ -19,7 +19,6 @@ from markov_core.errors import MarkovError, whole_number
 from markov_core.numerics import Floats, Ints, Seed, kernel
 
 _CHUNK = 1 << 15
-_BATCH = 1 << 19
 
 
 class Stay(NamedTuple):
@@ -61,27 +60,24 @@ def _path(
     sampler: Sampler, leaving: Floats, start: Floats, jumps: int, seed: int
 ) -> tuple[Ints, Floats]:
     """The states, and the time at which each is entered. An absorbing state ends the path."""
-    stops = leaving == 0
-    codes = walk_codes(sampler, start, jumps, generator(seed), stops if stops.any() else None)
-    if stops[codes[-1]]:
-        codes = codes[: np.argmax(stops[codes]) + 1]
-    times, means = np.zeros(len(codes)), 1 / np.where(stops, 1, leaving)
-
-    def fill(first: int) -> float:
-        """The times of a batch of jumps, counted from the one before it."""
-        random, now = _stay_numbers(seed, first), 0.0
-        for at in range(first, min(first + _BATCH, len(times)), _CHUNK):
-            piece = times[at : at + _CHUNK]
-            np.log(np.subtract(1, random.random(out=piece), out=piece), out=piece)
-            now = _add_up(piece, codes[at - 1 :], means, now)
-        return now
-
-    firsts, before = range(1, len(times), _BATCH), 0.0
-    with ThreadPoolExecutor(2) as pool:
-        for first, length in zip(firsts, pool.map(fill, firsts), strict=True):
-            times[first : first + _BATCH] += before
-            before += length
+    if (stops := leaving == 0).any():
+        codes = walk_codes(sampler, start, jumps, generator(seed), stops)
+        codes = codes[: np.argmax(stops[codes]) + 1] if stops[codes[-1]] else codes
+        times = _log_uniforms(seed, len(codes) - 1)
+    else:  # The length is known, so the stays are drawn while the states are.
+        with ThreadPoolExecutor(1) as pool:
+            drawing = pool.submit(_log_uniforms, seed, jumps)
+            codes, times = walk_codes(sampler, start, jumps, generator(seed)), drawing.result()
+    _add_up(times[1:], codes, 1 / np.where(stops, 1, leaving))
     return codes, times
+
+
+def _log_uniforms(seed: int, jumps: int) -> Floats:
+    """0, and then ln(u) for each stay, in pieces that fit the cache."""
+    logs, random = np.zeros(jumps + 1), _stay_numbers(seed, 1)
+    for piece in np.split(logs[1:], range(_CHUNK, jumps, _CHUNK)):
+        np.log(np.subtract(1, random.random(out=piece), out=piece), out=piece)
+    return logs
 
 
 def _stay_numbers(seed: int, jump: int) -> np.random.Generator:
@@ -90,12 +86,11 @@ def _stay_numbers(seed: int, jump: int) -> np.random.Generator:
 
 
 @kernel()
-def _add_up(logs: Floats, codes: Ints, means: Floats, now: float) -> float:
+def _add_up(logs: Floats, codes: Ints, means: Floats) -> None:
     """Turn the logarithms into the times of the jumps, in place."""
+    now = 0.0
     for at in range(len(logs)):
-        now -= logs[at] * means[np.uint32(codes[at])]
-        logs[at] = now
-    return now
+        logs[at] = now = now - logs[at] * means[np.uint32(codes[at])]
 
 
 def explain_stay(chain: Transitions, state: object, jump: int, seed: int) -> Stay:

@@ -7,7 +7,7 @@ from itertools import count
 from string import ascii_uppercase
 from typing import Self
 
-from markov_core.caching import cached_property
+from markov_core.caching import cached
 from markov_core.chain.editing.review import Fault, Review, review, review_rates
 from markov_core.chain.transitions import Transitions
 from markov_core.chain.validation import ExactRows
@@ -35,8 +35,7 @@ class Draft:
     """The cells are rates. The diagonal fills itself, so whatever is put there is dropped."""
 
     def __post_init__(self) -> None:
-        ragged = any(len(row) != len(self.columns) for row in self.cells)
-        if ragged or len(self.cells) != len(self.rows):
+        if list(map(len, self.cells)) != [len(self.columns)] * len(self.rows):
             raise ValueError("The cells do not match the rows and columns.")
         if self.rates and self.is_square:
             cells = tuple((*row[:at], "0", *row[at + 1 :]) for at, row in enumerate(self.cells))
@@ -62,14 +61,9 @@ class Draft:
         return self.rows == self.columns
 
     def review(self, by_columns: bool = False) -> Review:
-        if by_columns not in self._reviews:
-            self._reviews[by_columns] = self._review(by_columns)
-        return self._reviews[by_columns]
+        return self._review(by_columns)
 
-    @cached_property
-    def _reviews(self) -> dict[bool, Review]:
-        return {}
-
+    @cached
     def _review(self, by_columns: bool) -> Review:
         typed = [{at: text for at, text in enumerate(row) if text != "0"} for row in self.cells]
         try:

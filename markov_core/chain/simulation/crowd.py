@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from markov_core.chain.analysis.classes import is_absorbing
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import whole_number
-from markov_core.numerics import Bools, Ints, Seed
+from markov_core.numerics import Ints, Seed
 
 MAX_WALKERS = 10_000
 MAX_CROWD_STEPS = 10_000
@@ -18,10 +19,6 @@ class Crowd(NamedTuple):
     """A row for each of `steps`, and a column a walker."""
     absorbed_at: Ints
     """The step at which each walker reached an absorbing state, or -1."""
-
-
-def absorbing(chain: Transitions) -> Bools:
-    return np.asarray((np.diff(chain.sparse.indptr) == 1) & (chain.sparse.diagonal() > 0))
 
 
 def crowd(chain: Transitions, walkers: int, steps: Ints, start: object, seed: Seed = None) -> Crowd:
@@ -44,7 +41,7 @@ def crowd(chain: Transitions, walkers: int, steps: Ints, start: object, seed: Se
 
     walkers = whole_number(walkers, "The number of walkers", 1, MAX_WALKERS)
     last = whole_number(int(steps[-1]), "The number of steps", 0, MAX_CROWD_STEPS)
-    random, sampler, is_end = generator(seed), sampler_of(chain.sparse), absorbing(chain)
+    random, sampler, is_end = generator(seed), sampler_of(chain.sparse), is_absorbing(chain)
     where = random.choice(len(chain), walkers, p=chain.start_vector(start)).astype(np.int32)
     absorbed_at, moving = np.full(walkers, -1), np.arange(walkers)
     noted, positions = set(steps.tolist()), []

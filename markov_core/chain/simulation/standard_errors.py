@@ -1,12 +1,12 @@
-"""Counting visits and patterns in a walk, with standard errors that allow for its memory.
+"""Counting visits, patterns and time in a walk, with standard errors that allow for its memory.
 
 Steps of a walk are not independent, so the binomial error can be several times too small. For a
-walk within a small closed class the error is worked out from the chain's own autocovariances, and
-so is right even if this walk never saw the event. Otherwise it is estimated by batch means.
+walk within a small closed class the error is worked out from the chain itself, and so is right
+even if this walk never saw the event. Otherwise it is estimated by batch means.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,7 +64,7 @@ def count_visits(chain: Transitions, codes: Ints, long_run: Floats | None) -> Vi
         memory[long_run > 0] = _memory(chain, long_run, length).diagonal()
         errors = _error(long_run * (length * (1 - long_run) + 2 * memory), length)
     else:
-        errors = _batch_errors(running, ends)
+        errors = _batch_errors(running, ends).clip(min=1 / len(codes))
     return VisitCounts(running[-1], running[-1] / len(codes), errors)
 
 
@@ -87,7 +87,7 @@ def count_pattern(
     if long_run is not None and _is_settled(codes, long_run):
         error = _error(np.array(_pattern_variance(chain, pattern, long_run, windows)), windows)
     else:
-        error = _batch_errors(_running_count(shows, ends)[:, None], ends)[0]
+        error = _batch_errors(_running_count(shows, ends)[:, None], ends).clip(min=1 / windows)[0]
     marks = checkpoints(windows)
     found = _running_count(shows, marks)
     share = found / marks
@@ -101,9 +101,8 @@ def _running_count(shows: Bools, ends: Ints) -> Ints:
 def mean_visits(chain: Transitions, start: object) -> Floats:
     """The exact mean visits to each state before the walk enters a closed class."""
     transient, visits = ~classes.components(chain).recurrent, np.zeros(len(chain))
-    if transient.any():
-        within = FundamentalMatrix.within(chain.entries(), transient)
-        visits[transient] = to_floats(within.solve_left(chain.start_vector(start)[transient]))
+    within = FundamentalMatrix.within(chain.entries(), transient)
+    visits[transient] = to_floats(within.solve_left(chain.start_vector(start)[transient]))
     return visits
 
 
@@ -152,11 +151,11 @@ def _batch_ends(length: int) -> Ints:
     return np.arange(1, batches + 1) * length // batches
 
 
-def _batch_errors(running: Ints, ends: Ints) -> Floats:
-    """From the spread of shares between batches; never less than one visit's worth."""
-    shares = np.diff(running, axis=0, prepend=0) / np.diff(ends, prepend=0)[:, None]
-    errors: Floats = np.maximum(shares.std(axis=0) / np.sqrt(max(len(ends) - 1, 1)), 1 / ends[-1])
-    return errors
+def _batch_errors(running: Any, lengths: Any) -> Floats:
+    """From the spread of shares between batches, given the running totals and their `lengths`."""
+    shares, count = running[-1] / lengths[-1], len(lengths)
+    surplus = np.diff(running - np.outer(lengths, shares), axis=0, prepend=0)
+    return np.asarray(np.sqrt((surplus**2).sum(axis=0) * count / max(count - 1, 1)) / lengths[-1])
 
 
 def running_times(
@@ -180,8 +179,5 @@ def time_share_errors(chain: Transitions, codes: Ints, times: Floats) -> Floats:
         shares, waits = stationary(chain), mean_passage.passage_times(chain).to_numpy().copy()
         np.fill_diagonal(waits, 0)
         return np.asarray(shares * np.sqrt(2 * (shares @ waits) / times[-1]))
-    count = min(_BATCHES, len(codes) - 1)
-    ends = np.arange(1, count + 1) * (len(codes) - 1) // count
-    spent = np.diff(running_times(codes, times, len(chain), ends, slice(None)), axis=0, prepend=0)
-    surplus = spent - np.outer(spent.sum(axis=1), spent.sum(axis=0) / times[-1])
-    return np.asarray(np.sqrt((surplus**2).sum(axis=0) * count / max(count - 1, 1)) / times[-1])
+    ends = _batch_ends(len(codes) - 1)
+    return _batch_errors(running_times(codes, times, len(chain), ends, slice(None)), times[ends])

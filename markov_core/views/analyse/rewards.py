@@ -14,8 +14,8 @@ from markov_core.chain.transitions import Transitions
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Renaming, Settings, State
 from markov_core.errors import MarkovError, Undecided, quoted
+from markov_core.family.arithmetic import is_formula
 from markov_core.family.expressions import parse_expression
-from markov_core.family.moves import is_formula
 from markov_core.probabilities import format_exact, parse_number
 from markov_core.views.letters.state_formulas import in_each_state
 

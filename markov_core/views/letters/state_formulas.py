@@ -8,8 +8,8 @@ import numpy as np
 from markov_core.chain.analysis.probability.notation import state_numbers
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, listing, quoted
+from markov_core.family.arithmetic import is_formula
 from markov_core.family.expressions import parse_expression
-from markov_core.family.moves import is_formula
 
 
 def variables_of(model: ChainModel) -> dict[str, list[Any]]:

@@ -5,8 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
+from markov_core.chain.analysis.classes import is_absorbing
 from markov_core.chain.analysis.transient import trajectory
-from markov_core.chain.simulation.crowd import MAX_CROWD_STEPS, Crowd, absorbing, crowd
+from markov_core.chain.simulation.crowd import MAX_CROWD_STEPS, Crowd, crowd
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import counted
 from markov_core.linalg.powers import readings, stepping
@@ -81,7 +82,7 @@ def answer(model: ChainModel, settings: WalkSettings) -> Answer:
 
 def _sent(model: ChainModel, settings: WalkSettings) -> tuple[Crowd, Floats, Floats | None]:
     """The crowd, the exact distribution at its frames, and the chance of an end by each step."""
-    chain, is_end = model.chain, absorbing(model.chain)
+    chain, is_end = model.chain, is_absorbing(model.chain)
     start, matrix = chain.start_vector(model.start), chain.entries()
     steps = settings.crowd_steps or _steps_worth_watching(model)
     frames = crowd_frames(steps, len(chain), min(chain.sparse.nnz, settings.walkers))

@@ -13,7 +13,14 @@ import pandas as pd
 
 from markov_core.chain.analysis import classes, transient
 from markov_core.chain.analysis.stationary import stationary
-from markov_core.chain.transitions import Transitions, start_distribution, state_mask, state_series
+from markov_core.chain.continuous import transient as continuous
+from markov_core.chain.transitions import (
+    Transitions,
+    names_of,
+    start_distribution,
+    state_mask,
+    state_series,
+)
 from markov_core.chain.units import parse_time
 from markov_core.errors import MarkovError, listing, whole_number
 from markov_core.linalg import powers, uniformisation
@@ -38,18 +45,12 @@ class Conditional(NamedTuple):
 
 def checked_step(chain: Transitions, step: object) -> Step:
     if chain.is_continuous:
-        return parse_time(step)
+        return parse_time(step, unit=chain.unit)
     return whole_number(step, "The number of steps", most=transient.MAX_STEPS)
 
 
 def _onward(chain: Transitions, shares: Numbers, gap: Step) -> Numbers:
-    if not chain.is_continuous:
-        return transient.distribution_after(chain, shares, gap)
-    if not gap:
-        return shares
-    if is_exact(shares):
-        raise MarkovError("The chances at a given time are not fractions. Ask for decimals.")
-    return uniformisation.propagator(chain.entries(), gap)(shares)
+    return (continuous if chain.is_continuous else transient).distribution_after(chain, shares, gap)
 
 
 def _back(chain: Transitions, values: Numbers, gap: Step) -> Numbers:
@@ -117,7 +118,7 @@ def _possible(
     if all(factors.values()):
         return factors
     step, noun = max(factors), "time" if chain.is_continuous else "step"
-    wanted = [chain.states[at] for at in np.flatnonzero(condition[step])]
+    wanted = names_of(chain, condition[step])
     fault = f"be in {listing(wanted, joiner='or')}" if wanted else "meet it"
     tiny = not (exact or chain.is_continuous) and step * math.log10(chain.sparse.data.min()) < -300
     raise MarkovError(

@@ -13,7 +13,7 @@ import numpy as np
 
 from markov_core.caching import cached
 from markov_core.chain.analysis.probability.events import Step, checked_step
-from markov_core.chain.transitions import Transitions
+from markov_core.chain.transitions import Transitions, names_of
 from markov_core.errors import MarkovError, quoted
 from markov_core.labels import label
 from markov_core.probabilities import parse_number
@@ -196,7 +196,7 @@ class _Parser:
 
     def beyond(self, relation: str, bound: str) -> tuple[str, ...]:
         chosen = COMPARISONS[relation](np.array(state_numbers(self.chain)), parse_number(bound))
-        return tuple(self.chain.states[at] for at in np.flatnonzero(chosen))
+        return tuple(names_of(self.chain, chosen))
 
     def states(self) -> tuple[str, ...]:
         if self.known() or not self.take(r"[{(\[]"):

@@ -18,6 +18,7 @@ from markov_core.chain.analysis.probability.notation import (
     parse_question,
     state_numbers,
 )
+from markov_core.chain.derived import remade
 from markov_core.chain.transitions import Transitions, state_mask, state_series
 from markov_core.errors import MarkovError
 from markov_core.linalg.matrices import Numbers, edges, from_edges, full, group_totals
@@ -62,9 +63,7 @@ def _remembering(chain: Transitions, asked: Question, start: object, exact: bool
         for flags in range(1 << len(sets))
     ]
     names = [f"{state} ({stage})" for stage in stages for state in chain.states]
-    rows = tuple({to: at for to, at in enumerate(row) if at} for row in joined) if exact else None
-    remembering = chain.from_checked(joined.astype(float), names, rows)
-    return _Remembering(remembering, first, original, reached)
+    return _Remembering(remade(chain, joined, names), first, original, reached)
 
 
 def fixes_start(term: Term) -> bool:
@@ -147,6 +146,6 @@ def ask(chain: Transitions, question: str, start: object = None, *, exact: bool 
     if asked.kind == "probability":
         return event_probability(chain, asked, start, exact).value
     law = step_law(chain, asked, start, exact)
-    return (
-        moments(chain, law)[0] if asked.kind == "mean" else state_series(chain, law, "probability")
-    )
+    if asked.kind == "mean":
+        return moments(chain, law)[0]
+    return state_series(chain, law, "probability")
