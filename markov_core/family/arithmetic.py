@@ -14,6 +14,7 @@ from functools import partial, reduce
 from typing import Any
 
 import numpy as np
+import scipy
 
 from markov_core.errors import MarkovError
 
@@ -41,11 +42,9 @@ class Operation:
             return self.floats(*map(as_floats, values))
 
     def _once(self, *values: Any) -> Any:
+        if any(isinstance(value, float) for value in values) and not any(map(is_formula, values)):
+            return _in_floats(self.floats, *values)
         try:
-            if all(isinstance(value, int | Fraction | float) for value in values) and any(
-                isinstance(value, float) for value in values
-            ):
-                return _in_floats(self.floats, *values)
             return _shortened(self.exact(*values))
         except MarkovError:
             raise
@@ -124,26 +123,18 @@ def _comb(total: Any, chosen: Any) -> Any:
     if not 0 <= chosen <= total:
         return 0
     if total > _LARGEST_EXACT_COMB and min(chosen, total - chosen) > 20:
-        return _in_floats(_float_comb, total, chosen)
+        return _in_floats(scipy.special.comb, total, chosen)
     return math.comb(int(total), int(chosen))
 
 
-def _float_comb(total: Any, chosen: Any) -> Any:
-    from scipy import special
-
-    return special.comb(total, chosen)
-
-
 def _factorial(count: Any) -> Any:
-    return (
-        math.factorial(int(count)) if count % 1 == 0 and count < _LARGEST_EXACT_COMB else math.nan
-    )
+    if count % 1 == 0 and count < _LARGEST_EXACT_COMB:
+        return math.factorial(int(count))
+    return math.nan
 
 
 def _float_factorial(count: Any) -> Any:
-    from scipy import special
-
-    return np.where((count >= 0) & (count % 1 == 0), special.gamma(count + 1), np.nan)
+    return np.where((count >= 0) & (count % 1 == 0), scipy.special.gamma(count + 1), np.nan)
 
 
 def _xor(left: Any, right: Any) -> Any:
@@ -177,7 +168,7 @@ FUNCTIONS = {
     "min": Operation(min, np.minimum),
     "max": Operation(max, np.maximum),
     "abs": Operation(abs, np.abs, 1),
-    "comb": Operation(_comb, _float_comb),
+    "comb": Operation(_comb, lambda total, chosen: scipy.special.comb(total, chosen)),
     "factorial": Operation(_factorial, _float_factorial, 1),
     "xor": Operation(lambda left, right: int(_in_floats(_xor, left, right)), _xor),
     "floor": Operation(math.floor, _floor, 1),
@@ -211,3 +202,7 @@ def jump(value: Any, *table: Any) -> Any:
     for key, end in zip(table[:count], table[count:], strict=True):
         result = choose(EQUAL(value, key), end, result)
     return result
+
+
+def is_formula(value: object) -> bool:
+    return not isinstance(value, int | float | Fraction)

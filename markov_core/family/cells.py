@@ -7,8 +7,9 @@ from typing import Any, Self
 from markov_core.chain.validation import FLOAT_ERROR, Names, cell_place, square_table
 from markov_core.errors import MarkovError, quoted
 from markov_core.family import arithmetic as do
+from markov_core.family.arithmetic import is_formula
 from markov_core.family.expressions import Expression, parse_expression, reading, single_letters
-from markov_core.family.moves import Moves, fault_of, is_formula, shown
+from markov_core.family.moves import Moves, fault_of, shown
 
 REST = ("rest", "*")
 """Either stands for what the other cells of the row leave of 1."""

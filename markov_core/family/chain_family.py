@@ -272,12 +272,8 @@ class ChainFamily:
                 return math.nan
 
         self.read_values({**others, letter: 0}, self.letters)
-        whole = letter in self.sizes
-        xs = (
-            np.arange(between[0], between[1] + 1)
-            if whole
-            else np.linspace(*between, _SEARCH_POINTS)
-        )
+        (low, high), whole = between, letter in self.sizes
+        xs = np.arange(low, high + 1) if whole else np.linspace(low, high, _SEARCH_POINTS)
         return None if whole else curve, xs.tolist(), [curve(x) for x in xs.tolist()]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.validation import Names
-from markov_core.family.arithmetic import as_floats
+from markov_core.family.arithmetic import as_floats, is_formula
 from markov_core.probabilities import format_number
 
 Chain = MarkovChain | ContinuousChain
@@ -36,10 +36,6 @@ class Moves(NamedTuple):
 
 def _entry(value: Any) -> Any:
     return Fraction(value) if isinstance(value, int) else value
-
-
-def is_formula(value: object) -> bool:
-    return not isinstance(value, int | float | Fraction)
 
 
 def shown(value: Any) -> str:

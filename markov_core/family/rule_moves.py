@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from markov_core.chain.validation import ALWAYS_DENSE_STATES, Names
+from markov_core.chain.validation import ALWAYS_DENSE_STATES
 from markov_core.errors import MarkovError, quoted
 from markov_core.family import arithmetic as do
+from markov_core.family.arithmetic import is_formula
 from markov_core.family.expressions import Expression
-from markov_core.family.moves import Moves, fault_of, is_formula, shown
-from markov_core.family.rules import Listed, Rule, Rules, Span
+from markov_core.family.moves import Moves, fault_of, shown
+from markov_core.family.rules import Listed, Rules, Span
 from markov_core.numerics import Bools, Ints
 
 MAX_EXACT_WORK = 400_000
@@ -29,6 +30,8 @@ MOVES_A_STATE, WORK_A_STATE = 12, 250
 _LARGEST_VALUE = 10**9
 _ROUNDING = 1e-13
 _Values = Mapping[str, Any]
+_Loops = Sequence[Mapping[str, Sequence[Any]]]
+"""For each list that a rule ranges over, the values of its names."""
 
 
 @dataclass(frozen=True)
@@ -73,12 +76,9 @@ def rule_moves(rules: Rules, letters: _Values) -> Moves:
     exact = size <= ALWAYS_DENSE_STATES and work <= MAX_EXACT_WORK
     if not exact and any(map(is_formula, letters.values())):
         raise MarkovError("These rules make too many moves for a formula. Use smaller sizes.")
-    grid = _Grid(rules, axes, letters, object if exact else float)
+    grid = _Grid(rules, axes, letters, exact)
     with np.errstate(all="ignore"):
-        numbered = enumerate(zip(rules.rules, lists, strict=True), 1)
-        return grid.joined(
-            [grid.columns(rule, number, loops) for number, (rule, loops) in numbered]
-        )
+        return grid.joined([grid.columns(number, loops) for number, loops in enumerate(lists, 1)])
 
 
 def _check(count: int, most: int, what: str) -> None:
@@ -136,19 +136,19 @@ def _in_scope(expression: Expression, scope: _Values) -> Any:
 
 
 class _Grid:
-    def __init__(self, rules: Rules, axes: tuple[range, ...], letters: _Values, kind: type) -> None:
-        self.rules, self.axes, self.letters, self.kind = rules, axes, letters, kind
-        self.shape = tuple(map(len, axes))
+    def __init__(
+        self, rules: Rules, axes: tuple[range, ...], letters: _Values, exact: bool
+    ) -> None:
+        self.rules, self.axes, self.letters, self.exact = rules, axes, letters, exact
+        self.kind, self.shape = object if exact else float, tuple(map(len, axes))
         self.size = math.prod(self.shape)
         self.kept = np.broadcast_to(self._holds(rules.where, self._scope([])), self.shape)
         self.whole, self.names = bool(self.kept.all()), GridNames(axes, self.kept)
         if not self.kept.any():
             raise MarkovError(f"No state meets {quoted(rules.where.text)}.")
 
-    def _scope(self, loops: Sequence[Mapping[str, Sequence[Any]]]) -> dict[str, Any]:
-        own = [
-            {span.name: axis} for span, axis in zip(self.rules.variables, self.axes, strict=True)
-        ]
+    def _scope(self, loops: _Loops) -> dict[str, Any]:
+        own = [{span.name: self.axes[at]} for at, span in enumerate(self.rules.variables)]
         return dict(self.letters) | {
             name: _along(values, at, len(own) + len(loops), self.kind)
             for at, names in enumerate([*own, *loops])
@@ -159,10 +159,9 @@ class _Grid:
         value = do.as_floats(condition.evaluate(scope))
         return (value != 0) & ~np.isnan(value)
 
-    def columns(
-        self, rule: Rule, number: int, loops: Sequence[Mapping[str, Sequence[Any]]]
-    ) -> _Columns:
-        scope = self._scope(loops)
+    def columns(self, number: int, loops: _Loops) -> _Columns:
+        """The moves that the rule of this number makes."""
+        rule, scope = self.rules.rules[number - 1], self._scope(loops)
         live = self._holds(rule.when, scope)
         shape = (*self.shape, *(len(next(iter(loop.values()))) for loop in loops))
         if not self.whole:
@@ -192,12 +191,11 @@ class _Grid:
                 f"{opening} goes to {state}, which is not a state. "
                 "Change when the rule applies, or widen the range."
             )
-        chances = np.where(
-            live & inside, np.asarray(chance, object) if self.kind is object else floats, 0
+        chances = np.where(live & inside, np.asarray(chance, object) if self.exact else floats, 0)
+        heads, chances = (
+            np.broadcast_to(a, shape).reshape(self.size, -1) for a in (heads, chances)
         )
-        return _Columns(
-            *(np.broadcast_to(a, shape).reshape(self.size, -1) for a in (heads, chances))
-        )
+        return _Columns(heads, chances)
 
     def _positions(self, ends: Sequence[Any]) -> tuple[Ints, Any, Any]:
         """Where these values stand in the grid, whether they are whole, and whether a state."""
@@ -214,12 +212,10 @@ class _Grid:
 
     def joined(self, parts: list[_Columns]) -> Moves:
         """All the rules' moves, with what they leave over staying put."""
-        if self.kind is object and not do.can_be_added(c for p in parts for c in p.chances.flat):
+        if self.exact and not do.can_be_added(c for p in parts for c in p.chances.flat):
             parts = [_Columns(heads, do.MULTIPLY(chances, 1.0)) for heads, chances in parts]
-        totals: Any = sum(
-            (part.chances.sum(axis=1) for part in parts), np.zeros(self.size, self.kind)
-        )
         stay: Any = np.zeros(self.size, self.kind)
+        totals: Any = sum((part.chances.sum(axis=1) for part in parts), stay.copy())
         if self.rules.weights and not self.rules.rates:
             stay[totals == 0] = 1
             divisors = (totals + stay)[:, None]
@@ -229,25 +225,21 @@ class _Grid:
         own = np.arange(self.size, dtype=np.int32)[:, None]
         parts = [part for part in (*parts, _Columns(own, stay[:, None])) if part.heads.size]
         # In this order most rows come out sorted, which spares sorting them.
-        parts.sort(
-            key=lambda part: int(
-                part.heads[np.ravel_multi_index([n // 2 for n in self.shape], self.shape), 0]
-            )
-        )
+        middle = np.ravel_multi_index([n // 2 for n in self.shape], self.shape)
+        parts.sort(key=lambda part: int(part.heads[middle, 0]))
         heads, chances = (np.concatenate(columns, axis=1) for columns in zip(*parts, strict=True))
         if self.rules.rates:
             chances[heads == own] = 0
         if not self.whole:
             kept = self.kept.ravel()
             heads, chances = (np.cumsum(kept, dtype=np.int32) - 1)[heads[kept]], chances[kept]
-        names: Names = (
-            self.axes[0] if self.whole and self.axes == (range(self.size),) else self.names
-        )
-        return Moves(names, (_rows if self.kind is object else _matrix)(heads.clip(min=0), chances))
+        rows = (_rows if self.exact else _matrix)(heads.clip(min=0), chances)
+        numbered = self.whole and self.axes == (range(self.size),)
+        return Moves(self.axes[0] if numbered else self.names, rows)
 
     def _left_over(self, totals: Any, parts: Sequence[_Columns]) -> Any:
         stay = 1 - totals
-        if self.kind is float:
+        if not self.exact:
             stay[np.abs(stay) < _ROUNDING] = 0
         else:
             stay[[isinstance(left, float) and abs(left) < _ROUNDING for left in stay]] = 0

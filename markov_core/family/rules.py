@@ -93,9 +93,8 @@ class Rules:
                 "Each variable needs its own name, and a range that uses no variable. "
                 "To leave states out, give a condition such as x + y ≤ N."
             )
-        return cls(
-            spans, read, _condition(where, "The states", letters), weights, rates, max_states
-        )
+        kept = _condition(where, "The states", letters)
+        return cls(spans, read, kept, weights, rates, max_states)
 
     def letters_of(self) -> Iterator[tuple[str, str]]:
         """Each use of a letter, with its part: "size", "structure" or "chance"."""

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from markov_core.errors import MarkovError
 
@@ -22,8 +23,6 @@ class Peak(NamedTuple):
 
 def peak(curve: Curve | None, xs: Sequence[float], ys: Sequence[float]) -> Peak:
     """The highest of the points, refined by Brent's method if the curve between them is given."""
-    from scipy.optimize import minimize_scalar
-
     if not np.isfinite(ys).any():
         raise MarkovError("The number has no finite value in this range.")
     at = int(np.argmax(np.where(np.isfinite(ys), ys, -np.inf)))
@@ -36,7 +35,7 @@ def peak(curve: Curve | None, xs: Sequence[float], ys: Sequence[float]) -> Peak:
 
     ends = xs[max(at - 1, 0)], xs[min(at + 1, len(xs) - 1)]
     close = {"xatol": 1e-8 * (ends[1] - ends[0])}
-    found = minimize_scalar(depth, bounds=ends, method="bounded", options=close)  # type: ignore
+    found = scipy.optimize.minimize_scalar(depth, bounds=ends, method="bounded", options=close)  # type: ignore
     higher = -found.fun > best.value + 1e-13 * abs(best.value)
     return Peak(float(found.x), float(-found.fun)) if higher else best
 
@@ -48,8 +47,6 @@ def crossings(
 
     Without a curve, as for a size, each is the first point at or past the level.
     """
-    from scipy.optimize import brentq
-
     scale = abs(level) or float(np.abs(ys).max(initial=0, where=np.isfinite(ys)))
     gaps = [0.0 if abs(y - level) <= 1e-13 * scale else y - level for y in ys]
     found = [float(xs[0])] if gaps[0] == 0 else []
@@ -60,7 +57,7 @@ def crossings(
             found.append(float(right))
         elif curve and before * after < 0:
             # A stretch with no value counts as a crossing here, and is dropped with the jumps.
-            root = brentq(
+            root = scipy.optimize.brentq(
                 lambda x: np.nan_to_num(curve(x) - level), left, right, xtol=1e-300, disp=False
             )
             if abs(curve(root) - level) <= 1e-7 * scale:

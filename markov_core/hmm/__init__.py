@@ -1,1 +1,1 @@
-"""Hidden Markov models with discrete symbols."""
+"""Hidden Markov models, whose states emit symbols or numbers."""

@@ -124,9 +124,7 @@ class HmmDefinition:
     @property
     def mean_stays(self) -> "pd.Series[float]":
         """The mean number of steps that a visit to each state lasts: 1 / P(leaving it)."""
-        leaving = (self.transition * ~np.eye(len(self.states), dtype=bool)).sum(axis=1)
-        with np.errstate(divide="ignore", over="ignore"):
-            return pd.Series(1 / leaving, self.chain.index, name="mean stay")
+        return self.chain.spell_lengths().rename("mean stay")
 
     def observe(self, observed: Any) -> Observations:
         """A caller's data, in the form that the passes take."""

@@ -16,6 +16,7 @@ from markov_core.chain.validation import START, cell_place
 from markov_core.errors import MarkovError, Undecided, counted
 from markov_core.hmm.definition import NamedTable
 from markov_core.hmm.emissions.kinds import KINDS
+from markov_core.hmm.inference import HmmParameters
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.labels import distinct_labels
 from markov_core.numerics import Floats
@@ -44,10 +45,8 @@ class ModelDraft:
                 raise MarkovError(f"A model needs at least one {noun}. Add another first.")
         columns = self.symbols or KINDS[self.emits].columns
         shapes = ((START,), self.states), (self.states, self.states), (self.states, columns)
-        for table, shape in zip(self.tables, shapes, strict=True):
-            sizes = [len(table.columns)] * len(table.rows)
-            if (table.rows, table.columns) != shape or list(map(len, table.cells)) != sizes:
-                raise MarkovError("The model's tables do not fit together. Get a fresh copy.")
+        if tuple((table.rows, table.columns) for table in self.tables) != shapes:
+            raise MarkovError("The model's tables do not fit together. Get a fresh copy.")
 
     @classmethod
     def of(cls, model: HiddenMarkovModel) -> Self:
@@ -155,15 +154,11 @@ class ModelDraft:
     def emitting(self, kind: Kind) -> Self:
         """The same chain, with a plain example of another kind of emission."""
         n = len(self.states)
+        columns = ("x", "y") if kind == "categorical" else KINDS[kind].columns
+        cells = [(str(1 + 4 * at), "1")[: len(columns)] for at in range(n)]
         if kind == "categorical":
-            columns, cells = (
-                ("x", "y"),
-                [(f"{n - at}/{n + 1}", f"{at + 1}/{n + 1}") for at in range(n)],
-            )
-            return replace(self, emission=Draft(self.states, columns, tuple(cells)), emits=kind)
-        parameters = KINDS[kind].columns
-        numbers = tuple((str(1 + 4 * at), "1")[: len(parameters)] for at in range(n))
-        return replace(self, emission=Draft(self.states, parameters, numbers), emits=kind)
+            cells = [(f"{n - at}/{n + 1}", f"{at + 1}/{n + 1}") for at in range(n)]
+        return replace(self, emission=Draft(self.states, columns, tuple(cells)), emits=kind)
 
 
 def rounded(model: HiddenMarkovModel) -> HiddenMarkovModel:
@@ -176,13 +171,9 @@ def rounded(model: HiddenMarkovModel) -> HiddenMarkovModel:
         places = [_DIGITS - math.ceil(math.log10(size or 1)) for size in sizes]
         rows = zip(emissions.matrix.tolist(), places, strict=True)
         table = np.array([[round(number, digits) for number in row] for row, digits in rows])
-    return model.with_parameters(
-        model.parameters._replace(
-            initial=_rounded_rows(model.tables["initial"])[0],
-            transition=_rounded_rows(model.tables["transition"]),
-            emissions=emissions.of(table, emissions.columns),
-        )
-    )
+    initial, moves = (_rounded_rows(model.tables[name]) for name in ("initial", "transition"))
+    emissions = emissions.of(table, emissions.columns)
+    return model.with_parameters(HmmParameters(initial[0], moves, emissions))
 
 
 def _rounded_rows(table: NamedTable) -> Floats:

@@ -9,7 +9,6 @@ from markov_core.errors import MarkovError, counted
 from markov_core.hmm.emissions.base import Emissions
 from markov_core.hmm.observations import Observations, block_length
 from markov_core.hmm.passes import forward_backward
-from markov_core.hmm.passes.padding import group_for, padded
 from markov_core.hmm.passes.viterbi import viterbi
 from markov_core.numerics import Floats, Ints
 
@@ -62,8 +61,8 @@ def new_rows(data: Observations, n_states: int) -> Floats:
 def forward(model: HmmParameters, data: Observations, rows: Floats | None = None) -> PassResult:
     """The forward pass. It fills `rows`, from `new_rows`, if they are given."""
     n, totals, impossible = len(model.initial), np.zeros(len(data.weights)), None
-    transition = padded(model.transition)
-    moves = group_for(n), model.initial.copy(), transition, _log(transition)
+    transition = _padded(model.transition)
+    moves = _group(n), model.initial.copy(), transition, _log(transition)
     spare = np.zeros((1 + min(len(data), block_length(n)) * (rows is None), n))
     for values, base, offsets, sequences in data.blocks(n):
         table, places = model.emissions.log_likelihoods(values)
@@ -97,8 +96,8 @@ def impossible_at(at: int, data: Observations) -> MarkovError:
 
 def backward(model: HmmParameters, data: Observations, rows: Floats, copies: Floats) -> Floats:
     """Smooth the forward `rows` in place. Returns the expected moves, by each sequence's copies."""
-    ahead, back = padded(model.transition), padded(model.transition.T)
-    moves = group_for(len(model.initial)), ahead, back, _log(ahead)
+    ahead, back = _padded(model.transition), _padded(model.transition.T)
+    moves = _group(len(model.initial)), ahead, back, _log(ahead)
     return forward_backward.backward(*moves, data.offsets, copies, rows[1:])
 
 
@@ -120,7 +119,7 @@ def best_paths(model: HmmParameters, data: Observations) -> tuple[Ints, PassResu
     """Viterbi's path through each sequence. It means nothing if the result is `impossible`."""
     n = len(model.initial)
     check_size(len(data), n)
-    moves = group_for(n), _log(model.initial), _log(padded(model.transition))
+    moves = _group(n), _log(model.initial), _log(_padded(model.transition))
     totals, scores = np.zeros(len(data.weights)), np.zeros(len(moves[-1]))
     sources, path = np.zeros((len(data), n), np.uint16), np.empty(len(data), np.int16)
     for values, base, offsets, sequences in data.blocks(n):
@@ -149,3 +148,16 @@ def _total(logs: Floats, data: Observations) -> float:
 def _log(table: Floats) -> Floats:
     with np.errstate(divide="ignore"):
         return np.log(table)
+
+
+def _group(n_states: int) -> forward_backward.Group:
+    """Two states are a group of their own, so that their loops are unrolled."""
+    return (0,) * (2 if n_states == 2 else 8)
+
+
+def _padded(table: Floats) -> Floats:
+    """With zeros up to a whole number of groups, since the compiler vectorises no shorter loop."""
+    size = len(table) + -len(table) % len(_group(len(table)))
+    padded = np.zeros((size, size))
+    padded[: len(table), : len(table)] = table
+    return padded

@@ -68,9 +68,7 @@ class Observations:
         size = block_length(n_states)
         for base in range(0, len(self), size):
             values = self.read(base, base + size)
-            first, last = self.offsets.searchsorted(
-                (base, base + len(values) - 1), "right"
-            ).tolist()
+            first, last = self.offsets.searchsorted((base, base + len(values) - 1), "right")
             offsets = self.offsets[first - 1 : last + 1] - base
             yield Block(values, base, offsets, slice(first - 1, last))
 
@@ -140,7 +138,7 @@ def observe_symbols(data: Any, symbols: tuple[str, ...] | None) -> SymbolObserva
     For a model, a bare string is one label. Otherwise it is a run of letters.
     """
     _check_order(data)
-    if isinstance(data, Sequences) and holds_raw_numbers(data):
+    if isinstance(data, Sequences) and data.values is not None and len(data.states) <= 1:
         raise MarkovError(
             "These observations were read as numbers, and the model emits symbols. "
             "Choose normal or Poisson emissions, or read them as symbols."
@@ -168,17 +166,11 @@ def observe_numbers(data: Any) -> Observations:
         if values is None:
             values = pd.Categorical.from_codes(data.codes, pd.Index(data.states))
     numbers = Observations(_floats(values, offsets), offsets, weights)
-    if len(numbers):
-        low, high = np.fmin.reduce(numbers.values), np.fmax.reduce(numbers.values)
-        if max(-low, high) > MAX_NUMBER:
-            at = int((np.abs(numbers.values) > MAX_NUMBER).argmax())
-            raise MarkovError(f"{numbers.describe(at)} is beyond 1e100. Mark it as missing.")
+    low, high = (end.reduce(numbers.values, initial=0) for end in (np.fmin, np.fmax))
+    if max(-low, high) > MAX_NUMBER:
+        at = int((np.abs(numbers.values) > MAX_NUMBER).argmax())
+        raise MarkovError(f"{numbers.describe(at)} is beyond 1e100. Mark it as missing.")
     return numbers
-
-
-def holds_raw_numbers(data: Sequences) -> bool:
-    """Whether a file's numbers were read as they are, and not put in bins."""
-    return data.values is not None and len(data.states) <= 1
 
 
 def _check_order(data: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from markov_core.errors import MarkovError, listing, quoted, whole_number
+from markov_core.errors import MarkovError, check_choice, whole_number
 from markov_core.estimation.data.coercion import as_sequences, recoded
 from markov_core.estimation.data.sequences import GAP, Sequences
 from markov_core.hmm.observations import Observations, SymbolObservations, observe_numbers
@@ -37,9 +37,7 @@ def measured(observed: Any, measure: str) -> Sequences:
     >>> measured([100, 110, None, 99], "log returns").values.round(2).tolist()
     [9.53, nan, nan]
     """
-    if measure not in MEASURES:
-        choices = listing(MEASURES, joiner="or")
-        raise MarkovError(f"There is no measure {quoted(measure)}. Choose {choices}.")
+    check_choice(measure, MEASURES, "measure")
     series = number_sequences(observed)
     if measure == "values":
         return series
@@ -81,10 +79,10 @@ def labelled_rows(observed: Any, data: Observations, noun: str) -> dict[Any, Any
     if isinstance(observed, Sequences):
         if observed.subjects is not None:
             columns = {"id": observed.subjects.repeat(np.diff(data.offsets))} | columns
-        if observed.times is not None:
-            columns |= (
-                {"date": observed.dates} if observed.dated else {"time": _plain(observed.times)}
-            )
+        if observed.times is not None and observed.dated:
+            columns["date"] = observed.dates
+        elif observed.times is not None:
+            columns["time"] = _plain(observed.times)
     if isinstance(data, SymbolObservations):
         return columns | {noun: pd.Categorical.from_codes(data.read(), pd.Index(data.symbols))}
     return columns | {noun: _plain(data.values) if noun == "count" else data.values.copy()}

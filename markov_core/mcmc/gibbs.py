@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.transitions import names_of
 from markov_core.chain.validation import as_table, cell_place
-from markov_core.errors import MarkovError, counted, listing, quoted
-from markov_core.labels import distinct_labels
-from markov_core.mcmc.target import MAX_EXACT_STATES, read_weights, unreached
+from markov_core.errors import MarkovError, check_choice, listing, quoted
+from markov_core.labels import check_one_each, distinct_labels
+from markov_core.linalg.graph import reaching
+from markov_core.mcmc.target import MAX_EXACT_STATES, read_weights
 
 MAX_CELLS = 2_500
 SCANS = ("random", "sweep")
@@ -45,8 +47,7 @@ def gibbs(
     >>> gibbs([[3, 1], [0, 2]], rows=["a", "b"], columns=["x", "y"]).chain.states
     ('a, x', 'a, y', 'b, y')
     """
-    if scan not in SCANS:
-        raise MarkovError(f"There is no scan {quoted(scan)}. Choose {listing(SCANS, joiner='or')}.")
+    check_choice(scan, SCANS, "scan")
     given = as_table(table)
     if given.size > MAX_CELLS:
         raise MarkovError(
@@ -63,7 +64,7 @@ def gibbs(
     row, column = np.nonzero(weights)
     states = [f"{down[i]}, {across[j]}" for i, j in zip(row, column, strict=True)]
     chain = MarkovChain(_matrix(weights, scan), states)
-    if not chain.matrix[0].all() and (missed := unreached(chain.sparse, chain.states, 0)):
+    if missed := names_of(chain, ~reaching(chain.matrix.T, np.arange(len(chain)) == 0)):
         raise MarkovError(
             f"Changing one variable at a time, the sampler cannot reach {listing(missed)} from "
             f"{quoted(states[0])}. Give some weight to a cell that links them."
@@ -75,11 +76,7 @@ def gibbs(
 
 def _names(given: Iterable[object] | None, usual: pd.Index, noun: str) -> tuple[str, ...]:
     names = distinct_labels(usual if given is None else given, noun)
-    if len(names) != len(usual):
-        raise MarkovError(
-            f"There are {counted(len(names), 'name')} for {counted(len(usual), noun)}. "
-            f"Give one name for each {noun}."
-        )
+    check_one_each(names, len(usual), noun)
     return names
 
 

@@ -1,8 +1,4 @@
-"""The Metropolis-Hastings chain for a target on finitely many states.
-
-From i it proposes j with probability q(i, j), and accepts with probability
-min(1, w(j) q(j, i) / (w(i) q(i, j))). From a state of weight 0 it accepts whatever is proposed.
-"""
+"""The Metropolis-Hastings chain for a target on finitely many states."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -17,12 +13,15 @@ from markov_core.caching import cached_property
 from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.sampler import Sampler, draw_each, generator, sampler_of
+from markov_core.chain.transitions import names_of
 from markov_core.chain.validation import ExactRows, as_table, by_state
 from markov_core.chain.walks import walk
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.labels import distinct_labels
+from markov_core.linalg.graph import reaching
+from markov_core.linalg.matrices import without_loops
 from markov_core.mcmc.proposals import line_proposal
-from markov_core.mcmc.target import MAX_EXACT_STATES, read_weights, unreached
+from markov_core.mcmc.target import MAX_EXACT_STATES, read_weights
 from markov_core.numerics import Bools, Floats, Seed
 
 
@@ -48,7 +47,7 @@ class Metropolis:
 
     @cached_property
     def _moves(self) -> Any:
-        return self.chain.sparse - sparse.diags_array(self.chain.sparse.diagonal())
+        return without_loops(self.chain.sparse)
 
     @cached_property
     def _refusals(self) -> Sampler:
@@ -89,9 +88,7 @@ class Metropolis:
         uniforms = generator(seed).spawn(1)[0].random(np.count_nonzero(stays))
         rows = proposed[stays].astype(np.int32)
         proposed[stays] = draw_each(self._refusals, rows, uniforms)
-        return Run(
-            visited, pd.Categorical.from_codes(proposed, dtype=visited.dtype, validate=False)
-        )
+        return Run(visited, pd.Categorical.from_codes(proposed, dtype=visited.dtype))
 
 
 def metropolis(
@@ -182,26 +179,22 @@ def _sparse_matrix(weights: Floats, proposal: Any) -> Any:
 
 def _check_reach(chain: MarkovChain, proposal: MarkovChain, shares: Floats) -> None:
     """Refuse a chain that, from some start, would not sample the whole target."""
-    names, mode = chain.states, int(np.argmax(shares))
-    if not chain.is_sparse and np.delete(chain.matrix[:, mode], mode).all():
+    mode = np.arange(len(chain)) == shares.argmax()
+    if not (cut_off := ~reaching(chain.matrix, mode)).any():
         return
-    cut_off = unreached(chain.sparse.T.tocsr(), names, mode)
-    if not cut_off:
-        return
-    missed = [name for name in cut_off if shares[chain.positions[name]]]
-    if not missed:
+    if not (missed := cut_off & (shares > 0)).any():
         raise MarkovError(
-            f"From {listing(cut_off)}, of weight 0, the proposal never leads to the target. "
-            "Add a proposal from there to a state with weight."
+            f"From {listing(names_of(chain, cut_off))}, of weight 0, the proposal never leads to "
+            "the target. Add a proposal from there to a state with weight."
         )
     arrows = proposal.sparse.astype(bool)
-    if missed[0] in unreached(arrows, names, mode):
+    if not reaching(arrows.T, mode)[missed.argmax()]:
         remedy = "The proposal never leads there; add moves there and back."
-    elif missed[0] in unreached(arrows.multiply(arrows.T).tocsr(), names, mode):
+    elif not reaching(arrows.multiply(arrows.T), mode)[missed.argmax()]:
         remedy = "A move is always rejected unless the move back can be proposed; add those."
     else:
         remedy = "States of no weight bar the way; give them some, or propose jumps over them."
     raise MarkovError(
-        f"The sampler cannot reach {listing(missed)} from {quoted(names[mode])}, "
-        f"so it would miss part of the target. {remedy}"
+        f"The sampler cannot reach {listing(names_of(chain, missed))} from "
+        f"{listing(names_of(chain, mode))}, so it would miss part of the target. {remedy}"
     )

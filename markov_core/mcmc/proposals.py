@@ -32,6 +32,5 @@ def _hops(states: Sequence[str], counts: Mapping[int, int], ring: bool) -> Marko
     columns = rows + np.tile(list(counts), size)
     columns = columns % size if ring else np.clip(columns, 0, size - 1)
     weights = np.tile(np.array(list(counts.values()), np.float64), size)
-    return MarkovChain.from_counts(
-        sparse.csr_array((weights, (rows, columns)), (size, size)), states
-    )
+    table = sparse.csr_array((weights, (rows, columns)), (size, size))
+    return MarkovChain.from_counts(table, states)

@@ -1,11 +1,9 @@
-"""What the Metropolis and Gibbs samplers share: a target's weights, and whether it is reached."""
+"""The weights of a target, for the Metropolis and Gibbs samplers."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order
 
 from markov_core.amounts import parse_amount
 from markov_core.errors import MarkovError
@@ -26,10 +24,3 @@ def read_weights(given: Any, place: Callable[[int], str], exact: bool) -> Any:
     if not given.any():
         raise MarkovError("Every weight is 0. Give at least one a positive value.")
     return given if exact else (given / given.max()).astype(np.float64)
-
-
-def unreached(graph: sparse.csr_array, states: tuple[str, ...], source: int) -> list[str]:
-    """The states to which no path leads from the one at `source`."""
-    missed = np.ones(len(states), bool)
-    missed[breadth_first_order(graph, source, return_predecessors=False)] = False
-    return [states[at] for at in np.flatnonzero(missed)]

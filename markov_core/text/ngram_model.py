@@ -21,8 +21,7 @@ from markov_core.text.model.smoothing import (
     Smoothing,
     backoff_model,
     checked_smoothing,
-    context_after,
-    distribution,
+    distribution_after,
 )
 from markov_core.text.model.trie import NOWHERE, Trie, build_trie, node_of
 from markov_core.text.tokens.corpus import FIRST_TOKEN, START, Corpus, Reading
@@ -91,7 +90,7 @@ class NgramModel:
         """P(token | after). A context shorter than n - 1 uses the lower order."""
         code = self.corpus.encode([read_token(label(token), self.corpus)])[0]
         context = self.corpus.encode(self.context(after))
-        return float(distribution(self.backoff, context_after(self.backoff, context))[code])
+        return float(distribution_after(self.backoff, context)[code])
 
     def working(self, token: str, after: Phrase = "") -> str:
         """The arithmetic of P(token | after), from the counts.
@@ -99,12 +98,8 @@ class NgramModel:
         >>> fit_text(["a b", "a c"], 2, smoothing="pseudocount").working("b", "a")
         'P(b | a) = (1 + 1) / (2 + 5) = 0.2857'
         """
-        return working(
-            self.corpus,
-            self.backoff,
-            self.smoothing,
-            [*self.context(after), read_token(label(token), self.corpus)],
-        )
+        ngram = [*self.context(after), read_token(label(token), self.corpus)]
+        return working(self.corpus, self.backoff, self.smoothing, ngram)
 
     def next_tokens(self, after: Phrase = "", most: int | None = None) -> pd.DataFrame:
         """The likeliest next tokens: their counts, and probabilities before and after smoothing.
@@ -112,7 +107,7 @@ class NgramModel:
         `after` is a phrase or a list of tokens, and `most` keeps only so many rows.
         """
         context = self.corpus.encode(self.context(after))
-        chances = distribution(self.backoff, context_after(self.backoff, context))
+        chances = distribution_after(self.backoff, context)
         return follower_table(self.corpus, self.trie, context, chances, _most(most))
 
     def distribution(self, after: Phrase = "") -> pd.Series:
@@ -224,8 +219,9 @@ def fit_text(
     `weights` for the orders 1 to n, or tunes them on `held_out`, or else on a tenth of the text.
     Kneser-Ney is the interpolated form of Chen and Goodman (1999), with one `discount`.
     `sentences` end at "punctuation", with each "line", at either ("paragraph") or at </s>
-    ("marked"); "auto" chooses for each text. "plain" is lower-case letters in one stream with no
-    markers. Unless `fold_case` is false, "The" is counted as "the".
+    ("marked"); "auto" chooses for each text, and raises `Undecided` for even lines that could be
+    prose or chat. "plain" is lower-case letters in one stream with no markers. Unless `fold_case`
+    is false, "The" is counted as "the".
 
     Signs are tokens, and an opening quote differs from a closing one. `it's`, `well-known`, `3.14`,
     `Mr.` and `U.S.` are one token each; the known abbreviations are mostly English, and a word is
@@ -245,9 +241,8 @@ def fit_text(
     """
     n = whole_number(n, "n", 1, MAX_N)
     settings = checked_smoothing(smoothing, n, pseudocount, discount, weights)
-    corpus = read_corpus(
-        text, Reading(unit, sentences, fold_case), progress_between(progress, 0, 0.5)
-    )
+    reading = Reading(unit, sentences, fold_case)
+    corpus = read_corpus(text, reading, progress_between(progress, 0, 0.5))
     trie = count_ngrams(corpus, n, progress_between(progress, 0.5, 0.75))
     return smoothed(corpus, trie, settings, held_out, progress_between(progress, 0.75, 1))
 

@@ -11,7 +11,7 @@ from markov_core.errors import MarkovError
 from markov_core.family.moves import Chain, Moves
 from markov_core.family.rules import Rules
 from markov_core.family.symbolic.rational_functions import Field, Polynomial
-from markov_core.linalg.matrices import check_states
+from markov_core.linalg.matrices import check_states, edges, from_edges
 from markov_core.numerics import Floats
 
 if TYPE_CHECKING:
@@ -56,19 +56,15 @@ def quick_members(
         if weighted or not all(isinstance(point, float) for point in points):
             raise MarkovError
         general, field = formula_chain(family, {k: v for k, v in others.items() if k != letter})
-        arrows = [
-            (at, to, e) for at, row in enumerate(general.exact or ()) for to, e in row.items()
-        ]
-        xs, entries = np.array(points), [field.of(entry) for *_, entry in arrows]
+        tails, heads, formulas = edges(general.entries(exact=True))
+        xs, entries = np.array(points), map(field.of, formulas)
         with np.errstate(all="ignore"):
             table = np.array([_values(e.top, xs) / _values(e.bottom, xs) for e in entries])
     except (MarkovError, OverflowError):
         yield from (None for _ in points)
         return
-    tails, heads = (np.array([arrow[end] for arrow in arrows], int) for end in (0, 1))
-    for column in table.reshape(len(arrows), len(points)).T:
-        matrix = np.zeros((len(general), len(general)))
-        matrix[tails, heads] = column
+    for column in table.reshape(len(tails), len(points)).T:
+        matrix = from_edges(tails, heads, column, len(general), column)
         yield general.from_checked(matrix, general.states) if (column > 0).all() else None
 
 

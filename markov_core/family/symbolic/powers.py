@@ -19,7 +19,7 @@ from markov_core.family.moves import Chain
 from markov_core.family.symbolic.rational_functions import Field, RationalFunction, coefficients
 from markov_core.family.symbolic.typesetting import factored, to_sympy
 from markov_core.linalg.fundamental_matrix import FundamentalMatrix
-from markov_core.linalg.matrices import indicator
+from markov_core.linalg.matrices import identity
 
 ROOT, POLE = "√", "?"
 HELPERS = (ROOT, POLE)
@@ -30,7 +30,7 @@ def power_formulas(chain: Chain, field: Field, time: str, start: object = None) 
     """The matrix in the letter `time`, or its one row for a start."""
     matrix, x = chain.entries(exact=True), field.letter(POLE)
     resolvent = FundamentalMatrix(matrix, np.full(len(chain), x if chain.is_continuous else x - 1))
-    starts = indicator(np.eye(len(chain), dtype=bool), matrix)
+    starts = identity(len(chain), matrix)
     index = chain.index
     if start is not None:
         starts, index = [start_distribution(chain, start, True)], pd.Index(["start"])

@@ -8,6 +8,7 @@ grows too large ends the job, so other threads never wait long.
 import time
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce, total_ordering
 from typing import Any
 
 from flint import Ordering, fmpz_mpoly_ctx
@@ -54,9 +55,6 @@ class Field:
         top, bottom = int(value.numerator), int(value.denominator)
         return RationalFunction(self, self.ring.constant(top), self.ring.constant(bottom))
 
-    def ratio(self, top: Polynomial, bottom: Polynomial) -> Any:
-        return RationalFunction(self, top, self.one) / RationalFunction(self, bottom, self.one)
-
     def check(self, *polynomials: Polynomial) -> None:
         for polynomial in polynomials:
             if (
@@ -74,6 +72,7 @@ class Field:
         return left * right
 
 
+@total_ordering
 class RationalFunction:
     """`top` over `bottom`, with no common factor.
 
@@ -146,20 +145,22 @@ class RationalFunction:
 
     def derivative(self, letter: str) -> Any:
         at, times = self.field.letters.index(letter), self.field.product
-        top = times(self.top.derivative(at), self.bottom) - times(
-            self.top, self.bottom.derivative(at)
-        )
-        return self.field.ratio(top, times(self.bottom, self.bottom))
+        rise, fall = self.top.derivative(at), self.bottom.derivative(at)
+        top = times(rise, self.bottom) - times(self.top, fall)
+        bottom = times(self.bottom, self.bottom)
+        self.field.check(top, bottom)
+        common = top.gcd(bottom)
+        return RationalFunction(self.field, top / common, bottom / common)
 
     def substituted(self, letter: str, value: Any) -> Any:
         """Its value where the letter is this number or formula."""
-        top, bottom = (self.field.of(0) for _ in range(2))
         at = self.field.letters.index(letter)
-        for part in reversed(coefficients(self.field, self.top, at)):
-            top = part + top * value
-        for part in reversed(coefficients(self.field, self.bottom, at)):
-            bottom = part + bottom * value
-        return top / bottom
+
+        def horner(polynomial: Polynomial) -> Any:
+            parts = reversed(coefficients(self.field, polynomial, at))
+            return reduce(lambda total, part: part + total * value, parts, self.field.of(0))
+
+        return horner(self.top) / horner(self.bottom)
 
     @property
     def constant(self) -> Fraction | None:
@@ -180,15 +181,6 @@ class RationalFunction:
 
     def __lt__(self, other: Any) -> bool:
         return float(self) < float(other)
-
-    def __le__(self, other: Any) -> bool:
-        return float(self) <= float(other)
-
-    def __gt__(self, other: Any) -> bool:
-        return float(self) > float(other)
-
-    def __ge__(self, other: Any) -> bool:
-        return float(self) >= float(other)
 
     def __str__(self) -> str:
         from markov_core.family.symbolic.typesetting import as_text, to_sympy

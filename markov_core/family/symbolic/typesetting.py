@@ -82,9 +82,8 @@ def factored(field: Field, polynomial: Polynomial) -> tuple[int, list[tuple[Any,
         terms = list(factor.terms())
         sign = 1 if min(terms, key=lambda term: (sum(term[0]), term[0][::-1]))[1] > 0 else -1
         number *= sign ** int(count)
-        powers.append(
-            (sympy.Add(*(_term(sign * int(c), p, symbols) for p, c in terms)), int(count))
-        )
+        base = sympy.Add(*(_term(sign * int(c), p, symbols) for p, c in terms))
+        powers.append((base, int(count)))
     return number, powers
 
 

@@ -39,10 +39,6 @@ class NormalEmissions(NumericEmissions):
         self.matrix = frozen(np.column_stack([self.means, self.deviations]))
 
     @classmethod
-    def of(cls, matrix: Any, columns: tuple[str, ...] = ()) -> Self:
-        return cls(*np.asarray(matrix).T)
-
-    @classmethod
     def like(cls, groups: list[Floats], data: Observations) -> Self:
         # A state that starts narrow would cling to the few values that it was made from.
         low, high = np.quantile(sample_of(data), [0.25, 0.75])
@@ -68,10 +64,8 @@ class NormalEmissions(NumericEmissions):
 
     def collapsed(self, data: Observations) -> tuple[int, ...]:
         narrowest = np.flatnonzero(self.deviations <= least_deviation(data)).tolist()
-        near = (
-            data.seen[abs(data.seen - self.means[i]) < 3 * self.deviations[i]] for i in narrowest
-        )
-        return tuple(i for i, own in zip(narrowest, near, strict=True) if len(np.unique(own)) == 1)
+        near = {i: abs(data.seen - self.means[i]) < 3 * self.deviations[i] for i in narrowest}
+        return tuple(i for i in narrowest if len(np.unique(data.seen[near[i]])) == 1)
 
     def draw(self, path: Ints, random: np.random.Generator) -> Floats:
         return random.normal(self.means[path], self.deviations[path])
@@ -98,9 +92,8 @@ def least_deviation(data: Observations) -> float:
     low, high = np.quantile(distinct, [0.1, 0.9], method="nearest")
     distinct = distinct[np.diff(distinct, prepend=-np.inf) > 1e-9 * (high - low)]
     lag = len(distinct) // 100 + 1
-    return float(
-        np.quantile(distinct[lag:] - distinct[:-lag], 0.25, method="lower") / math.sqrt(12)
-    )
+    width = np.quantile(distinct[lag:] - distinct[:-lag], 0.25, method="lower")
+    return float(width) / math.sqrt(12)
 
 
 @kernel()

@@ -32,6 +32,10 @@ class NumericEmissions(Emissions):
         """A row an observation and a column a state; zeros for a missing observation."""
 
     @classmethod
+    def of(cls, matrix: Any, columns: tuple[str, ...]) -> Self:
+        return cls(*np.asarray(matrix).T)
+
+    @classmethod
     def observe(cls, data: Any, columns: tuple[str, ...] | None = None) -> Observations:
         return observe_numbers(data)
 

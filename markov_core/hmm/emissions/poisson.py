@@ -30,10 +30,6 @@ class PoissonEmissions(NumericEmissions):
         self.matrix, self.deviations = self.means[:, np.newaxis], frozen(np.sqrt(self.means))
 
     @classmethod
-    def of(cls, matrix: Any, columns: tuple[str, ...] = ()) -> Self:
-        return cls(*np.asarray(matrix).T)
-
-    @classmethod
     def observe(cls, data: Any, columns: tuple[str, ...] | None = None) -> Observations:
         counts = observe_numbers(data)
         for block in counts.blocks(1):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from markov_core.errors import MarkovError, listing, quoted, whole_number
+from markov_core.errors import MarkovError, check_choice, whole_number
 from markov_core.hmm import inference
 from markov_core.hmm.emissions.base import log_product, row_shares
 from markov_core.hmm.inference import TABLES, HmmParameters
@@ -39,9 +39,8 @@ class EmOptions:
         fixed: str | Collection[str] = (),
     ) -> "EmOptions":
         held = frozenset(labels(() if fixed is None else fixed))
-        for name in held - set(TABLES):
-            choices = listing(TABLES, joiner="or")
-            raise MarkovError(f"There is no table {quoted(name)} to fix. Choose {choices}.")
+        for name in held:
+            check_choice(name, TABLES, "table")
         return cls(
             whole_number(iterations, "The number of iterations", most=MAX_ITERATIONS),
             float(parse_probability(tolerance, "The tolerance")),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from markov_core.chain.simulation.sampler import generator
-from markov_core.errors import MarkovError, counted, whole_number
+from markov_core.errors import MarkovError, whole_number
 from markov_core.hmm.definition import check_model_size
 from markov_core.hmm.emissions.base import Emissions
 from markov_core.hmm.emissions.kinds import emission_kind
@@ -16,7 +16,7 @@ from markov_core.hmm.fitting.training import ITERATIONS, TOLERANCE, Training, un
 from markov_core.hmm.inference import HmmParameters, new_rows
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.observations import Observations, SymbolObservations
-from markov_core.labels import distinct_labels
+from markov_core.labels import check_one_each, distinct_labels
 from markov_core.numerics import Floats, Progress, Seed, progress_between
 
 RESTARTS = 9
@@ -68,10 +68,8 @@ def fit_hmm(
     """
     options = EmOptions.checked(iterations, tolerance, pseudocount)
     names = None if states is None else distinct_labels(states)
-    if names is not None and len(names) != n_states:
-        raise MarkovError(
-            f"There are {counted(len(names), 'name')} for n_states={n_states}. Give one a state."
-        )
+    if names is not None:
+        check_one_each(names, whole_number(n_states, "The number of states", 1), "state")
     kind = emission_kind(emission)
     data = training_data(observed, kind, symbols)
     best, rivals = best_of_restarts(

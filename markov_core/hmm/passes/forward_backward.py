@@ -17,8 +17,10 @@ import math
 
 import numpy as np
 
-from markov_core.hmm.passes.padding import Group
 from markov_core.numerics import Floats, Ints, kernel
+
+Group = tuple[int, ...]
+"""Its length, which Numba knows when it compiles, is how many rows of a table are taken at once."""
 
 _TRUSTED = 2.0**-430
 """2^70 times the largest faint weight."""
@@ -143,7 +145,7 @@ def forward(
     observation, or -1.
     """
     n, impossible = 2 if len(group) == 2 else len(initial), -1
-    plain, inflows = np.zeros(len(moves)), np.zeros(moves.shape[1])
+    plain, inflows = np.zeros(len(moves)), np.zeros(len(moves))
     plain[:n] = np.maximum(rows[0], 0.0)
     for sequence in range(len(totals)):
         first, end, total = offsets[sequence], offsets[sequence + 1], 0.0
@@ -185,9 +187,9 @@ def backward(
 
     `moves_back` is the transpose of `moves`. Each sequence counts `copies` times.
     """
-    n, (height, width) = 2 if len(group) == 2 else rows.shape[1], moves.shape
-    plain, ratios, shares = np.zeros(height), np.zeros(height), np.zeros(n)
-    inflows, outflows = np.zeros(width), np.zeros(width)
+    n, size = 2 if len(group) == 2 else rows.shape[1], len(moves)
+    plain, ratios, shares = np.zeros(size), np.zeros(size), np.zeros(n)
+    inflows, outflows = np.zeros(size), np.zeros(size)
     # The chance of each move is a common factor of `flows`, and is put in at the end.
     flows, faint_moves = np.zeros((n, n)), np.zeros((n, n))
     for sequence in range(len(copies)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from markov_core.hmm.passes.padding import Group
+from markov_core.hmm.passes.forward_backward import Group
 from markov_core.numerics import Floats, Ints, kernel
 
 

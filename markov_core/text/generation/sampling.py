@@ -58,15 +58,14 @@ def draw_sentences(
         for token in prompt:
             codes[size], size = token, size + 1
         for drawn in range(request.length):
-            context, opening = (
-                context_at(backoff, node, request.held + drawn),
-                at_start and not drawn,
-            )
+            context = context_at(backoff, node, request.held + drawn)
+            opening = at_start and not drawn
             token, entry = UNKNOWN_CODE, NOWHERE
             if by_rows:
                 token, entry = _draw_by_rows(backoff, context, request, random)
             if token == UNKNOWN_CODE or (opening and request.no_opening[token]):
-                token, entry = _draw_allowed(backoff, context, request, opening, random), NOWHERE
+                chances = _running(allowed_chances(backoff, context, request, opening))
+                token, entry = pick(chances, 0, len(chances), random.random()), NOWHERE
             codes[size], size = token, size + 1
             if token == END_CODE:
                 break
@@ -89,15 +88,13 @@ def _draw_by_rows(
         if not passed or random.random() >= passed:
             first, end = backoff.trie.children[row], backoff.trie.children[row + 1]
             if end - first > 1 and not cumulative[end - 1]:
-                _fill(
-                    cumulative[first:end], backoff.counts[first:end], backoff.discount, temperature
-                )
+                counts = backoff.counts[first:end]
+                _fill(cumulative[first:end], counts, backoff.discount, temperature)
             entry = pick(cumulative, first, end, random.random())
             return backoff.trie.tokens[entry], entry if row == context else NOWHERE
         row = shorter
-    return backoff.first_outcome + int(
-        random.random() * (backoff.n_codes - backoff.first_outcome)
-    ), NOWHERE
+    outcomes = backoff.n_codes - backoff.first_outcome
+    return backoff.first_outcome + int(random.random() * outcomes), NOWHERE
 
 
 @kernel(forceinline=False, _nrt=True)
@@ -107,18 +104,6 @@ def _fill(cumulative: Floats, counts: Ints, discount: float, temperature: float)
         weights[at] = max(count - discount, 0)
     for at, share in enumerate(_running(_temper(weights, temperature))):
         cumulative[at] = share
-
-
-@kernel()
-def _draw_allowed(
-    backoff: BackoffModel,
-    context: int,
-    request: Request,
-    opening: bool,
-    random: np.random.Generator,
-) -> int:
-    chances = allowed_chances(backoff, context, request, opening)
-    return pick(_running(chances), 0, len(chances), random.random())
 
 
 @kernel()

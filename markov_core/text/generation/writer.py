@@ -95,7 +95,11 @@ class Writer:
     ) -> Drawn:
         prompt = "" if prompt is None else str(prompt)
         request = self._request(prompt, length, temperature)
-        coded = self._draw(request, count, seed, prefer_new)
+        most = MAX_DRAWN_TOKENS // (len(request.prompt) + request.length)
+        count = whole_number(count, "The number of sentences", 1, most)
+        tries = min(count * _TRIES, count + _TRIES**3, most) if prefer_new else count
+        coded = draw_sentences(self.backoff, request, tries, generator(seed))
+        coded = self._newest(coded, count) if prefer_new else coded
         return Drawn(request, coded, self._spell(coded, prompt))
 
     def _request(self, prompt: str, length: int | None, temperature: object) -> Request:
@@ -118,22 +122,9 @@ class Writer:
         rows = self._cumulative.get(heat)
         rows = np.zeros(len(trie.tokens)) if rows is None else rows
         self._cumulative = {heat: rows}
-        return Request(
-            np.array(opening + codes, np.int32),
-            node,
-            held,
-            whole_number(length, "The length", 1, MAX_LENGTH),
-            heat,
-            self._no_opening,
-            rows,
-        )
-
-    def _draw(self, request: Request, count: int, seed: Seed, prefer_new: bool) -> Coded:
-        most = MAX_DRAWN_TOKENS // (len(request.prompt) + request.length)
-        count = whole_number(count, "The number of sentences", 1, most)
-        tries = min(count * _TRIES, count + _TRIES**3, most) if prefer_new else count
-        coded = draw_sentences(self.backoff, request, tries, generator(seed))
-        return self._newest(coded, count) if prefer_new else coded
+        given = np.array(opening + codes, np.int32)
+        length = whole_number(length, "The length", 1, MAX_LENGTH)
+        return Request(given, node, held, length, heat, self._no_opening, rows)
 
     def _spell(self, coded: Coded, prompt: str) -> list[list[str]]:
         """A prompt from mid-sentence gets a capital only if it was typed with one."""

@@ -88,10 +88,8 @@ def compare(
         backoffs = [backoff_model(trie, n, replace(tuned, kind=kind), plain) for kind in SMOOTHINGS]
         rows.append([perplexity(backoff, test) for backoff in backoffs])
         training.append(perplexity(backoffs[0], counted))
-        no_count, no_context = (
-            score(backoffs[0], test)[0] == 0,
-            score(backoffs[1], test)[1] == NOWHERE,
-        )
+        no_count = score(backoffs[0], test)[0] == 0
+        no_context = score(backoffs[1], test)[1] == NOWHERE
         unseen.append(np.count_nonzero(no_count | no_context) / tested)
     return Comparison(
         pd.DataFrame(rows, orders, list(SMOOTHINGS)),

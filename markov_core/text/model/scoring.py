@@ -1,4 +1,4 @@
-"""How probable a text is, token by token."""
+"""How probable a text is, token by token, and the arithmetic of one of those probabilities."""
 
 from typing import NamedTuple
 
@@ -7,13 +7,7 @@ import pandas as pd
 
 from markov_core.errors import MarkovError
 from markov_core.probabilities import format_number
-from markov_core.text.model.smoothing import (
-    BackoffModel,
-    Smoothing,
-    context_after,
-    distribution,
-    score,
-)
+from markov_core.text.model.smoothing import BackoffModel, Smoothing, distribution_after, score
 from markov_core.text.model.trie import NOWHERE, child, node_of
 from markov_core.text.tokens.corpus import FIRST_TOKEN, START_CODE, Coded, Corpus
 from markov_core.text.tokens.reader import Texts, read_corpus
@@ -87,7 +81,7 @@ def working(corpus: Corpus, backoff: BackoffModel, smoothing: Smoothing, ngram: 
 
     asked, unseen = named(len(ngram) - 1), top.length < len(ngram) - 1
     backed_off = f"{asked} = {named(top.length)}" if unseen else asked
-    chance = distribution(backoff, context_after(backoff, codes[:-1]))[codes[-1]]
+    chance = distribution_after(backoff, codes[:-1])[codes[-1]]
     weights = smoothing.weights if smoothing.kind == "interpolated" else None
     terms = [(weights[o.length + 1], f"{o.found}/{o.total}") for o in orders] if weights else []
     terms += [(weights[0], f"1/{size}")] if weights else []

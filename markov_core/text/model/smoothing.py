@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from markov_core.errors import MarkovError, counted, quoted
+from markov_core.errors import MarkovError, check_choice, counted, quoted
 from markov_core.labels import labels
 from markov_core.numerics import Floats, Ints, kernel
 from markov_core.probabilities import parse_probability
 from markov_core.text.model.trie import NOWHERE, ROOT, Trie, advance, child, inner_kernel
-from markov_core.text.tokens.corpus import END_CODE, START_CODE, Coded, check_choice
+from markov_core.text.tokens.corpus import END_CODE, START_CODE, Coded
 
 SMOOTHINGS = ("none", "pseudocount", "interpolated", "kneser-ney")
 EVEN_SHARE = 0.01
@@ -153,9 +153,8 @@ def shares(backoff: BackoffModel, context: int) -> tuple[float, float, int]:
     order = 1
     while context >= trie.levels[order]:
         order += 1
-    seen = (
-        backoff.n_seen if context == ROOT else trie.children[context + 1] - trie.children[context]
-    )
+    seen = trie.children[context + 1] - trie.children[context]
+    seen = backoff.n_seen if context == ROOT else seen
     own = backoff.kept[order] / (backoff.totals[context] + added)
     return own, 1 - backoff.kept[order] + own * (added + backoff.discount * seen), shorter
 
@@ -167,9 +166,8 @@ def distribution(backoff: BackoffModel, context: int) -> Floats:
     while context != NOWHERE and left:
         own, passed, shorter = shares(backoff, context)
         for node in range(backoff.trie.children[context], backoff.trie.children[context + 1]):
-            chances[backoff.trie.tokens[node]] += (
-                left * own * max(backoff.counts[node] - backoff.discount, 0)
-            )
+            count = max(backoff.counts[node] - backoff.discount, 0)
+            chances[backoff.trie.tokens[node]] += left * own * count
         left, context = left * passed, shorter
     for code in range(backoff.first_outcome, backoff.n_codes if left else 0):
         chances[code] += left / (backoff.n_codes - backoff.first_outcome)
@@ -198,10 +196,11 @@ def score(backoff: BackoffModel, coded: Coded) -> tuple[Floats, Ints]:
     return chances, contexts
 
 
-def context_after(backoff: BackoffModel, codes: Ints) -> int:
-    """The context that predicts what follows these codes, which are of one sentence."""
+def distribution_after(backoff: BackoffModel, codes: Ints) -> Floats:
+    """The probability of each code after these, which are of one sentence."""
     history = np.append(codes, np.int32(END_CODE))
-    return int(score(backoff, Coded(history, np.array([0, len(history)])))[1][-1])
+    _, contexts = score(backoff, Coded(history, np.array([0, len(history)])))
+    return distribution(backoff, int(contexts[-1]))
 
 
 def perplexity(backoff: BackoffModel, coded: Coded) -> float:

@@ -1,13 +1,13 @@
 """A text as the sequences of token codes that a model counts, with how each token was written."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from markov_core.caching import cached_property
-from markov_core.errors import MarkovError, listing, quoted
+from markov_core.errors import check_choice
 from markov_core.numerics import Bools, Ints
 
 UNITS = ("word", "character")
@@ -103,9 +103,3 @@ class Corpus:
         if self.reading.by_character:
             return "".join({" ": "␣", "␣": "⟨sign ␣⟩"}.get(token, token) for token in tokens)
         return " ".join(tokens)
-
-
-def check_choice(value: object, choices: Sequence[str], name: str) -> None:
-    if value not in choices:
-        known = listing(choices, joiner="or")
-        raise MarkovError(f"{quoted(value)} is not a {name}. Choose {known}.")
