@@ -16,7 +16,7 @@ from markov_core.errors import MarkovError, whole_number
 LEAST_MEGABYTES = 750
 """A process holds about 450 MB before any visitor comes, and needs room for their jobs."""
 _USUAL_PORTS = range(8501, 8600)
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_ARENA_MAX = -8
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _REASONS: dict[int | None, str] = {
     errno.EADDRINUSE: "it is in use, perhaps by Markov Lab in another terminal",
@@ -73,14 +73,10 @@ def check_memory(megabytes: int, processes: int = 1) -> None:
         )
 
 
-def _return_freed_memory() -> None:
-    """glibc would keep up to 64 MB of freed arrays for each thread, and every rerun is a thread.
-
-    It raises both of these thresholds as large blocks are freed, unless they have been set.
-    """
+def _share_one_heap() -> None:
+    """glibc would keep up to 64 MB of freed arrays for each thread, and every rerun is a thread."""
     if platform.libc_ver()[0] == "glibc":
-        for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(threshold, 4 << 20)
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _serve(host: str, port: int, to_open: str) -> None:
@@ -91,7 +87,7 @@ def _serve(host: str, port: int, to_open: str) -> None:
 
     import uvicorn
 
-    _return_freed_memory()
+    _share_one_heap()
     sys.path.insert(0, str(_folder()))
     app = importlib.import_module("dashboard").app
     config = uvicorn.Config(

@@ -111,19 +111,26 @@ def test_streamlit_run_serves_it_too():
 
 
 FREEING = """
-import psutil
+import threading, psutil
 from markov_core.cli import serve
 
-serve._return_freed_memory()
+def rerun():
+    with turn:
+        for _ in range(3):
+            b"x" * size
+    together.wait()
+
+serve._share_one_heap()
+size, turn, together = 20_000_000, threading.Lock(), threading.Barrier(7)
 before = psutil.Process().memory_info().rss
-for _ in range(3):
-    block = b"x" * 24_000_000
-    del block
+for _ in range(6):
+    threading.Thread(target=rerun).start()
+together.wait()
 print(psutil.Process().memory_info().rss - before)
 """
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="It is a setting of glibc's.")
-def test_freed_arrays_go_back_to_the_system():
+def test_threads_reuse_each_others_freed_memory():
     kept = subprocess.check_output([sys.executable, "-c", FREEING], cwd=harness.ROOT)
-    assert int(kept) < 8_000_000
+    assert int(kept) < 50_000_000
