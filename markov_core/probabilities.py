@@ -30,7 +30,7 @@ def number_pattern(decimal: str) -> str:
 
 
 _GRAMMARS = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
-_TYPOGRAPHY = str.maketrans("−⁄０１２３４５６７８９．，／％", "-/0123456789.,/%")
+_TYPOGRAPHY = str.maketrans("−–⁄０１２３４５６７８９．，／％", "--/0123456789.,/%")
 _LONGEST_EXACT_DECIMAL = 20
 _LONGEST_DENOMINATOR = 10 ** (MAX_NUMBER_LENGTH // 2 - 1)
 _MOST_DENOMINATOR_BITS = 10_000

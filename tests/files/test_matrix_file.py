@@ -90,6 +90,11 @@ def test_bare_spellings_of_one_matrix(text):
         "sun sun 90\nsun rain 10\nrain sun 25\nrain rain 75",
         'matrix(c(.9,.1,.25,.75), 2, byrow=T, dimnames=list(c("sun","rain"), c("sun","rain")))',
         "rbind(sun = c(.9, .1), rain = c(.25, .75))",
+        'new("markovchain", states=c("sun","rain"), transitionMatrix=matrix(c(9,1,1,3), 2))',
+        "states = ['sun', 'rain']\nP = np.array([[.9, .1], [.25, .75]])",
+        "Rows are from\nsun rain\nsun 18 2\nrain 1 3",
+        "Moves from one state to another\nsun rain\nsun 18 2\nrain 1 3\nData from a diary",
+        ",sun,rain\nsun,18,2\nrain,1,3\nAll,19,5",
         "pd.DataFrame([[.9, .1], [.25, .75]], index=['sun', 'rain'])",
     ],
 )
@@ -121,6 +126,7 @@ def test_a_workbook_with_a_title_and_a_second_sheet(tmp_path):
         ("1 3; 1 1", [2 / 5, 3 / 5], "counts"),
         ("from,to,count\na,a,1\na,b,2", [0, 1], "Nothing leaves “b”"),
         (",a,default\na,90,10", [0, 1], "Nothing leaves “default”"),
+        (",a,default\na,9,1\ndefault,,", [0, 1], "Nothing leaves “default”"),
     ],
 )
 def test_what_was_changed_is_recorded(text, shares, note):
@@ -155,6 +161,7 @@ def test_the_habit_of_columns_decides_where_both_ways_sum_to_one():
         ("a > b > c\nb > a\na > c", "Fit page"),
         ("from,to\na,b,5\nb,a,1", "Line 2 has more cells"),
         ("0 0; 0 0", "Every value"),
+        (",a,b\na,NA,NA\nb,.2,.8", "Row “a”, column “a”: “NA” is not a number"),
         ("[[.5, .5], [.5, .5]", "never closed"),
         ("a,b,.5\na,b,.5\nb,a,1", "Line 2 repeats"),
     ],

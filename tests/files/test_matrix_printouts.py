@@ -26,7 +26,6 @@ def pasted(document, text):
         "> P\n     [,1] [,2]\n[1,] 0.90 0.10\n[2,] 0.25 0.75\n> ",
         "> P <- matrix(c(.9, .1,\n+ .25, .75), 2, byrow = TRUE)",
         "P\n##      [,1] [,2]\n## [1,] 0.90 0.10\n## [2,] 0.25 0.75",
-        "     [,1]\n[1,] 0.90\n[2,] 0.25\n     [,2]\n[1,] 0.10\n[2,] 0.75",
         "In [3]: P\nOut[3]: \narray([[0.9 , 0.1 ],\n       [0.25, 0.75]])",
         "2×2 Matrix{Float64}:\n 0.9  0.1\n 0.25  0.75",
         "{0: {0: .9, 1: .1}, 1: {0: 1 / 4, 1: .75}}",
@@ -35,7 +34,6 @@ def pasted(document, text):
         r"12. \begin{pmatrix} .9 & .1 \\ .25 & .75 \end{pmatrix}",
         r"P = \left( \begin{array}{cc} .9 & .1 \\ .25 & .75 \end{array} \right)",
         r"\[ P =" "\n" r"\begin{pmatrix} .9 & .1 \\ .25 & .75 \end{pmatrix} \]",
-        "⎛ 0·9 0·1 ⎞\n⎝ 0·25 0·75 ⎠",
         "0.9 0.1 0.25 0.75",
         "90 % 10 %\n25 % 75 %",
         "9 / 10  1 / 10\n1 / 4  3 / 4",
@@ -61,25 +59,28 @@ def test_names(text, states):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "\ta\tb\na\t0.90***\t0.10*\nb\t0.25** (0.02)\t0.75",
-        "\ta\tb\na\t18 (90.0)\t2 (10.0)\nb\t5 (25.0)\t15 (75.0)",
-        "\ta\tb\na\t0.90\t0.10\n\t(0.01)\t(0.01)\nb\t0.25\t0.75\n\t(0.02)\t(0.02)",
-        "a b\na .9 (.8,.95) .1 (.05,.2)\nb .25 (.2,.3) .75 (.7,.8)",
-        ",a,b,N\na,90,10,120\nb,25,75,80",
-        ",Issuers,a,b\na,120,.9,.1\nb,80,.25,.75",
-    ],
+    "text", [",a,b,N\na,90,10,120\nb,25,75,80", ",Issuers,a,b\na,120,.9,.1\nb,80,.25,.75"]
 )
-def test_what_a_paper_adds_is_left_out_and_named(text):
+def test_a_column_of_sample_sizes_is_left_out_and_named(text):
     chain = read(text)
     assert (chain.states, chain.exact) == (("a", "b"), EXPECTED)
     assert chain.notes[0].startswith("Left out")
 
 
-def test_matlab_wraps_a_wide_matrix():
-    text = "P =\n\n Columns 1 through 2\n\n 0 1\n 0 0\n .5 .5\n\n Column 3\n\n 0\n 1\n 0"
-    assert read(text).matrix.tolist() == [[0, 1, 0], [0, 0, 1], [0.5, 0.5, 0]]
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\ta\tb\na\t0.90***\t0.10*\nb\t0.25** (0.02)\t0.75", r"“0.90\*\*\*” is not a number"),
+        ("\ta\tb\na\t18 (90.0)\t2 (10.0)\nb\t5 (25.0)\t15 (75.0)", "“18 .90.0.” is not a number"),
+        ("\ta\tb\na\t.9\t.1\n\t(.01)\t(.01)\nb\t.25\t.75\n\t(.02)\t(.02)", "names no state"),
+        ("0·9 0·1\n0·25 0·75", "“0·9” is not a number"),
+        ("     [,1]\n[1,] 0.90\n[2,] 0.25\n     [,2]\n[1,] 0.10\n[2,] 0.75", "Line 2 has 2 values"),
+        ("Columns 1 through 2\n0 1\n0 0\n.5 .5\nColumn 3\n0\n1\n0", "has 2 values"),
+    ],
+)
+def test_annotated_and_wrapped_tables_are_refused_with_the_place(text, message):
+    with pytest.raises(mc.MarkovError, match=message):
+        read(text)
 
 
 def test_a_rare_end_is_a_state_and_a_row_without_a_column_is_named():
@@ -99,9 +100,13 @@ def test_a_rare_end_is_a_state_and_a_row_without_a_column_is_named():
         "[-1 1; 2 -2] * 0.001;",
     ],
 )
-def test_a_common_factor_multiplies_every_cell(text):
-    chain = read(text)
-    assert (chain.states, chain.exact) == (("0", "1"), ({1: F(1, 1000)}, {0: F(2, 1000)}))
+def test_a_common_factor_of_rates_is_never_dropped(text):
+    with pytest.raises(mc.MarkovError, match="common factor"):
+        read(text)
+
+
+def test_a_common_factor_of_probabilities_changes_nothing():
+    assert read(r"\frac{1}{20}\begin{pmatrix} 18 & 2 \\ 5 & 15 \end{pmatrix}").exact == EXPECTED
 
 
 @pytest.mark.parametrize(

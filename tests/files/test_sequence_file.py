@@ -18,7 +18,8 @@ from markov_core.examples.samples import SAMPLES
 from markov_core.files.choices import Choices, Undecided
 from markov_core.files.export.walk_file import walk_csv
 from markov_core.files.source import Source
-from markov_core.files.table import formats, threads
+from markov_core.files.table import threads
+from markov_core.files.table.formats import large_text
 from tests.files.reading_helpers import listed, read, spelled, transitions
 
 
@@ -274,7 +275,7 @@ def shuffled_log(rows=30_000):
     ],
 )
 def test_a_log_of_many_blocks(monkeypatch, top, line, bottom):
-    monkeypatch.setattr(formats, "BLOCK_BYTES", 100_000)
+    monkeypatch.setattr(large_text, "BLOCK_BYTES", 100_000)
     monkeypatch.setattr(threads, "_ROWS_FOR_A_THREAD", 1_000)
     rows, counts = shuffled_log()
     shares = []
@@ -293,7 +294,7 @@ def test_a_log_of_many_blocks(monkeypatch, top, line, bottom):
     ],
 )
 def test_a_fault_deep_in_a_large_file_names_its_line(monkeypatch, fault, message):
-    monkeypatch.setattr(formats, "BLOCK_BYTES", 100_000)
+    monkeypatch.setattr(large_text, "BLOCK_BYTES", 100_000)
     lines = [b"user,when,page", *("{},{},{}".format(*row).encode() for row in shuffled_log()[0])]
     lines[20_000] = fault
     with pytest.raises(MarkovError, match=f"Line 20,001:? {message}"):

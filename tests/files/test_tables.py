@@ -154,6 +154,12 @@ def test_dates_are_what_python_printed(style):
     )
 
 
+def test_named_zones_and_the_hour_24():
+    start = datetime.datetime(2020, 7, 1, tzinfo=datetime.UTC).timestamp()
+    read = times("1 Jul 2020 2:00 CEST", "Jun 30 2020 9:00 pm EDT", "2020-06-30 24:00")
+    assert read == [start, start + 3600, start]
+
+
 def test_an_impossible_day_is_not_moved_to_the_next_month():
     with pytest.raises(mc.MarkovError, match="Line 4: “31/02/2020”"):
         times("13/01/2020", "14/01/2020", "31/02/2020", "15/01/2020")

@@ -1,8 +1,9 @@
 """Markov Lab's own exports, whose names are taken exactly, whatever they look like."""
 
 import csv
+import io
 import re
-from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -13,71 +14,50 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.files.export.matrix_file import LIST_HEADER, ROWS_ARE_FROM
 from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.matrix.lists import listed_matrix
-from markov_core.files.matrix.squares import ends_in_totals
-from markov_core.files.matrix.typed import ZERO, Line, TypedMatrix
+from markov_core.files.matrix.squares import sum_to
+from markov_core.files.matrix.typed import Grid, TypedMatrix
 from markov_core.files.matrix.values import MAX_EXACT_CELLS
+from markov_core.files.table.cells import ZERO
 from markov_core.labels import distinct_labels
-
-_LARGEST_DENOMINATOR = 10**6
 
 
 def exported_csv(text: str) -> TypedMatrix | MarkovChain | ContinuousChain | None:
     """None unless the text is as `matrix_to_csv` writes it. A large square is read as floats."""
-    if not text.startswith((f"{ROWS_ARE_FROM},", ",".join(LIST_HEADER))):
+    if not text.startswith((f"{ROWS_ARE_FROM},", ",".join([*LIST_HEADER, ""]))):
         return None
-    rows = filter(any, csv.reader(line[0] for line in re.finditer(r"[^\n]+\n?|\n", text)))
-    try:
-        header = next(rows)
-        if header[:2] == LIST_HEADER and len(header) == 3:
-            lines = [Line(number, row) for number, row in enumerate([header, *rows], 1)]
-            return _with_fractions(listed_matrix(lines, (0, 1, 2, True), verbatim=True))
-        if (len(header) - 1) ** 2 > MAX_EXACT_CELLS:
-            return _large_square(header[1:], rows)
-        matrix = exported_square([header, *rows])
-    except csv.Error:
-        return None
-    return matrix and _with_fractions(matrix)
+    rows = filter(any, csv.reader(io.StringIO(text, newline=None)))
+    if len(header := next(rows)) ** 2 <= MAX_EXACT_CELLS:
+        lines, listed = [header, *rows], header[:-1] == LIST_HEADER
+        numbered = dict(enumerate(lines, 1))
+        found = listed_matrix(numbered, [0, 1, 2], True, True) if listed else exported_square(lines)
+        return found and _with_fractions(found)
+    with suppress(ValueError):
+        read = {row[0]: np.array(row[1:], float) for row in rows}
+        matrix, names = np.array([read.get(n) for n in header[1:]], float), header[1:]
+        shares = MarkovChain if np.allclose(matrix.sum(axis=1), 1) else MarkovChain.from_counts
+        return (ContinuousChain if matrix.min() < 0 else shares)(matrix, [*map(unguarded, names)])
+    return None
 
 
-def exported_square(rows: list[list[str]]) -> TypedMatrix | None:
+def exported_square(rows: Grid) -> TypedMatrix | None:
     """None unless the rows are named just as the columns are, and there are no totals."""
-    header, *body = rows
-    if [row[0] for row in body] != header[1:] or {len(row) for row in body} != {len(header)}:
+    (corner, *names), *body = rows
+    ours = corner in (ROWS_ARE_FROM, "to \\ from") and [row[0] for row in body] == names
+    if not ours or {len(row) for row in body} != {len(names) + 1}:
         return None
-    if header[0] not in (ROWS_ARE_FROM, "to \\ from") or ends_in_totals(
-        [Line(0, row) for row in rows]
-    ):
+    if sum_to([row[1:-1] for row in body], [row[-1] for row in body]):
         return None
     cells = [{at: c for at, c in enumerate(row[1:]) if c.strip() not in ZERO} for row in body]
-    cells = cells if header[0] == ROWS_ARE_FROM else transposed_rows(cells)
-    return TypedMatrix(distinct_labels(map(unguarded, header[1:])), cells, directed=True)
-
-
-def _large_square(
-    names: list[str], rows: Iterable[list[str]]
-) -> MarkovChain | ContinuousChain | None:
-    try:
-        read = [(row[0], np.array(row[1:], float)) for row in rows]
-        matrix = np.array([numbers for _, numbers in read])
-    except ValueError:
-        return None
-    if [name for name, _ in read] != names:
-        return None
-    if matrix.min() < 0:
-        return ContinuousChain(matrix, [*map(unguarded, names)])
-    make = MarkovChain if np.allclose(matrix.sum(axis=1), 1) else MarkovChain.from_counts
-    return make(matrix, [*map(unguarded, names)])
+    cells = cells if corner == ROWS_ARE_FROM else transposed_rows(cells)
+    return TypedMatrix(distinct_labels(map(unguarded, names)), cells, directed=True)
 
 
 def _with_fractions(matrix: TypedMatrix) -> TypedMatrix:
     """0.3333333333333333 stands for 1/3, if such fractions make its row sum to exactly 1 or 0."""
-    if sum(map(len, matrix.cells)) <= MAX_EXACT_CELLS:
-        for row in matrix.cells:
-            if all(re.fullmatch(r"-?\d{1,9}(\.\d{1,25})?(e-\d\d)?", c) for c in row.values()):
-                near = {
-                    at: Fraction(c).limit_denominator(_LARGEST_DENOMINATOR) for at, c in row.items()
-                }
-                same = all(float(near[at]) == float(c) for at, c in row.items())
-                if same and (sum(near.values()) in (0, 1) or matrix.kind == "rates"):
-                    row |= {at: str(near[at]) for at, c in row.items() if len(c) > 15}
+    for row in matrix.cells if sum(map(len, matrix.cells)) <= MAX_EXACT_CELLS else ():
+        if all(re.fullmatch(r"-?\d{1,9}(\.\d{1,25})?(e-\d\d)?", c) for c in row.values()):
+            near = {at: Fraction(c).limit_denominator() for at, c in row.items()}
+            same = all(float(near[at]) == float(c) for at, c in row.items())
+            if same and (sum(near.values()) in (0, 1) or matrix.kind == "rates"):
+                row |= {at: str(near[at]) for at, c in row.items() if len(c) > 15}
     return matrix

@@ -1,41 +1,35 @@
 """Reading a chain from a matrix in a file or in pasted text."""
 
 import re
-from collections.abc import Sequence
-from fractions import Fraction
 
 from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.errors import MarkovError, listing
+from markov_core.errors import MarkovError
 from markov_core.files.matrix.exported import exported_csv, exported_square
 from markov_core.files.matrix.lettered import lettered
 from markov_core.files.matrix.lists import list_columns, listed_matrix
-from markov_core.files.matrix.literals import dictionary_grid, literal_grid
-from markov_core.files.matrix.printouts import (
-    in_plain_type,
-    unwrapped,
-    with_spaced_names,
-    without_annotations,
-    without_console,
-    without_factor,
-)
-from markov_core.files.matrix.squares import square_matrix, without_empty_columns, without_remarks
-from markov_core.files.matrix.typed import Line, TypedMatrix, is_value
+from markov_core.files.matrix.literals import cut_into_rows, literal_grid
+from markov_core.files.matrix.squares import square_matrix, sum_to, without_empty_columns
+from markov_core.files.matrix.typed import Grid, TypedMatrix
 from markov_core.files.matrix.values import chain_of
 from markov_core.files.source import Source
-from markov_core.files.table.body import filled, headings
+from markov_core.files.table.cells import Missing, is_value
 from markov_core.files.table.decoding import decode
-from markov_core.files.table.formats import is_prose
-from markov_core.files.table.margins import table_lines
+from markov_core.files.table.formats.packed import unpacked
+from markov_core.files.table.formats.text_forms import is_prose
+from markov_core.files.table.formats.workbook import is_workbook, read_sheet
+from markov_core.files.table.margins import filled, find_margins, headings, written
 from markov_core.files.table.separators import find_separator, split_rows
-from markov_core.files.table.unpacking import unpacked
 from markov_core.files.table.words import WHO_OR_WHEN, words
-from markov_core.files.table.workbook import is_workbook, read_sheet
-from markov_core.probabilities import format_cell, parse_number
 
 MAX_LINES = 1_000_000
-_OPENING = 1 << 16
-_LONGEST_CODE = 1 << 22
+_OPENING, _LONGEST_CODE = 1 << 16, 1 << 22
+_FACTOR = re.compile(
+    r"(?m)^ *1\.0e[-+]\d+ \*|[\d.]+\)? ?\* ?(?=[\w.]*[(\[])|(?<=[\])]) ?[/*] ?\(?[\d.]+"
+    r"|(?:=|\\.?frac|\A(?=\d))[^=$&]{,60}?(?<!left)(?<=[\w}]) ?"
+    r"(?=(?:\\left. ?)?\\begin\{(?:.?matrix|array))"
+)
+_FACTORED = "The matrix has a common factor. Multiply each cell by it."
 _FOR_FIT = (
     "This looks like observations, such as a log or a panel, rather than a matrix. "
     "Open it on the Fit page, or with read_sequences."
@@ -85,112 +79,81 @@ def open_matrix(
     """
     if source.frame is not None:
         source = Source.pasted(source.frame.to_csv(index="from" not in source.frame))
-    if (source := unpacked(source)).read(4) == b"PAR1":
-        raise MarkovError(_FOR_FIT)
-    if is_workbook(source):
+    if is_workbook(source := unpacked(source)):
         rows, _, notes = read_sheet(source, sheet)
-        matrix = _typed(rows)
-        return chain_of(matrix._replace(notes=(*notes, *matrix.notes)), values, by_columns, rates)
-    text, _ = decode(source.read(), source.encoding)
-    if (found := exported_csv(text)) is None and len(text) < _LONGEST_CODE:
-        text = without_console(text)
-    if re.match(r'\s*\[\s*\{\s*"', text):
+        return chain_of(_of_rows(rows).noting(*notes), values, by_columns, rates)
+    if source.read(4) == b"PAR1" or re.match(rb'\s*\[\s*\{\s*"', source.read(99)):
         raise MarkovError(_FOR_FIT)
-    if re.match(r'(?:\s*//.*\n)?\s*\{\s*"', text) and not dictionary_grid(text):
+    text, _ = decode(source.read(), source.encoding)
+    code = text if len(text) < _LONGEST_CODE else ""
+    if re.match(r'(?:\s*//.*\n)?\s*\{\s*"(?![^"]*"\s*:\s*\{\s*"[^"]*"\s*:\s*[\d.])', text):
         return text
-    if found is None and len(text) < _LONGEST_CODE:
-        text, factor = without_factor(in_plain_type(text))
-        expected = values == "rates" or (rates and not values)
-        if factor == 1 and (family := lettered(text, expected, by_columns)):
-            raise family
-        found = _of_printout(text, factor)
-    found = _of_table(text) if found is None else found
-    return chain_of(found, values, by_columns, rates) if isinstance(found, TypedMatrix) else found
+    if (found := exported_csv(text)) is not None:
+        return chain_of(found, values, by_columns, rates) if isinstance(found, tuple) else found
+    if family := lettered(code, values == "rates" or (rates and not values), by_columns):
+        raise MarkovError(_FACTORED) if _FACTOR.search(code) else family
+    if (grid := literal_grid(code)) is None:
+        grid = _split(re.sub(r"(?m)^ *1\.0e[-+]\d+ \*", "", text))
+    own = exported_square(grid) if "\\text{" in code and grid and all(grid) else None
+    chain = chain_of(own or _of_rows(grid), values, by_columns, rates)
+    if chain.is_continuous and _FACTOR.search(code):  # Rows over their totals lose any other's.
+        raise MarkovError(_FACTORED)
+    return chain
 
 
-def _of_printout(text: str, factor: Fraction) -> TypedMatrix:
-    if rows := literal_grid(text):
-        matrix = (rows[1:] and exported_square(rows)) or _typed(unwrapped(rows))
-    else:
-        text, notes = without_annotations(text)
-        matrix = _of_table(text)
-        matrix = matrix._replace(notes=(*notes, *matrix.notes))
-    if factor == 1:
-        return matrix
-    cells = [
-        {at: format_cell(factor * parse_number(c)) for at, c in r.items()} for r in matrix.cells
-    ]
-    return matrix._replace(cells=cells)
-
-
-def _of_table(text: str) -> TypedMatrix:
+def _split(text: str) -> Grid:
+    """A long file that is no matrix is refused from its first lines."""
     if is_prose(text):
         raise MarkovError("This looks like prose rather than a matrix. Open it on the Text page.")
-    end = re.compile(r"[\r\n]|\Z").search(text, _OPENING)
-    opening = text[: end.start()] if end else text
+    opening = text[: text.find("\n", _OPENING) + 1 or None]
     numeric = re.findall(r"(?m)^sep=.*|^.*[0-9]\W{0,9}$", opening)  # A title may have other marks.
-    separator = find_separator(_closed_up("\n".join(numeric) if numeric[1:] else opening))
+    mark = find_separator("\n".join(numeric) if numeric[1:] else opening) or " "
     if len(opening) < len(text):
-        height = max(text.count("\n"), text.count("\r"))
-        lines = _lines(split_rows(opening + '"' * (opening.count('"') % 2), separator))
-        if height > MAX_LINES or (not list_columns(lines) and _is_observations(lines, height)):
+        rows = [*filter(any, split_rows(opening + '"' * (opening.count('"') % 2), mark))]
+        height = text.count("\n")
+        if height > MAX_LINES or (rows and _is_log(rows, height) and not list_columns(*rows)):
             raise MarkovError(_FOR_FIT)
-    if separator == " ":
-        return _typed(with_spaced_names(unwrapped(split_rows(_closed_up(text), separator))))
-    rows = split_rows(text, separator)
-    if not separator:  # Identical rows can pass for one repeated label.
-        rows = [r[0].split() if r and is_value(r[0].rpartition(" ")[2]) else r for r in rows]
-    return _typed(rows)
+    if mark != " ":
+        return split_rows(text, mark)
+    rows = split_rows(re.sub(r"(?<=\d) (?:(/) (?=\d)|(%))", r"\1\2", text), mark)
+    # Names of several words come apart at the spaces, in the header and on the rows alike.
+    body = {at: row for at, row in enumerate(rows) if row[2:] and all(map(is_value, row[-2:]))}
+    names = [" ".join(row[: -len(body)]) for row in body.values()]
+    spelled = " ".join(names).split()
+    headless = not any(rows[: min(body, default=0)]) and not any(map(is_value, spelled))
+    headed = [at for at, row in enumerate(rows) if row[-len(spelled) :] == spelled]
+    if " " in "".join(names) and (headless or headed):
+        rows = [names if at in headed else row for at, row in enumerate(rows)]
+        for name, (at, row) in zip(names, body.items(), strict=True):
+            rows[at] = [name, *row[-len(body) :]]
+    return rows
 
 
-def _closed_up(text: str) -> str:
-    """Without the spaces inside numbers such as 1 / 4 and 25 %."""
-    return re.sub(r"(?<=\d) (?:(/) (?=\d)|(%)(?= *(?:[\d.\r\n]|$)))", r"\1\2", text)
-
-
-def _lines(rows: Sequence[list[str]]) -> list[Line]:
-    if not (places := table_lines(rows, numeric=True)):
-        raise MarkovError("The matrix is empty. Give a row of numbers for each state.")
-    return without_empty_columns([Line(at + 1, rows[at]) for at in places])
-
-
-def _typed(rows: Sequence[list[str]]) -> TypedMatrix:
-    lines = _lines(rows)
-    if columns := list_columns(lines):
-        return listed_matrix(lines, columns)
-    if _is_observations(lines := without_remarks(lines), len(lines)):
+def _of_rows(rows: Grid) -> TypedMatrix:
+    """The rows as a list if they make one, and otherwise as a square."""
+    header, first, end, notes = find_margins(rows := without_empty_columns(rows), Missing(()))
+    lines = {
+        at + 1: rows[at] for at in written(rows, range(first if header is None else header, end))
+    }
+    if lines and (columns := list_columns(*lines.values())):
+        return listed_matrix(lines, *columns).noting(*notes)
+    if lines and _is_log([*lines.values()], len(lines)):
         raise MarkovError(_FOR_FIT)
-    return _without_unused(square_matrix(lines, rows[: lines[0].number - 1]))
+    if len(lines) == 1 and rows[first:] and len(cut := cut_into_rows(rows[first])) == len(cut[-1]):
+        rows = cut if sum_to(cut, "1" * len(cut)) else rows  # A PDF file gives it as one line.
+    return square_matrix(rows)
 
 
-def _is_observations(lines: Sequence[Line], height: int) -> bool:
+def _is_log(rows: Grid, height: int) -> bool:
     """It has words or dates where the numbers belong, or far more rows than a square."""
-    rows = [filled(cells[:50]) for _, cells in lines[2:30]]
-    worded = sum(sum(not is_value(cell) for cell in row) > 1 for row in rows)
-    width, top = max(len(cells) for _, cells in lines), lines[0].cells
-    if height > width + 1 and headings(top) > 1 and any(words(c) & WHO_OR_WHEN for c in top[:2]):
-        return True
-    if 2 * worded > max(len(rows), 3) or height > 3 * width + 5:
-        return True
-    return height > 2 and not any(is_value(cell) for row in rows for cell in row)
-
-
-def _without_unused(matrix: TypedMatrix) -> TypedMatrix:
-    """A scale's grade that nobody held has a row and a column of zeros."""
-    used: set[int] = set()
-    for at, row in enumerate(matrix.cells):
-        for column, text in row.items():
-            if not (at in used and column in used) and (not is_value(text) or parse_number(text)):
-                used |= {at, column}
-    if len(used) in (0, len(matrix.states)):
-        return matrix
-    places = {old: new for new, old in enumerate(sorted(used))}
-    unused = listing([name for at, name in enumerate(matrix.states) if at not in used], 30)
-    return matrix._replace(
-        states=tuple(matrix.states[at] for at in places),
-        cells=[
-            {places[to]: c for to, c in matrix.cells[at].items() if to in used} for at in places
-        ],
-        rowless=tuple(places[at] for at in matrix.rowless if at in used),
-        notes=(*matrix.notes, f"Left out {unused}: nothing enters or leaves."),
+    top, some, width = rows[0], [filled(row[:50]) for row in rows[2:30]], max(map(len, rows))
+    worded = sum(sum(not is_value(cell) for cell in row) > 1 for row in some)
+    named = headings(top) > 1 and any(words(cell) & WHO_OR_WHEN for cell in top[:2])
+    bare = height > 2 and not any(
+        re.match(r"[-−.\d]", cell) for row in rows[1:30] for cell in row[:50]
+    )
+    if not bare and {row[0] for row in rows[1:]} <= {*top}:
+        return False  # The header names the rows.
+    return (
+        bare or 2 * worded > max(len(some), 3) or height > (width + 1 if named else 3 * width + 5)
     )

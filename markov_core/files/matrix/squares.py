@@ -1,261 +1,184 @@
-"""A matrix written as a square, with or without its states' names."""
+"""A matrix written as a square, with or without its states' names and From and To headings."""
 
-import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, zip_longest
 
-from markov_core.chain.editing.draft import MAX_EDITED_STATES
 from markov_core.chain.editing.review import MOST_ROUNDING, transposed_rows
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.files.export.spreadsheet import unguarded
-from markov_core.files.matrix.directions import without_headings
-from markov_core.files.matrix.typed import DASHES, ZERO, Line, TypedMatrix, ascending, is_value
-from markov_core.files.table.body import TOTAL, filled
+from markov_core.files.matrix.typed import Cells, Grid, TypedMatrix
+from markov_core.files.table.cells import DASHES, ZERO, is_value
+from markov_core.files.table.margins import TOTAL, filled, find_margins, names_numbers, written
 from markov_core.labels import distinct_labels
 from markov_core.probabilities import exact_sum, format_number, parse_number
 
+_NOUN = r"[ _](?:states?|ratings?|grades?|status|class|node)"
+_FROM = rf"from(?:{_NOUN})?|(?:current|present|initial|previous){_NOUN}"
+_TO = rf"to(?:{_NOUN})?|(?:next|final|new){_NOUN}"
+_HEADING = re.compile(rf"(?i)\W*(?:(?P<from>{_FROM})|{_TO})(?P<pair>\W+(?:{_FROM}|{_TO}))?\W*")
 
-def square_matrix(lines: list[Line], above: Sequence[Sequence[str]]) -> TypedMatrix:
-    """`above` are the titles, which may say From or To."""
-    lines, by_rows = without_headings(lines, above)
-    lines, notes = _without_totals(_tidied(lines))
-    header, labelled = _names_given(lines)
-    body = lines[header:]
-    if not body:
-        raise MarkovError("The matrix has a header and no rows. Add a row for each state.")
-    values = [cells[labelled:] for _, cells in body]
-    width = len(values[0])
-    for (number, cells), row in zip(body, values, strict=True):
-        if len(row) != width:
+
+def square_matrix(rows: Grid) -> TypedMatrix:
+    """The matrix in these rows, a row for each line of the file."""
+    rows, said = _without_headings(rows)
+    top, first, end, notes = find_margins(rows := without_empty_columns(rows), None)
+    if not (places := written(rows, range(first, end))):
+        raise MarkovError("The matrix is empty. Give a row of numbers for each state.")
+    body = [rows[at] for at in places]
+    for at, row in zip(places, body, strict=True):
+        if len(row) != len(body[0]):
             raise MarkovError(
-                f"Line {number} has {counted(len(row), 'value')} and line {body[0].number} has "
-                f"{width}. Give every row one value for each state."
+                f"Line {at + 1} has {counted(len(row), 'value')} and line {places[0] + 1} has "
+                f"{len(body[0])}. Give every row one value for each state."
             )
-        if labelled and not cells[0]:
-            raise MarkovError(f"Line {number} names no state. Name it or delete it.")
-    rows = [unguarded(cells[0]) for _, cells in body] if labelled else []
-    columns = [unguarded(cell) for cell in lines[0].cells[-width:]] if header and width else []
-    if header and not 0 <= len(lines[0].cells) - width <= labelled:
-        raise MarkovError(
-            f"The header has {counted(len(lines[0].cells), 'name')} for "
-            f"{counted(width, 'column')}. Give one name for each state."
-        )
-    if (sizes := _column_of_sizes(rows, columns, values)) is not None:
-        notes += (f"Left out the column {quoted(columns.pop(sizes))}, which holds no shares.",)
-        values, width = [row[:sizes] + row[sizes + 1 :] for row in values], width - 1
-    if len(body) != width and not (rows and columns and len(set(rows)) == len(rows)):
-        raise _not_square(body, values, rows)
-    return _placed(values, rows, columns, by_rows, notes)
+    origins, targets, values, left_out = _parts([] if top is None else rows[top], body)
+    # A lone heading above the names is the columns'; any other is the rows'.
+    by_rows = said and said[1] == (said[2] or said[0] >= (first if top is None else top))
+    for names, is_side in ((targets, False), (origins, True)):  # Such as "From A" and "To A".
+        prefixes = {re.sub(r"[ _:].+", "", name.lower()) for name in names}
+        if names[1:] and prefixes in ({"from"}, {"to"}) and {*origins}.isdisjoint(targets):
+            names[:] = [re.sub(r"^\w+?[ _:]+", "", name) for name in names]
+            by_rows = (prefixes == {"from"}) == is_side
+    if len(values) != len(values[0]) and not (targets and 0 < len({*origins}) == len(origins)):
+        raise _not_square(values, origins, places)
+    return _placed(values, origins, targets, by_rows).noting(*left_out, *notes).without_unused()
 
 
-def _placed(
-    values: list[list[str]],
-    rows: list[str],
-    columns: list[str],
-    by_rows: bool | None,
-    notes: tuple[str, ...],
-) -> TypedMatrix:
-    states, origins, targets = _matched(rows, columns, len(values[0]))
-    cells: list[dict[int, str]] = [{} for _ in states]
-    for at, row in zip(origins, values, strict=True):
-        cells[at] = {
-            to: c for to, c in zip(targets, row, strict=True) if c in DASHES or c not in ZERO
-        }
-    struck = all(cells[at].get(at) in (*DASHES, "*") for at in origins)
-    cells = [
-        {to: c for to, c in row.items() if c not in DASHES and not (struck and to == at)}
-        for at, row in enumerate(cells)
-    ]
-    if by_rows is False:
-        cells, origins, targets = transposed_rows(cells), targets, origins
-        notes += ("Transposed, because the headings say that the columns are “from”.",)
-    if strays := [states[at] for at in sorted({*origins} - {*targets})]:
-        notes += (f"Nothing leads to {listing(strays)} in the file.",)
-    rowless = tuple(sorted(set(range(len(states))) - set(origins)))
-    return TypedMatrix(states, cells, rowless, by_rows is not None, None, notes, struck)
-
-
-def _tidied(lines: list[Line]) -> list[Line]:
-    """With a line for each row, and any names on the left."""
-    if not lines:
-        raise MarkovError("The matrix has a header and no rows. Add a row for each state.")
-    lines = without_empty_columns(lines)
-    if not lines[1:]:
-        return _cut_into_rows(lines[0])
-    if lines[2:] and _names_an_index(lines[1].cells, lines[0].cells, lines[2].cells):
-        return [lines[0], *lines[2:]]
-    if all(is_value(c[0]) and not is_value(c[-1].strip("*")) for _, c in lines[1:]):
-        width = len(lines[-1].cells)  # The rows' names are on their right.
-        return [Line(n, [c[-1], *c[:-1]] if len(c) == width else c) for n, c in lines]
-    return lines
-
-
-def _names_an_index(cells: list[str], header: list[str], below: list[str]) -> bool:
-    """pandas prints the name of the rows on a line of its own."""
-    alone = cells[0] not in header and not is_value(cells[0]) and not any(cells[1:])
-    return alone and below[0] in header[1:]
-
-
-def _cut_into_rows(line: Line) -> list[Line]:
-    """Copied from a PDF file, a matrix of probabilities often comes as one line."""
-    number, cells = line
-    size = math.isqrt(len(cells))
-    rows = [cells[at : at + size] for at in range(0, len(cells), size)]
-    whole = size * size == len(cells) and all(map(is_value, cells)) and _sum_to(1, rows)
-    return [Line(number, row) for row in rows] if whole else [line]
-
-
-def _column_of_sizes(rows: list[str], columns: list[str], values: list[list[str]]) -> int | None:
-    """A paper may give, first or last, how many cases each row of shares rests on."""
-    if len(columns) > len(rows) > 1 and all(is_value(c) for row in values for c in row):
-        for at in (len(columns) - 1, 0):
-            rest = [row[:at] + row[at + 1 :] for row in values]
-            if columns[at] not in rows and any(
-                _sum_to(whole, rest) and not any(_sum_to(whole, [row]) for row in values)
-                for whole in (1, 100)
-            ):
-                return at
-    return None
-
-
-def _sum_to(whole: int, rows: Sequence[Sequence[str]]) -> bool:
-    return all(abs(_total(row) / whole - 1) <= MOST_ROUNDING for row in rows)
-
-
-def without_empty_columns(lines: list[Line]) -> list[Line]:
-    width = max(len(line.cells) for line in lines)
-    used = [at for at in range(width) if any(any(cells[at : at + 1]) for _, cells in lines)]
-    if len(used) == width or (len(lines) == width and all(map(is_value, lines[0].cells))):
-        return lines  # In a bare square, an empty column is a column of zeros.
-    return [Line(number, [cells[at] for at in used if at < len(cells)]) for number, cells in lines]
-
-
-def without_remarks(lines: list[Line]) -> list[Line]:
-    """Drop the columns of words that follow a square whose header names its rows."""
-    header, body = lines[0].cells, [cells for _, cells in lines[1:]]
-    names = {cells[0] for cells in body}
-    if not body or not names <= set(header[1:]) or any(len(c) > len(header) for c in body):
-        return lines
-    end = len(header)
-    while header[end - 1] not in names and not any(
-        cell and is_value(cell) for cells in body for cell in cells[end - 1 : end]
+def without_empty_columns(rows: Grid) -> Grid:
+    """A title fills no column. In a bare square, an empty column holds zeros."""
+    table = [row for row in rows if (cells := filled(row))[1:] or any(map(is_value, cells))]
+    columns = list(zip_longest(*table, fillvalue=""))
+    used = [at for at, column in enumerate(columns) if any(column)]
+    if len(used) in (0, len(columns)) or (
+        len(table) == len(columns) and all(map(is_value, table[0]))
     ):
-        end -= 1
-    return [Line(number, cells[:end]) for number, cells in lines]
+        return rows
+    return [[row[at] for at in used if at < len(row)] for row in rows]
 
 
-def _without_totals(lines: list[Line]) -> tuple[list[Line], tuple[str, ...]]:
-    """Drop a last row or column that is named like a total, unless it is plainly a state."""
-    header, last = lines[0].cells, lines[-1].cells
-    row, column = (
-        len(many) > 2 and bool(TOTAL.fullmatch(name) or name == "All")
-        for many, name in ((lines, last[0]), (header, header[-1]))
-    )
-    if not (row or column) or (row and column and not ends_in_totals(lines)):
-        return lines, ()
-    kept = [Line(number, cells[: len(cells) - column]) for number, cells in lines]
-    return kept[: len(kept) - row], ("Left out the totals.",)
+def _without_headings(rows: Grid) -> tuple[Grid, tuple[int, bool, bool] | None]:
+    """Also the last From or To: its line, whether it is From, and whether it opens a pair."""
+    seen, width, said = Counter(chain.from_iterable(rows)), len([[], *filter(any, rows)][-1]), None
+    headings = {c: each for c in seen if seen[c] == 1 and (each := _HEADING.fullmatch(c))}
+    rows = list(rows)
+    for at, row in enumerate(rows if headings else ()):
+        rest = [cell for cell in row if cell not in headings and cell not in ("\\", "/")]
+        found = [headings[cell] for cell in row if cell in headings]
+        worded = 2 * sum(seen[c] == 1 and not is_value(c) for c in rest) >= max(len(rest), 1)
+        if found and (not worded or (row[0] in headings and len(row) == width)):
+            said = at, bool(found[0]["from"]), bool(found[1:] or found[0]["pair"])
+            rows[at] = [c * (c in rest) for c in row] if len(row) <= width else rest
+    return rows, said
 
 
-def ends_in_totals(lines: Sequence[Line]) -> bool:
-    """Whether the last value of each row below the header is the sum of its others."""
-    rows = [cells[1:] for _, cells in lines[1:] if cells[2:] and all(map(is_value, cells[1:]))]
-    sums = [(_total(row[:-1]), _total(row[-1:])) for row in rows]
-    agreed = all(abs(found - given) <= MOST_ROUNDING * given for found, given in sums)
-    return agreed and any(given >= 1 - MOST_ROUNDING for _, given in sums)
+def _parts(header: list[str], body: Grid) -> tuple[list[str], list[str], Grid, list[str]]:
+    """The rows' names, the columns' names, the values, and notes of what was left out."""
+    if len(header) > len(body[0]):
+        sizes = f"{counted(len(header), 'name')} for {counted(len(body[0]), 'column')}"
+        raise MarkovError(f"The header has {sizes}. Give one name for each state.")
+    on_right = all(is_value(row[0]) and not is_value(row[-1]) for row in body)
+    gap = [""] * (len(body[0]) - len(header))  # R prints no corner cell.
+    grid = [header + gap if on_right else gap + header] * bool(header) + body
+    columns = [list(column) for column in zip(*grid, strict=True)]
+    columns = columns[-1:] + columns[:-1] if on_right else columns
+    named = columns[1:] and names_numbers(columns[0], columns[1:])
+    origins = [unguarded(name) for name in columns.pop(0)[bool(header) :]] if named else []
+    targets, notes = [unguarded(column.pop(0)) for column in columns if header], []
+    if "" in origins + targets:
+        raise MarkovError("A row or a column of the matrix names no state. Name it or delete it.")
+    for at in (-1, -1, 0):
+        if targets[2:] and _is_extra(targets[at], columns, at, origins):
+            notes += [f"Left out the totals or remarks under {quoted(name := targets.pop(at))}."]
+            del columns[at]
+            if origins[-1:] == [name]:
+                origins, columns = origins[:-1], [column[:-1] for column in columns]
+    return origins, targets, [list(row) for row in zip(*columns, strict=True)], notes
 
 
-def _mostly_words(cells: Sequence[str]) -> bool:
-    return 2 * sum(not is_value(cell) for cell in cells) > len(filled(cells))
+def _is_extra(name: str, columns: Grid, at: int, origins: list[str]) -> bool:
+    """The column holds totals, remarks, or how many cases each row of shares rests on."""
+    rest = list(zip(*(columns[:-1] if at else columns[1:]), strict=True))
+    if re.fullmatch(f"{TOTAL}|All", name):
+        return name not in origins or sum_to(rest, columns[at])
+    if name in origins or len(columns) <= len(rest):
+        return False
+    least = min(_total([cell]) for cell in columns[at])
+    sizes = any(least > whole / 50 and sum_to(rest, [f"{whole}"] * len(rest)) for whole in (1, 100))
+    return sizes or not any(map(is_value, filled(columns[at])))
 
 
-def _names_given(lines: list[Line]) -> tuple[bool, bool]:
-    """Whether the first row and the first column hold names, which may well be numbers."""
-    top, side = lines[0].cells, [line.cells[0] for line in lines]
-    width = max(len(line.cells) for line in lines)
-    if len(top) == width - 1 or not (top[0] and is_value(top[0])):  # R prints no corner cell.
-        names = top[len(top) == width :]
-        few, many = sorted([set(names), set(side[1:])], key=len)
-        if few and few <= many and all(names) and len(set(names)) == len(names):
-            return True, True
-    if len(lines) == width and top[0] and is_value(top[0]):
-        return False, False
-    header, labelled = _mostly_words(top[1:] or top), _mostly_words(side[1:] or side)
-    if len(lines) == 1:
-        return False, labelled and width > 1
-    if not header and len(lines) == width + 1 - labelled:
-        header = ascending(top[labelled:])
-    if not labelled and len(lines) - header == width - 1 and ascending(side[header:]):
-        labelled = header or _names_its_rows(lines)
-    return header, labelled
-
-
-def _names_its_rows(lines: Sequence[Line]) -> bool:
-    """A numbered first column holds names if the last row sums to 1 without it."""
-    rest = lines[-1].cells[1:]
-    return all(map(is_value, rest)) and _sum_to(1, [rest])
+def sum_to(rows: Sequence[Sequence[str]], totals: Sequence[str]) -> bool:
+    """Whether each row's numbers add up to its total, but for rounding."""
+    pairs = [(_total(row), _total([total])) for row, total in zip(rows, totals, strict=True)]
+    return any(b for _, b in pairs) and all(abs(a - b) <= MOST_ROUNDING * b for a, b in pairs)
 
 
 def _total(cells: Sequence[str]) -> Fraction:
-    return exact_sum(parse_number(cell) for cell in cells if cell not in ZERO)
+    return exact_sum(
+        parse_number(cell) for cell in cells if cell not in (*ZERO, "*") and is_value(cell)
+    )
 
 
-def _folded(name: object) -> str:
-    return unicodedata.normalize("NFC", str(name)).casefold()
+def _placed(values: Grid, rows: list[str], columns: list[str], by_rows: bool | None) -> TypedMatrix:
+    states, origins, targets = _matched(rows, columns, len(values[0]))
+    typed = {
+        at: dict(zip(targets, row, strict=True)) for at, row in zip(origins, values, strict=True)
+    }
+    struck = all(row.get(at) in (*DASHES, "*") for at, row in typed.items())
+    cells: Cells = [
+        {
+            to: c
+            for to, c in typed.get(at, {}).items()
+            if c not in ZERO and not (struck and to == at)
+        }
+        for at in range(len(states))
+    ]
+    notes = []
+    if by_rows is False:
+        cells, origins, targets = transposed_rows(cells), targets, origins
+        notes += ["Transposed, because the headings say that the columns are “from”."]
+    if strays := [states[at] for at in sorted({*origins} - {*targets})]:
+        notes += [f"Nothing leads to {listing(strays)} in the file."]
+    rowless = tuple(sorted({*range(len(states))} - {*origins}))
+    return TypedMatrix(states, cells, rowless, by_rows is not None, None, (*notes,), struck)
 
 
 def _matched(
     rows: list[str], columns: list[str], width: int
 ) -> tuple[tuple[str, ...], Sequence[int], Sequence[int]]:
     """The states, and which of them each row and each column stands for."""
-    distinct_labels(rows), distinct_labels(columns)
-    both = {*rows, *columns}
-    exact = len(set(map(_folded, both))) < max(len(rows), len(columns))
-    key = str if exact else _folded
-    row_keys, column_keys = list(map(key, rows)), list(map(key, columns))
-    if not set(row_keys) & set(column_keys) and (len(rows) == width or not rows):
-        numbered = all(name.isdecimal() for name in rows) and not all(
-            re.fullmatch(r"[VX]\d+", name) for name in columns
+    keys = {name: unicodedata.normalize("NFC", name).casefold() for name in rows + columns}
+    if len({*keys.values()}) < max(len(distinct_labels(each)) for each in (rows, columns)):
+        keys = {name: name for name in keys}  # Such as Aa and aa.
+    if {*map(keys.get, rows)}.isdisjoint(map(keys.get, columns)) and len(rows) in (0, width):
+        numbered = all(map(str.isdecimal, rows)) and columns[:1] not in (["V1"], ["X1"])
+        names = (columns if numbered else rows) or rows or list(map(str, range(width)))
+        # Columns may be headed by the first letters of the rows' names, in another order.
+        full = [at for c in columns for at, row in enumerate(rows) if row.startswith(c.rstrip("."))]
+        return tuple(names), range(width), full if sorted(full) == [*range(width)] else range(width)
+    names = max(rows, columns, key=len)
+    places = {keys[name]: at for at, name in enumerate(names)}
+    if odd := next((name for name in keys if keys[name] not in places), None):
+        raise MarkovError(
+            f"{quoted(odd)} names only a row or only a column. Use the same names in both."
         )
-        names = (columns if numbered else rows) or rows or columns or list(map(str, range(width)))
-        return tuple(names), range(width), _abbreviated(row_keys, column_keys) or range(width)
-    names, keys = (rows, row_keys) if len(rows) >= len(columns) else (columns, column_keys)
-    places = {name: at for at, name in enumerate(keys)}
-    for name in (*rows, *columns):
-        if key(name) not in places:
-            raise MarkovError(
-                f"{quoted(name)} names only a row or only a column. Use the same names in both."
-            )
-    return tuple(names), [places[name] for name in row_keys], [places[name] for name in column_keys]
+    return tuple(names), [places[keys[n]] for n in rows], [places[keys[n]] for n in columns]
 
 
-def _abbreviated(rows: list[str], columns: list[str]) -> list[int] | None:
-    """The row of each column, if the names on one side are the beginnings of the other's."""
-    places = [
-        at
-        for column in columns[:MAX_EDITED_STATES]
-        for at, row in enumerate(rows)
-        if row.startswith(column.rstrip(".")) or column.startswith(row.rstrip("."))
-    ]
-    return places if len(places) == len(set(places)) == len(columns) else None
-
-
-def _not_square(body: list[Line], values: list[list[str]], names: list[str]) -> MarkovError:
+def _not_square(values: Grid, names: list[str], places: list[int]) -> MarkovError:
     """Say what shape the (first) table has, and which of its rows fall short."""
-    repeats = [at for at, name in enumerate(names) if at and name == names[0]]
-    first = values[: repeats[0] if repeats else None]
-    shape = f"{counted(len(first), 'row')} of {counted(len(first[0]), 'value')}"
+    height = names.index(names[0], 1) if names[1:] and names[0] in names[1:] else len(values)
+    shape = f"{counted(height, 'row')} of {counted(len(values[0]), 'value')}"
     message = f"The table has {shape}, but a chain needs one row and one column for each state."
-    if all(is_value(cell) for row in first for cell in row):
-        sums = list(map(_total, first))
-        whole = 100 if max(sums) > 2 else 1
-        short = {at: total for at, total in enumerate(sums) if total < whole * 0.98}
-        if short and max(sums) <= whole * 1.02:
-            which = listing([names[at] if names else at + 1 for at in short], most=3)
-            low, high = (format_number(end(short.values())) for end in (min, max))
-            message += f" Rows {which} are short: they sum to {low} to {high}, not {whole}."
-    if repeats:
-        message += f" A second table starts at line {body[repeats[0]].number}."
+    sums = dict(zip(names or range(1, height + 1), map(_total, values[:height]), strict=False))
+    whole = 100 if max(sums.values()) > 2 else 1
+    short = {name: total for name, total in sums.items() if total < whole * 0.98}
+    if short and max(sums.values()) <= whole * 1.02:
+        low, high = (format_number(end(short.values())) for end in (min, max))
+        message += f" Rows {listing([*short], 3)} are short: they sum to {low} to {high}."
+    message += "".join(f" A second table starts at line {at + 1}." for at in places[height:][:1])
     return MarkovError(f"{message} Keep one square table, or add a header that names each column.")

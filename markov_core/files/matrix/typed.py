@@ -1,23 +1,19 @@
 """A matrix as a file gives it, before its numbers are interpreted."""
 
-from itertools import pairwise
+import re
 from typing import NamedTuple
 
-from markov_core.errors import MarkovError
-from markov_core.probabilities import read_typed
+from markov_core.errors import listing
+from markov_core.files.table.cells import is_value
+from markov_core.probabilities import parse_number
 
-DASHES = frozenset(["-", "–", "—", "--"])
-ZERO = DASHES | {"", "0", "0.0", ".", "·", "⋅"}
-
-
-class Line(NamedTuple):
-    number: int
-    cells: list[str]
+Grid = list[list[str]]
+Cells = list[dict[int, str]]
 
 
 class TypedMatrix(NamedTuple):
     states: tuple[str, ...]
-    cells: list[dict[int, str]]
+    cells: Cells
     """For each state, the text of its non-zero cells by column."""
     rowless: tuple[int, ...] = ()
     """States that the file names only as destinations."""
@@ -29,15 +25,24 @@ class TypedMatrix(NamedTuple):
     struck: bool = False
     """The diagonal is struck out, with dashes or stars."""
 
+    def noting(self, *notes: str) -> "TypedMatrix":
+        return self._replace(notes=(*self.notes, *notes))
 
-def is_value(text: str) -> bool:
-    try:
-        return text in ZERO or read_typed(text) is not None
-    except MarkovError:
-        return False
+    def without_unused(self) -> "TypedMatrix":
+        """A scale's grade that nobody held has a row and a column of zeros."""
+        zeros = {c for c in {c for row in self.cells for c in row.values()} if _is_zero(c)}
+        cells = [{to: c for to, c in row.items() if c not in zeros} for row in self.cells]
+        used = {at for at, row in enumerate(cells) if row}.union(*cells)
+        if len(used) in (0, len(cells)):
+            return self
+        places = {old: new for new, old in enumerate(sorted(used))}
+        unused = listing([name for at, name in enumerate(self.states) if at not in used], 30)
+        return self._replace(
+            states=tuple(self.states[at] for at in places),
+            cells=[{places[to]: c for to, c in cells[at].items()} for at in places],
+            rowless=tuple(places[at] for at in self.rowless if at in used),
+        ).noting(f"Left out {unused}: nothing enters or leaves.")
 
 
-def ascending(cells: list[str]) -> bool:
-    """Whether these numbers could be the names of states."""
-    whole = all(cell.isdecimal() and len(cell) < 10 for cell in cells)
-    return whole and all(int(low) < int(high) for low, high in pairwise(cells))
+def _is_zero(cell: str) -> bool:
+    return not re.search("[1-9*]", cell) and is_value(cell) and not parse_number(cell)

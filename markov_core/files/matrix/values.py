@@ -8,7 +8,8 @@ from markov_core.chain.editing.draft import MAX_EDITED_STATES, Draft
 from markov_core.chain.editing.review import Review, review, transposed_rows
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.errors import MarkovError, Undecided, listing, quoted
-from markov_core.files.matrix.typed import TypedMatrix, is_value
+from markov_core.files.matrix.typed import Cells, TypedMatrix
+from markov_core.files.table.cells import is_value
 from markov_core.files.times.names import ORDINALS
 from markov_core.probabilities import (
     decimal_marks,
@@ -22,8 +23,6 @@ VALUE_KINDS = ("probabilities", "percent", "counts", "rates")
 MAX_EXACT_CELLS = 50_000
 """With more non-zero cells than this, plain decimals are read as floats."""
 MAX_INTERPRETED_CELLS = 1_000_000
-
-Cells = list[dict[int, str]]
 
 
 class Unfinished(MarkovError):
@@ -46,21 +45,14 @@ def chain_of(
 ) -> MarkovChain | ContinuousChain:
     """`values` and `by_columns` are as for `read_matrix`. With `rates`, those are expected."""
     if values not in (None, *VALUE_KINDS):
-        raise MarkovError(
-            f"values must be {listing(VALUE_KINDS, joiner='or')}, not {quoted(values)}."
-        )
-    if not any(matrix.cells):
-        raise MarkovError("Every value in the matrix is 0. Give each row its probabilities.")
-    values, by_columns = (
-        values or matrix.kind,
-        by_columns and not (matrix.directed or matrix.rowless),
-    )
-    if by_columns:
+        known = listing(VALUE_KINDS, joiner="or")
+        raise MarkovError(f"values must be {known}, not {quoted(values)}.")
+    values = values or matrix.kind
+    if by_columns := by_columns and not (matrix.directed or matrix.rowless):
         matrix = matrix._replace(cells=transposed_rows(matrix.cells))
-    diagonal = (row.get(at, "0") for at, row in enumerate(matrix.cells))
-    if values == "rates" or (
-        not values and any(is_value(c) and parse_number(c) < 0 for c in diagonal)
-    ):
+    diagonal = [row[at] for at, row in enumerate(matrix.cells) if at in row]
+    negative = any(is_value(cell) and parse_number(cell) < 0 for cell in diagonal)
+    if values == "rates" or (negative and not values):
         return _rates(matrix)
     if (size := sum(map(len, matrix.cells))) > MAX_EXACT_CELLS:
         with suppress(ValueError):
@@ -72,7 +64,7 @@ def chain_of(
             "decimals whose rows sum to 1. Save it so, with every digit."
         )
     found = _interpreted(matrix, values, by_columns)
-    if not values and not any(at in row for at, row in enumerate(matrix.cells)):
+    if not values and not diagonal:
         off = 2 * len(found.review.faults) > len(matrix.states)
         if rates and (off or found.counted):
             return _rates(matrix)
@@ -109,11 +101,8 @@ def _interpreted(matrix: TypedMatrix, values: str | None, by_columns: bool) -> _
     if not any(typed.review.sums):
         raise MarkovError("Every value in the matrix is 0. Give each row its probabilities.")
     signed = any("%" in text for row in matrix.cells for text in row.values())
-    if (
-        values == "probabilities"
-        or (values != "counts" and signed)
-        or not (values or typed.review.faults)
-    ):
+    plain = values == "probabilities" or not (values or typed.review.faults)
+    if plain or (signed and values != "counts"):
         return typed
     counts, whole = _as_counts(matrix, by_columns)
     if values == "counts":
@@ -149,8 +138,8 @@ def _best_way(matrix: TypedMatrix, cells: Cells, by_columns: bool, *notes: str) 
     turned = transposed_rows(cells)
     other = review(turned, states, states, not by_columns)
     way, across = ("columns", "rows") if by_columns else ("rows", "columns")
-    if found.columns_sum_to_one or (
-        2 * len(other.faults) <= len(states) and len(other.faults) < len(found.faults)
+    if found.columns_sum_to_one or len(other.faults) < min(
+        len(found.faults), (len(states) + 1) / 2
     ):
         notes += (f"Transposed, because the {across} sum to 1 and the {way} do not.",)
         return _Reading(turned, other, not by_columns, notes)
@@ -191,7 +180,5 @@ def _rates(matrix: TypedMatrix) -> ContinuousChain:
         if not matrix.directed:
             with suppress(MarkovError):
                 turned = ContinuousChain([*map(list, zip(*table, strict=True))], states)
-                return turned.with_notes(
-                    (*notes, "Transposed, because it sums to 0 the other way.")
-                )
+                return turned.with_notes((*notes, "Transposed, as it sums to 0 the other way."))
         raise

@@ -14,6 +14,9 @@ from markov_core.probabilities import decimal_marks, format_exact, number_patter
 
 Texts = Any
 """An Arrow array of strings, with no nulls."""
+DASHES = frozenset(["-", "–", "—", "--"])
+ZERO = DASHES | {"", "0", "0.0", ".", "·", "⋅"}
+"""What stands for 0 in a matrix."""
 
 
 class Unreadable(MarkovError):
@@ -21,22 +24,21 @@ class Unreadable(MarkovError):
 
     def __init__(self, cell: str, fault: str) -> None:
         super().__init__(f"{quoted(cell)} {fault}")
-        self.cell, self.fault = cell, fault
+        self.cell = cell
 
 
 class Missing:
     """What stands for a missing value. Words of three letters or more match in any case."""
 
     def __init__(self, marks: Collection[str]) -> None:
-        self.marks = tuple(mark.strip() for mark in marks)
-        self._exact = {"", *self.marks}
+        self.marks = {"", *(mark.strip() for mark in marks)}
         self._folded = {mark.lower() for mark in self.marks if len(mark) > 2}
 
     def __contains__(self, cell: str) -> bool:
-        return cell in self._exact or cell.lower() in self._folded
+        return cell in self.marks or cell.lower() in self._folded
 
     def among(self, cells: Texts) -> Bools:
-        exact = pc.is_in(cells, pa.array(self._exact, pa.string()))
+        exact = pc.is_in(cells, pa.array(self.marks, pa.string()))
         folded = pc.is_in(pc.utf8_lower(cells), pa.array(self._folded, pa.string()))
         return flags(pc.or_(exact, folded))
 
@@ -49,20 +51,24 @@ def is_number(cell: str) -> bool:
     return len(cell) < 40 and bool(decimal_marks(cell))
 
 
+def is_value(cell: str) -> bool:
+    """Whether it can be an entry of a matrix: a number, a fraction, a sign for 0, or a star."""
+    with suppress(MarkovError):
+        return cell in ZERO or cell == "*" or bool(read_typed(cell))
+    return False
+
+
 def decimal_mark(cells: Iterable[str], separator: str, whole: bool = False) -> str:
     """The decimal mark of a column. `whole` says that it is likely to hold whole numbers.
 
     >>> decimal_mark(["1.234,5"], ";"), decimal_mark(["1,234", "2,000,000"], ",")
     (',', '.')
     """
-    doubtful, bare = "", False
-    for cell in cells:
-        if len(marks := decimal_marks(cell)) == 1:
-            return marks
-        if marks and ("." in cell or "," in cell):
-            doubtful = cell
-        elif marks:
-            bare = True
+    read = {cell: marks for cell in cells if (marks := decimal_marks(cell))}
+    if shown := next((marks for marks in read.values() if len(marks) == 1), ""):
+        return shown
+    marked = [cell for cell in read if "." in cell or "," in cell]
+    doubtful, bare = "".join(marked[-1:]), len(marked) < len(read)
     if not doubtful or ("." in doubtful and not (bare and separator == ";")):
         return "."
     if "," in doubtful and separator == ";" and not bare:

@@ -3,154 +3,282 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import chain, islice
 from typing import NamedTuple
 
-from markov_core.files.table.body import (
-    COLUMNS_JUDGED,
-    FOOTNOTE,
-    TOP_LINES,
-    Body,
-    Row,
-    cell_shape,
-    filled,
-    headings,
-)
-from markov_core.files.table.cells import Missing, is_number
+from markov_core.errors import counted, quoted
+from markov_core.files.table.cells import Missing, is_number, is_value
 from markov_core.files.table.columns import (
+    NUMERIC,
+    Column,
     cell_kind,
+    columns_of,
+    is_year,
+    period_stem,
 )
 from markov_core.files.table.separators import ARROW
+from markov_core.files.table.words import FILLERS, HEADINGS, words
+from markov_core.probabilities import read_typed
 
+Row = Sequence[str]
+
+COMMENT = r"^(?:##|```|(?:#|%|//) +\D)"
+TOTAL = r"(?i)\W*((row|col|column|grand|sub)[ _-]?)?(totals?|sum[sa]?|summe|gesamt|σ)\W*"
+_FOOTNOTE = re.compile(
+    r"(?i)\W*((grand |sub)?totals?|average|mean|count|sources?|notes?|quelle|copyright|generated"
+    r"|exported|printed|created|end of|\d+ (rows?|records?))\b|[©*]"
+)
 _RULE = re.compile(r":?[-=_]{3}[-=_+: ]*|")
-_ROWS_JUDGED = 400
+_OPENINGS = frozenset({"start", "begin", "home", "init", "initial", "new", "entry", "entrance"})
+_TOP, _WIDEST = 100, 40  # The lines that may be above the data, and the columns that are judged.
 
 
 class Margins(NamedTuple):
+    """The header's place among the rows, and the data's: from `first` up to `end`."""
+
     header: int | None
-    """Its place among the rows."""
     first: int
     end: int
-    """The data are the rows from `first` up to `end`."""
-    guessed: bool = False
-    """The only sign of the header is that its words appear nowhere else."""
+    notes: Sequence[str] = ()
 
 
-def table_lines(rows: Sequence[Row], numeric: bool = False) -> list[int]:
-    """The places of the rows that are not blank, rules, comments, titles or footnotes.
+def find_margins(rows: Sequence[Row], missing: Missing | None, line: int | None = None) -> Margins:
+    """The rows at either end that are unlike the body are margins, and one may be the header.
 
-    A word alone on a line may be a short sequence, unless the table is `numeric` or rectangular.
+    Args:
+        rows: A row for each line.
+        missing: What is missing in a table of observations; None for a square of numbers.
+        line: The header's line if it is known, or 0 if there is none.
 
-    >>> table_lines([["Weather"], [], ["# mm"], ["a", "1"], ["b", "2"], ["Source: a diary"]])
-    [3, 4]
+    >>> find_margins([["Weather"], [], ["# mm"], ["", "a"], ["a", "1"], ["By me"]], None)[:3]
+    (3, 4, 5)
     """
-    firsts = {at: next(filter(None, row)) for at, row in enumerate(rows) if any(row)}
-    written = [at for at in firsts if not all(map(_RULE.fullmatch, rows[at]))] or list(firsts)
-    # Hashtags and ranks such as #1 are states.
-    tags = sum(bool(re.fullmatch(r"#\S+", firsts[at])) for at in written[-30:]) > 3
-    # A row of states may open with the padding %, and a comment with % and a space.
-    states = {"%"}.union(*(rows[at][:COLUMNS_JUDGED] for at in written[:99] if firsts[at] != "%"))
-    padded = {at for at in written if firsts[at] == "%" and states & set(rows[at][1:2])}
-    lines = [at for at in written if at in padded or not _is_comment(firsts[at], rows[at], tags)]
-    judged = lines[:_ROWS_JUDGED] + lines[_ROWS_JUDGED:][-TOP_LINES:]
-    seen = Counter(cell for at in judged for cell in rows[at][:COLUMNS_JUDGED])
-    sizes = {at: len(filled(rows[at][:COLUMNS_JUDGED])) for at in judged}
-    full = [at for at in judged if sizes[at] > 1]
-    widths = {sizes[at] for at in judged if full[1:] and full[len(full) > 2] <= at <= full[-1]}
-    regular = len(widths) == 1 or (numeric and bool(full))
-    usual = [firsts[at] for at in (full if regular else judged[len(judged) // 3 : -2])[:50]]
-    most_words = max((len(first.split()) for first in usual), default=1) + (not full)
-
-    def numbers(at: int) -> int:
-        return sum(is_number(cell.split("/")[0].strip()) for cell in rows[at][:COLUMNS_JUDGED])
-
-    width = len(rows[max(judged, key=numbers)]) if numeric and judged else 0
-
-    # Whatever stands above a row of the states' names is a title.
-    first = next(
-        (at for at in judged if numeric and len(rows[at]) == width and 2 * numbers(at) >= width), 0
-    )
-    named = max((at for at in judged if at < first), default=0)
-    if not (named and rows[named][-1] and seen[rows[named][-1]] > 1 and sizes[named] >= width - 1):
-        named = 0
-
-    def is_note(at: int, inner: int) -> bool:
-        cell = firsts[at]
-        if at not in sizes:
-            return False
-        if numeric and sizes[at] > 1:  # The separator may have split a sentence.
-            cells = filled(rows[at][:COLUMNS_JUDGED])
-            worded = 2 * numbers(at) <= len(cells) and any(map(numbers, judged))
-            new = all(seen[c] == 1 or is_number(c) for c in cells) and not is_number(cell)
-            signed = not numbers(at) and at > inner and bool(FOOTNOTE.match(cell))
-            odd = not 0 <= width - len(rows[at]) <= (at < inner) or signed or cells[-1] == "="
-            return worded and ((new and odd) or at < inner <= named)
-        if sizes[at] > 1 or seen[cell] > 1 or cell_kind(cell) != "text" or numbers(at):
-            return False
-        if regular and (
-            numeric or (rows[at][0] and cell_shape(cell) not in map(cell_shape, usual))
-        ):
-            return True
-        return len(cell.split()) > most_words and not re.search(ARROW, cell) and len(lines) > 2
-
-    while len(lines) > 1 and is_note(lines[0], lines[1]):
-        del lines[0]
-    while len(lines) > 1 and is_note(lines[-1], lines[-2]):
-        del lines[-1]
-    return lines
+    places, header = [*range(line or 0, len(rows))], line - 1 if line else None
+    places[400:-400] = places[400:-400:10]
+    if not (places := written(rows, places)):
+        return Margins(header, len(rows), len(rows))
+    judged = [rows[at][: _WIDEST if missing else None] for at in places]
+    body = _Observations(judged, missing) if missing else _Square(judged)
+    while judged[1:] and body.is_footer(judged[-1]):
+        judged.pop()
+    end = next((at for at in range(places[len(judged) - 1] + 1, len(rows)) if any(rows[at])), None)
+    end, first, notes = end or len(rows), places[0], []
+    if line is None:
+        found, above = body.top(judged[:_TOP])
+        header, first = None if found is None else places[found], [*places, end][above]
+        # NumPy and many instruments write the header as the last comment.
+        names = filled([cell.lstrip("# ") for cell in rows[first - 1]] if first else [])
+        if not above and 1 < len(names) == body.width and headings(names):
+            header = first - 1
+        if found is not None and body.width == 1 and not headings(rows[places[found]]):
+            name = quoted(filled(judged[found])[0])
+            notes = [f"Took {name} on line {places[found] + 1} as the header, as it never recurs."]
+    titles = [row for at, row in enumerate(rows[:first]) if at != header]
+    skipped = [
+        f"Skipped {counted(len(some), 'line')} {where} the data, from {quoted(filled(some[0])[0])}."
+        for margin, where in ((titles, "above"), (rows[end:], "below"))
+        if (some := list(filter(any, margin)))
+    ]
+    return Margins(header, first, end, skipped + notes)
 
 
-def _is_comment(first: str, row: Row, tags: bool) -> bool:
-    if first.startswith(("# ", "##", "// ", "% ", "```")) or (first in ("%", "//") and row[1:]):
+def written(rows: Sequence[Row], places: Sequence[int]) -> list[int]:
+    """Those of the places whose rows are not blank, rules or comments."""
+    tags = sum(bool(re.match(r"#\w\S*$", "".join(rows[at][:1]))) for at in places[-30:]) > 3
+    states = {"%"}.union(*(rows[at][:9] for at in places[:_TOP] if rows[at][:1] != ["%"]))
+
+    def is_written(row: Row) -> bool:
+        text = " ".join(filled(row[:9]))
+        if text.startswith("#"):  # Hashtags and ranks such as #1 are states.
+            return text.upper().startswith("#N/A") or (tags and not re.match(r"#[#\s]", text))
+        padded = row[:1] == ["%"] and not states.isdisjoint(row[1:2])
+        return padded or not (re.match(COMMENT, text) or all(map(_RULE.fullmatch, row)))
+
+    return [at for at in places if is_written(rows[at])]
+
+
+def filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell]
+
+
+def headings(row: Row) -> int:
+    """How many of the cells have a word that headers have."""
+    return sum(bool(words(c) & HEADINGS) and not re.search(ARROW, c) for c in row[:_WIDEST])
+
+
+def names_numbers(line: Row, rest: Sequence[Row]) -> bool:
+    """Whether a square's first row, or its first column, holds names. They may be numbers too."""
+    cornered = not (line[0] and is_value(line[0])) or any(len(line) < len(r) for r in rest[:1])
+    if not cornered and len(rest) == len(line) - 1:
+        return False
+    names, others = line[1:] or line, {each[0] for each in rest}
+    shared = others <= {*line} or {*names} <= others
+    if cornered and rest and shared and len({*filled(names)}) == len(names):
         return True
-    return first[0] == "#" and first.upper() != "#N/A" and (not tags or " " in first)
+    counting = any(_counts_up(c) and 1 < len(c) <= len(rest) for c in (line, line[cornered:]))
+    return counting or 2 * sum(not _numeric(cell) for cell in names) > len(filled(names))
 
 
-def find_margins(rows: Sequence[Row], missing: Missing, header: int | None = None) -> Margins:
-    """The margins of a table of observations. `header` is its line, or 0 if there is none."""
-    ends = [*rows[:_ROWS_JUDGED], *rows[max(_ROWS_JUDGED, len(rows) - _ROWS_JUDGED) :]]
-    hidden = len(rows) - len(ends)
-    lines = [at + hidden * (at >= _ROWS_JUDGED) for at in table_lines(ends)]
-    lines = [at for at in lines if at >= (header or 0)]
-    if not lines:
-        return Margins(header - 1 if header else None, len(rows), len(rows))
-    middle = filter(any, rows[_ROWS_JUDGED:-_ROWS_JUDGED:10])
-    places = ([at for at in lines if (at >= _ROWS_JUDGED) == late] for late in (False, True))
-    early, late = ([rows[at] for at in each] for each in places)
-    body = Body([row[:COLUMNS_JUDGED] for row in (*early, *middle, *late)], missing)
-    end = lines[-1] + 1
-    for before, at in reversed([*pairwise(lines[-12:])]):
-        if body.is_footer(rows[at][:COLUMNS_JUDGED]):
-            end = before + 1
-        elif sum(body.evidence(rows[at])) >= 0:
-            break
-    end = next((at for at in range(end, len(rows)) if any(rows[at])), len(rows))
-    if header == 0:  # What looks like a title is data too.
-        written = (at for at, row in enumerate(rows) if any(row) and row[0][:1] != "#")
-        return Margins(None, min(next(written, end), lines[0]), end)
-    if header:
-        return Margins(header - 1, header, end)
-    top = lines[:TOP_LINES]
-    found = next((at for at in top if rows[at][:COLUMNS_JUDGED] == body.header), None)
-    above = body.rows_above([rows[at] for at in top[:-1]]) if found is None else 0
-    if found is None and not above:
-        return Margins(_commented_header(rows, top[0], body), top[0], end)
-    if found is None:
-        found = max(top[:above], key=lambda at: body.fitness(rows[at], rows[at + 1]))
-    below = top[top.index(found) + 1 :]
-    units = len([*takewhile(lambda at: body.is_units(rows[at]), below[:-1])])
-    guessed = body.width == 1 and not body.header and min(body.evidence(rows[found])) > -2
-    return Margins(found, below[units] if below else found + 1, end, guessed)
+class _Square:
+    """A body of numbers, perhaps with a name on each row."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.width = len(max(reversed(rows), key=lambda row: sum(map(_numeric, filled(row)))))
+        self.seen = Counter(chain.from_iterable(rows))
+
+    def _is_data(self, row: Row) -> bool:
+        """A sentence may have been split into cells, one of them a number."""
+        first, *cells = filled(row)
+        numbers, full, named = (
+            sum(map(_numeric, cells)),
+            len(row) == self.width,
+            self.seen[first] > 1,
+        )
+        if full and named and row[0] and row[-1]:
+            return True
+        return is_value(first) or 2 * numbers > (0 if full or named else self.width)
+
+    def top(self, rows: list[Row]) -> tuple[int | None, int]:
+        """The header is the last row that could be one, and whatever stands above is a title."""
+        found, first = None, next((at for at, row in enumerate(rows) if self._is_data(row)), 0)
+        for at, row in enumerate(rows[: first + 2]):
+            names_states = self.seen[row[-1]] > row.count(row[-1]) and not is_value(row[-1])
+            fits = 0 <= self.width - len(row) <= 1 and not row[-1].endswith((":", "="))
+            if filled(row[1:]) and (names_states or (fits and at < first + (found is None))):
+                found = at if names_numbers(row, rows[max(at + 1, first) :]) else found
+        return found, first if found is None else max(first, found + 1)
+
+    def is_footer(self, row: Row) -> bool:
+        first = filled(row)[0]
+        noted = _FOOTNOTE.match(first) or re.fullmatch(f"{TOTAL}|All", first)
+        unlike = len(row) != self.width or not row[1:] or not any(map(_numeric, filled(row)))
+        return self.seen[first] == 1 and not is_value(first) and bool(noted or unlike)
 
 
-def _commented_header(rows: Sequence[Row], first: int, body: Body) -> int | None:
-    """NumPy and many instruments write the header as the last comment."""
-    if first and body.width > 1 and "".join(rows[first - 1][:1]).startswith("#"):
-        names = uncommented(rows[first - 1])
-        if len(filled(names)) == body.width and headings(names) and not body.is_data(names):
-            return first - 1
-    return None
+def _numeric(cell: str) -> bool:
+    """It is a value, or one with something attached, as in "0.9**" and "18 (90%)"."""
+    return is_value(cell) or bool(re.match(r"[\d.]+(?:[*·]| \()", cell))
 
 
-def uncommented(row: Row) -> list[str]:
-    return [row[0].lstrip("# ") or "#", *row[1:]] if row and row[0][:1] == "#" else list(row)
+def _counts_up(cells: Row) -> bool:
+    return any([*cells] == [str(at + start) for at in range(len(cells))] for start in (0, 1))
+
+
+def _shape(cell: str) -> tuple[str, bool, bool]:
+    """What "user 7" shares with "user 12", "Patient A" with "Patient B", and "x" with "y"."""
+    opening = re.split(r"[\W\d_]", cell[:99].lower())[0]
+    return opening if len(cell) > 1 else "", bool(re.search(r"\d", cell[:99])), " " in cell
+
+
+def _period(cell: str) -> tuple[str | None, str]:
+    kind = "year" if is_year(cell) else cell_kind(cell)
+    return None if kind in NUMERIC else period_stem(cell), kind
+
+
+class _Observations:
+    """A body whose columns each hold one kind of thing, or states that recur."""
+
+    def __init__(self, rows: list[Row], missing: Missing) -> None:
+        self.width = Counter(len(filled(row)) for row in rows[::-1][:200]).most_common(1)[0][0]
+        self.header = next((row for row in rows[:_TOP] if self._is_plain_header(row, rows)), None)
+        if self.header:
+            rows = [row for row in rows[rows.index(self.header) :] if row != self.header]
+        self.columns = columns_of(rows, [""] * max(map(len, rows), default=0), missing)
+        self.height, self.seen = len(rows), Counter(map(str.lower, chain.from_iterable(rows)))
+        for steps in [re.split(ARROW, cell[:300]) for cell in islice(self.seen, 300)]:
+            self.seen.update(steps if steps[1:] else ())
+
+    def _is_plain_header(self, row: Row, rows: list[Row]) -> bool:
+        """It has names such as "date" and "state", which are not among the data."""
+        names = {cell for cell in row if cell and words(cell) <= HEADINGS | FILLERS}
+        names = {cell for cell in names if headings([cell]) and not re.search(r"\d", cell)}
+        alone = len(rows) == 1 and row[0] in names and len({*row}) == len(row)
+        plain = alone or (len(names) > 1 and len(filled(row)) >= self.width - 1)
+        return plain and all(names.isdisjoint(other) for other in rows if other != row)
+
+    def _evidence(self, row: Row) -> list[int]:
+        """For each cell, how much it is like data (above 0) or like a heading (below 0)."""
+        return [self._judge(c, column) for c, column in zip(row, self.columns, strict=False)] or [0]
+
+    def _judge(self, cell: str, column: Column) -> int:
+        if cell in column.missing:
+            return -1 if column.at == 0 and not cell and column.unique and column.cells else 0
+        kind, seen, named = cell_kind(cell), self.seen[cell.lower()], headings([cell])
+        if column.kind not in ("text", "empty"):
+            if kind == column.kind or (kind in NUMERIC and column.kind in NUMERIC):
+                return 2 if seen > 1 or column.novelty > 0.3 or kind == "date" else 0
+            return 1 if column.counts[cell] > max(2, self.height / 20) else -2
+        if seen > (max(1, self.height / 20) if named and self.width > 1 else 1):
+            return 1
+        others = [other for other in column.some if other != cell]
+        if not (others or named) or _shape(cell) in map(_shape, others) or re.search(ARROW, cell):
+            return 0
+        if named or (kind == "text" and "text" not in map(cell_kind, others)):
+            return -2
+        if cell.lower() in _OPENINGS or len(cell) <= max(map(len, others)) <= 3:
+            return 0
+        marked = sum(other.isupper() > cell.isupper() or ">" in other for other in others)
+        return -1 if 2 * marked > len(others) or column.novelty <= 0.25 else 0
+
+    def _is_data(self, row: Row) -> bool:
+        """A row of years, dates, waves or a count from 1, unlike the rows below, is not."""
+        periods = Counter(
+            _period(cell)
+            for cell, column in zip(row, self.columns, strict=False)
+            if self.seen[cell.lower()] == 1 and column.distinct > 1 and _period(cell)[0] is not None
+            if _period(cell) not in (_period(c) for c in column.some[-9:] if c != cell)
+        )
+        counting = self.height > 2 and any(_counts_up(row[at:]) for at in range(len(row) - 3))
+        labels = max(periods.values(), default=0) > 1 or (counting and self.seen[row[-1]] == 1)
+        return not labels and sum(self._evidence(row)) >= 0 and not self._is_note(row)
+
+    def _is_note(self, row: Row) -> bool:
+        """A lone cell that never recurs, among wider rows or among names of fewer words."""
+        cell, *more = filled(row)
+        known = self.seen[cell.lower()] > 1 or cell_kind(cell) != "text"
+        if more or known or re.search(ARROW, cell):
+            return False
+        usual = [other for column in self.columns for other in column.some[1:-1] if other != cell]
+        wordy = len(cell.split()) > max((len(other.split()) for other in usual), default=2) + 1
+        return wordy or (self.width > 1 and bool(row[0]))
+
+    def _is_units(self, row: Row) -> bool:
+        evidence, digits = self._evidence(row), any(cell[:1].isdigit() for cell in row)
+        return self.width > 1 and -2 in evidence and max(evidence) <= 0 and not digits
+
+    def top(self, rows: list[Row]) -> tuple[int | None, int]:
+        """The header's place, and how many rows precede the data."""
+        above, misfits = 0, [len(filled(row)) - self.width for row in rows]
+        for at, row in enumerate([] if self.header else rows[:-1]):
+            narrow = max(misfits[:at], default=-1) < 0  # "Saved, 2024-01-05" looks like data.
+            if not self._is_data(row) and (above == at or (narrow and misfits[at] >= 0)):
+                above = at + 1
+            elif not narrow or misfits[at] >= 0:
+                break
+        names = [at for at in range(above) if not self._is_note(rows[at])]
+        if not (names := [rows.index(self.header)] if self.header else names):
+            return None, above
+        found = max(names, key=lambda at: (-abs(misfits[at]), headings(rows[at])))
+        below = (at for at in range(found + 1, len(rows) - 1) if not self._is_units(rows[at]))
+        return found, next(below, max(found + 1, len(rows) - 1))
+
+    def is_footer(self, row: Row) -> bool:
+        """A footnote, or totals. A firm named Total has states too, and "count" may be a state."""
+        cells = [pair for pair in zip(row, self.columns, strict=False) if pair[0]]
+        if not cells or self.height < 3 or self.seen[(first := cells[0][0]).lower()] > 1:
+            return False
+        worded = self.columns[0].kind == "text"
+        if self._is_note(row) or (worded and not row[0] and all(_is_sum(*pair) for pair in cells)):
+            return True
+        states = any(c.kind == "text" and self.seen[v.lower()] > row.count(v) for v, c in cells[1:])
+        if re.search(ARROW, first) or (worded and (states or re.match("(?!total)[a-z]+$", first))):
+            return False
+        noted, odd = _FOOTNOTE.match(first), len(cells) < self.width or not worded
+        named = noted and (odd or first[noted.end() :][:1] != " " or _is_sum(*cells[-1]))
+        return bool(named or re.fullmatch(TOTAL, first))
+
+
+def _is_sum(cell: str, column: Column) -> bool:
+    """The number is at least the sum of the others in the sample."""
+    others = [read_typed(c, ".").value for c in column.cells if c != cell and is_number(c)]
+    return is_number(cell) and len(others) > 1 and read_typed(cell, ".").value >= 0.99 * sum(others)

@@ -12,15 +12,10 @@ ARROW = r"\s*(?:-{1,2}>|=>|>{1,2}|[→›»⇒])\s*"
 UNUSED_MARK = "\x1f"
 """Stands in for no separator."""
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
-_QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"')
-_SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
-_SPACED_DECIMALS = re.compile(r"\d,\d+%? +[-+]?\d|\d +[-+]?\d+,\d")
-_BETWEEN_WORDS = re.compile(rf"[^\s<>=-]{ARROW}[^\s=]|^\w[\w -]*+(?<= )([^\w\s?.*%]++) \w")
-_LINES_JUDGED = 1_000
-_LINE_JUDGED = 20_000  # In characters.
-_LONGEST_LABEL = 5  # In words.
+_DECLARED = re.compile(r'\A"?sep=(.)"?[,;\t]*(?=[\r\n]|\Z)', re.IGNORECASE)
+_QUOTED = re.compile(r'"(?<![^\s,;|]")[^"]*(?:""[^"]*)*"')
+_DECIMAL_COMMAS = re.compile(r"(?!.*(?::|, |[^\W\d],\w)).*(?:\d,\d+%? +[-+]?\d|\d +[-+]?\d+,\d)")
+_PATH = re.compile(rf"[^\s<>=-]{ARROW}[^\s=]|^\w[\w -]*+(?<= )([^\w\s?.*%]++) \w")
 
 csv.field_size_limit(2**31 - 1)  # A genome can be one cell.
 
@@ -29,91 +24,72 @@ def named_separator(name: str) -> str:
     """The mark for a name in `SEPARATORS`, or a single character as itself."""
     mark = SEPARATORS.get(name, "\t" if name == r"\t" else name)
     if len(mark) > 1 or not mark.isascii() or mark in ('"', "\r", "\n", "\0"):
-        raise MarkovError(
-            f"{quoted(name)} is not a separator. Give one character, or {', '.join(SEPARATORS)}."
-        )
+        known = ", ".join(SEPARATORS)
+        raise MarkovError(f"{quoted(name)} is not a separator. Give one character, or {known}.")
     return mark
 
 
 def find_separator(text: str) -> str:
     r"""The mark between cells; "" if each line is one cell.
 
+    CleverCSV chooses among the marks that occur. It cannot know that a comma is a decimal mark,
+    or that a space is inside a name, so those two cases are taken from it.
+
     >>> [find_separator(t) for t in ("0,5;0,5", "0,5 0,5", "a, b", "El Nino\nNeutral\nEl Nino")]
     [';', ' ', ',', '']
     """
     if declared := _DECLARED.match(text):
         return named_separator(declared[1])
-    unquoted = _QUOTED.sub("q", text) if '"' in text else text
-    lines = [line[:_LINE_JUDGED] for line in _LINE_END.split(unquoted) if line.strip()]
+    lines = [line[:20_000] for line in _QUOTED.sub("q", text).splitlines() if line.strip()]
     lines = [line for line in lines if not line.startswith(("#", "```"))] or lines
-    lines = lines[:: len(lines) // _LINES_JUDGED + 1]
-    marks = [mark for mark in "\t;|," if any(mark in line for line in lines)]
-    mark = "".join(marks)
-    if marks and (len(marks) > 1 or not all(mark in line for line in lines)):
+    lines = lines[:: len(lines) // 1_000 + 1]
+    mark = "".join(marks := [mark for mark in "\t;|," if any(mark in line for line in lines)])
+    if marks[1:] or not all(mark in line for line in lines):
         import clevercsv  # It is slow to import, and most files leave it nothing to decide.
 
         sample = "\n".join(line[:500] for line in lines[:: len(lines) // 50 + 1])
         dialect = clevercsv.Detector().detect(re.sub(r"[\"'~\\\0]", "q", sample), marks)
         mark = dialect.delimiter or "" if dialect else marks[0]
-    spaced = [line for line in lines if _SPACED_DECIMALS.search(line) and ", " not in line]
-    worded = any(":" in line or re.search(r"[^\W\d],\w", line) for line in spaced)
-    if mark == "," and 2 * len(spaced) > len(lines) and not worded:
+    if mark == "," and 2 * sum(bool(_DECIMAL_COMMAS.match(c[:200])) for c in lines) > len(lines):
         return " "
-    return mark or (" " if _spaces_separate(lines) else "")
+    headed = mark == "," and lines[2:] and "," not in lines[0]
+    if headed and all(re.fullmatch(r"-?[\d.]+(,\d+)?%?|NA", line) for line in lines[1:]):
+        return ""
+    return mark or " " * _spaces_separate(lines)
 
 
 def _spaces_separate(lines: list[str]) -> bool:
-    """Spaces may instead be inside labels, such as "light rain", or around a path's arrows."""
+    """They do not in names that recur whole, around a path's arrows, or in HTTHT HHTTT THT."""
     rows = [tuple(line.lower().split()) for line in lines]
-    several = [row for row in rows if len(row) > 1]
-    if not several or 2 * sum(bool(_BETWEEN_WORDS.search(line)) for line in lines) >= len(several):
+    several, words = sum(len(row) > 1 for row in rows), [word for row in rows for word in row]
+    titled = len(rows) > 4 and several <= 2 and len(rows[-2]) == 1
+    if titled or 2 * sum(bool(_PATH.search(line)) for line in lines) >= several:
         return False
-    if len(rows) > 4 and len(several) <= 2 and len(rows[-2]) == 1:
-        return False  # A title or header above one column.
-    if _in_blocks_of_letters([word for row in rows for word in row]):
+    sizes = {len(word) for word in words[:-1]}
+    if len(sizes) == 1 and min(sizes) >= 5 and len(set("".join(words))) <= 4 and len({*words}) > 2:
         return False
     seen = Counter(rows)
     repeated = [row for row in seen if seen[row] > 1]
-    words = {word for row in repeated for word in row}
-    extended = sum(row[:-1] in seen for row in repeated)
-    return 2 * extended > len(repeated) or not (
-        2 * sum(seen[row] for row in repeated) > len(rows)
-        and len(repeated) <= len(words) + 1
-        and all(len(set(row)) == len(row) <= _LONGEST_LABEL for row in repeated)
-        and not all(len(word) == 1 for word in words)
-    )
-
-
-def _in_blocks_of_letters(words: list[str]) -> bool:
-    """Such as HTTHT HHTTT THT."""
-    even = len(words[0]) >= 5 and all(len(word) == len(words[0]) for word in words[:-1])
-    return even and len(words) > 2 and len(set("".join(words))) <= 4 and len(set(words)) > 2
+    used = {word for row in repeated for word in row}
+    names = all(len(set(row)) == len(row) <= 5 for row in repeated) and max(map(len, words)) > 1
+    common = 2 * sum(map(seen.__getitem__, repeated)) > len(rows) and len(repeated) <= len(used) + 1
+    return not (names and common) or 2 * sum(row[:-1] in seen for row in repeated) > len(repeated)
 
 
 def split_rows(text: str, separator: str, first_line: int = 1) -> list[list[str]]:
     """A row for each line, its cells stripped. Lines that a quoted cell runs on to are empty."""
-    if first_line == 1 and (declared := _DECLARED.match(text)):
-        text = text[declared.end() :]
-    lines = io.StringIO(text, newline=None)
+    lines = [*io.StringIO(_DECLARED.sub("", text, 1), newline=None)]
     if separator == " ":
-        return [_spaced_cells(line) for line in lines]
+        lines = [line.strip().replace("\t", " ") for line in lines]
     rows: list[list[str]] = []
     # A last line of our own shows whether a quotation mark was left open.
     reader = csv.reader([*lines, "\n"], delimiter=separator or UNUSED_MARK, skipinitialspace=True)
     for row in reader:
         line = first_line + len(rows)
-        rows.append(list(map(str.strip, row)))
-        if reader.line_num > len(rows):
-            rows += [[] for _ in range(reader.line_num - len(rows))]
+        rows += [list(map(str.strip, row))] + [[]] * (reader.line_num - len(rows) - 1)
     if row:
         raise MarkovError(
             f"Line {line:,} opens a quotation mark that is never closed. "
             "Close it, or check that the file was not cut short."
         )
     return rows[:-1]
-
-
-def _spaced_cells(line: str) -> list[str]:
-    if '"' not in line:
-        return line.split()
-    return [bare or inside.replace('""', '"') for inside, bare in _SPACED_CELL.findall(line)]

@@ -9,7 +9,7 @@ import streamlit as st
 from markov_core.errors import MarkovError, Undecided
 from markov_core.files.matrix.values import VALUE_KINDS
 from markov_core.files.source import Source
-from markov_core.files.table.workbook import sheet_names
+from markov_core.files.table.formats.workbook import sheet_names
 from markov_core.views.build.importing import ImportSettings, imported
 from markov_core.views.host import in_turn, remember
 from pages.parts.state.workspace import workspace

@@ -1,0 +1,1 @@
+"""Each file format as rows of cells: text, printed lists, records and workbooks."""
