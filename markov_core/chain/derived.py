@@ -15,13 +15,13 @@ from markov_core.chain.transitions import (
     start_distribution,
     state_mask,
 )
-from markov_core.chain.validation import divided_rows
 from markov_core.errors import MarkovError, quoted
 from markov_core.linalg.graph import reaching
 from markov_core.linalg.matrices import (
     Matrix,
     check_table,
     dense,
+    divided_rows,
     from_edges,
     full,
     indicator,
@@ -49,7 +49,7 @@ def normalised_rows(matrix: Matrix) -> Matrix:
     return with_absorbing(divided_rows(matrix, totals), empty)
 
 
-def remade(chain: Chain, matrix: Matrix, states: Sequence[str] | None = None) -> Chain:
+def with_entries(chain: Chain, matrix: Matrix, states: Sequence[str] | None = None) -> Chain:
     """A chain of the same kind and unit with these entries. Among rates the diagonal is ignored."""
     entries = without_loops(matrix) if chain.is_continuous else matrix
     return of_entries(type(chain), entries, states or chain.states, chain.unit)
@@ -81,7 +81,7 @@ def absorbed_at(chain: Chain, states: object) -> Chain:
     ['snow']
     """
     matrix = with_absorbing(best_entries(chain), hitting.target_mask(chain, states))
-    return remade(chain, matrix)
+    return with_entries(chain, matrix)
 
 
 def jump_matrix(chain: Transitions) -> Matrix:
@@ -112,7 +112,7 @@ def conditioned(chain: Chain, targets: object) -> Chain:
         tilted = hitting.doob_transform(with_absorbing(chain.entries(), stops), goal)
     kept = reaching(matrix, goal)
     tilted, names = submatrix(tilted, np.flatnonzero(kept)), names_of(chain, kept)
-    return remade(chain, tilted if chain.is_continuous else normalised_rows(tilted), names)
+    return with_entries(chain, tilted if chain.is_continuous else normalised_rows(tilted), names)
 
 
 def lazy(chain: Chain, stay: object = Fraction(1, 2)) -> Chain:
@@ -130,7 +130,7 @@ def lazy(chain: Chain, stay: object = Fraction(1, 2)) -> Chain:
     matrix, everywhere = best_entries(chain), np.arange(len(chain))
     share = _share(stay, "The chance of staying put", matrix)
     stays = from_edges(everywhere, everywhere, full(len(chain), 1, matrix), len(chain), matrix)
-    return remade(chain, share * stays + (1 - share) * matrix)
+    return with_entries(chain, share * stays + (1 - share) * matrix)
 
 
 def damped(
@@ -160,7 +160,7 @@ def damped(
         landing = full(len(chain), 1, matrix) / len(chain)
     else:
         landing = start_distribution(chain, restart, is_exact(matrix))
-    return remade(chain, follows * matrix + (1 - follows) * landing)
+    return with_entries(chain, follows * matrix + (1 - follows) * landing)
 
 
 def within(chain: Chain, closed_class: Sequence[str]) -> Chain:

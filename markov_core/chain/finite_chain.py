@@ -95,7 +95,7 @@ class FiniteChain(Transitions):
         >>> MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]]).reversed().matrix[0].tolist()
         [0.0, 0.0, 1.0]
         """
-        return derived.remade(self, reversibility.reversed_matrix(self))
+        return derived.with_entries(self, reversibility.reversed_matrix(self))
 
     # Where does it settle?
 

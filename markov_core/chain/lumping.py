@@ -8,7 +8,7 @@ from scipy import sparse
 
 from markov_core.chain.analysis import classes
 from markov_core.chain.analysis.stationary import stationary_by_class
-from markov_core.chain.derived import Chain, best_entries, remade
+from markov_core.chain.derived import Chain, best_entries, with_entries
 from markov_core.chain.transitions import Transitions
 from markov_core.errors import MarkovError, quoted
 from markov_core.labels import distinct_labels
@@ -115,7 +115,7 @@ def lumped(chain: Chain, groups: Mapping[Any, object], *, weighted: bool = False
     entering = _into_groups(chain, of_state)
     firsts, rows, _ = _differences(entering, of_state)
     if not rows.size:
-        return remade(chain, entering[firsts], names)
+        return with_entries(chain, entering[firsts], names)
     if not weighted:
         raise MarkovError(
             f"The merged states would not form a Markov chain: {conflict(chain, groups)}. "
@@ -126,7 +126,7 @@ def lumped(chain: Chain, groups: Mapping[Any, object], *, weighted: bool = False
         members = of_state == group
         weights[members] = _long_run_weights(chain, members, names[group], is_exact(entering))
     shares = normalised_by_group(weights, of_state)
-    return remade(chain, _summed_rows(entering, of_state, shares), names)
+    return with_entries(chain, _summed_rows(entering, of_state, shares), names)
 
 
 def _long_run_weights(chain: Transitions, members: Any, name: str, exact: bool) -> Numbers:

@@ -12,8 +12,9 @@ from markov_core.chain.analysis import first_passage, mixing, patterns, stationa
 from markov_core.chain.analysis.probability import events
 from markov_core.chain.continuous import embedding
 from markov_core.chain.finite_chain import FiniteChain
-from markov_core.chain.transitions import normalised_counts
+from markov_core.chain.validation import counted_rows, square_table
 from markov_core.errors import MarkovError
+from markov_core.labels import distinct_labels
 from markov_core.numerics import Seed
 
 if TYPE_CHECKING:
@@ -44,7 +45,9 @@ class MarkovChain(FiniteChain):
 
         `counts` and `states` take the forms that the constructor takes.
         """
-        return cls._of(normalised_counts(counts, states))
+        table, names = square_table(counts, states)
+        shares, whole = counted_rows(table, names)
+        return cls.from_checked(shares, names, counts=whole)
 
     @classmethod
     def from_graph(
@@ -174,3 +177,16 @@ def seen_every(chain: FiniteChain, length: float, matrix: Any) -> MarkovChain:
     seen = derived.of_entries(MarkovChain, np.asarray(matrix), chain.states, unit)
     said = f"One step is {chain.duration(length)} of the chain that this was made from."
     return seen.with_notes([said] * (not seen.named_unit) + list(chain.notes))
+
+
+def as_markov_chain(given: Any, states: Iterable[object] | None) -> MarkovChain:
+    """For an argument that may be a chain or its matrix."""
+    if not isinstance(given, FiniteChain):
+        return MarkovChain(given, states)
+    if not isinstance(given, MarkovChain):
+        raise MarkovError(
+            "This chain has rates, and steps are needed. Give chain.every(t), or its jump chain."
+        )
+    if states is not None and distinct_labels(states) != given.states:
+        raise MarkovError("The chain already has other names for its states. Leave out `states`.")
+    return given

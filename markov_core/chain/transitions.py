@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, pairwise
-from typing import Any, ClassVar, NamedTuple, NoReturn, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 
 import numpy as np
 import pandas as pd
@@ -17,19 +17,13 @@ from markov_core.chain.validation import (
     ALWAYS_DENSE_STATES,
     ExactRows,
     Names,
-    check_entries,
-    checked_rows,
-    divided_rows,
-    exact_rows,
-    floats_of,
     square_table,
     start_row,
     stochastic_rows,
-    stored_values,
 )
-from markov_core.errors import MarkovError, counted, quoted
+from markov_core.errors import MarkovError, counted
 from markov_core.labels import NumberedPositions, label, labels, names_one, position
-from markov_core.linalg.matrices import Matrix, Numbers, to_csr
+from markov_core.linalg.matrices import Matrix, Numbers, read_only, to_csr
 from markov_core.numerics import Bools, Floats, frozen
 from markov_core.probabilities import exact_sum, parse_probability
 
@@ -40,11 +34,9 @@ Entries = Sequence[Mapping[int, Fraction | float]]
 
 _SPARSE_PAYS_FROM = 300
 _OR_AS_COUNTS = "as fractions or as counts, with rows that sum to exactly 1."
-_WHOLE_FLOATS = 2.0**53
-_Matrix = TypeVar("_Matrix")
 
 
-class _Given(NamedTuple):
+class _Data(NamedTuple):
     """All that a chain is. The rest is worked out on first use."""
 
     matrix: Any
@@ -53,6 +45,7 @@ class _Given(NamedTuple):
     """A range if the states were not named: spelling out 100,000 numbers takes a while."""
     exact: ExactRows | None = None
     counts: Any = None
+    """Whole numbers from which `exact` follows."""
     notes: tuple[str, ...] = ()
     unit: str | None = None
 
@@ -66,13 +59,14 @@ class Transitions:
     """What time is counted in, in the singular: "step", "year"."""
     notes: tuple[str, ...]
     """What reading it from a file changed, as plain sentences."""
-    _given: _Given
+    _data: _Data
 
     def __init__(
         self, matrix: Any, states: Iterable[object] | None = None, unit: str | None = None
     ) -> None:
-        check = _rates if self.is_continuous else _probabilities
-        self.__setstate__(check(matrix, states)._replace(unit=unit))
+        table, names = square_table(matrix, states)
+        entries, exact = (checked_rates if self.is_continuous else stochastic_rows)(table, names)
+        self.__setstate__(_Data(entries, names, exact, unit=unit))
 
     @classmethod
     def from_entries(
@@ -91,19 +85,21 @@ class Transitions:
         columns = [at for row in rows for at in row]
         offsets = list(accumulate(map(len, rows), initial=0))
         table = sparse.csr_array((values, columns, offsets), (len(rows),) * 2)
-        given = cls(table, states, unit)._given
+        data = cls(table, states, unit)._data
         if cls.is_continuous:
             rows = tuple({to: row[to] for to in row if to != at} for at, row in enumerate(rows))
         exact = all(isinstance(value, Fraction) for row in rows for value in row.values()) and (
             cls.is_continuous or all(exact_sum(row.values()) == 1 for row in rows)
         )
-        return cls._of(given._replace(exact=rows if exact else None, notes=tuple(notes)))
+        return cls._of(data._replace(exact=rows if exact else None, notes=tuple(notes)))
 
     @classmethod
-    def from_checked(cls, matrix: Any, names: Names, exact: ExactRows | None = None) -> Self:
+    def from_checked(
+        cls, matrix: Any, names: Names, exact: ExactRows | None = None, counts: Any = None
+    ) -> Self:
         """From an array or a tidy CSR array that its maker has checked. It is not copied."""
         small = not isinstance(matrix, np.ndarray) and len(names) <= ALWAYS_DENSE_STATES
-        return cls._of(_Given(matrix.toarray() if small else matrix, names, exact))
+        return cls._of(_Data(matrix.toarray() if small else matrix, names, exact, counts))
 
     @property
     def named_unit(self) -> str | None:
@@ -112,35 +108,35 @@ class Transitions:
 
     def with_unit(self, unit: str | None) -> Self:
         """The same numbers, with time counted in a unit of this name."""
-        return self._of(self._given._replace(unit=unit))
+        return self._of(self._data._replace(unit=unit))
 
     def with_notes(self, notes: Iterable[str]) -> Self:
         """The same chain with these notes."""
-        return self._of(self._given._replace(notes=tuple(notes)))
+        return self._of(self._data._replace(notes=tuple(notes)))
 
     def duration(self, length: float | Fraction, digits: int = 4) -> str:
         """A length of time in words, such as "4.2 years" or "1 step"."""
         return units.duration(length, self.unit, digits)
 
     @classmethod
-    def _of(cls, given: _Given) -> Self:
+    def _of(cls, data: _Data) -> Self:
         chain = cls.__new__(cls)
-        chain.__setstate__(given)
+        chain.__setstate__(data)
         return chain
 
-    def __getstate__(self) -> _Given:
-        return self._given
+    def __getstate__(self) -> _Data:
+        return self._data
 
-    def __setstate__(self, given: _Given) -> None:
-        _read_only(given.matrix)
-        unit = units.unit_name(given.unit, units.TIME_UNIT if self.is_continuous else units.STEP)
-        vars(self).update(_given=given, notes=given.notes, unit=unit)
+    def __setstate__(self, data: _Data) -> None:
+        read_only(data.matrix)
+        unit = units.unit_name(data.unit, units.TIME_UNIT if self.is_continuous else units.STEP)
+        vars(self).update(_data=data, notes=data.notes, unit=unit)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("A chain is immutable; make a new one.")
 
     def __len__(self) -> int:
-        return len(self._given.names)
+        return len(self._data.names)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} with {counted(len(self), 'state')}>"
@@ -148,7 +144,7 @@ class Transitions:
     @cached_property
     def states(self) -> tuple[str, ...]:
         """The names of the states, in the order of the rows."""
-        return tuple(map(str, self._given.names))
+        return tuple(map(str, self._data.names))
 
     @cached_property
     def matrix(self) -> Any:
@@ -156,29 +152,29 @@ class Transitions:
 
         For rates it is the generator Q, whose rows sum to 0.
         """
-        entries = self._given.matrix
-        return _read_only(with_diagonal(entries)) if self.is_continuous else entries
+        entries = self._data.matrix
+        return read_only(with_diagonal(entries)) if self.is_continuous else entries
 
     @property
     def is_sparse(self) -> bool:
         """Whether the matrix is held as a SciPy sparse array."""
-        return not isinstance(self._given.matrix, np.ndarray)
+        return not isinstance(self._data.matrix, np.ndarray)
 
     @cached_property
     def sparse(self) -> sparse.csr_array:
         """The positive entries, with sorted columns: the chain's graph."""
-        return _read_only(to_csr(self._given.matrix))
+        return read_only(to_csr(self._data.matrix))
 
     @property
     def is_exact(self) -> bool:
         """Whether the chain can answer with `exact=True`."""
-        return self._given.exact is not None or self._given.counts is not None
+        return self._data.exact is not None or self._data.counts is not None
 
     @cached_property
     def exact(self) -> ExactRows | None:
         """The positive entries as fractions, for a chain given as text, fractions or counts."""
-        if (counts := self._given.counts) is None:
-            return self._given.exact
+        if (counts := self._data.counts) is None:
+            return self._data.exact
         columns, values = counts.indices.tolist(), [int(count) for count in counts.data]
         rows = []
         for first, end in pairwise(counts.indptr.tolist()):
@@ -195,7 +191,7 @@ class Transitions:
 
     @cached_property
     def _floats(self) -> Matrix:
-        size, matrix = len(self), self._given.matrix
+        size, matrix = len(self), self._data.matrix
         if self.is_sparse or size < _SPARSE_PAYS_FROM:
             return matrix
         sample = matrix[:: size // 50]
@@ -220,7 +216,7 @@ class Transitions:
 
     @cached_property
     def positions(self) -> Mapping[str, int]:
-        if isinstance(self._given.names, range) and len(self) > ALWAYS_DENSE_STATES:
+        if isinstance(self._data.names, range) and len(self) > ALWAYS_DENSE_STATES:
             return NumberedPositions(len(self))
         return {state: at for at, state in enumerate(self.states)}
 
@@ -231,7 +227,7 @@ class Transitions:
 
     @cached_property
     def _index(self) -> pd.Index:
-        if isinstance(self._given.names, range) and len(self) > ALWAYS_DENSE_STATES:
+        if isinstance(self._data.names, range) and len(self) > ALWAYS_DENSE_STATES:
             numbers = pa.array(np.arange(len(self))).cast(pa.large_string())
             return pd.Index(pd.array(numbers, dtype="str"))
         return pd.Index(self.states)
@@ -247,45 +243,6 @@ class Transitions:
     def start_vector(self, start: object) -> Floats:
         """A state, or one probability a state, as a distribution."""
         return np.array(start_row(start, self.positions).matrix[0])
-
-
-def _read_only(matrix: _Matrix) -> _Matrix:
-    frozen(stored_values(matrix))
-    return matrix
-
-
-def _probabilities(matrix: Any, states: Iterable[object] | None) -> _Given:
-    table, names = square_table(matrix, states)
-    if sparse.issparse(table):
-        return _Given(checked_rows(table, names, names), names)
-    table, exact = stochastic_rows(table, names, names)
-    return _Given(table, names, exact)
-
-
-def _rates(matrix: Any, states: Iterable[object] | None) -> _Given:
-    table, names = square_table(matrix, states)
-    rates, exact = checked_rates(table, names)
-    return _Given(rates, names, exact)
-
-
-def normalised_counts(counts: Any, states: Iterable[object] | None) -> _Given:
-    """A chain's data from a table of counts, each row divided by its total."""
-    table, names = square_table(counts, states)
-    if table.dtype == object:
-        table = floats_of(exact_rows(table, names, names), len(names))
-    weights = to_csr(table)
-    check_entries(weights, names, names)
-    with np.errstate(over="ignore"):
-        totals = weights.sum(axis=1)
-    if not totals.all():
-        empty = quoted(names[int(np.argmin(totals))])
-        raise MarkovError(f"Row {empty} has no counts. Add one, on the diagonal to stay put.")
-    if totals.max() == np.inf:
-        huge = quoted(names[int(np.argmax(totals))])
-        raise MarkovError(f"Row {huge} sums to more than 1e308. Use smaller counts.")
-    whole = weights.data.max() < _WHOLE_FLOATS and not (weights.data % 1).any()
-    given = _probabilities(divided_rows(weights, totals), None)
-    return given._replace(names=names, counts=weights if whole else None)
 
 
 def start_distribution(chain: Transitions, start: object, exact: bool = False) -> Numbers:

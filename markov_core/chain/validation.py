@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from fractions import Fraction
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from markov_core.labels import (
     names_one,
     position,
 )
-from markov_core.linalg.matrices import is_dense
+from markov_core.linalg.matrices import divided_rows, is_dense, read_only, to_csr
 from markov_core.numerics import Floats, frozen
 from markov_core.probabilities import format_number, parse_probability
 
@@ -153,8 +153,9 @@ def _rows(values: Any) -> list[list[Any]]:
     return [list(row) for row in rows]
 
 
-def stochastic_rows(table: Any, rows: Names, columns: Names) -> Stochastic:
-    """Check the result of `as_table`, whose rows and columns have these names."""
+def stochastic_rows(table: Any, rows: Names, columns: Names | None = None) -> Stochastic:
+    """Check a table whose rows and columns have these names, which are the same by default."""
+    columns = rows if columns is None else columns
     if table.shape != (len(rows), len(columns)):
         raise MarkovError(
             f"The table is {table.shape[0]} by {table.shape[1]}, but its names need "
@@ -166,7 +167,26 @@ def stochastic_rows(table: Any, rows: Names, columns: Names) -> Stochastic:
         table = floats_of(exact, len(columns))
         if any(sum(entries.values()) != 1 for entries in exact):
             exact = None
-    return Stochastic(frozen(checked_rows(table, rows, columns)), exact)
+    return Stochastic(read_only(_checked_rows(table, rows, columns)), exact)
+
+
+def counted_rows(table: Any, names: Names) -> tuple[Any, Any]:
+    """Each row of counts divided by its total, and the counts themselves if they are whole."""
+    if table.dtype == object:
+        table = floats_of(exact_rows(table, names, names), len(names))
+    counts = to_csr(table)
+    check_entries(counts, names, names)
+    with np.errstate(over="ignore"):
+        totals = counts.sum(axis=1)
+    if not totals.all():
+        empty = quoted(names[int(np.argmin(totals))])
+        raise MarkovError(f"Row {empty} has no counts. Add one, on the diagonal to stay put.")
+    if totals.max() == np.inf:
+        huge = quoted(names[int(np.argmax(totals))])
+        raise MarkovError(f"Row {huge} sums to more than 1e308. Use smaller counts.")
+    whole = counts.data.max() < 2.0**53 and not (counts.data % 1).any()
+    shares = divided_rows(counts, totals)
+    return _sparse_table(shares), counts if whole else None
 
 
 def exact_rows(table: Any, rows: Names, columns: Names) -> ExactRows:
@@ -199,7 +219,7 @@ def check_entries(matrix: Any, rows: Names, columns: Names) -> None:
     parse_probability(float(entries.data[bad]), place)
 
 
-def checked_rows(matrix: Any, rows: Names, columns: Names) -> Any:
+def _checked_rows(matrix: Any, rows: Names, columns: Names) -> Any:
     """A dense or CSR matrix whose rows are distributions, rescaled if they came from float32."""
     check_entries(matrix, rows, columns)
     with np.errstate(all="ignore"):
@@ -216,24 +236,12 @@ def checked_rows(matrix: Any, rows: Names, columns: Names) -> Any:
     raise MarkovError(f"Row {quoted(rows[off[0]])} sums to {total}, not 1. {remedy}")
 
 
-def stored_values(matrix: Any) -> Floats:
-    return cast("Floats", matrix if is_dense(matrix) else matrix.data)
-
-
 def _allowed_error(matrix: Any) -> float:
     """Judged by the values, since a list or a conversion forgets that they were float32."""
-    values = stored_values(matrix)
+    values = matrix if is_dense(matrix) else matrix.data
     if (values.astype(np.float32) == values).all():
         return _SINGLE_EPSILON * (4 + math.sqrt(matrix.shape[1]))
     return FLOAT_ERROR
-
-
-def divided_rows(matrix: Any, totals: Floats) -> Any:
-    if is_dense(matrix):
-        return matrix / totals[:, None]
-    shares = matrix.copy()
-    shares.data /= np.repeat(totals, np.diff(shares.indptr))
-    return shares
 
 
 def by_state(values: Any, positions: Mapping[str, int], what: str) -> list[Any]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn, Self
 import numpy as np
 import pandas as pd
 
-from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.markov_chain import MarkovChain, as_markov_chain
 from markov_core.chain.validation import (
     START,
     ExactRows,
@@ -73,7 +73,8 @@ class HmmDefinition:
     ) -> None:
         emissions: Emissions
         with _naming("Transition"):
-            chain = _hidden_chain(transition, states)
+            chain = as_markov_chain(transition, states)
+            check_model_size(len(chain), 1)
         with _naming("Emission"):
             if isinstance(emission, NumericEmissions):
                 emits, emissions = _numeric_table(emission, chain.states, symbols), emission
@@ -179,21 +180,6 @@ def _naming(table: str) -> Iterator[None]:
         yield
     except MarkovError as error:
         raise MarkovError(f"{table} table: {error}") from None
-
-
-def _hidden_chain(transition: Any, states: Iterable[object] | None) -> MarkovChain:
-    if getattr(transition, "is_continuous", False):
-        raise MarkovError(
-            "Hidden states move in steps, and this chain has rates. Give chain.every(t)."
-        )
-    if not isinstance(transition, MarkovChain):
-        chain = MarkovChain(transition, states)
-    elif states is None or distinct_labels(states) == transition.states:
-        chain = transition
-    else:
-        raise MarkovError("The chain already names its states. Leave out `states`.")
-    check_model_size(len(chain), 1)
-    return chain
 
 
 def _numeric_table(

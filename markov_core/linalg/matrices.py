@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from markov_core.errors import MarkovError
-from markov_core.numerics import Bools, Floats, Ints
+from markov_core.numerics import Bools, Floats, Ints, frozen
 
 MAX_TABLE_CELLS = 25_000_000
 MAX_WORK = 2e10
@@ -152,3 +152,16 @@ def with_absorbing(matrix: Matrix, targets: Bools) -> Matrix:
     places = np.flatnonzero(targets)
     stays = from_edges(places, places, full(len(places), 1, matrix), len(targets), matrix)
     return without_rows(matrix, targets) + stays
+
+
+def read_only(matrix: Matrix) -> Matrix:
+    frozen(matrix if is_dense(matrix) else matrix.data)
+    return matrix
+
+
+def divided_rows(matrix: Any, totals: Floats) -> Any:
+    if is_dense(matrix):
+        return matrix / totals[:, None]
+    shares = matrix.copy()
+    shares.data /= np.repeat(totals, np.diff(shares.indptr))
+    return shares

@@ -10,10 +10,9 @@ import pandas as pd
 from scipy import sparse
 
 from markov_core.caching import cached_property
-from markov_core.chain.continuous_chain import ContinuousChain
-from markov_core.chain.markov_chain import MarkovChain
+from markov_core.chain.markov_chain import MarkovChain, as_markov_chain
 from markov_core.chain.simulation.sampler import Sampler, draw_each, generator, sampler_of
-from markov_core.chain.transitions import names_of
+from markov_core.chain.transitions import Transitions, names_of
 from markov_core.chain.validation import ExactRows, as_table, by_state
 from markov_core.chain.walks import walk
 from markov_core.errors import MarkovError, listing, quoted
@@ -127,20 +126,14 @@ def metropolis(
 
 
 def _as_proposal(proposal: Any, target: Any, states: Iterable[object] | None) -> MarkovChain:
-    if isinstance(proposal, ContinuousChain):
-        raise MarkovError("A proposal makes steps, and this chain has rates. Give its jump chain.")
-    if isinstance(proposal, MarkovChain):
-        if states is not None and distinct_labels(states) != proposal.states:
-            raise MarkovError("The proposal has other names for its states. Leave `states` out.")
-        return proposal
-    by_name = isinstance(target, Mapping | pd.Series)
-    if states is None and by_name and not isinstance(proposal, pd.DataFrame):
+    has_names = isinstance(proposal, pd.DataFrame | Transitions)
+    if states is None and isinstance(target, Mapping | pd.Series) and not has_names:
         states = target.keys()
     if proposal is not None:
-        return MarkovChain(proposal, states)
-    if states is None:
-        states = range(as_table([target]).size)
-    return line_proposal(distinct_labels(states))
+        return as_markov_chain(proposal, states)
+    return line_proposal(
+        distinct_labels(range(as_table([target]).size) if states is None else states)
+    )
 
 
 def _accepted(here: Any, there: Any, forth: Any, back: Any) -> Any:

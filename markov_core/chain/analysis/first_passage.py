@@ -124,22 +124,22 @@ def hitting_distribution(
     return pd.Series(arrived, transient.step_index(len(arrived), every), name="probability")
 
 
-class _Opening(NamedTuple):
-    """The chance of first arriving at each of the first steps."""
+class _Head(NamedTuple):
+    """The chance of first arriving at each of the first steps, before any geometric tail."""
 
     chances: Floats
     hazard: float
     """From then on, the share of what is still on its way that arrives each step; 0 if unknown."""
 
     @property
-    def later(self) -> float:
+    def tail(self) -> float:
         """The chance of arriving in that geometric tail."""
         return float(self.chances[-1] * (1 / self.hazard - 1)) if self.hazard else 0.0
 
 
-def _opening(
+def _head(
     matrix: Matrix, goal: Bools, shares: Floats, steps: int, squarings: int, enough: float = 2
-) -> _Opening:
+) -> _Head:
     """Step on while that is quicker than the `squarings`, until `enough` has arrived.
 
     When a step shrinks what is still on its way by one factor in every state, so does every later
@@ -157,23 +157,21 @@ def _opening(
             with np.errstate(all="ignore"):
                 losses = 1 - (now / before)[waiting & (now + before > 0)]
                 if losses.size and np.ptp(losses) + 1e-16 < _TAIL_ERROR * losses.min():
-                    return _Opening(np.array(chances), float(losses.mean()))
+                    return _Head(np.array(chances), float(losses.mean()))
         before = now
-    return _Opening(np.array(chances), 0)
+    return _Head(np.array(chances), 0)
 
 
 def first_arrivals(matrix: Matrix, goal: Bools, shares: Floats, leaps: int, every: int) -> Floats:
     """The chance of being there at the start, and of first arriving during each leap."""
     if len(goal) > _ALWAYS_SQUARED:
-        chances, hazard = opening = _opening(
-            matrix, goal, shares, leaps * every, every.bit_length()
-        )
+        chances, hazard = head = _head(matrix, goal, shares, leaps * every, every.bit_length())
         spans = np.bincount([-(-step // every) for step in range(len(chances))], chances, leaps + 1)
         if hazard:
             ahead = (np.arange(leaps + 1.0) * every - len(chances) + 1).clip(min=0)
             first, lengths = np.append(0, ahead[:-1]), np.diff(ahead, prepend=0)
             decay = math.log1p(-hazard)
-            spans -= opening.later * np.exp(first * decay) * np.expm1(lengths * decay)
+            spans -= head.tail * np.exp(first * decay) * np.expm1(lengths * decay)
         if hazard or len(chances) > leaps * every:
             return np.asarray(spans, float)
     if every > 1:
@@ -231,14 +229,14 @@ def _level(level: object) -> float:
 def _quantile_steps(
     matrix: Matrix, goal: Bools, shares: Floats, levels: set[float]
 ) -> dict[float, float]:
-    opening = _opening(matrix, goal, shares, transient.MAX_STEPS, 20, max(levels, default=0))
-    arrived, last = opening.chances.cumsum(), len(opening.chances) - 1
+    head = _head(matrix, goal, shares, transient.MAX_STEPS, 20, max(levels, default=0))
+    arrived, last = head.chances.cumsum(), len(head.chances) - 1
 
     def step_of(level: float) -> float:
         if (step := arrived.searchsorted(level * (1 - _ROUNDING))) <= last:
             return float(step)
-        if (lacking := level - arrived[-1]) < opening.later:
-            later = math.log1p(-lacking / opening.later) / math.log1p(-opening.hazard)
+        if (lacking := level - arrived[-1]) < head.tail:
+            later = math.log1p(-lacking / head.tail) / math.log1p(-head.hazard)
             return last + math.ceil(later - _ROUNDING * last)
         if 10 * powers.square_work(matrix) > MAX_WORK:
             raise powers.too_many_steps(matrix)

@@ -51,9 +51,11 @@ def arrival(matrix: Matrix, targets: Bools, avoided: Bools | None = None) -> Arr
 
 def _harmonic(matrix: Matrix, arrives: Arrival) -> Any:
     """h = P h between the certain states and the hopeless ones. It may be extended."""
-    open_ = arrives.possible & ~arrives.certain
-    found = FundamentalMatrix.within(matrix, open_).solve(mass_into(matrix, arrives.certain)[open_])
-    return scattered(found, open_, indicator(arrives.certain, matrix))
+    uncertain = arrives.possible & ~arrives.certain
+    found = FundamentalMatrix.within(matrix, uncertain).solve(
+        mass_into(matrix, arrives.certain)[uncertain]
+    )
+    return scattered(found, uncertain, indicator(arrives.certain, matrix))
 
 
 def hitting_probabilities(matrix: Matrix, targets: Bools, avoided: Bools | None = None) -> Numbers:
@@ -67,16 +69,16 @@ def doob_transform(matrix: Matrix, targets: Bools) -> Matrix:
     States that cannot arrive keep their rows, and none of the others leads to them.
     """
     arrives = arrival(matrix, targets)
-    open_ = arrives.possible & ~arrives.certain
-    if not open_.any():
+    uncertain = arrives.possible & ~arrives.certain
+    if not uncertain.any():
         return matrix
-    hope, (tails, heads, moves) = _harmonic(matrix, arrives), edges(matrix)
-    moves, tilted = moves.copy(), open_[tails]
-    moves[tilted] = to_floats(hope[heads[tilted]] / hope[tails[tilted]] * moves[tilted])
+    harmonic, (tails, heads, moves) = _harmonic(matrix, arrives), edges(matrix)
+    moves, tilted = moves.copy(), uncertain[tails]
+    moves[tilted] = to_floats(harmonic[heads[tilted]] / harmonic[tails[tilted]] * moves[tilted])
     return from_edges(tails, heads, moves, len(targets), matrix)
 
 
-def _timed(values: Any, waiting: Bools, targets: Bools, matrix: Matrix) -> Numbers:
+def _by_state(values: Any, waiting: Bools, targets: Bools, matrix: Matrix) -> Numbers:
     """The values for the waiting states, with 0 at the targets and infinity elsewhere."""
     answer = full(len(targets), 0, matrix)
     answer[~targets] = np.inf
@@ -88,7 +90,7 @@ def hitting_times(matrix: Matrix, targets: Bools) -> Numbers:
     """t = 1 + P t, on the states that are certain to arrive."""
     waiting = arrival(matrix, targets).certain & ~targets
     times = FundamentalMatrix.within(matrix, waiting).solve(full(waiting.sum(), 1, matrix))
-    return _timed(times, waiting, targets, matrix)
+    return _by_state(times, waiting, targets, matrix)
 
 
 def hitting_moments(
@@ -98,10 +100,10 @@ def hitting_moments(
     waiting = arrival(matrix, targets).certain & ~targets
     visits = FundamentalMatrix.within(matrix, waiting)
     times = visits.solve(full(waiting.sum(), 1, matrix))
-    means, halves = _timed(times, waiting, targets, matrix), visits.solve(times)
+    means, halves = _by_state(times, waiting, targets, matrix), visits.solve(times)
     if is_exact(matrix):
         second = 2 * halves if continuous else 2 * halves - times
-        return means, _timed(second - times**2, waiting, targets, matrix)
+        return means, _by_state(second - times**2, waiting, targets, matrix)
     # As a share of the squared mean, which may itself be out of range.
     spread = 2 * to_floats(extended(halves) / times / times).clip(max=TOO_LARGE / 2)
     spread -= 1 if continuous else 1 + 1 / to_floats(times)
@@ -114,7 +116,7 @@ def hitting_moments(
         sound[waiting] = np.where(narrow, 0, variances.clip(max=TOO_LARGE / 4))
         gained = (_step_variances(matrix, means) + matrix @ sound)[inside]
         variances[narrow] = to_floats(FundamentalMatrix.within(matrix, inside).solve(gained))
-    return means, _timed(variances, waiting, targets, matrix)
+    return means, _by_state(variances, waiting, targets, matrix)
 
 
 def _step_variances(matrix: Matrix, means: Floats) -> Floats:

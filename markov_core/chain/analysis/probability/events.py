@@ -67,11 +67,11 @@ def event_of(chain: Transitions, steps: object, what: str) -> Event:
     return {checked_step(chain, step): state_mask(chain, states) for step, states in steps.items()}
 
 
-def both(one: Event, other: Event) -> Event:
+def intersection(one: Event, other: Event) -> Event:
     return one | other | {step: one[step] & other[step] for step in one.keys() & other.keys()}
 
 
-def opening(
+def initial_law(
     chain: Transitions, start: object, condition: Event, earliest: Step, exact: bool
 ) -> tuple[Step, Numbers]:
     """A step at or before `earliest`, and the distribution there."""
@@ -102,15 +102,15 @@ def forward(
 def conditional(
     chain: Transitions, event: Event, condition: Event, start: object, exact: bool
 ) -> Conditional:
-    origin = opening(chain, start, condition, min(event | condition, default=0), exact)
-    below = _possible(chain, origin, condition, exact)
-    above, one = forward(chain, origin, both(event, condition))[0], full((), 1, origin[1])
+    origin = initial_law(chain, start, condition, min(event | condition, default=0), exact)
+    below = _condition_factors(chain, origin, condition, exact)
+    above, one = forward(chain, origin, intersection(event, condition))[0], full((), 1, origin[1])
     # Ratio by ratio, since the two products may each be too small for a float.
     value = math.prod((top / below.get(step, 1) for step, top in above.items()), start=one.item())
     return Conditional(min(value, one.item()), above, below)
 
 
-def _possible(
+def _condition_factors(
     chain: Transitions, origin: tuple[Step, Numbers], condition: Event, exact: bool
 ) -> dict[Step, Any]:
     """The condition's factors. It raises, naming the step at fault, if one is 0."""
@@ -132,12 +132,12 @@ def smoothed(
     chain: Transitions, step: Step, condition: Event, start: object, exact: bool
 ) -> Numbers:
     """The law of a step given earlier and later ones: the forward pass times the backward pass."""
-    origin, matrix = opening(chain, start, condition, step, exact), chain.entries(exact)
+    origin, matrix = initial_law(chain, start, condition, step, exact), chain.entries(exact)
     if not condition:
         return _onward(chain, origin[1], step - origin[0])
     anywhere = {step: np.ones(len(chain), dtype=bool)}
     earlier = {at: states for at, states in condition.items() if at <= step}
-    _possible(chain, origin, condition, exact)
+    _condition_factors(chain, origin, condition, exact)
     _, shares = forward(chain, origin, anywhere | earlier)
     later = sorted(condition.keys() - earlier.keys(), reverse=True)
     likelihood = full(len(chain), 1, matrix)

@@ -18,7 +18,7 @@ from markov_core.chain.analysis.probability.notation import (
     parse_question,
     state_numbers,
 )
-from markov_core.chain.derived import remade
+from markov_core.chain.derived import with_entries
 from markov_core.chain.transitions import Transitions, state_mask, state_series
 from markov_core.errors import MarkovError
 from markov_core.linalg.matrices import Numbers, edges, from_edges, full, group_totals
@@ -28,7 +28,7 @@ MAX_TIMES = 3
 """How many different hitting times one question may hold. Each doubles the states."""
 
 
-class _Remembering(NamedTuple):
+class _Augmented(NamedTuple):
     """A chain whose states also say, a bit each, which sets of targets it has reached."""
 
     chain: Transitions
@@ -37,15 +37,15 @@ class _Remembering(NamedTuple):
     reached: dict[frozenset[str], Bools]
 
 
-def _remembering(chain: Transitions, asked: Question, start: object, exact: bool) -> _Remembering:
+def _augmented(chain: Transitions, asked: Question, start: object, exact: bool) -> _Augmented:
     times = [term for term in asked.terms + asked.given if isinstance(term, Time)]
     sets, size = list(dict.fromkeys(frozenset(term.states) for term in times)), len(chain)
     if not sets:
-        return _Remembering(chain, start, np.arange(size), {})
+        return _Augmented(chain, start, np.arange(size), {})
     if len(sets) > MAX_TIMES:
         raise MarkovError(f"A question may hold up to {MAX_TIMES} hitting times. Leave one out.")
     known = {term.step: state_mask(chain, term.states) for term in asked.given if fixes_start(term)}
-    matrix, (_, shares) = chain.entries(exact), events.opening(chain, start, known, 0, exact)
+    matrix, (_, shares) = chain.entries(exact), events.initial_law(chain, start, known, 0, exact)
     bits = sum(state_mask(chain, list(states)) << bit for bit, states in enumerate(sets))
     memory, original = np.divmod(np.arange(size << len(sets)), size)
     tails, heads, chances = edges(matrix[original])
@@ -63,7 +63,7 @@ def _remembering(chain: Transitions, asked: Question, start: object, exact: bool
         for flags in range(1 << len(sets))
     ]
     names = [f"{state} ({stage})" for stage in stages for state in chain.states]
-    return _Remembering(remade(chain, joined, names), first, original, reached)
+    return _Augmented(with_entries(chain, joined, names), first, original, reached)
 
 
 def fixes_start(term: Term) -> bool:
@@ -88,27 +88,27 @@ def simplified(chain: Transitions, terms: tuple[Term, ...]) -> tuple[Term, ...]:
     return tuple(simple)
 
 
-def _event(chain: Transitions, joined: _Remembering, terms: tuple[Term, ...]) -> Event:
+def _event(chain: Transitions, joined: _Augmented, terms: tuple[Term, ...]) -> Event:
     event: Event = {}
     for term in simplified(chain, terms):
         if isinstance(term, At):
             allowed = (state_mask(chain, list(term.states)) == term.inside)[joined.original]
         else:
             allowed = joined.reached[frozenset(term.states)] == (term.relation == "≤")
-        event = events.both(event, {term.step: allowed})
+        event = events.intersection(event, {term.step: allowed})
     return event
 
 
 def event_probability(
     chain: Transitions, asked: Question, start: object, exact: bool
 ) -> Conditional:
-    joined = _remembering(chain, asked, start, exact)
+    joined = _augmented(chain, asked, start, exact)
     event, condition = _event(chain, joined, asked.terms), _event(chain, joined, asked.given)
     return events.conditional(joined.chain, event, condition, joined.start, exact)
 
 
 def step_law(chain: Transitions, asked: Question, start: object, exact: bool) -> Numbers:
-    joined = _remembering(chain, asked, start, exact)
+    joined = _augmented(chain, asked, start, exact)
     condition = _event(chain, joined, asked.given)
     law = events.smoothed(joined.chain, asked.step, condition, joined.start, exact)
     return group_totals(law, joined.original)
