@@ -1,5 +1,7 @@
 """Bytes to text."""
 
+import sys
+
 import chardet
 
 from markov_core.errors import MarkovError, quoted
@@ -12,7 +14,8 @@ COMMON_ENCODINGS = (
 
 def detect_encoding(data: bytes) -> str:
     """The encoding of a whole file. A picture or other binary file is refused."""
-    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=False)
+    # With any lower limit, chardet's compiled code copies the data twice.
+    found = chardet.detect(data, max_bytes=sys.maxsize, prefer_superset=False)
     if found["encoding"] is None:
         raise MarkovError(
             f"The file is not text: from line 1 it holds binary data ({found['mime_type']}). "

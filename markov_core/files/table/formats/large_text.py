@@ -40,8 +40,11 @@ def runs(data: bytes, mark: str) -> list[list[str]]:
 
 def _whole_rows(stream: BinaryIO, size: int) -> bytes:
     """So many bytes, and the rest of their last row, which a quoted cell may take over lines."""
-    lines = [stream.read(size), stream.readline()]
-    quotes = sum(line.count(b'"') for line in lines if b'"' in line)
+    start = stream.seek(size, 1) - size
+    size += len(stream.readline())
+    stream.seek(start)
+    lines = [stream.read(size)]
+    quotes = lines[0].count(b'"') if b'"' in lines[0] else 0  # Finding is quicker than counting.
     while quotes % 2 and len(lines) < 200:
         lines.append(stream.readline())
         quotes += lines[-1].count(b'"')
