@@ -1,7 +1,6 @@
 """Markov Lab's own exports, whose names are taken exactly, whatever they look like."""
 
 import csv
-import io
 import re
 from contextlib import suppress
 from fractions import Fraction
@@ -25,15 +24,15 @@ def exported_csv(text: str) -> TypedMatrix | MarkovChain | ContinuousChain | Non
     """None unless the text is as `matrix_to_csv` writes it. A large square is read as floats."""
     if not text.startswith((f"{ROWS_ARE_FROM},", ",".join([*LIST_HEADER, ""]))):
         return None
-    rows = filter(any, csv.reader(io.StringIO(text, newline=None)))
+    rows = filter(any, csv.reader(line[0] for line in re.finditer(r"[^\r\n]*[\r\n]?", text)))
     if len(header := next(rows)) ** 2 <= MAX_EXACT_CELLS:
         lines, listed = [header, *rows], header[:-1] == LIST_HEADER
         numbered = dict(enumerate(lines, 1))
         found = listed_matrix(numbered, [0, 1, 2], True, True) if listed else exported_square(lines)
         return found and _with_fractions(found)
     with suppress(ValueError):
-        read = {row[0]: np.array(row[1:], float) for row in rows}
-        matrix, names = np.array([read.get(n) for n in header[1:]], float), header[1:]
+        names, read = header[1:], {row[0]: np.array(row[1:], float) for row in rows}
+        matrix = np.array([*read.values()] if [*read] == names else [])
         shares = MarkovChain if np.allclose(matrix.sum(axis=1), 1) else MarkovChain.from_counts
         return (ContinuousChain if matrix.min() < 0 else shares)(matrix, [*map(unguarded, names)])
     return None

@@ -26,6 +26,11 @@ _LINK = re.compile(r"\s*([^>→]+?)\s*(?:-{1,2}>|→)\s*([^>→]+?)(?:[\s:,=]+([
 _LATEX = (
     r"\\begin\{(?:\w*[mM]atrix\*?|\w*array|tabular)\}(?:\[.*?\]|\{[lcr|@{} ]*\})?|\\k?bordermatrix"
 )
+_FACTORS = (
+    r"(?m)^ *1\.0e[-+]\d+ \*",  # As MATLAB prints it.
+    r"\d\)? ?\* ?[\w.]*[(\[]|[\])] ?[/*] ?\(?[\d.]",
+    r"(=|\\.?frac|\A(?=\d))[^=$&]{,60}?(?<!left)(?<=[\w}]) ?(\\left. ?)?\\begin\{(.?matrix|array)",
+)
 _GROUP = r"\s*(\{[^{}]*\}|\w)"
 
 
@@ -41,8 +46,8 @@ def literal_grid(text: str) -> Grid | None:
         turned = re.match(r"(?:\\right.)?\^\{?(?:\\math..\{)?(?:T|\\top)\b", "".join(after))
         return _turned(_latex_grid(body), bool(turned))
     lines = [line for line in text.splitlines() if line.strip() and line[0] != "#"]
-    links = [found.groups() for line in lines if (found := _LINK.fullmatch(line[:200]))]
-    if lines and len(links) == len(lines):
+    if lines and all(len(line) < 200 and _LINK.fullmatch(line) for line in lines):
+        links = [found.groups() for found in map(_LINK.fullmatch, lines) if found]
         header = ("from", "to", "value" if any(link[2] for link in links) else None)
         return [[cell for cell in link if cell] for link in (header, *links)]
     code = re.sub(rf"(?m)({_STRING})|{_COMMENT}|{_PROMPT}", lambda found: found[1] or " ", text)
@@ -61,6 +66,12 @@ def literal_grid(text: str) -> Grid | None:
         return _bracketed(code, call.start(1))
     one_line = ";" in code and re.fullmatch(r"[-+\d.eE/%,; \t]+", code)
     return [*map(_cells, code.split(";"))] if one_line else None
+
+
+def refuse_factor(code: str) -> None:
+    """Dividing each row by its total undoes a common factor, but not for rates or letters."""
+    if any(re.search(way, code) for way in _FACTORS):
+        raise MarkovError("The matrix has a common factor. Multiply each cell by it.")
 
 
 def _cells(row: str) -> list[str]:

@@ -8,7 +8,7 @@ from markov_core.errors import MarkovError
 from markov_core.files.matrix.exported import exported_csv, exported_square
 from markov_core.files.matrix.lettered import lettered
 from markov_core.files.matrix.lists import list_columns, listed_matrix
-from markov_core.files.matrix.literals import cut_into_rows, literal_grid
+from markov_core.files.matrix.literals import cut_into_rows, literal_grid, refuse_factor
 from markov_core.files.matrix.squares import square_matrix, sum_to, without_empty_columns
 from markov_core.files.matrix.typed import Grid, TypedMatrix
 from markov_core.files.matrix.values import chain_of
@@ -24,12 +24,8 @@ from markov_core.files.table.words import WHO_OR_WHEN, words
 
 MAX_LINES = 1_000_000
 _OPENING, _LONGEST_CODE = 1 << 16, 1 << 22
-_FACTOR = re.compile(
-    r"(?m)^ *1\.0e[-+]\d+ \*|[\d.]+\)? ?\* ?(?=[\w.]*[(\[])|(?<=[\])]) ?[/*] ?\(?[\d.]+"
-    r"|(?:=|\\.?frac|\A(?=\d))[^=$&]{,60}?(?<!left)(?<=[\w}]) ?"
-    r"(?=(?:\\left. ?)?\\begin\{(?:.?matrix|array))"
-)
-_FACTORED = "The matrix has a common factor. Multiply each cell by it."
+_SAVED = re.compile(r'(?:\s*//.*\n)?\s*\{\s*"(?![^"]*"\s*:\s*\{\s*"[^"]*"\s*:\s*[\d.])')
+"""JSON, other than a dictionary of rows."""
 _FOR_FIT = (
     "This looks like observations, such as a log or a panel, rather than a matrix. "
     "Open it on the Fit page, or with read_sequences."
@@ -85,19 +81,18 @@ def open_matrix(
     if source.read(4) == b"PAR1" or re.match(rb'\s*\[\s*\{\s*"', source.read(99)):
         raise MarkovError(_FOR_FIT)
     text, _ = decode(source.read(), source.encoding)
-    code = text if len(text) < _LONGEST_CODE else ""
-    if re.match(r'(?:\s*//.*\n)?\s*\{\s*"(?![^"]*"\s*:\s*\{\s*"[^"]*"\s*:\s*[\d.])', text):
+    if _SAVED.match(text):
         return text
     if (found := exported_csv(text)) is not None:
         return chain_of(found, values, by_columns, rates) if isinstance(found, tuple) else found
+    code = text if len(text) < _LONGEST_CODE else ""
     if family := lettered(code, values == "rates" or (rates and not values), by_columns):
-        raise MarkovError(_FACTORED) if _FACTOR.search(code) else family
-    if (grid := literal_grid(code)) is None:
-        grid = _split(re.sub(r"(?m)^ *1\.0e[-+]\d+ \*", "", text))
-    own = exported_square(grid) if "\\text{" in code and grid and all(grid) else None
-    chain = chain_of(own or _of_rows(grid), values, by_columns, rates)
-    if chain.is_continuous and _FACTOR.search(code):  # Rows over their totals lose any other's.
-        raise MarkovError(_FACTORED)
+        refuse_factor(code)
+        raise family
+    grid = literal_grid(code) or _split(re.sub(r"\n *1\.0e[-+]\d+ \*", "\n", text))
+    found = exported_square(grid) if "\\text{" in code and grid and all(grid) else None
+    chain = chain_of(found or _of_rows(grid), values, by_columns, rates)
+    refuse_factor(code if chain.is_continuous else "")
     return chain
 
 
@@ -115,8 +110,13 @@ def _split(text: str) -> Grid:
             raise MarkovError(_FOR_FIT)
     if mark != " ":
         return split_rows(text, mark)
-    rows = split_rows(re.sub(r"(?<=\d) (?:(/) (?=\d)|(%))", r"\1\2", text), mark)
-    # Names of several words come apart at the spaces, in the header and on the rows alike.
+    return _with_whole_names(
+        split_rows(re.sub(r" (?:(/) (?=\d)|(%)(?<=\d %))", r"\1\2", text), " ")
+    )
+
+
+def _with_whole_names(rows: Grid) -> Grid:
+    """Names of several words come apart at the spaces, in the header and on the rows alike."""
     body = {at: row for at, row in enumerate(rows) if row[2:] and all(map(is_value, row[-2:]))}
     names = [" ".join(row[: -len(body)]) for row in body.values()]
     spelled = " ".join(names).split()
@@ -132,9 +132,8 @@ def _split(text: str) -> Grid:
 def _of_rows(rows: Grid) -> TypedMatrix:
     """The rows as a list if they make one, and otherwise as a square."""
     header, first, end, notes = find_margins(rows := without_empty_columns(rows), Missing(()))
-    lines = {
-        at + 1: rows[at] for at in written(rows, range(first if header is None else header, end))
-    }
+    places = written(rows, range(first if header is None else header, end))
+    lines = {at + 1: rows[at] for at in places}
     if lines and (columns := list_columns(*lines.values())):
         return listed_matrix(lines, *columns).noting(*notes)
     if lines and _is_log([*lines.values()], len(lines)):
@@ -146,14 +145,10 @@ def _of_rows(rows: Grid) -> TypedMatrix:
 
 def _is_log(rows: Grid, height: int) -> bool:
     """It has words or dates where the numbers belong, or far more rows than a square."""
-    top, some, width = rows[0], [filled(row[:50]) for row in rows[2:30]], max(map(len, rows))
-    worded = sum(sum(not is_value(cell) for cell in row) > 1 for row in some)
+    top, some, width = rows[0], [filled(row[:50]) for row in rows[1:30]], max(map(len, rows))
+    if height > 2 and not any(re.match(r"[-−.\d]", cell) for row in some for cell in row):
+        return True
+    worded = sum(sum(not is_value(cell) for cell in row) > 1 for row in some[1:])
     named = headings(top) > 1 and any(words(cell) & WHO_OR_WHEN for cell in top[:2])
-    bare = height > 2 and not any(
-        re.match(r"[-−.\d]", cell) for row in rows[1:30] for cell in row[:50]
-    )
-    if not bare and {row[0] for row in rows[1:]} <= {*top}:
-        return False  # The header names the rows.
-    return (
-        bare or 2 * worded > max(len(some), 3) or height > (width + 1 if named else 3 * width + 5)
-    )
+    unlike = 2 * worded > max(len(some) - 1, 3) or height > (width + 1 if named else 3 * width + 5)
+    return unlike and not {row[0] for row in rows[1:]} <= {*top}

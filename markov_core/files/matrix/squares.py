@@ -63,7 +63,8 @@ def without_empty_columns(rows: Grid) -> Grid:
 def _without_headings(rows: Grid) -> tuple[Grid, tuple[int, bool, bool] | None]:
     """Also the last From or To: its line, whether it is From, and whether it opens a pair."""
     seen, width, said = Counter(chain.from_iterable(rows)), len([[], *filter(any, rows)][-1]), None
-    headings = {c: each for c in seen if seen[c] == 1 and (each := _HEADING.fullmatch(c))}
+    words = (cell for cell, count in seen.items() if count == 1 and not cell[-1:].isdigit())
+    headings = {c: each for c in words if (each := _HEADING.fullmatch(c))}
     rows = list(rows)
     for at, row in enumerate(rows if headings else ()):
         rest = [cell for cell in row if cell not in headings and cell not in ("\\", "/")]

@@ -22,7 +22,7 @@ from markov_core.probabilities import read_typed
 
 Row = Sequence[str]
 
-COMMENT = r"^(?:##|```|(?:#|%|//) +\D)"
+COMMENT = r"^(?:##|```|# |(?:%|//) +\D)"
 TOTAL = r"(?i)\W*((row|col|column|grand|sub)[ _-]?)?(totals?|sum[sa]?|summe|gesamt|σ)\W*"
 _FOOTNOTE = re.compile(
     r"(?i)\W*((grand |sub)?totals?|average|mean|count|sources?|notes?|quelle|copyright|generated"
@@ -53,16 +53,16 @@ def find_margins(rows: Sequence[Row], missing: Missing | None, line: int | None 
     >>> find_margins([["Weather"], [], ["# mm"], ["", "a"], ["a", "1"], ["By me"]], None)[:3]
     (3, 4, 5)
     """
-    places, header = [*range(line or 0, len(rows))], line - 1 if line else None
-    places[400:-400] = places[400:-400:10]
+    header, places = line - 1 if line else None, [*range(line or 0, len(rows))]
+    places[400:-400] = places[400:-400:10]  # A tenth of the middle shows what the body is like.
     if not (places := written(rows, places)):
         return Margins(header, len(rows), len(rows))
     judged = [rows[at][: _WIDEST if missing else None] for at in places]
     body = _Observations(judged, missing) if missing else _Square(judged)
     while judged[1:] and body.is_footer(judged[-1]):
         judged.pop()
-    end = next((at for at in range(places[len(judged) - 1] + 1, len(rows)) if any(rows[at])), None)
-    end, first, notes = end or len(rows), places[0], []
+    first, after = places[0], range(places[len(judged) - 1] + 1, len(rows))
+    end = next((at for at in after if any(rows[at])), len(rows))
     if line is None:
         found, above = body.top(judged[:_TOP])
         header, first = None if found is None else places[found], [*places, end][above]
@@ -70,16 +70,16 @@ def find_margins(rows: Sequence[Row], missing: Missing | None, line: int | None 
         names = filled([cell.lstrip("# ") for cell in rows[first - 1]] if first else [])
         if not above and 1 < len(names) == body.width and headings(names):
             header = first - 1
-        if found is not None and body.width == 1 and not headings(rows[places[found]]):
-            name = quoted(filled(judged[found])[0])
-            notes = [f"Took {name} on line {places[found] + 1} as the header, as it never recurs."]
     titles = [row for at, row in enumerate(rows[:first]) if at != header]
-    skipped = [
+    notes = [
         f"Skipped {counted(len(some), 'line')} {where} the data, from {quoted(filled(some[0])[0])}."
         for margin, where in ((titles, "above"), (rows[end:], "below"))
         if (some := list(filter(any, margin)))
     ]
-    return Margins(header, first, end, skipped + notes)
+    if line is None and header is not None and body.width == 1 and not headings(rows[header]):
+        name = quoted(filled(rows[header])[0])
+        notes += [f"Took {name} on line {header + 1} as the header, as it never recurs."]
+    return Margins(header, first, end, notes)
 
 
 def written(rows: Sequence[Row], places: Sequence[int]) -> list[int]:
@@ -123,20 +123,16 @@ class _Square:
     """A body of numbers, perhaps with a name on each row."""
 
     def __init__(self, rows: list[Row]) -> None:
-        self.width = len(max(reversed(rows), key=lambda row: sum(map(_numeric, filled(row)))))
+        self.width = len(max(rows[::-1], key=lambda r: sum(map(_numeric, filled(r[:_WIDEST])))))
         self.seen = Counter(chain.from_iterable(rows))
 
     def _is_data(self, row: Row) -> bool:
         """A sentence may have been split into cells, one of them a number."""
         first, *cells = filled(row)
-        numbers, full, named = (
-            sum(map(_numeric, cells)),
-            len(row) == self.width,
-            self.seen[first] > 1,
-        )
-        if full and named and row[0] and row[-1]:
+        full, named = len(row) == self.width, self.seen[first] > 1
+        if is_value(first) or (full and named and row[0] and row[-1]):
             return True
-        return is_value(first) or 2 * numbers > (0 if full or named else self.width)
+        return 2 * sum(map(_numeric, cells)) > (0 if full or named else self.width)
 
     def top(self, rows: list[Row]) -> tuple[int | None, int]:
         """The header is the last row that could be one, and whatever stands above is a title."""

@@ -71,7 +71,8 @@ def _block(piece: bytes, line: int, mark: str, width: int) -> Block:
     """The rows, read in the quickest way that suits them. Cells may keep outer spaces."""
     quoted, texts = b'"' in piece, {str(at): pa.string() for at in range(width)}
     plain = not quoted or (piece.count(b'"') % 2 == 0 and f'{mark} "'.encode() not in piece)
-    if plain and mark != " " and width**2 < len(piece):
+    padded = mark == " " and any(run in b"\n" + piece for run in (b"  ", b"\n ", b"\t"))
+    if plain and not padded and width**2 < len(piece):
         with suppress(pa.ArrowInvalid):  # The rows differ in width.
             table = csv.read_csv(
                 pa.BufferReader(piece),
@@ -79,7 +80,8 @@ def _block(piece: bytes, line: int, mark: str, width: int) -> Block:
                 csv.ParseOptions(delimiter=mark, ignore_empty_lines=False),
                 csv.ConvertOptions(check_utf8=not piece.isascii(), column_types=texts),
             )
-            return ColumnBlock([cells.chunk(0) for cells in table], line + np.arange(len(table)))
+            if not quoted or len(table) >= piece.count(b"\n"):  # No cell runs over lines.
+                return ColumnBlock([c.chunk(0) for c in table], line + np.arange(len(table)))
     text, _ = decode(piece, "utf-8", line)
     if quoted:
         return RowBlock.of(split_rows(text, mark, line), line)
