@@ -11,7 +11,7 @@ from markov_core.chain.continuous_chain import ContinuousChain
 from markov_core.chain.editing.draft import Draft, draft_of
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
-from markov_core.document.lettered_draft import Worked, family_of, letters_in, worked_out
+from markov_core.document.lettered_draft import Evaluated, evaluated, family_of, letters_in
 from markov_core.document.letters import (
     CHANCE,
     MAX_LETTERS,
@@ -140,20 +140,20 @@ class ChainModel:
         """Why what is typed, at the letters' values, is not the chain on show."""
         if self.fault:
             return [self.fault]
-        return [fault.message for fault in self.worked.review.faults] if self.worked else []
+        return [fault.message for fault in self.evaluated.review.faults] if self.evaluated else []
 
     @cached_property
-    def worked(self) -> Worked | None:
+    def evaluated(self) -> Evaluated | None:
         """The draft with its expressions worked out, and its review."""
-        return worked_out(self.draft, self.letters, self.by_columns) if self.draft else None
+        return evaluated(self.draft, self.letters, self.by_columns) if self.draft else None
 
     @cached_property
     def family(self) -> ChainFamily | None:
         """What the chain is a member of, if it has letters or rules and is finished."""
         if self.is_unfinished:
             return None
-        if self.draft and self.worked and self.letters:
-            return family_of(self.draft, self.worked.review)
+        if self.draft and self.evaluated and self.letters:
+            return family_of(self.draft, self.evaluated.review)
         return self.rules.family if self.rules else None
 
     @property
@@ -179,7 +179,7 @@ class ChainModel:
         typed = replace(self._touched(), draft=draft, rules=None, fault="")
 
         def faults(letters: Letters) -> int:
-            return len(worked_out(draft, letters, False).review.faults)
+            return len(evaluated(draft, letters, False).review.faults)
 
         try:
             letters = with_new_letters(self.letters, usual, self._replaced_numbers(draft), faults)
@@ -193,9 +193,9 @@ class ChainModel:
 
     def _replaced_numbers(self, draft: Draft) -> dict[str, str]:
         """A letter typed over a number starts at that number."""
-        if not self.worked or self.worked.numbers.rows != draft.rows or self.is_unfinished:
+        if not self.evaluated or self.evaluated.numbers.rows != draft.rows or self.is_unfinished:
             return {}
-        cells = zip(sum(draft.cells, ()), sum(self.worked.numbers.cells, ()), strict=True)
+        cells = zip(sum(draft.cells, ()), sum(self.evaluated.numbers.cells, ()), strict=True)
         return {text.strip(): number for text, number in cells}
 
     def with_rules(self, rules: RuleTable) -> tuple[Self, Renaming | None]:
@@ -219,7 +219,7 @@ class ChainModel:
         typed = replace(self, letters=dict(letters))
         if self.rules:
             return typed._following_rules(self.rules)
-        if not (self.draft and typed.worked and (entries := typed.worked.review.entries)):
+        if not (self.draft and typed.evaluated and (entries := typed.evaluated.review.entries)):
             return typed, None
         kind = ContinuousChain if self.draft.rates else MarkovChain
         chain = kind.from_entries(entries, self.draft.rows, unit=self.chain.named_unit)

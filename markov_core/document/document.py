@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self, TypeVar, cast
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from markov_core.chain.editing.draft import Draft
 from markov_core.document.chain_model import ChainModel
@@ -58,6 +58,9 @@ class Document:
                 settings[part.key] = part
         return replace(self, model=model, settings=settings)
 
+    def change(self, kind: type[Settings], /, **values: Any) -> Self:
+        return self.put(replace(self[kind], **values))
+
     def follow(self, model: ChainModel, renaming: Renaming | None) -> Self:
         """With a changed chain. Every setting that names a state follows the renaming, if any."""
         if renaming is None:
@@ -75,8 +78,8 @@ class Document:
         model = self.model
         if model.rules:
             return self.edit_rules(replace(model.rules, rates=rates, weights=False))
-        if model.draft and model.worked and rates != model.draft.rates:
-            return self.edit(switched(model.draft, model.worked))
+        if model.draft and model.evaluated and rates != model.draft.rates:
+            return self.edit(switched(model.draft, model.evaluated))
         return self
 
     def with_unit(self, unit: str) -> Self:

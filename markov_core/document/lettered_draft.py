@@ -22,7 +22,7 @@ Cell = tuple[int, int]
 _UNREADABLE = "?"
 
 
-class Worked(NamedTuple):
+class Evaluated(NamedTuple):
     numbers: Draft
     review: Review
 
@@ -77,10 +77,10 @@ def substituted(draft: Draft, letter: str, formula: str) -> Draft:
     return draft.with_cells(texts)
 
 
-def worked_out(draft: Draft, letters: Letters, by_columns: bool) -> Worked:
+def evaluated(draft: Draft, letters: Letters, by_columns: bool) -> Evaluated:
     cells = expressions_in(draft)
     if not cells:
-        return Worked(draft, draft.review(by_columns))
+        return Evaluated(draft, draft.review(by_columns))
     values, faults = values_of(letters), []
     texts: dict[Cell, str] = {}
     for row in sorted({row for row, _ in cells}):
@@ -99,7 +99,7 @@ def worked_out(draft: Draft, letters: Letters, by_columns: bool) -> Worked:
             faults.append(fault._replace(message=_at(draft, fault.row, letters) + fault.message))
         elif quoted(_UNREADABLE) not in fault.message:
             faults.append(fault)
-    return Worked(plain, replace(review, faults=tuple(faults)))
+    return Evaluated(plain, replace(review, faults=tuple(faults)))
 
 
 def _row(

@@ -6,7 +6,7 @@ import numpy as np
 
 from markov_core.chain.continuous.rate_matrix import checked_rates
 from markov_core.chain.editing.draft import Draft
-from markov_core.document.lettered_draft import Worked, expressions_in
+from markov_core.document.lettered_draft import Evaluated, expressions_in
 from markov_core.errors import MarkovError
 from markov_core.probabilities import format_cell, parse_number
 
@@ -23,7 +23,7 @@ def is_generator(draft: Draft) -> bool:
     return all(given or not row.any() for given, row in zip(diagonal, rates, strict=True))
 
 
-def switched(draft: Draft, worked: Worked) -> Draft:
+def switched(draft: Draft, worked: Evaluated) -> Draft:
     """The same cells off the diagonal, read the other way. What a row leaves of 1 stays put."""
     expressions = expressions_in(draft)
     if not draft.rates:

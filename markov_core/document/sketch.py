@@ -41,7 +41,7 @@ class Sketch:
     @cached_property
     def arrows(self) -> dict[tuple[int, int], Fraction]:
         """The weight of each arrow, at the letters' present values."""
-        worked = self.document.model.worked
+        worked = self.document.model.evaluated
         numbers = worked.numbers if worked else self.draft
         expressions = expressions_in(self.draft)
         return {
@@ -77,7 +77,7 @@ class Sketch:
 
     def marks(self) -> dict[int, str]:
         """A few words for each unfinished row."""
-        worked = self.document.model.worked
+        worked = self.document.model.evaluated
         if not worked:
             return {}
         off = {fault.row for fault in worked.review.faults}

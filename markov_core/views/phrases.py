@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from markov_core.chain.transitions import Transitions
+from markov_core.chain.units import plural
 from markov_core.document.chain_model import Start
 from markov_core.errors import listing
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.numerics import Floats, top_k
 from markov_core.probabilities import format_number, format_percent
-from markov_core.views.sentences import Text
+from markov_core.views.sentences import Text, joined
 
 _SHORT_FRACTION = 10**20
 _MOST_SHARES_NAMED = 3
@@ -60,6 +62,25 @@ def beside(value: Any) -> str:
     return f" ({value})" if is_short_fraction(value) and value.denominator > 1 else ""
 
 
+def duration(chain: Transitions, length: float) -> str:
+    if length == TOO_LARGE:
+        return f"a finite number of {plural(chain.unit)}, too large to compute (over 1e308)"
+    return chain.duration(length)
+
+
+def amount(value: float) -> str:
+    """A number with the digits that a comparison needs: cents, or five decimals.
+
+    >>> amount(48762.0912), amount(17.256937), amount(0.00123456789), amount(1200)
+    ('48,762.09', '17.25694', '0.00123457', '1,200')
+    """
+    if 1 <= abs(value) < 1e12:
+        whole, _, decimals = f"{value:,.{2 if abs(value) >= 1000 else 5}f}".partition(".")
+        decimals = decimals if abs(value) >= 1000 and int(decimals) else decimals.rstrip("0")
+        return f"{whole}.{decimals}".rstrip(".")
+    return format_number(value, 6) if abs(value) < TOO_LARGE else number(value)
+
+
 def with_error(share: float, error: float) -> str:
     """A simulated share, given to the decimal place of its error's second digit."""
     if error < 1e-12:
@@ -90,11 +111,10 @@ def shares_in(
     held = int(np.count_nonzero(shares))
     if held > _MOST_SHARES_NAMED and np.allclose(shares[shares > 0], 1 / held, 1e-12, 0):
         exact = after(int(shares.argmax()))
-        return Text("**{}**{} in each of {} states", chance(1 / held, digits), exact, f"{held:,}")
+        return Text("**{}**{} in each of {} states", chance(1 / held, digits), exact, held)
     most = held if held <= _MOST_SHARES_NAMED else _MOST_SHARES_NAMED - 1
     parts = [
         Text("**{}**{} in {}", chance(shares[at], digits), after(at), spoken(states[at]))
         for at in top_k(shares, most)
     ]
-    parts += [Text("the rest elsewhere")] * (held > most)
-    return Text(listing(["{}"] * len(parts), spell=str), *parts)
+    return joined(parts + [Text("the rest elsewhere")] * (held > most), last=" and ")

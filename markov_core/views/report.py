@@ -63,7 +63,7 @@ def unpacked(content: bytes) -> Section:
 def _matrix(model: ChainModel) -> Blocks:
     chain = model.chain
     if len(chain) > MAX_REPORTED_ROWS:
-        return [Text("**{}** has {} states.", model.title, f"{len(chain):,}")]
+        return [Text("**{}** has {} states.", model.title, len(chain))]
     return [
         Text("**{}**, with a row for each state that is left:", model.title),
         Table(chain.to_frame, "The matrix", rows=""),

@@ -164,7 +164,7 @@ def test_a_cycle_is_spoken_of_only_from_a_start_that_cycles():
 
 
 def test_a_pair_that_breaks_detailed_balance_is_named():
-    assert "0.3333 moves per step go from A to B, but 0" in shown(
+    assert "flow from “A” to “B” is 0.333, and back 0" in shown(
         ask("kind", typed("0 1 0; 0 0 1; 1 0 0"))
     )
 

@@ -88,7 +88,7 @@ def test_any_question_can_be_compared():
 def test_a_scenario_without_an_answer_leaves_the_others():
     document = scenarios.kept(Document(CITY))
     grown = document.edit(document.model.draft.with_state("farm"))
-    text = shown(answer(grown.put(replace(grown[CompareSettings], question="hitting"))))
+    text = shown(answer(grown.change(CompareSettings, question="hitting")))
     assert "“Baseline” has no answer. There is no state “farm”" in text
 
 

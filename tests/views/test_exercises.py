@@ -1,6 +1,5 @@
 """Exercises of a first course that need letters, sizes or formulas of the state."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -69,7 +68,7 @@ def test_a_scenario_of_another_size_keeps_its_own_numbers(before, after):
     document = resized(scenarios.kept(Document(queue(before)).put(costs)), after)
 
     def compared(question, name):
-        asked = document.put(replace(document[CompareSettings], question=question))
+        asked = document.change(CompareSettings, question=question)
         numbers = compare.answer(asked).numbers
         return [numbers[f"{name}: {case}"] for case in ("Baseline", "Now")]
 
@@ -82,13 +81,13 @@ def test_a_scenario_of_another_size_keeps_its_own_numbers(before, after):
 
 def test_the_opening_reward_can_be_compared_between_sizes():
     document = resized(scenarios.kept(Document(queue(4))), 9)
-    found = compare.answer(document.put(replace(document[CompareSettings], question="worth")))
+    found = compare.answer(document.change(CompareSettings, question="worth"))
     assert found.numbers["Long-run Reward a step: Baseline"] == pytest.approx(1 / 5)
 
 
 def test_a_scenario_that_lacks_a_target_says_so():
     document = resized(scenarios.kept(Document(queue(4))), 8).put(HittingSettings(("6", "8")))
-    found = compare.answer(document.put(replace(document[CompareSettings], question="hitting")))
+    found = compare.answer(document.change(CompareSettings, question="hitting"))
     assert "“Baseline” has no answer. It lacks" in words(found)
 
 

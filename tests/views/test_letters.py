@@ -31,7 +31,7 @@ from markov_core.views.build.importing import imported
 from markov_core.views.converge import answers as converge
 from markov_core.views.converge.settings import ConvergeSettings
 from markov_core.views.host import Host, hosted_by
-from markov_core.views.letters import probe, sweep
+from markov_core.views.letters import sweep, swept_view
 from tests.views.reading_answers import CITY, blocks, latex, words
 
 RUIN, SETTLING = GALLERY["Gambler's ruin"].build(), settling.SettlingSettings()
@@ -39,7 +39,7 @@ RUIN, SETTLING = GALLERY["Gambler's ruin"].build(), settling.SettlingSettings()
 
 @pytest.fixture(autouse=True)
 def _patient(monkeypatch):
-    monkeypatch.setattr(probe, "PATIENCE", 1e9)
+    monkeypatch.setattr(swept_view, "PATIENCE", 1e9)
 
 
 def written(rows, letters="p", value="0.2"):
@@ -169,7 +169,7 @@ def test_dragging_the_swept_letter_asks_nothing_again():
         for value in ("0.2", "0.3"):
             asked.clear()
             model = written("1-p p; 1 0", value=value)
-            probe.Probe.of(view, (model,), model, ["p"])
+            swept_view.swept_view(view, (model,), model, ["p"])
             assert bool(asked) == (value == "0.2")
 
 

@@ -16,13 +16,13 @@ from markov_core.document.settings import Settings
 from markov_core.linalg.matrices import is_exact
 from markov_core.numerics import top_k
 from markov_core.plots.chain.questions import absorption_chart
-from markov_core.views.analyse.common import Solved, calls, duration, side_by_side, when_asked
 from markov_core.views.analyse.equations import Equations, written_out
+from markov_core.views.analyse.solution import Solution, calls, side_by_side, when_asked
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import MAX_TABLE_COLUMNS, Blocks, Columns, Diagram, Figure, Table
 from markov_core.views.letters.formulas import at_the_start, formulas
 from markov_core.views.phrases import chance, numbers_by_state, spoken, start_words
-from markov_core.views.sentences import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text, joined
 
 _MOST_NAMED = 3
 
@@ -40,25 +40,18 @@ def answer(model: ChainModel, settings: AbsorptionSettings) -> Answer:
             picture=[Diagram(chain)],
             python=calls("classes()"),
         )
-    outcomes = outcome_names(chain)
-    ends = Solved(chain, lambda exact: chain.absorption_probabilities(exact=exact))
-    times = Solved(chain, lambda exact: chain.absorption_times(exact=exact))
+    ends = Solution(chain, chain.absorption_probabilities)
+    times = Solution(chain, chain.absorption_times)
 
-    def from_start(values: Any) -> Any:
-        shares = start_distribution(chain, model.start, is_exact(values := values.to_numpy()))
-        return shares @ values if values.ndim > 1 else average(values, shares)
-
-    def ending(at: int) -> Text:
-        exact = ends.beside(lambda table: from_start(table)[at])
-        said = "in {} with probability **{}**{}"
-        return Text(said, spoken(outcomes[at]), chance(odds[at]), exact)
+    def from_start(values: "pd.Series[Any]") -> Any:
+        by_state = values.to_numpy()
+        return average(by_state, start_distribution(chain, model.start, is_exact(by_state)))
 
     def table() -> pd.DataFrame:
-        chances = [
-            ends.columns(f"Ends in {outcome}", lambda table, at=at: table.iloc[:, at])  # type: ignore[misc]
-            for at, outcome in enumerate(outcomes[:MAX_TABLE_COLUMNS])
-        ]
-        return side_by_side(times.columns(f"Mean {plural(chain.unit)}"), *chances)[transient]
+        columns = {f"Mean {plural(chain.unit)}": times}
+        shown = zip(outcomes[:MAX_TABLE_COLUMNS], ends.floats, strict=False)
+        columns |= {f"Ends in {outcome}": ends[column] for outcome, column in shown}
+        return side_by_side(columns)[transient]
 
     def in_letters(general: Any) -> Any:
         # At the present values an arrow may vanish, so the formulas have outcomes of their own.
@@ -66,22 +59,22 @@ def answer(model: ChainModel, settings: AbsorptionSettings) -> Answer:
         columns = {f"ends in {first}": chances[first] for first in chances}
         return at_the_start(model, columns | {"mean time": general.absorption_times(exact=True)})
 
-    odds, mean = from_start(ends.floats), from_start(times.floats)
-    likeliest = [ending(at) for at in top_k(odds, _MOST_NAMED, ranked=True) if odds[at]]
-    figure = Figure(
-        partial(absorption_chart, chain),
-        "The chance of each outcome from each transient state",
+    def ending(at: int) -> Text:
+        share = ends[ends.floats.columns[at]].map(from_start)
+        return Text("in {} with probability {}", spoken(outcomes[at]), share.bold(chance))
+
+    outcomes, mean = outcome_names(chain), times.map(from_start)
+    odds = chain.start_vector(model.start) @ ends.floats.to_numpy()
+    likeliest = joined(
+        [ending(at) for at in top_k(odds, _MOST_NAMED, ranked=True) if odds[at]], ", or "
     )
+    said = "From {} it ends {}. That takes {} on average."
+    alt = "The chance of each outcome from each transient state"
     return Answer(
-        Sentence(
-            "From {} it ends {}. That takes **{}**{} on average.",
-            start_words(model.start),
-            Text(", or ".join(["{}"] * len(likeliest)), *likeliest),
-            duration(chain, mean),
-            times.beside(from_start),
-        ),
-        {"Mean time to the end": mean} | numbers_by_state("Chance of ending in {}", outcomes, odds),
-        picture=[figure],
+        Sentence(said, start_words(model.start), likeliest, mean.bold()),
+        {"Mean time to the end": mean.floats}
+        | numbers_by_state("Chance of ending in {}", outcomes, odds),
+        picture=[Figure(partial(absorption_chart, chain), alt)],
         beside=[
             *formulas(model, (settings, model.start), in_letters),
             Table(table, "The mean time and each outcome's chance, by start", "From"),
@@ -92,9 +85,9 @@ def answer(model: ChainModel, settings: AbsorptionSettings) -> Answer:
 
 
 def _working(chain: FiniteChain) -> Blocks:
-    def fundamental() -> Blocks:
-        visits = Solved(chain, lambda exact: chain.expected_visits(exact=exact))
-        return [Table(lambda: visits.best, "The fundamental matrix", "")]
+    visits = Table(
+        lambda: Solution(chain, chain.expected_visits).best, "The fundamental matrix", ""
+    )
 
     def lines(equations: Equations) -> Iterator[str]:
         transient = (~components(chain).recurrent).nonzero()[0].tolist()
@@ -103,7 +96,7 @@ def _working(chain: FiniteChain) -> Blocks:
 
     by_matrix: Blocks = [
         Heading("The fundamental matrix N = {}⁻¹", "(−Q)" if chain.is_continuous else "(I − Q)"),
-        when_asked(chain, "the fundamental matrix", fundamental),
+        when_asked(chain, "the fundamental matrix", lambda: [visits]),
         Note(
             "N is the mean time in each transient state, from each. Q holds the moves among them "
             "and R those out of them. The rows of N sum to the mean times, and N R gives the "

@@ -10,7 +10,7 @@ from markov_core.files.export.latex_names import latex_text
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.linalg.matrices import Numbers
 from markov_core.probabilities import format_cell, format_number
-from markov_core.views.analyse.common import MOST_EXACT_STATES
+from markov_core.views.analyse.solution import MOST_EXACT_STATES
 from markov_core.views.blocks import Block, aligned
 from markov_core.views.phrases import is_short_fraction
 from markov_core.views.sentences import Note, Text

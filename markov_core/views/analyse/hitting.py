@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 from typing import Any, Self
 
 import numpy as np
@@ -16,8 +16,8 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.plots.chain.questions import hitting_chart
-from markov_core.views.analyse.common import Solved, calls, duration, side_by_side, when_asked
 from markov_core.views.analyse.equations import Equations, of, tex, written_out
+from markov_core.views.analyse.solution import Solution, calls, side_by_side, when_asked
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Figure, Table
 from markov_core.views.letters.formulas import Lines, at_the_start, formulas
@@ -38,22 +38,15 @@ class HittingSettings(Settings, key="analyse.hitting"):
         return [usual] if self.targets is None else list(self.targets)
 
     def explicit(self, model: ChainModel) -> Self:
-        """With this chain's defaults written in, so that another is asked the same question."""
         return replace(self, targets=tuple(self.targets_of(model)))
 
 
 def answer(model: ChainModel, settings: HittingSettings) -> Answer:
     chain, targets, avoid = model.chain, settings.targets_of(model), list(settings.avoid)
-    diagram = [Diagram(chain)]
     if not targets:
-        return Answer(Sentence("Choose **a state to reach**."), picture=diagram)
-    table = Solved(chain, lambda exact: first_passage.by_start(chain, targets, avoid, exact))
-    passage = Solved(
-        chain,
-        lambda exact: first_passage.from_start(
-            chain, table.best if exact else table.floats, model.start
-        ),
-    )
+        return Answer(Sentence("Choose **a state to reach**."), picture=[Diagram(chain)])
+    table = Solution(chain, first_passage.by_start, chain, targets, avoid)
+    passage = table.map(lambda by_start: first_passage.from_start(chain, by_start, model.start))
     found: FirstPassage = passage.floats
     numbers = {"Chance of arriving first": float(found.first)} if avoid else {}
     numbers |= {
@@ -62,25 +55,24 @@ def answer(model: ChainModel, settings: HittingSettings) -> Answer:
         "Mean time if it arrives": found.mean_given_arrival,
         "Standard deviation if it arrives": found.deviation,
     }
-    before = Sentence(
-        "It gets to {} before {} with probability **{}**{}.",
-        names(targets, "or"),
-        names(avoid, "or"),
-        chance(found.first),
-        passage.beside(attrgetter("first")),
-    )
+
+    def in_letters(general: Any) -> Lines:
+        times = partial(general.hitting_times, targets, exact=True)
+        lines = {"chance": general.hitting_probabilities(targets, avoid, exact=True)}
+        lines["mean time"] = times()
+        if np.inf in lines["mean time"].tolist():
+            lines["mean time if it arrives"] = times(given_arrival=True)
+        return at_the_start(model, lines)
+
+    race = names(targets, "or"), names(avoid, "or"), passage.map(attrgetter("first")).bold(chance)
     law = when_asked(chain, "the law of the time", lambda: _law(model, targets, found))
     return Answer(
         _verdict(model, passage, names(targets, "or")),
         numbers,
-        [before] * bool(avoid),
-        picture=[law] if found.mean_given_arrival < TOO_LARGE else diagram,
+        [Sentence("It gets to {} before {} with probability {}.", *race)] * bool(avoid),
+        picture=[law if found.mean_given_arrival < TOO_LARGE else Diagram(chain)],
         beside=[
-            *formulas(
-                model,
-                (settings, model.start),
-                lambda general: _in_letters(general, model, targets, avoid),
-            ),
+            *formulas(model, (settings, model.start), in_letters),
             Table(lambda: _table(model, table, avoid), "The chance and time by start", "From"),
         ],
         working=lambda: _working(model, targets, avoid, table.best),
@@ -92,42 +84,27 @@ def answer(model: ChainModel, settings: HittingSettings) -> Answer:
     )
 
 
-def _in_letters(chain: Any, model: ChainModel, targets: list[str], avoid: list[str]) -> Lines:
-    chances = chain.hitting_probabilities(targets, avoid, exact=True)
-    times = chain.hitting_times(targets, exact=True)
-    lines = {"chance": chances, "mean time": times}
-    if np.inf in times.tolist():
-        lines["mean time if it arrives"] = chain.hitting_times(
-            targets, given_arrival=True, exact=True
-        )
-    return at_the_start(model, lines)
-
-
-def _verdict(model: ChainModel, passage: Solved, targets: str) -> Sentence:
+def _verdict(model: ChainModel, passage: Solution, targets: str) -> Sentence:
     found, route = passage.floats, (start_words(model.start), targets)
     if found.mean_given_arrival == np.inf:
         return Sentence("From {} it can **never** reach {}.", *route)
-    time = duration(model.chain, found.mean_given_arrival)
-    mean = Text("**{}**{}", time, passage.beside(attrgetter("mean_given_arrival")))
+    mean = passage.map(attrgetter("mean_given_arrival")).bold()
     if found.mean < np.inf:
         return Sentence("From {} it is **certain** to reach {}, in {} on average.", *route, mean)
-    return Sentence(
-        "From {} it reaches {} with probability **{}**{}. The mean time is therefore infinite, "
-        "but given that it arrives, it takes {} on average.",
-        *route,
-        chance(found.chance) if found.chance else "under 1e-300",
-        passage.beside(attrgetter("chance")),
-        mean,
+    odds = passage.map(attrgetter("chance")).bold(lambda p: chance(p) if p else "under 1e-300")
+    said = (
+        "From {} it reaches {} with probability {}. The mean time is therefore infinite, "
+        "but given that it arrives, it takes {} on average."
     )
+    return Sentence(said, *route, odds, mean)
 
 
-def _table(model: ChainModel, table: Solved, avoid: list[str]) -> pd.DataFrame:
+def _table(model: ChainModel, table: Solution, avoid: list[str]) -> pd.DataFrame:
     given = " if it arrives" * bool((table.floats["mean"] == np.inf).any())
-    titles = {"first": "Chance first"} if avoid else {}
-    titles |= {"chance": "Chance"} if given else {}
-    titles["mean given arrival"] = f"Mean {plural(model.chain.unit)}{given}"
-    titles["variance"] = f"Variance{given}"
-    frame = side_by_side(*(table.columns(title, itemgetter(n)) for n, title in titles.items()))
+    columns = {"Chance first": table["first"]} if avoid else {}
+    columns |= {"Chance": table["chance"]} if given else {}
+    columns[f"Mean {plural(model.chain.unit)}{given}"] = table["mean given arrival"]
+    frame = side_by_side(columns | {f"Variance{given}": table["variance"]})
     return frame.mask(frame == np.inf) if given else frame  # It never arrives from there.
 
 

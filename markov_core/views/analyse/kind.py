@@ -2,17 +2,18 @@
 
 import pandas as pd
 
-from markov_core.chain.analysis.classes import CommunicatingClass
+from markov_core.chain.analysis.classes import CommunicatingClass, components
 from markov_core.chain.analysis.reversibility import flow_pairs
 from markov_core.chain.finite_chain import FiniteChain
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
-from markov_core.errors import MarkovError, counted
+from markov_core.errors import MarkovError, counted, quoted
 from markov_core.plots.style import state_colour
-from markov_core.views.analyse.common import Solved, calls, matrix_table, when_asked
+from markov_core.probabilities import format_number
+from markov_core.views.analyse.solution import Solution, calls, matrix_table, when_asked
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Later, Table
-from markov_core.views.phrases import names, number, spoken, start_words
+from markov_core.views.phrases import names, number, start_words
 from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 _MOST_FLOWS = 200
@@ -31,7 +32,7 @@ def answer(model: ChainModel, settings: KindSettings) -> Answer:
         "Closed classes": len(closed),
         "Transient states": len(chain) - sum(len(found.states) for found in closed),
     }
-    facts: list[Later | Text] = [Later(lambda: [_balance(chain, classes)])]
+    facts: list[Later | Text] = [Later(lambda: [reversibility(chain)])]
     if not chain.is_continuous:
         numbers["Period"] = chain.period()
         try:
@@ -76,8 +77,8 @@ def _verdict(chain: FiniteChain, closed: _Classes, numbers: dict[str, float]) ->
         return Sentence(said, names(chain.absorbing_states(), "or"), transient)
     return Sentence(
         "It is **reducible**: it has {} communicating classes, {} of them closed, and {}.",
-        f"{numbers['Communicating classes']:,}",
-        f"{len(closed):,}",
+        numbers["Communicating classes"],
+        len(closed),
         transient,
     )
 
@@ -95,19 +96,17 @@ def _class_table(chain: FiniteChain, classes: _Classes) -> pd.DataFrame:
     return table.drop(columns="Period") if chain.is_continuous else table
 
 
-def _balance(chain: FiniteChain, classes: _Classes) -> Text:
-    if broken := chain.imbalance():
+def reversibility(chain: FiniteChain) -> Text:
+    """Whether detailed balance holds, and if not, a pair of states that breaks it."""
+    if pair := chain.imbalance():
+        close = format_number(pair.forward, 3) == format_number(pair.backward, 3)
         return Text(
-            "It is **not reversible**: in the long run {} moves per {} go from {} to {}, but {} "
-            "go back.",
-            number(broken.forward),
-            chain.unit,
-            spoken(broken.source),
-            spoken(broken.target),
-            number(broken.backward),
+            "The chain is **not reversible**: the long-run flow from {} to {} is {}, and back {}.",
+            *map(quoted, (pair.source, pair.target)),
+            *(format_number(flow, 12 if close else 3) for flow in (pair.forward, pair.backward)),
         )
-    if all(found.recurrent for found in classes):
-        return Text("It is **reversible**: in the long run each pair of states swaps equal flows.")
+    if components(chain).recurrent.all():
+        return Text("The chain **is reversible**: each long-run flow equals the flow back.")
     return Text(
         "It is **reversible once settled**: detailed balance holds in each closed class, and "
         "nothing flows through the transient states in the long run."
@@ -116,7 +115,7 @@ def _balance(chain: FiniteChain, classes: _Classes) -> Text:
 
 def _working(model: ChainModel) -> Blocks:
     chain = model.chain
-    form = Solved(chain, lambda exact: chain.canonical_form(exact=exact))
+    form = Solution(chain, chain.canonical_form)
     reaches: Blocks = [
         Heading("Which state reaches which"),
         Table(chain.reachability, "Whether the row's state reaches the column's", ""),

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from operator import itemgetter
 from typing import Self
 
 import numpy as np
@@ -12,15 +11,14 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings, State
 from markov_core.linalg.extended_float import TOO_LARGE
 from markov_core.plots.chain.questions import passage_chart
-from markov_core.views.analyse.common import (
+from markov_core.views.analyse.equations import of
+from markov_core.views.analyse.solution import (
     MOST_INSTANT_STATES,
-    Solved,
+    Solution,
     calls,
-    duration,
     side_by_side,
     when_asked,
 )
-from markov_core.views.analyse.equations import of
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Table, aligned
 from markov_core.views.host import remember
@@ -47,29 +45,27 @@ class PassageSettings(Settings, key="analyse.passage"):
     """The one that the sentence is about; by default the first."""
 
     def explicit(self, model: ChainModel) -> Self:
-        """With this chain's defaults written in, so that another is asked the same question."""
         return replace(self, state=self.state or model.chain.states[0])
 
 
 def answer(model: ChainModel, settings: PassageSettings) -> Answer:
     chain, state = model.chain, settings.state or model.chain.states[0]
     chain.position(state)
-    returns = Solved(chain, lambda exact: chain.return_times(exact=exact))
-    spells = Solved(chain, lambda exact: chain.spell_lengths(exact=exact))
+    returns, spells = Solution(chain, chain.return_times), Solution(chain, chain.spell_lengths)
     numbers = {"Return time": returns.floats[state], "Spell length": spells.floats[state]}
     remarks: Blocks = ()
     if chain.is_irreducible() and len(chain) <= MOST_INSTANT_STATES:
         numbers["Kemeny's constant"], remarks = _kemeny(chain)
-    table = Table(
-        lambda: side_by_side(returns.columns("Return time"), spells.columns("Spell length")),
-        "The mean return time and spell of each state",
-    )
+    times = partial(side_by_side, {"Return time": returns, "Spell length": spells})
     return Answer(
-        _verdict(chain, state, returns, spells),
+        _verdict(chain, spoken(state), returns[state], spells[state]),
         numbers,
         remarks,
         picture=[when_asked(chain, _ALL_PAIRS, lambda: _map(chain))],
-        beside=[*formulas(model, settings, lambda general: _in_letters(general, state)), table],
+        beside=[
+            *formulas(model, settings, lambda general: _in_letters(general, state)),
+            Table(times, "The mean return time and spell of each state"),
+        ],
         working=lambda: _working(chain),
         python=calls("return_times()", "spell_lengths()", "passage_times()"),
     )
@@ -84,41 +80,34 @@ def _in_letters(chain: FiniteChain, state: str) -> Lines:
     }
 
 
-def _verdict(chain: FiniteChain, state: str, returns: Solved, spells: Solved) -> Sentence:
-    back, stay = (
-        Text("**{}**{}", duration(chain, times.floats[state]), times.beside(itemgetter(state)))
-        for times in (returns, spells)
-    )
-    if spells.floats[state] == np.inf:
-        return Sentence("Once in {}, it **stays for ever**.", spoken(state))
-    if returns.floats[state] == np.inf:
+def _verdict(chain: FiniteChain, state: str, back: Solution, spell: Solution) -> Sentence:
+    if spell.floats == np.inf:
+        return Sentence("Once in {}, it **stays for ever**.", state)
+    if back.floats == np.inf:
         said = "A spell in {} lasts {} on average, and it **may never return**."
-        return Sentence(said, spoken(state), stay)
+        return Sentence(said, state, spell.bold())
     said = "It {} {} once every {} on average, and a spell there lasts {}."
-    return Sentence(said, "enters" if chain.is_continuous else "is in", spoken(state), back, stay)
+    return Sentence(
+        said, "enters" if chain.is_continuous else "is in", state, back.bold(), spell.bold()
+    )
 
 
 def _kemeny(chain: FiniteChain) -> tuple[float, Blocks]:
-    constant = Solved(chain, lambda exact: chain.kemeny_constant(exact=exact))
+    constant = Solution(chain, chain.kemeny_constant)
     said = (
-        "Kemeny's constant is **{}**{}: the mean time, from any start, to a state drawn from the "
+        "Kemeny's constant is {}: the mean time, from any start, to a state drawn from the "
         "stationary distribution, counting 0 if already there."
     )
-    return constant.floats, [Text(said, duration(chain, constant.floats), constant.beside())]
+    return constant.floats, [Text(said, constant.bold())]
 
 
-def _passage_times(chain: FiniteChain) -> Solved:
-    return remember(
-        "passage times", chain, lambda: Solved(chain, lambda e: chain.passage_times(exact=e))
-    )
+def _passage_times(chain: FiniteChain) -> Solution:
+    return remember("passage times", chain, lambda: Solution(chain, chain.passage_times))
 
 
 def _map(chain: FiniteChain) -> Blocks:
     times = _passage_times(chain).floats
-    figure = Figure(
-        partial(passage_chart, times),
-        "The mean time from each state to each other",
-    )
+    figure = Figure(partial(passage_chart, times), "The mean time from each state to each other")
     note = Note(
         "The mean time to first arrive, with return times on the diagonal.{}",
         " An unshaded cell is infinite, or over 1e308." * bool((times >= TOO_LARGE).any(axis=None)),

@@ -1,9 +1,11 @@
 """Any probability: an event at several steps, the law or mean of a step, or a hitting time."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -29,18 +31,19 @@ from markov_core.labels import label
 from markov_core.numerics import top_k
 from markov_core.plots.chain.analysis import state_bars, step_curve
 from markov_core.views.analyse import probability_working as working
-from markov_core.views.analyse.common import Solved, when_asked
+from markov_core.views.analyse.solution import Solution, when_asked
 from markov_core.views.answer import Answer
-from markov_core.views.blocks import Blocks, Figure, Later, Table
+from markov_core.views.blocks import Blocks, Figure, Table
 from markov_core.views.letters.formulas import Lines, by_state, formulas
 from markov_core.views.phrases import number, numbers_by_state, spoken, start_words
-from markov_core.views.sentences import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text, joined
 
 _ORDERED = re.compile(r"[Xx][^\s=<>≤≥]*\s*(?!<>)[<>≤≥]|[<≤]=?\s*[Xx]")
 _WHOLE = re.compile(r"-?\d+")
 _DIGITS = 6
 _MOST_NAMED = 4
 _CURVE_POINTS = 25
+_precisely = partial(number, digits=_DIGITS)
 
 
 class ProbabilitySettings(Settings, key="analyse.probability"):
@@ -60,7 +63,6 @@ class ProbabilitySettings(Settings, key="analyse.probability"):
         return parse_question(chain, self.text_of(model), targets)
 
     def explicit(self, model: ChainModel) -> Self:
-        """With this chain's defaults written in, so that another is asked the same question."""
         if _ORDERED.search(self.text):
             return self  # Spelling it out would list only this chain's states.
         return replace(self, text=spell_question(self.question(model)))
@@ -86,15 +88,11 @@ def answer(model: ChainModel, settings: ProbabilitySettings) -> Answer:
         start, origin = None, ""
     view = _probability if asked.kind == "probability" else _law
     code = f"print(chain.ask({spell_question(asked)!r}{', start' * bool(start)}))"
-    beside = (
-        []
-        if model.chain.is_continuous
-        else formulas(model, (asked, start), lambda general: _in_letters(general, asked, start))
-    )
+    in_letters = formulas(model, (asked, start), lambda general: _in_letters(general, asked, start))
     # Spelled out, X3 > 2 would be a long list of states.
     spelled = settings.text.strip() if _ORDERED.search(settings.text) else spell_question(asked)
     shown = view(model, asked, start, origin, spelled)
-    return replace(shown, python=[code], beside=[*beside, *shown.beside])
+    return replace(shown, python=[code], beside=() if model.chain.is_continuous else in_letters)
 
 
 def _in_letters(chain: Any, asked: Question, start: Start | None) -> Lines:
@@ -112,7 +110,7 @@ def _probability(
     model: ChainModel, asked: Question, start: Start | None, origin: str, spelled: str
 ) -> Answer:
     chain = model.chain
-    found = Solved(chain, lambda exact: questions.event_probability(chain, asked, start, exact))
+    found = Solution(chain, questions.event_probability, chain, asked, start)
     last = max(asked.terms, key=lambda term: term.step)
 
     def picture() -> Blocks:
@@ -121,15 +119,10 @@ def _probability(
         law = Question("law", (), asked.given, last.step)
         return _bars(model, law, questions.step_law(chain, law, start, False))
 
+    value = found.map(attrgetter("value"))
     return Answer(
-        Sentence(
-            "{}{} = **{}**{}.",
-            origin,
-            spelled,
-            number(found.floats.value, _DIGITS),
-            found.beside(lambda conditional: conditional.value),
-        ),
-        {"Probability": float(found.floats.value)},
+        Sentence("{}{} = {}.", origin, spelled, value.bold(_precisely)),
+        {"Probability": float(value.floats)},
         picture=[when_asked(chain, "the picture", picture)],
         working=lambda: working.of_event(model, asked, start, found.best),
     )
@@ -139,47 +132,31 @@ def _law(
     model: ChainModel, asked: Question, start: Start | None, origin: str, spelled: str
 ) -> Answer:
     chain = model.chain
-    law = Solved(
-        chain, lambda exact: pd.Series(questions.step_law(chain, asked, start, exact), chain.index)
-    )
-    shares = law.floats.to_numpy()
-    numbers = numbers_by_state("Chance of {}", chain.states, shares)
+    shares = Solution(chain, questions.step_law, chain, asked, start)
+    law = shares.map(lambda values: pd.Series(values, chain.index))
     if asked.kind == "mean":
-        mean, variance = (
-            Text(
-                "**{}**{}",
-                number(value, _DIGITS),
-                law.beside(lambda best, at=at: questions.moments(chain, best.to_numpy())[at]),  # type: ignore[misc]
-            )
-            for at, value in enumerate(questions.moments(chain, shares))
-        )
-        numbers = dict(zip(("Mean", "Variance"), questions.moments(chain, shares), strict=True))
+        moments = shares.map(partial(questions.moments, chain))
+        numbers = dict(zip(("Mean", "Variance"), moments.floats, strict=True))
+        mean, variance = (moments[at].bold(_precisely) for at in (0, 1))
         sentence = Sentence("{}{} = {}, and the variance is {}.", origin, spelled, mean, variance)
     else:
-        sentence = Sentence("{}{}.", origin, _law_in_words(model, asked, law))
+        numbers = numbers_by_state("Chance of {}", chain.states, shares.floats)
+        sentence = Sentence("{}{}.", origin, _law_in_words(chain.states, asked, shares))
+    table = Table(lambda: law.columns("Probability"), "The law of the step", digits=_DIGITS)
     return Answer(
         sentence,
         numbers,
-        picture=[
-            *_bars(model, asked, shares, 290),
-            Table(lambda: law.columns("Probability"), "The law of the step", digits=_DIGITS),
-        ],
-        working=lambda: [Later(lambda: working.of_law(model, asked, start, law.best))],
+        picture=[*_bars(model, asked, shares.floats, 290), table],
+        working=lambda: working.of_law(model, asked, start, law.best),
     )
 
 
-def _law_in_words(model: ChainModel, asked: Question, law: Solved) -> Text:
-    shares, states = law.floats.to_numpy(), model.chain.states
-
-    def part(at: int) -> Text:
-        exact = law.beside(lambda best: best.iloc[at])
-        return Text("{} with **{}**{}", spoken(states[at]), number(shares[at]), exact)
-
-    parts = [part(at) for at in top_k(shares, _MOST_NAMED) if shares[at]]
-    rest = ", and otherwise elsewhere" * (int(np.count_nonzero(shares)) > len(parts))
+def _law_in_words(states: Sequence[str], asked: Question, shares: Solution) -> Text:
+    likeliest = [at for at in top_k(shares.floats, _MOST_NAMED) if shares.floats[at]]
+    parts = [Text("{} with {}", spoken(states[at]), shares[at].bold(number)) for at in likeliest]
+    rest = ", and otherwise elsewhere" * (int(np.count_nonzero(shares.floats)) > len(parts))
     given = f", given {', '.join(map(spell_term, asked.given))}," * bool(asked.given)
-    listed = Text(", ".join(["{}"] * len(parts)), *parts)
-    return Text("X{}{} is {}{}", label(asked.step), given, listed, rest)
+    return Text("X{}{} is {}{}", label(asked.step), given, joined(parts), rest)
 
 
 def _bars(model: ChainModel, asked: Question, shares: Any, height: int = 370) -> Blocks:
@@ -190,16 +167,12 @@ def _bars(model: ChainModel, asked: Question, shares: Any, height: int = 370) ->
 
 def _arrivals(model: ChainModel, asked: Question, time: Time, start: Start | None) -> Blocks:
     chain = model.chain
-    steps = np.linspace(
-        0, float(max(2 * time.step, 0 if chain.is_continuous else 10)) or 1, _CURVE_POINTS
-    )
-    steps = steps if chain.is_continuous else np.unique(steps.round())
-    chances = [
-        questions.event_probability(
-            chain, asked._replace(terms=(Time(time.states, "≤", step),)), start, False
-        ).value
-        for step in (steps.tolist() if chain.is_continuous else map(int, steps))
-    ]
+    if chain.is_continuous:
+        steps = np.linspace(0, float(2 * time.step) or 1, _CURVE_POINTS).tolist()
+    else:
+        steps = sorted(set(map(round, np.linspace(0, max(2 * time.step, 10), _CURVE_POINTS))))
+    events = (asked._replace(terms=(Time(time.states, "≤", step),)) for step in steps)
+    chances = [questions.event_probability(chain, event, start, False).value for event in events]
     curve = pd.Series(chances, pd.Index(steps, name="time" if chain.is_continuous else "step"))
     title = f"Chance of having arrived{', given the condition' * bool(asked.given)}"
     figure = Figure(

@@ -12,8 +12,8 @@ from markov_core.document.chain_model import ChainModel, Start
 from markov_core.files.export.latex_names import latex_text
 from markov_core.labels import label
 from markov_core.linalg.matrices import is_exact
-from markov_core.views.analyse.common import MOST_EXACT_STATES, Solved, matrix_table
 from markov_core.views.analyse.equations import of, tex
+from markov_core.views.analyse.solution import MOST_EXACT_STATES, Solution, matrix_table
 from markov_core.views.blocks import Block, Blocks, Columns, Formula, Table, aligned
 from markov_core.views.sentences import Heading, Note, Text
 
@@ -67,16 +67,11 @@ def _product(model: ChainModel, terms: tuple[Term, ...], factors: dict[Step, Any
 def _by_first_arrivals(model: ChainModel, time: Time, start: Start | None) -> Blocks:
     """The events T = 0, T = 1 and so on are disjoint, so their chances add up."""
 
-    def chances(exact: bool) -> list[Any]:
-        return [
-            questions.event_probability(
-                model.chain, Question("probability", (term,)), start, exact
-            ).value
-            for term in firsts
-        ]
-
-    firsts = [Time(time.states, "=", step) for step in range(time.step + 1)]
-    values = Solved(model.chain, chances).best
+    chain, firsts = model.chain, [Time(time.states, "=", step) for step in range(time.step + 1)]
+    events = (Question("probability", (term,)) for term in firsts)
+    values = [
+        Solution(chain, questions.event_probability, chain, one, start).best.value for one in events
+    ]
     lines = [
         f"{_chance([term])} &= {tex(value)}" for term, value in zip(firsts, values, strict=True)
     ]
@@ -132,7 +127,7 @@ def of_law(model: ChainModel, asked: Question, start: Start | None, law: Any) ->
         matrix = f"P_{{{step}}}" if chain.is_continuous else f"P^{{{step}}}"
         blocks.append(Formula(rf"P(X_{{{step}}} = j) = \sum_i P(X_0 = i)\, {matrix}(i, j)"))
         if len(chain) <= MOST_EXACT_STATES and not chain.is_continuous:
-            power = Solved(chain, lambda exact: model.discrete.power(asked.step, exact=exact))
+            power = Solution(chain, model.discrete.power, asked.step)
             table = matrix_table(model, lambda: power.best, "A power of the matrix")
             blocks += [Heading("P to the power {}", step), table]
     if asked.kind == "mean" and len(chain) <= MOST_EXACT_STATES:

@@ -57,10 +57,8 @@ class RewardColumn:
             if text.strip()
         }
         if self.otherwise.strip():
-            place, rest = (
-                f"{ELSEWHERE} of {self.name}",
-                [s for s in model.chain.states if s not in states],
-            )
+            place = f"{ELSEWHERE} of {self.name}"
+            rest = [state for state in model.chain.states if state not in states]
             states |= in_each_state(model, _plain(self.otherwise, place), place, letters, rest)
         moves = {
             (source, target): _amount(

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from operator import itemgetter
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -15,13 +14,13 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.document.chain_model import ChainModel, Start
 from markov_core.document.settings import Settings, State
 from markov_core.plots.chain.questions import pattern_chart
-from markov_core.views.analyse.common import Solved, calls, duration
 from markov_core.views.analyse.equations import of, tex
+from markov_core.views.analyse.solution import Solution, calls
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Diagram, Figure, Table, aligned
 from markov_core.views.letters.formulas import formulas
-from markov_core.views.phrases import chance, start_words
-from markov_core.views.sentences import Note, Sentence
+from markov_core.views.phrases import chance, duration, start_words
+from markov_core.views.sentences import Note, Sentence, Text
 
 _SHARE, _WAIT = "Long-run share of windows", "Mean symbols until complete"
 _MOST_SPELLED = 8
@@ -43,7 +42,6 @@ class RunSettings(Settings, key="analyse.runs"):
         return model.start if self.from_start or not model.chain.is_irreducible() else None
 
     def explicit(self, model: ChainModel) -> Self:
-        """With this chain's defaults written in, so that another is asked the same question."""
         return replace(
             self, pattern=tuple(self.pattern_of(model)), from_start=bool(self.start_of(model))
         )
@@ -75,19 +73,15 @@ def answer(model: ChainModel, settings: RunSettings) -> Answer:
         last = pd.DataFrame({"Value": once}, [f"At least once in {settings.length:,} symbols"])
         return pd.concat([solved.columns("Value"), last])
 
-    solved, rival, first = Solved(chain, readings), list(settings.rival), ", start" * bool(start)
+    solved, rival, first = Solution(chain, readings), list(settings.rival), ", start" * bool(start)
     once = chain.pattern_within(pattern, settings.length, start)
     odds, race = _race(chain, pattern, rival, start) if rival else ({}, [])
+    curve = partial(pattern_chart, chain, pattern, settings.length, start)
     return Answer(
         _verdict(chain, _spelled(pattern), solved, start),
         odds | solved.floats.to_dict() | {"Chance of at least once": once},
         race,
-        picture=[
-            Figure(
-                partial(pattern_chart, chain, pattern, settings.length, start),
-                "The chance of seeing the run, by the number of symbols",
-            )
-        ],
+        picture=[Figure(curve, "The chance of seeing the run, by the number of symbols")],
         beside=[
             *formulas(model, (settings, pattern, start), in_letters),
             Table(table, "Each reading of the run's likelihood", "Reading"),
@@ -107,29 +101,27 @@ def _spelled(pattern: list[str]) -> str:
     return " → ".join([*pattern[: _MOST_SPELLED - 2], "…", pattern[-1]] if long else pattern)
 
 
-def _verdict(chain: MarkovChain, spelled: str, solved: Solved, start: Start | None) -> Sentence:
-    share = spelled, chance(solved.floats[_SHARE], 5), solved.beside(itemgetter(_SHARE))
+def _verdict(chain: MarkovChain, spelled: str, solved: Solution, start: Start | None) -> Sentence:
+    wait = Text("it may never come, so the mean wait is **infinite**")
+    if solved.floats[_WAIT] < np.inf:
+        symbols = solved[_WAIT].bold(partial(duration, chain.with_unit("symbol")))
+        wait = Text("it is first complete after {} on average", symbols)
+    share = solved[_SHARE].bold(partial(chance, digits=5))
     origin = "a stationary start" if start is None else start_words(start)
-    opening = "In the long run {} fills **{}**{} of windows, overlaps included. From {} "
-    if solved.floats[_WAIT] == np.inf:
-        said = opening + "it may never come, so the mean wait is **infinite**."
-        return Sentence(said, *share, origin)
-    wait = duration(chain.with_unit("symbol"), solved.floats[_WAIT])
-    said = opening + "it is first complete after **{}**{} on average."
-    return Sentence(said, *share, origin, wait, solved.beside(itemgetter(_WAIT)))
+    said = "In the long run {} fills {} of windows, overlaps included. From {} {}."
+    return Sentence(said, spelled, share, origin, wait)
 
 
 def _race(
     chain: MarkovChain, pattern: list[str], rival: list[str], start: Start | None
 ) -> tuple[dict[str, float], Blocks]:
-    race = Solved(chain, lambda exact: chain.pattern_race(pattern, rival, start, exact=exact))
+    race = Solution(chain, chain.pattern_race, pattern, rival, start)
     odds = race.floats
     others = (("together", "They end together"), ("neither", "Neither ever comes"))
     said = Sentence(
-        "It comes before {} with probability **{}**{}, and after it with {}.{}",
+        "It comes before {} with probability {}, and after it with {}.{}",
         _spelled(rival),
-        chance(odds["pattern"]),
-        race.beside(itemgetter("pattern")),
+        race["pattern"].bold(chance),
         chance(odds["rival"]),
         "".join(f" {words} with {chance(odds[end])}." for end, words in others if odds[end]),
     )
@@ -141,7 +133,7 @@ def _working(chain: MarkovChain, pattern: list[str], start: Start | None) -> Blo
         moves = (chain.pattern_given_first(pair, exact=exact) for pair in pairwise(pattern))
         return [chain.limit(start, exact=exact)[pattern[0]], *moves]
 
-    values = Solved(chain, factors).best
+    values = Solution(chain, factors).best
     terms = [of(r"\pi", pattern[0]), *(of("P", *pair) for pair in pairwise(pattern))]
     lines = [
         r"\text{share of windows} &= " + r"\, ".join(terms),

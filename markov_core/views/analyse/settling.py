@@ -16,14 +16,8 @@ from markov_core.document.chain_model import ChainModel
 from markov_core.document.settings import Settings
 from markov_core.errors import MarkovError
 from markov_core.plots.chain.analysis import state_bars
-from markov_core.views.analyse.common import (
-    MOST_EXACT_STATES,
-    Solved,
-    calls,
-    matrix_table,
-    side_by_side,
-)
 from markov_core.views.analyse.equations import tex, written_out
+from markov_core.views.analyse.solution import MOST_EXACT_STATES, Solution, calls, matrix_table
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import (
     MAX_TABLE_COLUMNS,
@@ -35,9 +29,9 @@ from markov_core.views.blocks import (
     Table,
     aligned,
 )
-from markov_core.views.letters.formulas import by_state, formulas
+from markov_core.views.letters.formulas import Lines, by_state, formulas
 from markov_core.views.phrases import number, numbers_by_state, shares_in, start_words
-from markov_core.views.sentences import Heading, Note, Sentence, Text
+from markov_core.views.sentences import Heading, Note, Sentence, Text, joined
 
 _MOST_AVERAGED_STATES = 10_000
 
@@ -49,52 +43,43 @@ class SettlingSettings(Settings, key="analyse.settling", viewing=("power",)):
 
 def answer(model: ChainModel, settings: SettlingSettings) -> Answer:
     chain, closed = model.chain, len(closed_names(model.chain))
-    limit = Solved(chain, lambda exact: chain.limit(model.start, exact=exact))
-    shares, remarks = limit.floats.to_numpy(), _why(model, closed)
-    numbers = numbers_by_state("Long-run share of {}", chain.states, shares)
+    limit = Solution(chain, chain.limit, model.start)
+    law, remarks = limit.map(pd.Series.to_numpy), _why(model, closed)
+    numbers = numbers_by_state("Long-run share of {}", chain.states, law.floats)
     if len(chain) <= _MOST_AVERAGED_STATES:
         with suppress(MarkovError):  # The states are not numbers.
-            numbers["Long-run mean state"] = mean = moments(chain, shares)[0]
-            exact = limit.beside(lambda law: moments(chain, law.to_numpy())[0])
-            remarks.append(Text("The mean state is **{}**{}.", number(mean), exact))
-    spends = shares_in(chain.states, shares, 3, lambda at: limit.beside(lambda law: law.iloc[at]))
-    said = "From {1}, in the long run it can expect to spend its time {0}."
-    figure = Figure(
-        partial(state_bars, chain.states, shares, "Long-run share of time"),
-        "Bars of the long-run share of each state",
-    )
+            mean = law.map(partial(moments, chain))[0]
+            numbers["Long-run mean state"] = mean.floats
+            remarks.append(Text("The mean state is {}.", mean.bold(number)))
+
+    def table() -> pd.DataFrame:
+        columns = [limit.columns("Long-run share")]
+        if 1 < closed < MAX_TABLE_COLUMNS:
+            each_class = Solution(chain, chain.stationary_distributions).best
+            columns.append(each_class.T.add_prefix("Stationary: class of "))
+        return pd.concat(columns, axis="columns")
+
+    def in_letters(general: FiniteChain) -> Lines:
+        return by_state(r"\pi", general.limit(model.start, exact=True))
+
+    spends = shares_in(chain.states, law.floats, 3, law.__getitem__)
+    sentence = Sentence("In the long run it spends its time {}.", spends)
+    if closed > 1:
+        said = "From {}, in the long run it can expect to spend its time {}."
+        sentence = Sentence(said, start_words(model.start), spends)
+    bars = partial(state_bars, chain.states, law.floats, "Long-run share of time")
     return Answer(
-        Sentence(
-            said if closed > 1 else "In the long run it spends its time {0}.",
-            spends,
-            start_words(model.start),
-        ),
+        sentence,
         numbers,
-        [Text(" ".join(["{}"] * len(remarks)), *remarks)],
-        picture=[figure],
+        [joined(remarks, " ")],
+        picture=[Figure(bars, "Bars of the long-run share of each state")],
         beside=[
-            *formulas(
-                model,
-                (settings.key, model.start),
-                lambda general: by_state(r"\pi", general.limit(model.start, exact=True)),
-            ),
-            Table(lambda: _table(chain, limit, closed), "The long-run share of each state"),
+            *formulas(model, (settings.key, model.start), in_letters),
+            Table(table, "The long-run share of each state"),
         ],
         working=lambda: _working(model, settings.power),
         python=calls("stationary_distributions()", "limit(start)"),
     )
-
-
-def _stationary(chain: FiniteChain) -> pd.DataFrame:
-    rows: pd.DataFrame = Solved(chain, lambda e: chain.stationary_distributions(exact=e)).best
-    return rows
-
-
-def _table(chain: FiniteChain, limit: Solved, closed: int) -> pd.DataFrame:
-    shares = limit.columns("Long-run share")
-    if not 1 < closed < MAX_TABLE_COLUMNS:
-        return shares
-    return side_by_side(shares, _stationary(chain).T.add_prefix("Stationary: class of "))
 
 
 def _why(model: ChainModel, closed: int) -> list[Text]:
@@ -106,16 +91,16 @@ def _why(model: ChainModel, closed: int) -> list[Text]:
             "There is **no single limit**: each of the {} closed classes has its own stationary "
             "distribution, and the start decides how they are mixed."
         )
-        said.append(Text(several, f"{closed:,}"))
+        said.append(Text(several, closed))
     if (period := period_from(chain, chain.start_vector(model.start))) > 1:
         cycles = (
             "From {} the distribution **does not settle**: it goes round a cycle of {} steps for "
             "ever. These shares are its average, and a step leaves them unchanged."
         )
-        said.append(Text(cycles, start_words(model.start), f"{period:,}"))
+        said.append(Text(cycles, start_words(model.start), period))
     elif closed == 1:
         evenly = "The chain has period {}, but this start is so evenly spread that it settles."
-        said.append(Text(evenly, f"{chain.period():,}"))
+        said.append(Text(evenly, chain.period()))
     return said
 
 
@@ -124,11 +109,9 @@ def _working(model: ChainModel, power: int) -> Blocks:
     if len(chain) > MOST_EXACT_STATES:
         return [Note("The working is shown for chains of up to {} states.", MOST_EXACT_STATES)]
     tendency = "All tend to the same one." if chain.converges() else "Compare it with the next."
+    title = "After a long time: P({})" if chain.is_continuous else "As a high power: P to the {}"
     powers: Blocks = [
-        Heading(
-            "After a long time: P({})" if chain.is_continuous else "As a high power: P to the {}",
-            f"{power:,}",
-        ),
+        Heading(title, power),
         matrix_table(model, lambda: chain.power(power), "A power of the matrix"),
         Note("Each {} is the distribution after that long. {}", model.line, tendency),
     ]
@@ -141,7 +124,7 @@ def _working(model: ChainModel, power: int) -> Blocks:
 
 
 def _normalised(chain: FiniteChain) -> Blocks:
-    rows, blocks = _stationary(chain), list[Block | Text]()
+    rows, blocks = Solution(chain, chain.stationary_distributions).best, list[Block | Text]()
     for first, shares in rows.iterrows():
         vector = eigenvector(shares.to_numpy())
         listed, divided = (r",\; ".join(map(tex, each)) for each in (vector, shares))

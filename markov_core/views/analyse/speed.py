@@ -15,11 +15,11 @@ from markov_core.document.settings import Settings
 from markov_core.linalg.matrices import check_states
 from markov_core.plots.chain.questions import Chain, eigenvalue_chart, mixing_chart
 from markov_core.probabilities import format_number
-from markov_core.views.analyse.common import MOST_INSTANT_STATES, calls, duration, when_asked
 from markov_core.views.analyse.equations import tex
+from markov_core.views.analyse.solution import MOST_INSTANT_STATES, calls, when_asked
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Table, aligned
-from markov_core.views.phrases import number
+from markov_core.views.phrases import duration, number
 from markov_core.views.sentences import Heading, Note, Sentence, Text
 
 
@@ -85,7 +85,7 @@ def _verdict(chain: Chain, time: float | None, distance: float) -> tuple[Sentenc
     if (closed := len(closed_names(chain))) > 1:
         said = "It **never forgets its start**, because it has {} closed classes."
         why = "Each gives an eigenvalue {}, so the spectral gap is 0 and there is no mixing time."
-        return Sentence(said, f"{closed:,}"), Text(why, 0 if chain.is_continuous else 1)
+        return Sentence(said, closed), Text(why, 0 if chain.is_continuous else 1)
     why = "{} eigenvalues lie on the circle, so the gap is 0 and there is no mixing time."
     period = chain.period()
     return Sentence("It **never settles**, because it has period {}.", period), Text(why, period)

@@ -12,26 +12,26 @@ from markov_core.chain.analysis.rewards import step_rewards
 from markov_core.chain.transitions import start_distribution
 from markov_core.document.chain_model import ChainModel
 from markov_core.document.letters import values_of
-from markov_core.errors import MarkovError, listing, quoted
+from markov_core.errors import MarkovError, quoted
 from markov_core.files.export.latex_names import latex_text
 from markov_core.labels import distinct_labels, label
 from markov_core.linalg.matrices import is_exact
 from markov_core.plots.chain.analysis import state_bars
 from markov_core.probabilities import format_cell
-from markov_core.views.analyse.common import Solved, amount, calls
 from markov_core.views.analyse.equations import Equations, of, tex, written_out
 from markov_core.views.analyse.rewards import ELSEWHERE, RewardColumn, WorthSettings
+from markov_core.views.analyse.solution import Solution, calls
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, Formula, Table
 from markov_core.views.letters.formulas import Lines, formulas
-from markov_core.views.phrases import start_words
-from markov_core.views.sentences import Heading, Note, Notice, Sentence, Text
+from markov_core.views.phrases import amount, start_words
+from markov_core.views.sentences import Heading, Note, Notice, Sentence, Text, joined
 
 TOTAL = "Total {}"
 """The name of a column's first number."""
 
 
-class _Valued:
+class _ExpectedRewards:
     """One column's total from each start, or why it has none, and its long-run rate."""
 
     def __init__(self, model: ChainModel, settings: WorthSettings, column: RewardColumn) -> None:
@@ -39,9 +39,7 @@ class _Valued:
         self.column, self.amounts = column, column.amounts(model, values_of(model.letters))
         states, moves, discount = self.amounts
         self.horizon = None if settings.endless else settings.horizon
-        self.rate = Solved(
-            chain, lambda exact: chain.long_run_reward(states, start, moves=moves, exact=exact)
-        )
+        self.rate = Solution(chain, partial(chain.long_run_reward, moves=moves), states, start)
         self.values, self.fault = None, ""
         try:
             self.values = chain.expected_rewards(
@@ -70,25 +68,23 @@ def answer(model: ChainModel, settings: WorthSettings) -> Answer:
     chain, columns = model.chain, settings.columns_of(model.chain)
     distinct_labels([column.name for column in columns], "reward column")
     _check_covered(model, settings)
-    every = [_Valued(model, settings, column) for column in columns]
+    every = [_ExpectedRewards(model, settings, column) for column in columns]
     summed = [one for one in every if not one.fault]
 
-    def named(one: _Valued) -> str:
+    def named(one: _ExpectedRewards) -> str:
         return f" in {one.column.name}" * (len(every) > 1)
 
-    rates = [
-        Text("**{}**{}{}", amount(one.rate.floats), one.rate.beside(), named(one)) for one in every
-    ]
+    rates = joined([Text("{}{}", one.rate.bold(amount), named(one)) for one in every], last=" and ")
     totals = [
         Text("**{}**{}, {}", amount(one.total), named(one), one.discounting(chain.unit))
         for one in summed
     ]
-    per_step = Sentence("In the long run it earns {} per {}.", _joined(rates), chain.unit)
+    per_step = Sentence("In the long run it earns {} per {}.", rates, chain.unit)
     in_all = Sentence(
         "From {}, {} it can expect to collect {}.",
         start_words(model.start),
         "in all" if settings.endless else f"in {chain.duration(settings.horizon, 10)}",
-        Text(", and ".join(["{}"] * len(totals)), *totals),
+        joined(totals, ", and "),
     )
     faults = [Notice("{}: {}", one.column.name, one.fault) for one in every if one.fault]
     frame = pd.DataFrame({TOTAL.format(one.column.name): one.values for one in summed})
@@ -139,10 +135,6 @@ def _in_letters(chain: Any, model: ChainModel, settings: WorthSettings) -> Lines
     return lines
 
 
-def _joined(parts: list[Text]) -> Text:
-    return Text(listing(["{}"] * len(parts), spell=str), *parts)
-
-
 def _bars(model: ChainModel, frame: pd.DataFrame) -> Blocks:
     def figure(name: str) -> Figure:
         values, title = frame[name].to_numpy(), f"{name}, by start"
@@ -153,7 +145,7 @@ def _bars(model: ChainModel, frame: pd.DataFrame) -> Blocks:
     return [Columns(figures[at : at + 2]) for at in range(0, len(figures), 2)]
 
 
-def _working(model: ChainModel, settings: WorthSettings, every: list[_Valued]) -> Blocks:
+def _working(model: ChainModel, settings: WorthSettings, every: list[_ExpectedRewards]) -> Blocks:
     chain, later = model.chain, "v" if settings.endless else "v'"
     if chain.is_continuous:
         return [
@@ -165,7 +157,7 @@ def _working(model: ChainModel, settings: WorthSettings, every: list[_Valued]) -
             ),
         ]
 
-    def written(one: _Valued) -> Blocks:
+    def written(one: _ExpectedRewards) -> Blocks:
         def lines(equations: Equations) -> Iterator[str]:
             states, moves, discount = one.amounts
             exact = is_exact(equations.entries)

@@ -75,7 +75,7 @@ def _one_step(model: ChainModel, shares: Floats, step: int, into: str | None) ->
         name = latex_text(chain.states[target])
         lines.append(rf"{name}\colon\quad & {_sum_of_products(chances, held, fractions)}")
     return [
-        Heading("From step {} to step {}", f"{step:,}", f"{step + 1:,}"),
+        Heading("From step {} to step {}", step, f"{step + 1:,}"),
         aligned(lines),
     ]
 

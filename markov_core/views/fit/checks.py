@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, counted, listing, quoted
@@ -20,12 +20,18 @@ from markov_core.views.fit.study import HEIGHT, Study, known
 from markov_core.views.host import progress
 from markov_core.views.sentences import Heading, Note, Sentence, Text
 
-_FINDINGS = {
-    "check_time": "Changes over time",
-    "check_subjects": "Subjects differ",
-    "check_groups": "Groups differ",
-}
+TIME, SUBJECTS, GROUPS = "Changes over time", "Subjects differ", "Groups differ"
 """Named numbers, 1 or 0, by which the page offers a next step."""
+_NUMBERS = {"check_time": TIME, "check_subjects": SUBJECTS, "check_groups": GROUPS}
+
+
+class _Doubt(NamedTuple):
+    """What one check asks, and what its rejection means."""
+
+    question: str
+    finding: str
+    check: Callable[[], Check]
+    number: str = ""
 
 
 def has_subjects(result: Fit) -> bool:
@@ -35,51 +41,40 @@ def has_subjects(result: Fit) -> bool:
 def summary(study: Study, view: FitView) -> Answer:
     result = study.fit
     along = "along a sequence" if result.data.times is None else "over time"
-    jobs: dict[str, tuple[str, str, Callable[[], Any]]] = {
-        "check_independence": ("Is there memory?", "", result.check_independence),
-        "check_order": ("How far back?", "", result.check_order),
-        "check_time": (f"Does it change {along}?", f"changes {along}", result.check_time),
-        "check_spells": (
-            "Are spells too long or short?",
-            "has spells that do not fit",
-            result.check_spells,
-        ),
-    }
+    doubts = [
+        _Doubt(f"Does it change {along}?", f"changes {along}", result.check_time, TIME),
+        _Doubt("Are spells too long or short?", "has spells that do not fit", result.check_spells),
+    ]
     if has_subjects(result):
-        jobs["check_subjects"] = (
-            "Do subjects differ?",
-            "differs between subjects",
-            result.check_subjects,
-        )
+        differs = "differs between subjects"
+        doubts.append(_Doubt("Do subjects differ?", differs, result.check_subjects, SUBJECTS))
     if study.attributes:
         by = study.attribute(view.by)
-        job: Callable[[], Any] = partial(result.check_groups, by)
-        jobs["check_groups"] = f"Do groups by {by} differ?", f"differs by {by}", job
-    found: dict[str, Any] = {}
+        check = partial(result.check_groups, by)
+        doubts.append(_Doubt(f"Do groups by {by} differ?", f"differs by {by}", check, GROUPS))
+    orders, found = result.check_order(), {}
     with progress("Checking") as report:
-        for name, (_, _, job) in jobs.items():
-            report(len(found) / len(jobs))
-            found[name] = job()
-    numbers = {"Order by BIC": found["check_order"].by_bic}
-    numbers |= {
-        _FINDINGS[name]: float(found[name].test.rejects) for name in _FINDINGS if name in found
-    }
-    doubts = ["has a longer memory"] * (found["check_order"].by_bic > result.order)
-    doubts += [doubt for name, (_, doubt, _) in jobs.items() if doubt and found[name].test.rejects]
-    sentence = Sentence("**No check speaks against** one chain of order {}.", result.order)
-    if all(found[name].test.thin for name, (_, doubt, _) in jobs.items() if doubt):
-        template = "The data are **too few to tell** whether one chain of order {} fits."
-        sentence = Sentence(template, result.order)
-    if doubts:
-        template = "One chain of order {} is **only an approximation**: the process {}."
-        sentence = Sentence(template, result.order, listing(doubts, spell=str))
-    entries = [[Heading("{}", jobs[name][0]), Text("{}", said)] for name, said in found.items()]
-    columns = [[block for entry in entries[side::2] for block in entry] for side in (0, 1)]
+        for at, doubt in enumerate(doubts):
+            report(at / len(doubts))
+            found[doubt] = doubt.check()
+    findings = ["has a longer memory"] * (orders.by_bic > result.order)
+    findings += [doubt.finding for doubt in doubts if found[doubt].test.rejects]
+    said = "**No check speaks against** one chain of order {}."
+    if findings:
+        said = "One chain of order {} is **only an approximation**: the process {}."
+    elif all(each.test.thin for each in found.values()):
+        said = "The data are **too few to tell** whether one chain of order {} fits."
+    verdicts = {"Is there memory?": result.check_independence(), "How far back?": orders}
+    verdicts |= {doubt.question: found[doubt] for doubt in doubts}
+    entries = [[Heading("{}", question), Text("{}", each)] for question, each in verdicts.items()]
+    numbers = {doubt.number: float(found[doubt].test.rejects) for doubt in doubts if doubt.number}
     return study.answer(
-        sentence,
+        Sentence(said, result.order, listing(findings, spell=str)),
         *(f"print(result.check_{name}())" for name in ("independence", "order", "time", "spells")),
-        numbers=numbers,
-        picture=[Columns(columns)],
+        numbers={"Order by BIC": orders.by_bic} | numbers,
+        picture=[
+            Columns([[block for entry in entries[side::2] for block in entry] for side in (0, 1)])
+        ],
     )
 
 
@@ -90,10 +85,7 @@ def _answer(study: Study, check: Check, call: str, figure: Figure, about: str) -
     return study.answer(
         Sentence("**{}**{}", check.verdict, str(check).removeprefix(check.verdict)),
         f"print(result.{call})",
-        numbers={
-            "p": test.p,
-            _FINDINGS.get(call.partition("(")[0], "Rejects"): float(test.rejects),
-        },
+        numbers={"p": test.p, _NUMBERS.get(call.partition("(")[0], "Rejects"): float(test.rejects)},
         picture=[figure],
         below=[Note("{}{}{}", about, small, unit)],
     )
@@ -111,13 +103,9 @@ def memory(study: Study, _: FitView) -> Answer:
 
 def time(study: Study, _: FitView) -> Answer:
     result = study.fit
-    whose = "The steps"
-    if not result.clustered or result.clusters.count < FEW_SUBJECTS:
-        whose = (
-            "Each subject's steps out of a state"
-            if result.clustered
-            else "The steps out of a state"
-        )
+    whose = "The steps" if result.clustered else "The steps out of a state"
+    if result.clustered and result.clusters.count < FEW_SUBJECTS:
+        whose = "Each subject's steps out of a state"
     clock = "place in the sequence" if result.data.times is None else "time"
     about = f"{whose} are split at their median {clock}."
     return _compared(study, result.check_time(), "check_time()", about)
@@ -173,10 +161,8 @@ def groups(study: Study, view: FitView) -> Answer:
     if len(among) == 1:
         raise MarkovError("Choose another group to compare it with.")
     many = f"The test covers all groups; the {SHOWN_GROUPS} largest are drawn."
-    check, call = (
-        study.fit.check_groups(by, among or None),
-        f"check_groups({by!r}, {among or None!r})",
-    )
+    check = study.fit.check_groups(by, among or None)
+    call = f"check_groups({by!r}, {among or None!r})"
     return _compared(study, check, call, many * (len(among or names) > SHOWN_GROUPS))
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from markov_core.errors import MarkovError, Undecided, counted, listing, quoted
+from markov_core.errors import MarkovError, Undecided, counted, quoted
 from markov_core.estimation.attribution import chosen_conversion
 from markov_core.estimation.fitting import Fit
 from markov_core.estimation.stops import EXIT
@@ -15,7 +15,7 @@ from markov_core.views.blocks import Figure
 from markov_core.views.fit.settings import FitView
 from markov_core.views.fit.study import HEIGHT, Study, known, shares_table, with_interval
 from markov_core.views.phrases import chance, numbers_by_state
-from markov_core.views.sentences import Note, Sentence, Text
+from markov_core.views.sentences import Note, Sentence, Text, joined
 
 _OFFERED_GOALS = 5
 _MOST_GROUPS_NAMED = 4
@@ -112,10 +112,8 @@ def attribution(study: Study, view: FitView) -> Answer:
 
 def by_group(study: Study, view: FitView) -> Answer:
     result, end, by = study.fit, conversion_of(study.fit, view), study.attribute(view.by)
-    table, python = (
-        result.conversion_by_group(by, end),
-        f"print(result.conversion_by_group({by!r}, {end!r}))",
-    )
+    table = result.conversion_by_group(by, end)
+    python = f"print(result.conversion_by_group({by!r}, {end!r}))"
     if (table["converted"] == table["sequences"]).all():
         return study.answer(Sentence("{}", _rate(result, end)), python)
     # The surest claims: a small group does not lead the sentence by luck.
@@ -130,7 +128,7 @@ def by_group(study: Study, view: FitView) -> Answer:
         "By {}, the chance of reaching {} is {}.{}{}",
         by,
         quoted(end),
-        Text(listing(["{}"] * len(each), spell=str), *each),
+        joined(each, last=" and "),
         f" That is the clearest gap among {len(table):,} groups." * (not few),
         " Their intervals overlap." * bool(overlap),
     )

@@ -91,20 +91,22 @@ def _led_by(verdict: Sentence, found: Answer) -> Answer:
 
 
 def attributes(study: Study, _: FitView) -> Answer:
-    tests, telling = study.group_tests, study.telling_attributes
+    tests, significant = study.group_tests, study.significant_attributes
     tried = counted(len(tests), "attribute")
     sentence = Sentence("Of {}, **none** shows a clear difference between its groups.", tried)
-    if telling:
+    if significant:
         sentence = Sentence(
             "Of {}, the chain differs most clearly by **{}**.{}",
             tried,
-            telling[0],
-            f" It also differs by {listing(telling[1:], 6, spell=str)}." if telling[1:] else "",
+            significant[0],
+            f" It also differs by {listing(significant[1:], 6, spell=str)}."
+            if significant[1:]
+            else "",
         )
     rows = {
         by: (
             len(study.groups(by)),
-            "differ" if by in telling else "too few to tell" if test.thin else "no clear sign",
+            "differ" if by in significant else "too few to tell" if test.thin else "no clear sign",
             test.figures,
         )
         for by, test in tests.items()
@@ -118,7 +120,7 @@ def attributes(study: Study, _: FitView) -> Answer:
         sentence,
         f"for by in {list(tests)!r}:",
         "    print(by, result.check_groups(by))",
-        numbers={"Attributes that matter": len(telling)},
+        numbers={"Attributes that matter": len(significant)},
         picture=[Table(lambda: table, "Whether the groups of each attribute differ", "Attribute")],
         below=[note],
     )

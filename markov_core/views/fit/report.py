@@ -83,10 +83,10 @@ def _contents(study: Study, view: FitView) -> Iterator[tuple[str, FitView]]:
     # Where every sequence must come to one and the same end, there is no conversion to speak of.
     journeys = ends_of(result) and (len(result.absorbing) > 1 or result.data.outcomes)
     chosen = [by for by in study.attributes if by == view.by]
-    telling = [*chosen, *(study.telling_attributes if testable else ())]
+    significant = [*chosen, *(study.significant_attributes if testable else ())]
     shared = [by for by in study.attributes if len(study.groups(by)) < len(result.data)]
-    attributes = list(dict.fromkeys([*telling, *shared]))[:_MOST_ATTRIBUTES]
-    compared = [by for by in attributes if by in telling or len(attributes) == 1]
+    attributes = list(dict.fromkeys([*significant, *shared]))[:_MOST_ATTRIBUTES]
+    compared = [by for by in attributes if by in significant or len(attributes) == 1]
     changes = testable and result.data.times is not None and result.check_time().test.rejects
     contents: list[tuple[str, ViewName, object, str | None]] = [
         ("The funnel", "funnel", journeys, None),

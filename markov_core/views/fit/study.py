@@ -107,7 +107,7 @@ class Study:
         return dict(sorted(tests.items(), key=lambda pair: pair[1].p))
 
     @property
-    def telling_attributes(self) -> list[str]:
+    def significant_attributes(self) -> list[str]:
         """Those whose groups differ, allowing for the number tried by Holm's method (1979)."""
         tests = self.group_tests
         clear = (test.p * (len(tests) - at) < LEVEL for at, test in enumerate(tests.values()))

@@ -33,17 +33,14 @@ def model_picture(model: HiddenMarkovModel, story: str, height: int) -> Blocks:
 
 
 def regimes_figure(
-    model: HiddenMarkovModel, evidence: Evidence, number: int, window: slice, height: int
+    model: HiddenMarkovModel, evidence: Evidence, number: int, window: slice
 ) -> Figure:
     hidden = evidence.hidden and sequence_at(evidence.hidden, number)
     true = _labels(hidden) if hidden and set(hidden.states) <= set(model.states) else None
-    return Figure(
-        lambda height: regime_chart(
-            model, evidence.observed, hidden=true, sequence=number, window=window, height=height
-        ),
-        "The series, shaded by its most likely hidden state",
-        height,
+    chart = partial(
+        regime_chart, model, evidence.observed, hidden=true, sequence=number, window=window
     )
+    return Figure(chart, "The series, shaded by its most likely hidden state", 290)
 
 
 def regimes_summary(model: HiddenMarkovModel, evidence: Evidence) -> Columns:

@@ -1,12 +1,12 @@
 """Decode: which states lay behind the observations, and what comes next."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 import pandas as pd
 
-from markov_core.document.chain_model import ChainModel
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import agreement, sequence_at
 from markov_core.hmm.trellis import MAX_TRELLIS_LENGTH, MAX_TRELLIS_STATES, trellis
@@ -16,7 +16,7 @@ from markov_core.probabilities import format_log, format_number, format_percent
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import MAX_TABLE_ROWS, Block, Blocks, Columns, Figure, Table
 from markov_core.views.hidden import blocks
-from markov_core.views.hidden.evidence import Evidence, model_python
+from markov_core.views.hidden.evidence import Evidence
 from markov_core.views.hidden.settings import DecodeSettings
 from markov_core.views.host import remember
 from markov_core.views.sentences import Note, Sentence, Text
@@ -73,28 +73,23 @@ def answer(
     picture: list[Block | Text] = [_figure(model, evidence, number, window, settings)]
     if (size := pooled_by(last - first + 1)) > 1 and model.symbols:
         pooled = "Each column pools {} positions: its commonest label and its mean."
-        picture.append(Note(pooled, f"{size:,}"))
+        picture.append(Note(pooled, size))
     below: Blocks = [] if model.symbols else [blocks.regimes_summary(model, evidence)]
     if settings.table == "forecast":
         tables = (states, "The states ahead"), (ahead, "The observations ahead")
         below = [Columns([[Table(frame.copy, alt, "Steps ahead")] for frame, alt in tables])]
     elif settings.table == "numbers":
         below = [_numbers(model, evidence, number, window)]
-    return Answer(
+    return evidence.answer(
+        model,
         _sentence(model, evidence, path, log, log_best),
-        numbers,
-        remarks,
-        picture,
+        "print(hmm.log_likelihood(observed), hmm.viterbi(observed).log_probability)",
+        "print(hmm.decode(observed))",
+        numbers=numbers,
+        remarks=remarks,
+        picture=picture,
         below=below,
-        python=[
-            *model_python(model),
-            *evidence.python,
-            "print(hmm.log_likelihood(observed), hmm.viterbi(observed).log_probability)",
-            "print(hmm.decode(observed))",
-        ],
-        model=ChainModel.of(model.chain, "The hidden states"),
         files=[blocks.results_file(model, evidence)],
-        provenance=evidence.provenance,
     )
 
 
@@ -133,20 +128,15 @@ def _figure(
     settings: DecodeSettings,
 ) -> Figure:
     if not model.symbols:
-        return blocks.regimes_figure(model, evidence, number, window, 290)
-    options: dict[str, Any] = {
+        return blocks.regimes_figure(model, evidence, number, window)
+    shown: dict[str, Any] = {
         "sequence": number,
         "window": window,
         "state": state_of(model, settings),
     }
     hidden = evidence.hidden and sequence_at(evidence.hidden, number)
-    return Figure(
-        lambda height: decoding_chart(
-            model, evidence.observed, hidden=hidden, height=height, **options
-        ),
-        "Symbols, decoded path and state probabilities by position",
-        360,
-    )
+    chart = partial(decoding_chart, model, evidence.observed, hidden=hidden, **shown)
+    return Figure(chart, "Symbols, decoded path and state probabilities by position", 360)
 
 
 def _next(states: pd.DataFrame, ahead: pd.DataFrame, model: HiddenMarkovModel) -> Text:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from markov_core.caching import cached_property
+from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, counted, listing
 from markov_core.estimation.data.coercion import as_sequences
 from markov_core.estimation.data.sequences import Sequences
@@ -16,10 +18,10 @@ from markov_core.hmm.observations import Observations
 from markov_core.hmm.sequences import measured, number_sequences, without_firsts
 from markov_core.hmm.typed import read_numbers, read_symbols
 from markov_core.probabilities import format_cell
-from markov_core.views.blocks import Blocks
+from markov_core.views.answer import Answer
 from markov_core.views.hidden.settings import ObservationSettings
 from markov_core.views.host import remember
-from markov_core.views.sentences import Note
+from markov_core.views.sentences import Note, Sentence
 
 MAX_PAGE_CELLS = 20_000_000
 """The most observations times states that the page decodes or trains on."""
@@ -52,10 +54,14 @@ class Evidence:
         words += f" (and {len(self) - seen:,} missing)" * (seen < len(self))
         return words + f" in {len(self.observed):,} sequences" * (len(self.observed) > 1)
 
-    @property
-    def provenance(self) -> Blocks:
-        said = (self.observed.description, *self.observed.notes)
-        return [Note("{}", sentence) for sentence in said if sentence]
+    def answer(
+        self, hmm: HiddenMarkovModel | None, sentence: Sentence, *python: str, **parts: Any
+    ) -> Answer:
+        """About these observations. The lines of `python` can use them, and `hmm` if given."""
+        lines = [*(model_python(hmm) if hmm else ()), *self.python, *python]
+        said = filter(None, (self.observed.description, *self.observed.notes))
+        parts.setdefault("model", hmm and ChainModel.of(hmm.chain, "The hidden states"))
+        return Answer(sentence, python=lines, provenance=[Note("{}", x) for x in said], **parts)
 
     def number(self, settings: ObservationSettings) -> int:
         """The sequence on show, counted from 0."""

@@ -41,21 +41,15 @@ def scores_answer(model: HiddenMarkovModel, evidence: Evidence, seed: int, most:
         [Figure(partial(state_count_chart, scores, score), f"{score} by number of states", 250)]
         for score in ("BIC", "held-out")
     ]
-    return Answer(
-        Sentence(
-            "BIC prefers **{}**. Observations held out of training are predicted best with **{}**.",
-            counted(by_bic, "state"),
-            counted(by_held_out, "state"),
-        ),
-        {"States by BIC": by_bic, "States by held-out score": by_held_out},
+    said = "BIC prefers **{}**. Observations held out of training are predicted best with **{}**."
+    return evidence.answer(
+        model if evidence.simulated else None,
+        Sentence(said, counted(by_bic, "state"), counted(by_held_out, "state")),
+        f"print(mc.compare_state_counts({call}))",
+        numbers={"States by BIC": by_bic, "States by held-out score": by_held_out},
         picture=[Columns(figures)],
         below=[Table(scores.copy, "The scores for each number of states", "States", 6)],
-        python=[
-            *(model_python(model) if evidence.simulated else ()),
-            *evidence.python,
-            f"print(mc.compare_state_counts({call}))",
-        ],
-        provenance=evidence.provenance,
+        model=None,
     )
 
 

@@ -18,7 +18,7 @@ from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Figure, File
 from markov_core.views.hidden import blocks
-from markov_core.views.hidden.evidence import Evidence, model_python
+from markov_core.views.hidden.evidence import Evidence
 from markov_core.views.hidden.jobs import Job, kept_job, steps_of
 from markov_core.views.hidden.settings import TrainSettings
 from markov_core.views.phrases import numbers_by_state, shares_in
@@ -97,25 +97,21 @@ def answer(
     else:
         numbers |= numbers_by_state("Mean in {}", shown.states, shown.means)
         numbers |= numbers_by_state("Deviation in {}", shown.states, shown.deviations)
-        picture = [blocks.regimes_figure(shown, evidence, number, slice(None), 290)]
+        picture = [blocks.regimes_figure(shown, evidence, number, slice(None))]
         below = [blocks.regimes_summary(shown, evidence), Columns([[*moves, start], curve])]
     call = arguments(_CALLS[settings.method], **_options(evidence, seed, settings))
-    return Answer(
+    return evidence.answer(
+        model if evidence.simulated or settings.method == "present" else None,
         _sentence(training, evidence, iteration),
-        numbers,
-        remarks,
-        picture,
+        f"result = {call})",
+        f"trained = result.model_at({iteration})",
+        "print(trained.log_likelihood(observed), trained.transition, trained.emission)",
+        numbers=numbers,
+        remarks=remarks,
+        picture=picture,
         below=below,
-        python=[
-            *(model_python(model) if evidence.simulated or settings.method == "present" else ()),
-            *evidence.python,
-            f"result = {call})",
-            f"trained = result.model_at({iteration})",
-            "print(trained.log_likelihood(observed), trained.transition, trained.emission)",
-        ],
         model=ChainModel.of(shown.chain, "The trained hidden states"),
         files=[blocks.results_file(shown, evidence), *files],
-        provenance=evidence.provenance,
     )
 
 

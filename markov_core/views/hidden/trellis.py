@@ -1,8 +1,9 @@
 """Trellis: the forward and Viterbi recursions, a column at a time."""
 
+from functools import partial
+
 import numpy as np
 
-from markov_core.document.chain_model import ChainModel
 from markov_core.errors import counted
 from markov_core.hmm.model import HiddenMarkovModel
 from markov_core.hmm.sequences import sequence_at
@@ -12,7 +13,7 @@ from markov_core.probabilities import format_log
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Figure
 from markov_core.views.hidden.decode import TIED, in_runs, measure_word
-from markov_core.views.hidden.evidence import Evidence, model_python
+from markov_core.views.hidden.evidence import Evidence
 from markov_core.views.hidden.settings import TrellisSettings
 from markov_core.views.sentences import Note, Sentence, Text, Working
 
@@ -40,25 +41,16 @@ def answer(
     ]
     if len(observed.codes) > length:
         cut = "These are the first {} of {}. Type a short sequence to follow it to the end."
-        below.append(Note(cut, length, f"{len(observed.codes):,}"))
-    figure = Figure(
-        lambda height: trellis_chart(model, observed, best=best, filled=at + 1, height=height),
-        "Trellis of states by position",
-        160 + 60 * len(model.states),
-    )
-    return Answer(
+        below.append(Note(cut, length, len(observed.codes)))
+    chart = partial(trellis_chart, model, observed, best=best, filled=at + 1)
+    return evidence.answer(
+        model,
         _sentence(model, grid, at, log),
-        {"Log-probability of the best path" if best else "Log-likelihood": log},
-        [TIED] * grid.is_tied(at),
-        picture=[figure],
+        f"mc.trellis_chart(hmm, observed, best={best}, filled={at + 1}, sequence={number})",
+        numbers={"Log-probability of the best path" if best else "Log-likelihood": log},
+        remarks=[TIED] * grid.is_tied(at),
+        picture=[Figure(chart, "Trellis of states by position", 160 + 60 * len(model.states))],
         below=below,
-        python=[
-            *model_python(model),
-            *evidence.python,
-            f"mc.trellis_chart(hmm, observed, best={best}, filled={at + 1}, sequence={number})",
-        ],
-        model=ChainModel.of(model.chain, "The hidden states"),
-        provenance=evidence.provenance,
     )
 
 

@@ -22,7 +22,7 @@ from markov_core.plots.chain.sweeps import curve_figure, map_figure
 from markov_core.probabilities import format_number
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table
-from markov_core.views.letters.probe import Point, Probe, renamed
+from markov_core.views.letters.swept_view import Point, SweptView, renamed, swept_view
 from markov_core.views.sentences import Note, Sentence
 
 MOST_NUMBERS = 6
@@ -82,22 +82,22 @@ def answer(
     if model.is_unfinished:
         raise MarkovError("Move the letters to values that give a chain, and the sweep returns.")
     names = settings.letters(model)
-    probe = Probe.of(view, inputs, model, names)
+    swept = swept_view(view, inputs, model, names)
     now = tuple(float(model.letters[name].number) for name in names)
-    probe.found[now] = present.numbers
-    curves = _curves(probe, settings.named(model, present), settings.formula)
-    if not any(math.isfinite(next(iter(curves.values()))(at)) for at in product(*probe.axes)):
+    swept.found[now] = present.numbers
+    curves = _curves(swept, settings.named(model, present), settings.formula)
+    if not any(math.isfinite(next(iter(curves.values()))(at)) for at in product(*swept.axes)):
         raise MarkovError(f"{quoted(next(iter(curves)))} has no finite value in this range.")
-    return _heat_map(probe, curves, now) if names[1:] else _line(probe, curves, now, settings.level)
+    return _heat_map(swept, curves, now) if names[1:] else _line(swept, curves, now, settings.level)
 
 
-def _curves(probe: Probe, named: Mapping[str, str], formula: str) -> dict[str, Curve]:
+def _curves(swept: SweptView, named: Mapping[str, str], formula: str) -> dict[str, Curve]:
     def reader(name: str) -> Curve:
-        return lambda point: float(probe.numbers(point).get(name, math.nan))
+        return lambda point: float(swept.numbers(point).get(name, math.nan))
 
     if not formula.strip():
         return {name: reader(name) for name in named.values()}
-    fixed = {name: float(value) for name, value in values_of(probe.model.letters).items()}
+    fixed = {name: float(value) for name, value in values_of(swept.model.letters).items()}
     expression = parse_expression(formula, "The formula", [*fixed, *named])
     if unknown := [name for name in expression.letters if name not in {*fixed, *named}]:
         known = listing([*named, *fixed], 12, spell=str)
@@ -105,14 +105,14 @@ def _curves(probe: Probe, named: Mapping[str, str], formula: str) -> dict[str, C
 
     def curve(point: Point) -> float:
         numbers = {short: reader(name)(point) for short, name in named.items()}
-        values = fixed | dict(zip(probe.names, map(float, point), strict=True)) | numbers
-        return float(expression.evaluate(values)) if probe.numbers(point) else math.nan
+        values = fixed | dict(zip(swept.names, map(float, point), strict=True)) | numbers
+        return float(expression.evaluate(values)) if swept.numbers(point) else math.nan
 
     return {formula.strip(): curve}
 
 
-def _line(probe: Probe, curves: Mapping[str, Curve], now: Point, typed_level: str) -> Answer:
-    (letter,), (xs,), (name, first) = probe.names, probe.axes, next(iter(curves.items()))
+def _line(swept: SweptView, curves: Mapping[str, Curve], now: Point, typed_level: str) -> Answer:
+    (letter,), (xs,), (name, first) = swept.names, swept.axes, next(iter(curves.items()))
     level = float(letter_value(typed_level, "The value to find")) if typed_level.strip() else None
     whole = isinstance(xs[0], int)
 
@@ -134,7 +134,7 @@ def _line(probe: Probe, curves: Mapping[str, Curve], now: Point, typed_level: st
     return Answer(
         found.sentence,
         {letter: found.points[0][0]} if found.points else {},
-        picture=[figure, *_notes(probe, columns[name])],
+        picture=[figure, *_notes(swept, columns[name])],
         below=[
             Table(lambda: pd.DataFrame(columns, pd.Index(map(_short, xs))), alt, letter, DIGITS)
         ],
@@ -199,44 +199,32 @@ def _times(sign: int, curve: sweeps.Curve, x: float) -> float:
     return sign * curve(x)
 
 
-def _notes(probe: Probe, values: Any) -> Blocks:
+def _notes(swept: SweptView, values: Any) -> Blocks:
     notes = []
     if not np.isfinite(values).all():
         notes.append("In a gap there is no such chain or state, or the number is infinite.")
-        notes += filter(None, [probe.refusal])
-    if probe.model.family and {*probe.names} & {*probe.model.family.sizes}:
+        notes += filter(None, [swept.refusal])
+    if swept.model.family and {*swept.names} & {*swept.model.family.sizes}:
         notes.append("A state at the end of a range stays at that end as the size changes.")
     return [Note("{}", " ".join(notes))] if notes else []
 
 
-def _heat_map(probe: Probe, curves: Mapping[str, Curve], now: Point) -> Answer:
-    (name, curve), (xs, ys) = next(iter(curves.items())), probe.axes
+def _heat_map(swept: SweptView, curves: Mapping[str, Curve], now: Point) -> Answer:
+    (name, curve), (xs, ys) = next(iter(curves.items())), swept.axes
     table = np.array([[curve((x, y)) for y in ys] for x in xs])
     row, column = np.unravel_index(
         np.where(np.isfinite(table), table, -np.inf).argmax(), table.shape
     )
-    best = dict(zip(probe.names, (xs[row], ys[column]), strict=True))
+    best = dict(zip(swept.names, (xs[row], ys[column]), strict=True))
     marks = {"now": [(now[0], now[1])], "highest": [(xs[row], ys[column])]}
-    axes, alt = (
-        dict(zip(probe.names, probe.axes, strict=True)),
-        f"{name} by {listing(best, spell=str)}",
-    )
+    axes = dict(zip(swept.names, swept.axes, strict=True))
+    alt = f"{name} by {listing(best, spell=str)}"
     where = ", ".join(f"{letter} = {_short(value)}" for letter, value in best.items())
+    said = "On this grid {} is highest, **{}**, at {}."
+    frame = partial(pd.DataFrame, table, list(map(_short, xs)), list(map(_short, ys)))
     return Answer(
-        Sentence(
-            "On this grid {} is highest, **{}**, at {}.", name, _short(table[row, column]), where
-        ),
+        Sentence(said, name, _short(table[row, column]), where),
         best,
-        picture=[
-            Figure(partial(map_figure, axes, table, marks), alt, 330),
-            *_notes(probe, table),
-        ],
-        below=[
-            Table(
-                lambda: pd.DataFrame(table, list(map(_short, xs)), list(map(_short, ys))),
-                alt,
-                " \\ ".join(best),
-                DIGITS,
-            )
-        ],
+        picture=[Figure(partial(map_figure, axes, table, marks), alt, 330), *_notes(swept, table)],
+        below=[Table(frame, alt, " \\ ".join(best), DIGITS)],
     )

@@ -1,4 +1,4 @@
-"""What the views share: their settings, typed weights, detailed balance and a run's accuracy."""
+"""What the views share: their settings, typed weights, and a run's accuracy."""
 
 from fractions import Fraction
 from typing import Annotated, Any, Literal
@@ -7,14 +7,13 @@ import numpy as np
 from msgspec import Meta
 
 from markov_core.amounts import parse_amounts
-from markov_core.chain.finite_chain import FiniteChain
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.chain.simulation.standard_errors import count_visits
 from markov_core.document.settings import Seed, Settings
 from markov_core.errors import MarkovError, quoted
 from markov_core.numerics import Ints
 from markov_core.probabilities import format_number
-from markov_core.views.sentences import Note, Sentence
+from markov_core.views.sentences import Note
 
 STEPS = 10_000
 MAX_WEIGHTS = 50
@@ -37,19 +36,6 @@ def typed_weights(text: str) -> list[list[Fraction]]:
             f"Give from 1 to {MAX_WEIGHTS} weights, not {count}. Type them like 1 2 3."
         )
     return rows
-
-
-def balance(chain: FiniteChain, opening: str = "") -> Sentence:
-    pair = chain.imbalance()
-    if pair is None:
-        return Sentence("{}The chain **is reversible**: each flow equals the flow back.", opening)
-    close = format_number(pair.forward, 3) == format_number(pair.backward, 3)
-    return Sentence(
-        "{}The chain is **not reversible**: the flow from {} to {} is {}, and back {}.",
-        opening,
-        *map(quoted, (pair.source, pair.target)),
-        *(format_number(flow, 12 if close else 3) for flow in (pair.forward, pair.backward)),
-    )
 
 
 def accuracy(chain: MarkovChain, codes: Ints, target: Any) -> Note:

@@ -8,6 +8,7 @@ import numpy as np
 from markov_core.document.chain_model import ChainModel, Places
 from markov_core.document.settings import Settings
 from markov_core.mcmc.gibbs import gibbs
+from markov_core.views.analyse.kind import reversibility
 from markov_core.views.answer import Answer
 from markov_core.views.host import remember
 from markov_core.views.metropolis.common import (
@@ -15,10 +16,10 @@ from markov_core.views.metropolis.common import (
     Step,
     Weights,
     accuracy,
-    balance,
     typed_weights,
 )
 from markov_core.views.player import walk_player
+from markov_core.views.sentences import Sentence
 
 
 class GibbsSettings(Settings, key="metropolis.gibbs", viewing=("step",)):
@@ -42,7 +43,7 @@ def answer(settings: GibbsSettings, seed: int) -> Answer:
     )
     cells = [list(map(str, row)) for row in table]
     return Answer(
-        balance(chain, "The long-run shares are exactly the table's. "),
+        Sentence("The long-run shares are exactly the table's. {}", reversibility(chain)),
         picture=[player, accuracy(chain, codes, target)],
         python=[f"print(mc.gibbs({cells!r}, {scan!r}).chain.stationary())"],
         model=ChainModel.of(chain, f"Gibbs chain, {scan} scan", places=places),

@@ -135,12 +135,12 @@ def _acceptance(sampler: Metropolis, weights: list[Fraction], run: Run, step: in
         )
     here, there = run.visited[step - 1], run.proposed[step - 1]
     if here == there:
-        return Working("Step {} proposed no move from {}.", f"{step:,}", here)
+        return Working("Step {} proposed no move from {}.", step, here)
     i, j = sampler.chain.positions_of([here, there])
     forth, back = (format_number(sampler.proposal.matrix[move]) for move in ((i, j), (j, i)))
     return Working(
         "Step {} proposed {} → {}. Chance to accept: min(1, ({} × {}) / ({} × {})) = {}. **{}.**",
-        *(f"{step:,}", here, there, format_cell(weights[j]), back, format_cell(weights[i]), forth),
+        *(step, here, there, format_cell(weights[j]), back, format_cell(weights[i]), forth),
         format_number(sampler.acceptance(here, there)),
         "Accepted" if run.accepted[step - 1] else "Rejected",
     )

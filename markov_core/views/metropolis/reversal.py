@@ -12,10 +12,10 @@ from markov_core.errors import counted
 from markov_core.plots.diagram.edge_labels import flow_labels
 from markov_core.plots.diagram.thinning import MAX_DRAWN_EDGES
 from markov_core.plots.style import state_colour
+from markov_core.views.analyse.kind import reversibility
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Columns, Diagram, Table
-from markov_core.views.metropolis.common import balance
-from markov_core.views.sentences import Heading, Note, Notice
+from markov_core.views.sentences import Heading, Note, Notice, Sentence
 
 _MOST_PAIRS = 200
 
@@ -59,7 +59,7 @@ def answer(model: ChainModel, settings: ReversalSettings) -> Answer:
     ]
     both = [diagram("Forwards", chain), diagram("Backwards", backwards, places, colours=colours)]
     return Answer(
-        balance(part, "" if part is chain else "Take that class alone. "),
+        Sentence("{}{}", "Take that class alone. " * (part is not chain), reversibility(part)),
         remarks=[meaning] if part is chain else [_only_closed(chain, closed), meaning],
         picture=[Columns(both)],
         below=pairs if len(part) > 1 else (),

@@ -1,6 +1,6 @@
 """What is chosen on the Text page: the text, how it is modelled, and what is asked of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
@@ -71,7 +71,7 @@ def choices_kind(document: Document) -> type[Choices]:
 
 def with_sample(document: Document, name: str, **settings: Any) -> Document:
     """On another text, and with any other `TextSettings` that are given."""
-    document = document.put(replace(document[TextSettings], sample=name, **settings))
+    document = document.change(TextSettings, sample=name, **settings)
     if name not in TEXTS:
         return document
     _, _, context, scored, *reading = TEXTS[name]

@@ -25,8 +25,8 @@ _PREVIEW_STATES = 60
 def show_matrix(key: str) -> None:
     work = workspace()
     model = work.model
-    if model.draft and model.worked:
-        numbers, review = model.worked
+    if model.draft and model.evaluated:
+        numbers, review = model.evaluated
         table_editor(
             model.draft,
             key,
@@ -66,7 +66,7 @@ def _turn(by_columns: bool) -> None:
     work, model = workspace(), workspace().model
     document = work.document.put(replace(model, by_columns=by_columns))
     # Someone who typed it the other way round first means the grid to stay as it is.
-    if model.draft and model.worked and model.worked.numbers.review().columns_sum_to_one:
+    if model.draft and model.evaluated and model.evaluated.numbers.review().columns_sum_to_one:
         document = document.edit(model.draft.transposed())
     work.commit(document)
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from markov_core.estimation.summaries.paths import SORTINGS
 from markov_core.views.answer import Answer
+from markov_core.views.fit import checks
 from markov_core.views.fit.data import keeps_repeats, moments
 from markov_core.views.fit.journeys import conversion_of, ends_of
 from markov_core.views.fit.parts import chosen_groups, chosen_spans, two_parts
@@ -106,13 +107,13 @@ def next_steps(study: Study, view: FitView, answer: Answer) -> None:
     if view.view in ("groups", "periods"):
         for word, part in zip(("first", "second"), two_parts(study, view), strict=True):
             offer(f"Use the {word} chain", send, part, "build")
-    if numbers.get("Changes over time") and not (data.pairs and data.times is None):
+    if numbers.get(checks.TIME) and not (data.pairs and data.times is None):
         offer("Fit each period", form.setter(view="periods"))
-    if study.attributes and (numbers.get("Groups differ") or numbers.get("Subjects differ")):
+    if study.attributes and (numbers.get(checks.GROUPS) or numbers.get(checks.SUBJECTS)):
         names = dict(zip(("first", "second"), view.among, strict=False))
         offer("Fit each group", form.setter(view="groups", **names))
     if numbers.get("Attributes that matter"):
-        offer("Fit each group", form.setter(view="groups", by=study.telling_attributes[0]))
+        offer("Fit each group", form.setter(view="groups", by=study.significant_attributes[0]))
     if (order := numbers.get("Order by BIC", 0)) > study.fit.order:
         offer(f"Fit order {order}", Form(FitSettings).setter(order=order))
 

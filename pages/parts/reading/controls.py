@@ -13,8 +13,8 @@ from markov_core.files.source import Source
 from markov_core.files.table.cells import is_number
 from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.files.table.decoding import COMMON_ENCODINGS
-from markov_core.files.table.separators import SEPARATORS
 from markov_core.files.table.formats.workbook import sheet_names
+from markov_core.files.table.separators import SEPARATORS
 from markov_core.labels import label, labels
 from markov_core.views.host import remember
 from markov_core.views.reading.attempt import Attempt, given

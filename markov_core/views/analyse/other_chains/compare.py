@@ -10,7 +10,6 @@ from markov_core.document.document import Document
 from markov_core.errors import MarkovError, Undecided, quoted
 from markov_core.files.export.code import python_snippet
 from markov_core.plots.chain.analysis import difference_plane, scenario_bars
-from markov_core.views.analyse.common import amount
 from markov_core.views.analyse.other_chains.scenarios import CompareSettings, Scenario
 from markov_core.views.analyse.questions import QUESTIONS
 from markov_core.views.analyse.rewards import WorthSettings
@@ -18,8 +17,9 @@ from markov_core.views.analyse.worth import TOTAL
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Figure, Table
 from markov_core.views.host import remember
-from markov_core.views.letters.probe import renamed
-from markov_core.views.sentences import Note, Notice, Sentence, Text
+from markov_core.views.letters.swept_view import renamed
+from markov_core.views.phrases import amount
+from markov_core.views.sentences import Note, Notice, Sentence, Text, joined
 
 NOW = "Now"
 
@@ -35,7 +35,7 @@ def answer(document: Document) -> Answer:
         return Answer(Sentence(said), remarks=remarks)
     differences = _differences(numbers)
     chosen = str(
-        settings.number if settings.number in numbers.index else _telling(numbers, differences)
+        settings.number if settings.number in numbers.index else _most_changed(numbers, differences)
     )
     sentence, picture = _about_one(numbers, differences, chosen, bool(settings.scenarios))
     totals = [TOTAL.format(column.name) for column in document[WorthSettings].columns[:2]]
@@ -116,7 +116,7 @@ def _differences(numbers: pd.DataFrame) -> pd.DataFrame:
         return (others - baseline).mask(np.isclose(others, baseline, _ROUNDING, 0), 0)
 
 
-def _telling(numbers: pd.DataFrame, differences: pd.DataFrame) -> str:
+def _most_changed(numbers: pd.DataFrame, differences: pd.DataFrame) -> str:
     """Of shares, the one that changes most; else the first number that changes."""
     changes = differences.abs().fillna(0).to_numpy().max(axis=1, initial=0)
     shares = (numbers.abs().max(axis=1) <= 1).to_numpy()
@@ -138,11 +138,8 @@ def _about_one(
     baseline = "undefined" if pd.isna(values.iloc[0]) else amount(values.iloc[0])
     opening = Text("{} is **{}**", name, baseline)
     if differences.columns.empty:
-        hint = (
-            "Change the chain or its rewards"
-            if any_kept
-            else "Keep this as the baseline, then edit it"
-        )
+        hint = "Keep this as the baseline, then edit it"
+        hint = "Change the chain or its rewards" if any_kept else hint
         return Sentence("{}. {} to see the difference.", opening, hint), [figure]
     others = [
         Text(
@@ -153,8 +150,8 @@ def _about_one(
         )
         for case, change in changes.dropna().items()
     ]
-    listed = Text("".join([", {}"] * len(others)), *others)
-    return Sentence("{} for {}{}.", opening, quoted(values.index[0]), listed), [figure]
+    first = Text("{} for {}", opening, quoted(values.index[0]))
+    return Sentence("{}.", joined([first, *others])), [figure]
 
 
 def _about_two(
@@ -175,5 +172,4 @@ def _about_two(
         "Each scenario's two differences from the baseline",
         270,
     )
-    listed = Text("; ".join(["{}"] * len(parts)), *parts)
-    return Sentence("Against {}, {}.", quoted(baseline), listed), [figure], ratios
+    return Sentence("Against {}, {}.", quoted(baseline), joined(parts, "; ")), [figure], ratios

@@ -14,7 +14,7 @@ from markov_core.document.letters import values_of
 from markov_core.document.settings import Settings, State
 from markov_core.errors import MarkovError
 from markov_core.probabilities import format_cell, format_number
-from markov_core.views.analyse.common import Solved
+from markov_core.views.analyse.solution import Solution
 from markov_core.views.blocks import Blocks, Later
 from markov_core.views.letters.state_formulas import in_each_state
 from markov_core.views.phrases import names, shares_in
@@ -56,7 +56,7 @@ class DerivedSettings(Settings, key="analyse.derived", viewing=("operation",)):
         return dict(groups)
 
 
-class Made(NamedTuple):
+class Derivation(NamedTuple):
     chain: Any
     """None until enough has been chosen."""
     sentence: Sentence
@@ -68,10 +68,10 @@ class Made(NamedTuple):
     """By state, how much of its share of the start the new chain keeps, if not all."""
 
 
-def _absorbing(model: ChainModel, settings: DerivedSettings) -> Made:
+def _absorbing(model: ChainModel, settings: DerivedSettings) -> Derivation:
     if not (states := settings.states_of(model)):
-        return Made(None, Sentence("Choose **the states at which it stops**."))
-    return Made(
+        return Derivation(None, Sentence("Choose **the states at which it stops**."))
+    return Derivation(
         model.chain.absorbed_at(states),
         Sentence("The new chain **stops for ever** on reaching {}.", names(states, "or")),
         "stopped",
@@ -83,47 +83,51 @@ def _absorbing(model: ChainModel, settings: DerivedSettings) -> Made:
     )
 
 
-def _merged(model: ChainModel, settings: DerivedSettings) -> Made:
+def _merged(model: ChainModel, settings: DerivedSettings) -> Derivation:
     chain, groups = model.chain, settings.merged(model)
     if not groups:
-        return Made(None, Sentence("Give **one new name** to the states that are to be merged."))
+        return Derivation(
+            None, Sentence("Give **one new name** to the states that are to be merged.")
+        )
     call, formula = f"lumped({groups!r}", r"P'(A, B) = \sum_{j \in B} P(i, j)"
     if (conflict := lumping.conflict(chain, groups)) is None:
         said = "The merged process **is a Markov chain**: the states of each group move alike."
         every = r" \quad \text{for every } i \in A"
-        return Made(chain.lumped(groups), Sentence(said), "merged", f"{call})", formula + every)
+        return Derivation(
+            chain.lumped(groups), Sentence(said), "merged", f"{call})", formula + every
+        )
     sentence = Sentence("The merged process is **not Markov**: {}.", conflict)
     try:
         averaged = chain.lumped(groups, weighted=True)
     except MarkovError as error:
-        return Made(None, sentence, remarks=[Text("{}", error)])
+        return Derivation(None, sentence, remarks=[Text("{}", error)])
     notice = Notice(
         "The chain below averages those rows by their long-run shares. It has the right long-run "
         "shares, but its answers about several steps are not those of the merged process."
     )
     formula = r"P'(A, B) = \sum_{i \in A} \frac{\pi(i)}{\pi(A)} \sum_{j \in B} P(i, j)"
     call = f"{call}, weighted=True)"
-    return Made(averaged, sentence, "merged and averaged", call, formula, [notice])
+    return Derivation(averaged, sentence, "merged and averaged", call, formula, [notice])
 
 
-def _conditioned(model: ChainModel, settings: DerivedSettings) -> Made:
+def _conditioned(model: ChainModel, settings: DerivedSettings) -> Derivation:
     if not (states := settings.states_of(model)):
-        return Made(None, Sentence("Choose **the outcome** that is given."))
+        return Derivation(None, Sentence("Choose **the outcome** that is given."))
     chain = model.chain.conditioned(states)
     lost = [state for state in model.chain.states if state not in chain.positions]
-    return Made(
+    return Derivation(
         chain,
         Sentence("This is the chain as seen on **the runs that reach {}**.", names(states, "or")),
         f"given {names(states, 'or')}",
         f"conditioned({states!r})",
         r"P'(i, j) = P(i, j)\, h(j) / h(i), \quad h(i) = P(\text{it arrives} \mid X_0 = i)",
         [Text("It leaves out {}, from which they cannot.", names(lost))] * bool(lost),
-        Solved(model.chain, lambda e: model.chain.hitting_probabilities(states, exact=e)).best,
+        Solution(model.chain, model.chain.hitting_probabilities, states).best,
     )
 
 
-def _jump(model: ChainModel, settings: DerivedSettings) -> Made:
-    return Made(
+def _jump(model: ChainModel, settings: DerivedSettings) -> Derivation:
+    return Derivation(
         model.either.jump_chain(),
         Sentence("The jump chain is this chain, watched **only when it moves**."),
         "jumps only",
@@ -134,9 +138,9 @@ def _jump(model: ChainModel, settings: DerivedSettings) -> Made:
     )
 
 
-def _reversed(model: ChainModel, _: DerivedSettings) -> Made:
+def _reversed(model: ChainModel, _: DerivedSettings) -> Derivation:
     same = Text("It is the chain that you have, which is reversible.")
-    return Made(
+    return Derivation(
         model.chain.reversed(),
         Sentence("This is the chain in its steady state, with **time running backwards**."),
         "reversed",
@@ -146,11 +150,11 @@ def _reversed(model: ChainModel, _: DerivedSettings) -> Made:
     )
 
 
-def _every(model: ChainModel, settings: DerivedSettings) -> Made:
+def _every(model: ChainModel, settings: DerivedSettings) -> Derivation:
     length = parse_time(settings.steps, "The length of a new step", model.chain.unit)
     words, power = model.chain.duration(length, 10), format_number(length, 10).replace(",", "")
     chain = model.either.every(length)
-    return Made(
+    return Derivation(
         chain,
         Sentence("This is the chain watched **once every {}**.", words),
         f"every {words}",
@@ -159,20 +163,20 @@ def _every(model: ChainModel, settings: DerivedSettings) -> Made:
     )
 
 
-def _rates(model: ChainModel, _: DerivedSettings) -> Made:
+def _rates(model: ChainModel, _: DerivedSettings) -> Derivation:
     if model.chain.is_continuous:
-        return Made(None, Sentence("This chain **already has rates**."))
+        return Derivation(None, Sentence("This chain **already has rates**."))
     chain = model.discrete.generator()
     near = "**No rates give exactly** this matrix over one {}, but these come near."
     said = near if chain.notes else "Over one {}, these **rates** give exactly this matrix."
-    return Made(chain, Sentence(said, chain.unit), "as rates", "generator()", r"Q = \log P")
+    return Derivation(chain, Sentence(said, chain.unit), "as rates", "generator()", r"Q = \log P")
 
 
-def _lazy(model: ChainModel, settings: DerivedSettings) -> Made:
+def _lazy(model: ChainModel, settings: DerivedSettings) -> Derivation:
     said = (
         "The lazy chain **sits a step out** with probability {}. Its long-run shares are as before."
     )
-    return Made(
+    return Derivation(
         model.discrete.lazy(settings.stay),
         Sentence(said, settings.stay),
         "lazy",
@@ -181,29 +185,26 @@ def _lazy(model: ChainModel, settings: DerivedSettings) -> Made:
     )
 
 
-def _damped(model: ChainModel, settings: DerivedSettings) -> Made:
+def _damped(model: ChainModel, settings: DerivedSettings) -> Derivation:
     dead_ends = model.chain.absorbing_states() if settings.dead_ends_jump else []
     chain = model.discrete.damped(settings.damping, dead_ends=dead_ends)
     said = "It follows an arrow with probability {}, and otherwise **jumps to any state**."
-    ranks = Later(
-        lambda: [
-            Text(
-                "Its stationary distribution is the PageRank: {}.",
-                shares_in(chain.states, chain.limit(model.start).to_numpy()),
-            )
-        ]
-    )
-    return Made(
+
+    def ranks() -> Blocks:
+        shares = shares_in(chain.states, chain.limit(model.start).to_numpy())
+        return [Text("Its stationary distribution is the PageRank: {}.", shares)]
+
+    return Derivation(
         chain,
         Sentence(said, settings.damping),
         "damped",
         f"damped({settings.damping!r}, dead_ends={dead_ends!r})",
         r"P'(i, j) = d\, P(i, j) + (1 - d) / n, \quad d = \text{the damping}",
-        [ranks],
+        [Later(ranks)],
     )
 
 
-OPERATIONS: dict[str, Callable[[ChainModel, DerivedSettings], Made]] = {
+OPERATIONS: dict[str, Callable[[ChainModel, DerivedSettings], Derivation]] = {
     "absorbing": _absorbing,
     "merged": _merged,
     "conditioned": _conditioned,

@@ -17,8 +17,12 @@ from markov_core.document.letters import values_in_words, values_of
 from markov_core.errors import MarkovError, counted
 from markov_core.linalg.matrices import dense
 from markov_core.probabilities import format_cell, parse_number
-from markov_core.views.analyse.common import MOST_INSTANT_STATES, Solved, matrix_table
-from markov_core.views.analyse.other_chains.derivations import OPERATIONS, DerivedSettings, Made
+from markov_core.views.analyse.other_chains.derivations import (
+    OPERATIONS,
+    Derivation,
+    DerivedSettings,
+)
+from markov_core.views.analyse.solution import MOST_INSTANT_STATES, Solution, matrix_table
 from markov_core.views.answer import Answer
 from markov_core.views.blocks import Blocks, Diagram, Formula, Later
 from markov_core.views.host import remember
@@ -53,7 +57,7 @@ def answer(model: ChainModel, settings: DerivedSettings) -> Answer:
         if general and general.draft:
             cells = pd.DataFrame(general.draft.cells, chain.index, chain.index)
             return [matrix_table(model, lambda: cells, "The new matrix")]
-        entries = Solved(chain, lambda exact: chain.to_frame(exact=exact))
+        entries = Solution(chain, chain.to_frame)
         return [replace(matrix_table(model, lambda: entries.best, "The new matrix"), digits=6)]
 
     return Answer(
@@ -110,14 +114,10 @@ def adopted(document: Document, new: ChainModel) -> Document:
     renaming |= {states[0]: name for name, states in groups.items() if len(states) == 1}
     kept = {old: name for old, name in renaming.items() if name in new.chain.positions}
     followed = document.follow(new, kept)
-    return (
-        followed.put(replace(followed[DerivedSettings], groups={}, group_formula=""))
-        if groups
-        else followed
-    )
+    return followed.change(DerivedSettings, groups={}, group_formula="") if groups else followed
 
 
-def _start(model: ChainModel, made: Made, becomes: dict[str, str]) -> Start | None:
+def _start(model: ChainModel, made: Derivation, becomes: dict[str, str]) -> Start | None:
     """The old start on the new states."""
     given = {model.start: "1"} if isinstance(model.start, str) else model.start
     shares: defaultdict[str, Fraction] = defaultdict(Fraction)

@@ -43,9 +43,8 @@ class Scenario:
     def is_present(self, document: Document) -> bool:
         """Whether its chain and rewards are the present ones."""
         own, chain = self.model.chain, document.model.chain
-        if type(own) is not type(chain) or (*map(self.present_names.get, own.states),) != (
-            *chain.states,
-        ):
+        names = tuple(map(self.present_names.get, own.states))
+        if type(own) is not type(chain) or names != chain.states:
             return False
         columns = WorthSettings(self.columns_in(document)).followed(self.present_names).columns
         return (
@@ -114,7 +113,7 @@ class CompareSettings(Settings, key="analyse.compare", viewing=("question", "num
 
 
 def _with(document: Document, *scenarios: Scenario) -> Document:
-    return document.put(replace(document[CompareSettings], scenarios=scenarios))
+    return document.change(CompareSettings, scenarios=scenarios)
 
 
 def _present(document: Document, name: str) -> Scenario:

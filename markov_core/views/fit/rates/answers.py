@@ -121,7 +121,7 @@ def _forecast(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
         "within" if ends else "after",
         *(chain.duration(time, 12), value, lower, upper),
     )
-    remarks: list[Text] = [Note("Intervals are simulated, from {} sets of rates.", f"{DRAWS:,}")]
+    remarks: list[Text] = [Note("Intervals are simulated, from {} sets of rates.", DRAWS)]
     if time > fit.longest:
         said = "Nobody was watched for longer than {}. Beyond that, the rates are assumed to hold."
         remarks.append(Note(said, chain.duration(fit.longest, 3)))

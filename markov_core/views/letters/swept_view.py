@@ -3,7 +3,8 @@
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -25,48 +26,24 @@ _POINTS = {1: (5, 9, 17, 33, 65), 2: (3, 5, 9, 17)}
 Point = tuple[float, ...]
 
 
-class Probe:
+@dataclass(eq=False)
+class SweptView:
     """A view's named numbers as a function of one or two letters. It keeps what it has found."""
 
-    def __init__(
-        self,
-        view: Callable[..., Answer],
-        inputs: Sequence[Any],
-        model: ChainModel,
-        names: Sequence[str],
-    ) -> None:
-        self.view, self.model, self.names = view, model, names
+    view: Callable[..., Answer]
+    inputs: Sequence[Any]
+    model: ChainModel
+    names: Sequence[str]
+    found: dict[Point, Mapping[str, Any]] = field(default_factory=dict)
+    refusal: str = ""
+    """Why the first point that had no answer had none."""
+
+    def __post_init__(self) -> None:
         # A default, such as the likeliest run, must not change from one point to the next.
         self.inputs = [
-            each.explicit(model) if isinstance(each, Settings) else each for each in inputs
+            x.explicit(self.model) if isinstance(x, Settings) else x for x in self.inputs
         ]
-        self.found: dict[Point, Mapping[str, Any]] = {}
-        self.refusal = ""
-        """Why the first point that had no answer had none."""
         self.axes = self._axes()
-
-    @classmethod
-    def of(
-        cls,
-        view: Callable[..., Answer],
-        inputs: Sequence[Any],
-        model: ChainModel,
-        names: Sequence[str],
-    ) -> "Probe":
-        """The visitor's last one, if no more has changed than the values of these letters."""
-        letters = {n: each.span if n in names else each.number for n, each in model.letters.items()}
-        chain = model.chain.states, model.chain.is_continuous, model.chain.unit
-        rest = replace(model, chain=chain, letters=letters, places={}, title="")  # type: ignore[arg-type]
-        others = [
-            {key: part for key, part in given.settings.items() if key != "chain.sweep"}
-            if isinstance(given, Document)
-            else given
-            for given in inputs
-            if given is not model
-        ]
-        return remember(
-            "sweep", (view, rest, others, names), lambda: cls(view, inputs, model, names)
-        )
 
     def _axes(self) -> list[list[float]]:
         spans, begun = [self.model.letters[name].span for name in self.names], time.thread_time()
@@ -109,6 +86,24 @@ class Probe:
                 given = given.followed(renaming)
             inputs.append(model if given is was else given)
         return _under_old_names(self.view(*inputs).numbers, renaming)
+
+
+def swept_view(
+    view: Callable[..., Answer], inputs: Sequence[Any], model: ChainModel, names: Sequence[str]
+) -> SweptView:
+    """The visitor's last one, if no more has changed than the values of these letters."""
+    letters = {n: each.span if n in names else each.number for n, each in model.letters.items()}
+    chain = model.chain.states, model.chain.is_continuous, model.chain.unit
+    rest = replace(model, chain=chain, letters=letters, places={}, title="")  # type: ignore[arg-type]
+    others = [
+        {key: part for key, part in given.settings.items() if key != "chain.sweep"}
+        if isinstance(given, Document)
+        else given
+        for given in inputs
+        if given is not model
+    ]
+    make = partial(SweptView, view, inputs, model, names)
+    return remember("sweep", (view, rest, others, names), make)
 
 
 def _axis(least: float, most: float, count: int) -> list[float]:
