@@ -81,22 +81,17 @@ def _zones() -> dict[str | None, int]:
     return dict(zone for zone, _ in reversed(used.most_common()))
 
 
-def _day_of(cell: str) -> str | None:
-    """The date in a cell: "" if it has only a time of day, and None if it is neither."""
-    found = re.match(STAMP, cell, re.ASCII) if len(cell) < 80 and re.search(r"\d", cell) else None
-    if not found or (found["after"] and np.isnan(hour_start(f"1:00{found['after']}"))):
-        return None
-    return found["day"] + (found["year"] or "")
-
-
 def time_kind(cell: str) -> str:
     """Whether a cell is a "date" (with or without a time of day), a "clock", or neither.
 
     >>> [time_kind(cell) for cell in ("1. März 2021 9:30", "9:30 pm", "May")]
     ['date', 'clock', '']
     """
-    if not (day := _day_of(cell)):
-        return "" if day is None else "clock"
+    found = re.match(STAMP, cell, re.ASCII) if len(cell) < 80 and re.search(r"\d", cell) else None
+    if not found or (found["after"] and np.isnan(hour_start(f"1:00{found['after']}"))):
+        return ""
+    if not (day := found["day"] + (found["year"] or "")):
+        return "clock"
     return "date" * any(1 <= m <= 12 and 1 <= d <= 31 for _, m, d in _readings(day).values())
 
 
@@ -121,8 +116,8 @@ class DateStyle(NamedTuple):
 
 def date_style(cells: Collection[str], order: str | None = None) -> DateStyle:
     """The style of a column, from its distinct cells. It asks where order or gaps hang on it."""
-    days = {_day_of(cell) for cell in cells if not cell[:4].isdigit()}
-    ways = {day: _readings(day) for day in days if day}
+    stamps = "\n".join(cell[:80] for cell in cells if not cell[:4].isdigit())
+    ways = {day: _readings(day) for day in {*re.sub(r"[ T,_:]+\d\d?:.*", "", stamps).split("\n")}}
     unclear = sorted(day for day in ways if ways[day] and "" not in ways[day])
 
     def style(order: str) -> DateStyle:
