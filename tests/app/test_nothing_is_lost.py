@@ -4,15 +4,39 @@ import json
 
 import pytest
 
+import markov_core as mc
 from markov_core.document import saved
 from markov_core.document.document import Excerpt
 from markov_core.document.links import link_to
+from markov_core.views.analyse.questions import TITLES, AnalyseSettings
 from markov_core.views.display import Collected
+from markov_core.views.fit.rates.settings import RateSettings
+from markov_core.views.reading.settings import Dataset, ReadingSettings
 from markov_core.views.report import unpacked
 from pages.parts.shell import PAGES
 from tests.app import stage
 from tests.app.driver import checked, click, open_page, work
 from tests.app.touring import change_every_setting, on_show, views
+
+RATES = mc.ContinuousChain([[-1, 1], [4, -4]], ["on", "off"], "year")
+VISITS = "patient,years,state\n" + "".join(
+    f"{who},{at * at / 10 + who},{state}\n"
+    for who, states in enumerate(["aabbbaab", "abbbaaaa", "bbaaabbb"])
+    for at, state in enumerate(states)
+)
+# A page, and the chain and settings that lead to views which no row of buttons reaches.
+STARTS = {
+    **dict.fromkeys(PAGES, ()),
+    **{f"analyse: {question}": (None, AnalyseSettings(question)) for question in TITLES},
+    **{f"{page}: rates": (RATES,) for page in ("build", "converge", "walk")},
+    "fit: rates": (
+        None,
+        ReadingSettings(Dataset("Visits", text=VISITS)),
+        RateSettings(True, observed="visits", exact=()),
+    ),
+}
+WAYS_OUT = ("analyse.question", "rates", "fit step", "fit.file.")
+WITHOUT_SETTINGS = ["analyse: kind", "analyse: settling"]
 
 
 def by_link(page, app):
@@ -39,13 +63,14 @@ def from_a_file(page, app):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES)
-def test_every_view_comes_back_the_same(page):
-    changes, done, seen = 0, set(), []
-    for app in views(open_page(page, menus=True)):
+@pytest.mark.parametrize("start", STARTS)
+def test_every_view_comes_back_the_same(start):
+    page, changes, done, seen = start.split(":")[0], 0, set(), []
+    spared = () if start == page else WAYS_OUT
+    for app in views(open_page(page, *STARTS[start], menus=True), spared):
         before, view = work(app).document, work(app).shown.views
         controls = len(done)
-        changes += change_every_setting(app, done)
+        changes += change_every_setting(app, done, spared)
         if view in seen and len(done) == controls:
             continue
         seen.append(view)
@@ -53,7 +78,7 @@ def test_every_view_comes_back_the_same(page):
             assert on_show(again(page, app)) == on_show(app), (view, again.__name__)
         work(app).commit(before)
         app.run()
-    assert changes
+    assert changes or start in WITHOUT_SETTINGS
 
 
 def test_a_report_survives_a_restart_but_no_link_brings_one():

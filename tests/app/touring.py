@@ -13,9 +13,10 @@ def _controls(app, *kinds):
     return {each.key: each for each in found if each.key and not each.key.startswith(_NOT_SETTINGS)}
 
 
-def views(app, depth=0):
+def views(app, spared=(), depth=0):
     """The app on each of its views in turn, through rows of views within views."""
-    switches = list(_controls(app, "button_group").values())
+    groups = _controls(app, "button_group")
+    switches = [each for key, each in groups.items() if not key.startswith(spared)]
     if depth >= len(switches):
         yield app
         return
@@ -24,18 +25,20 @@ def views(app, depth=0):
         if key not in _controls(app, "button_group"):  # The last view below it took it away.
             work(app).commit(before)
             app.run()
-        yield from views(stage.enter(app, _controls(app, "button_group")[key], label), depth + 1)
+        stage.enter(app, _controls(app, "button_group")[key], label)
+        yield from views(app, spared, depth + 1)
 
 
-def change_every_setting(app, done):
+def change_every_setting(app, done, spared=()):
     """Give each control another value, and count them. A value that is refused is taken back.
 
     A control that several views share is changed on the first. `done` collects their keys.
+    Those whose keys begin with one of `spared` are left alone.
     """
     kept = 0
     kinds = [kind for kind in _KINDS if kind != "button_group"]
     for key in [*_controls(app, *kinds), *stage.parts(app, "slider")]:
-        if key in done:
+        if key in done or key.startswith(spared):
             continue
         done.add(key)
         before = work(app).document
@@ -61,7 +64,8 @@ def _change(app, control):
         control.set_value((value[0], value[1] - control.step)).run()
     elif kind in ("number_input", "slider"):
         number = (control.min if value is None else value) + control.step
-        control.set_value(number if number <= control.max else value - control.step).run()
+        fits = control.max is None or number <= control.max
+        control.set_value(number if fits else value - control.step).run()
     elif kind in ("text_input", "text_area"):
         control.set_value(f"{value or ''}1").run()
     elif others := [label for label in control.options if label not in _shown(control)]:

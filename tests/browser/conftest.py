@@ -10,7 +10,8 @@ from tests.harness import PATIENCE, PROJECTOR
 expect.set_options(timeout=PATIENCE * 1000)
 
 # A page lives for seconds, too short to repay optimising its scripts or emulating a graphics card.
-LEAN = ("--disable-gpu", "--js-flags=--max-opt=1")
+# The limit keeps Chromium from starting spare processes.
+LEAN = ("--disable-gpu", "--js-flags=--max-opt=1", "--renderer-process-limit=1")
 
 
 @pytest.fixture(scope="session")
