@@ -72,6 +72,10 @@ def names_state(column: Column) -> bool:
     return _names(column, STATE, "type")
 
 
+def hints_state(column: Column) -> bool:
+    return bool(column.words & STATE_LIKE)
+
+
 def names_subject(column: Column) -> bool:
     """Its header is like "customer_no", "id" or "order_id", and unlike "user_type"."""
     identifier = column.words & IDENTIFIER and not column.words & (STATE_LIKE | TIME)

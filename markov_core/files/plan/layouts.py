@@ -1,11 +1,15 @@
 """Which layout a table has, and which of its columns hold the states."""
 
+import numpy as np
+
 from markov_core.errors import MarkovError, Undecided, counted
 from markov_core.files.choices import LAYOUTS, listed_names
 from markov_core.files.plan import headers, panels
-from markov_core.files.plan.logs import named_subjects, state_options
+from markov_core.files.plan.logs import state_options
 from markov_core.files.plan.paths import path_options
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Option, Question, Sample, option_of
+from markov_core.files.plan.questions import Option, Question, option_of
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
+from markov_core.files.plan.subjects import named_subjects
 from markov_core.files.sequences.plan import Columns, names
 from markov_core.files.table.columns import NUMERIC
 
@@ -43,7 +47,7 @@ def _of_layout(sample: Sample, layout: str, columns: Columns) -> list[Option]:
         found = [o for o in path_options(sample, columns) if o.keywords["layout"] == layout]
         return found or [option_of(layout, [longest])]
     rest = [c for c in columns if not headers.is_temporal(c) and not headers.names_subject(c)]
-    run = panels.alike(rest) or rest or columns
+    run = panels.alike(rest) or [c for c in rest if c.kind == rest[-1].kind] or columns
     if layout == "pairs":
         return [option_of(layout, panels.named_pair(columns) or run[:2])]
     found = panels.period_options(sample, columns)
@@ -103,11 +107,12 @@ def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
 
 
 def _pair_and_rivals(sample: Sample, pair: Columns, long: list[Option]) -> list[Option]:
-    """From and to may be the ends of a panel, or, if they never fall, of a spell."""
-    between = [c for c in panels.alike(sample.free) if pair[0].at <= c.at <= pair[1].at]
+    """From and to may be part of a panel, or, if they never fall, the ends of a spell."""
+    run = panels.alike([column for column in sample.free if column.kind == pair[0].kind])
+    ways = [run, run[::-1]] if set(pair) < set(run) and pair[0].kind == "text" else []
     spells = (sample.numbers(pair[0]) <= sample.numbers(pair[1])).all()
     others = [o._replace(plain=False) for o in long if o.keywords["state"] not in names(pair)]
-    panel = [option_of("wide", between)] * (len(between) > 2)
+    panel = [option_of("wide", way) for way in ways]
     return [*panel, *(others if spells else ()), option_of("pairs", pair)]
 
 
@@ -120,6 +125,7 @@ def _refuse_matrix(sample: Sample) -> None:
     labelled = first.distinct == sample.size > 1 and first.counts.keys() <= {*names(others)}
     square = any(abs(sample.size - k * len(numbers)) <= k * (len(numbers) > 3) for k in (1, 2))
     fractional = 2 * sum(column.kind == "decimal" for column in numbers) > len(numbers)
+    fractional = fractional and np.median(np.nansum([*map(sample.numbers, numbers)], axis=0)) < 102
     other = first.years or panels.period_groups(others) or path_options(sample, [first])
     if (labelled and varied) or (square and fractional and not other):
         layouts = ("wide", "columns", "long")

@@ -6,7 +6,8 @@ import numpy as np
 
 from markov_core.chain.units import SECONDS, unit_named
 from markov_core.files.plan import headers
-from markov_core.files.plan.sample import NEARLY_ALL, Option, Question, Sample, named, spoken
+from markov_core.files.plan.questions import Option, Question, named, spoken
+from markov_core.files.plan.sample import NEARLY_ALL, Sample
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.files.table.words import words
@@ -39,6 +40,7 @@ def named_times(sample: Sample, free: Columns, who: Columns) -> list[Columns]:
         [c] for c in counts if not c.years or c.unique or not c.header or c.words & headers.TIME
     ]
     ways = [way for way in ways if not all(sample.fixed(column, *who) for column in way)]
+    ways = ways or [[c] for c in timely if c.kind == "date" and c.words == {"date"} and who]
     if ways and not sample.identify(*who, *ways[0]):  # As in date and step.
         pairs = ([*a, *b] for a, b in combinations(ways, 2) if b[0].kind != "date")
         ways[:0] = [way for way in pairs if sample.share(*who, *way) == 1][:1]
@@ -172,7 +174,8 @@ def ties(sample: Sample) -> Question | None:
     if sample.layout != "long" or sample.choices.ties or not sample.time:
         return None
     steps = sample.steps(sample.time, sample.subject)
-    if not (steps == 0).any() or np.sum(steps < 0) <= 10 * np.sum(steps > 0):
+    tied, steps = (steps == 0).any(), steps if steps.any() else sample.steps(sample.time, ())
+    if not tied or np.sum(steps < 0) <= 10 * np.sum(steps > 0):
         return None
     ways = {"reversed": "The lower row came first", "as-written": "The upper row came first"}
     options = [Option({"ties": way}, label) for way, label in ways.items()]

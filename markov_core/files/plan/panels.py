@@ -9,7 +9,8 @@ import numpy as np
 
 from markov_core.errors import Undecided
 from markov_core.files.plan import headers
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Option, Question, Sample, named, option_of
+from markov_core.files.plan.questions import Option, Question, named, option_of
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
 from markov_core.files.plan.values import bin_options, is_measurement
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column, period_stem
@@ -35,18 +36,21 @@ def is_series(sample: Sample) -> bool:
     return bool(sample.time or (timed and not ids and not any(map(headers.names_subject, others))))
 
 
+def _is_numbering(column: Column) -> bool:
+    return column.kind == "integer" and column.unique and len(column.cells) > 3
+
+
 def _shares(column: Column, others: Columns) -> bool:
     """Most of its cells occur in the others, and it does not just number the rows."""
     values = {cell.lower() for other in others[:COLUMNS_JUDGED] for cell in other.counts}
-    numbering = column.kind == "integer" and column.unique and len(column.cells) > 3
     shared = sum(count for cell, count in column.counts.items() if cell.lower() in values)
-    return not numbering and 2 * shared >= len(column.cells) > 0
+    return not _is_numbering(column) and 2 * shared >= len(column.cells) > 0
 
 
 def alike(columns: Columns) -> list[Column]:
     """The largest set of columns that draw on the same values, if there are two or more."""
     rest = [c for c in columns if c.kind in ("text", "integer") and not headers.is_temporal(c)]
-    best: list[Column] = []
+    rest, best = [column for column in rest if not _is_numbering(column)], list[Column]()
     for seed in (column for column in rest[:: len(rest) // 12 + 1] if column not in best):
         near = [c for c in rest if c.distinct <= 4 * seed.distinct + 8 and _shares(seed, [c])]
         best = max(best, [c for c in rest if c in near or _shares(c, near)], key=len)

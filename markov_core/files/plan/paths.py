@@ -4,7 +4,8 @@ import re
 from collections import Counter
 
 from markov_core.files.plan import headers
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Option, Question, Sample, option_of
+from markov_core.files.plan.questions import Option, Question, option_of
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
 from markov_core.files.sequences.paths import runs_of
 from markov_core.files.sequences.plan import Columns
 from markov_core.files.table.columns import Column
@@ -14,15 +15,17 @@ _SIGN = re.compile(r" [^\w\s]{1,3} |[,;|]|(?<=\w)(?:[^\w\s]|_){1,3}(?=\w)| ")
 
 
 def path_options(sample: Sample, columns: Columns) -> list[Option]:
-    options, titled = list[Option](), list[Option]()
+    options: list[Option] = []
     for column in columns[:COLUMNS_JUDGED]:
         if 2 * len(column.cells) > sample.size and column.kind not in ("date", "clock"):
             found = _readings(column, alone=len(sample.table.filled) == 1)
-            options += [option_of(way, [column], len(found) == 1 and found[way]) for way in found]
-            titled += options[-1:] * bool(
-                found and options[-1].plain and column.words & headers.PATH
-            )
-    return titled or options
+            own = [
+                option_of(way, [column], sure and len(found) == 1) for way, sure in found.items()
+            ]
+            if column.words & headers.PATH and any(option.plain for option in own):
+                return own
+            options += own
+    return options
 
 
 def _cells(column: Column) -> list[str]:
@@ -32,59 +35,66 @@ def _cells(column: Column) -> list[str]:
 
 def _readings(column: Column, alone: bool) -> dict[str, bool]:
     """The layouts that its cells allow, and whether the header or the cells leave no doubt."""
-    cells, found = _cells(column), {}
-    titled = bool(column.words & headers.PATH)
+    cells = _cells(column)
     runs = [runs_of(cell) for cell in cells[:9]]
     if all(runs) and cells[0].startswith("("):
         return {"runs": True}
-    if all(runs) and max(map(len, runs)) > 1:
-        found["runs"] = False
-    blocks = alone and len(set("".join(cells))) <= 6 and bool(re.match(r"\w{5}", cells[0]))
-    mark, sure = _mark(column) if (column.kind == "text" or titled) and not blocks else ("", False)
-    if mark:
-        steps = {step for cell in cells for step in cell.split(mark)}
-        letters, mixed = set("".join(steps)), sum(len(set(step)) > 1 for step in steps)
-        if len(letters) <= 4 and mixed > len(letters) and "".join(letters).isalpha():
-            found["letters"] = False  # As the games of a match are: WWL;LW.
-        return found | {"paths": sure}
-    text = "".join(cells).replace(" ", "" if blocks else " ")
-    length, few = len(text) / len(cells), 2 * len(set(text)) < len(text)
-    if len(column.cells) == 1 and alone:
-        return {"letters": True} if length > 1 and " " not in text else {}
-    if not (titled or column.novelty >= 0.5) or " " in text or length <= 2 * (not titled) + 1:
-        return found
-    if any(map(str.isdigit, text)) and not (alone and length > 20) and not titled:
-        histories = len(set(map(len, cells))) == 1 and any(cell[0] == "0" for cell in cells)
-        return found | ({"letters": False} if histories and len(set(text)) <= 4 else {})
-    if (titled or length > 20) and (few or text.isupper()) and len(set(text)) <= 52:
-        return found | {"letters": text.replace("-", "").isalpha() or alone or len(set(text)) <= 6}
-    return found | (
-        {"letters": length >= 4 and text.isalpha()} if few and len(set(text)) <= 8 else {}
-    )
+    found = {"runs": False} if all(runs) and max(map(len, runs)) > 1 else {}
+    if alone and len(set("".join(cells))) <= 6 and re.match(r"\w{5}", cells[0]):
+        cells = [cell.replace(" ", "") for cell in cells]  # Letters in blocks.
+    mark, sure = _mark(column, cells)
+    if not mark:
+        return found | _as_letters(column, cells, alone)
+    steps = {step for cell in cells for step in cell.split(mark)}
+    letters, mixed = "".join(set("".join(steps))), sum(len(set(step)) > 1 for step in steps)
+    if len(letters) <= 4 and mixed > len(letters) and letters.isalpha():
+        found["letters"] = False  # As the games of a match are: WWL;LW.
+    return found | {"paths": sure}
 
 
-def _mark(column: Column) -> tuple[str, bool]:
+def _as_letters(column: Column, cells: list[str], alone: bool) -> dict[str, bool]:
+    """Cells that seldom recur, in an alphabet that is small for their length, unlike ids."""
+    text, titled = "".join(cells), bool(column.words & headers.PATH)
+    length, alphabet = len(text) / len(cells), len(set(text))
+    if " " in text or length <= 1 or not (titled or column.novelty >= 0.5):
+        return {}
+    if alone and len(column.cells) == 1:
+        return {"letters": True}
+    if (titled or length > 20) and alphabet <= 52 and (2 * alphabet < len(text) or text.isupper()):
+        return (
+            {"letters": True} if text.replace("-", "").isalpha() or alone or alphabet <= 6 else {}
+        )
+    if length <= 3 or alphabet > 8 or 2 * alphabet >= len(text):
+        return {}
+    if any(map(str.isdigit, text)):  # Capture histories such as 01101 keep their leading zeros.
+        even = len(set(map(len, cells))) == 1 and any(cell[0] == "0" for cell in cells)
+        return {"letters": False} if even and alphabet <= 4 else {}
+    return {"letters": length >= 4 and alphabet <= 6 and text.isalpha()}
+
+
+def _mark(column: Column, cells: list[str]) -> tuple[str, bool]:
     """What may divide the steps, and whether the header or the steps leave no doubt of it."""
-    cells, titled = _cells(column), bool(column.words & headers.PATH)
-    text = "\n".join(cells)
+    text, titled = "\n".join(cells), bool(column.words & headers.PATH)
+    if (column.kind != "text" and not titled) or set(cells[0]) <= set("+-0"):
+        return "", False
     for arrow, count in Counter(_ARROW.findall(text)).most_common(1):
         if titled or _recur(cells, arrow) or (len(cells) == 1 and count > 1):
             return arrow, titled or not column.words & headers.STATE
         if (arrow != ">" or " > " in text) and not re.search(r"> *[-$\d.]+\b", text):
             return arrow, len(cells) == 1
-    for mark in _signs(cells) if not set(cells[0]) <= set("+-0") else ():
+    for mark in _signs(cells):
         usual = mark in ",;|- " or mark[0] == " "  # Others may be part of a name: add_to_cart.
-        if 2 * sum(mark in cell for cell in cells) <= len(cells) or not (usual or titled):
-            continue
-        steps = Counter(step.strip(" [](){}") for cell in cells for step in cell.split(mark))
-        reused, long = (
-            sum(n for n in steps.values() if n > 1) > 0.8 * steps.total(),
-            steps.total() >= 3 * len(cells),
-        )
+        long = text.count(mark) >= 2 * len(cells)
         if titled and (mark in ",;|" or _recur(cells, mark)):
             return mark, usual
-        if reused and _recur(cells, mark) and (long or mark != " "):
-            return mark, long and column.novelty >= 0.5
+        if (
+            usual
+            and _recur(cells, mark)
+            and (long or mark not in "- " or (mark == "-" and column.unique))
+        ):
+            steps = Counter(step.strip() for cell in cells for step in cell.split(mark))
+            if 2 * sum(n for n in steps.values() if n > 1) > steps.total():  # It is not prose.
+                return mark, long and column.novelty >= 0.5
     return "", False
 
 
@@ -101,12 +111,11 @@ def _recur(cells: list[str], mark: str) -> bool:
 
 
 def step_mark(sample: Sample) -> Question | None:
-    if sample.layout != "paths" or sample.choices.mark or not sample.state[0].cells:
+    if sample.layout != "paths" or sample.choices.mark or not (cells := _cells(sample.state[0])):
         return None
-    cells, mark = _cells(sample.state[0]), _mark(sample.state[0])[0]
+    mark = _mark(sample.state[0], cells)[0]
     marks = [mark] if mark else _ARROW.findall("\n".join(cells))[:1] or _signs(cells)
     options = [Option({"mark": each}, f"“{each}” is between the steps") for each in marks]
-    options += [Option({"mark": ">"}, "Each cell is one step")] * (
-        not mark and marks in ([], [" "])
-    )
+    if not mark and marks in ([], [" "]):
+        options.append(Option({"mark": ">"}, "Each cell is one step"))
     return Question("What stands between the steps of a path?", options)

@@ -12,8 +12,18 @@ import numpy as np
 from markov_core.errors import MarkovError, Undecided
 from markov_core.estimation.data.sequences import Sequences
 from markov_core.files.choices import Choices
-from markov_core.files.plan import layouts, logs, ordering, panels, paths, spells, tallies, values
-from markov_core.files.plan.sample import Option, Question, Sample
+from markov_core.files.plan import (
+    layouts,
+    ordering,
+    panels,
+    paths,
+    spells,
+    subjects,
+    tallies,
+    values,
+)
+from markov_core.files.plan.questions import Option, Question
+from markov_core.files.plan.sample import Sample
 from markov_core.files.sequences.assembly import carry_out
 from markov_core.files.sequences.plan import Plan, names
 from markov_core.files.table.cells import Unreadable
@@ -26,7 +36,7 @@ MAX_OPTIONS = 24
 Steps = Sequence[Callable[[Sample], Question | None]]
 _STEPS: Steps = (
     *(layouts.layout, paths.step_mark),
-    *(logs.subject, ordering.time, ordering.direction),
+    *(subjects.subject, ordering.time, ordering.direction),
     *(spells.starts_and_stops, ordering.ties, spells.until, spells.run_lengths, tallies.tallies),
     *(values.bins, values.words_among_numbers, values.missing_values, values.slips),
     *(panels.rows, values.spellings),
@@ -53,7 +63,7 @@ def propose(table: Table, choices: Choices, ask: bool = True) -> Plan:
         idle = {k for k in keywords[0] if all(each.get(k) in ("", "long") for each in keywords)}
         told = [{k: v for k, v in each.items() if k not in idle} or each for each in keywords]
         raise Undecided(question.text, told, labels)
-    return Plan(table, sample.choices, table.pick(names(tallies.groups(sample))) or ())
+    return Plan(table, sample.choices, table.pick(names(subjects.groups(sample))) or ())
 
 
 def preview(table: Table, choices: Choices) -> Sequences:

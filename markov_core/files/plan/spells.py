@@ -4,7 +4,8 @@ import numpy as np
 
 from markov_core.errors import listing
 from markov_core.files.plan import headers
-from markov_core.files.plan.sample import Option, Question, Sample, spoken
+from markov_core.files.plan.questions import Option, Question, spoken
+from markov_core.files.plan.sample import Sample
 from markov_core.files.sequences.plan import Columns, without
 from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.files.times.clocks import unit_of
@@ -57,24 +58,28 @@ def starts_and_stops(sample: Sample) -> Question | None:
 
 
 def until(sample: Sample) -> Question | None:
-    """A column of ends. Spells in whole numbers may be read period by period."""
+    """A column of ends. Spells in whole numbers, or whole months, may be read period by period."""
     if sample.layout != "long" or len(sample.time) != 1 or sample.choices.until == "":
         return None
     start, given = sample.time[0], sample.until
     if not (end := next(iter(given or (c for c in sample.free if _ends(sample, c, start))), None)):
         return None
-    until, known = {} if given else {"until": end.name}, bool(given or end.words & headers.ENDS)
-    numbers = np.append(sample.numbers(start), sample.numbers(end))
-    whole = start.kind in NUMERIC and not ((numbers % 1 > 0) | (numbers > 1e6)).any()
+    until, dated = {} if given else {"until": end.name}, start.kind == "date"
+    known = given or dated or end.words & headers.ENDS
+    times = np.nan_to_num(np.append(sample.numbers(start), sample.numbers(end)))
+    if dated:
+        whole = not given and (times.astype("M8[s]") == times.astype("M8[s]").astype("M8[M]")).all()
+    else:
+        whole = start.kind in NUMERIC and not ((times % 1 > 0) | (times > 1e6)).any()
     if sample.choices.every is not None or not whole:
         return Question("", [Option(until, "")]) if known else None
+    every, unit = ("month", "month") if dated else (1, unit_of(start) or "period")
     options = [
-        Option(until | {"every": 1}, f"A step for each {unit_of(start) or 'period'}", bool(given)),
+        Option(until | {"every": every}, f"A step for each {unit}", bool(given)),
         Option(until | {"every": "row"} if known else {"until": ""}, "A step for each row"),
     ]
-    return Question(
-        f"Each row lasts from {spoken(start)} to {spoken(end)}. What is one step?", options
-    )
+    lasting = f"Each row lasts from {spoken(start)} to {spoken(end)}."
+    return Question(f"{lasting} What is one step?", options)
 
 
 def _ends(sample: Sample, column: Column, start: Column) -> bool:
@@ -112,12 +117,9 @@ def run_lengths(sample: Sample) -> Question | None:
     elif 20 * np.sum(states[before] == states[after]) > len(before):
         lengths = [column for column in lengths if column.words & LENGTH]
     else:  # No state follows itself.
-        lengths = [
-            c
-            for c in lengths
-            if not sample.fixed(c, *subject)
-            and (not c.unique or c.words & (LENGTH | headers.COUNT))
-        ]
+        steps = {column: sample.steps([column], subject) for column in lengths}
+        lengths = [c for c in lengths if (steps[c] < 0).any() and (steps[c] > 0).any()]
+        lengths = [column for column in lengths if "0" not in column.counts]
     if len(before) < 3 or not lengths:
         return None
     options = [Option({"lasts": c.name}, f"As many steps as {spoken(c)} says") for c in lengths]

@@ -4,12 +4,13 @@ import re
 
 from markov_core.errors import MarkovError, Undecided, listing
 from markov_core.files.plan import headers
-from markov_core.files.plan.sample import COLUMNS_JUDGED, Option, Question, Sample, spoken
+from markov_core.files.plan.questions import Option, Question, spoken
+from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
 from markov_core.files.sequences import states
 from markov_core.files.sequences.gathering import clocks
 from markov_core.files.sequences.plan import Columns
 from markov_core.files.table.cells import decimal_mark, is_number
-from markov_core.files.table.columns import NUMERIC
+from markov_core.files.table.columns import NUMERIC, Column
 
 _SURELY_MISSING = {"?", "–", "—"}
 
@@ -26,6 +27,10 @@ def is_measurement(columns: Columns) -> bool:
     labels = first.words & headers.STATE_LIKE or (not first.header and 5 * distinct < cells)
     enough = 9 if len(judged) > 2 and first.headed else 20
     return (distinct > 30 and not labels) or (cells >= enough and distinct > 0.8 * cells)
+
+
+def is_amount(column: Column) -> bool:
+    return is_measurement([column]) or bool(column.words & headers.MEASURE)
 
 
 def bin_options(panel: bool) -> list[Option]:
@@ -114,9 +119,9 @@ def missing_values(sample: Sample) -> Question | None:
     if odd := _odd(sample, cells):
         text = f"Does {listing(odd, joiner='or')} stand for a missing value?"
         return Question(text, _missing_or(sample, odd, Option({"missing": marks}, "It is a state")))
+    blanks = state.typed.count("") if sample.layout == "long" and "" not in sample.recoded else 0
     eventful = len(cells) == 1 or state.words & {"event", "events"}
-    often = 5 * state.typed.count("") > sample.size and "" not in sample.recoded
-    if sample.layout == "long" and eventful and often:
+    if cells and ((5 * blanks > sample.size and eventful) or 2.5 * blanks >= max(sample.size, 7)):
         nothing = Option({"recode": sample.recoded | {"": "none"}}, "Nothing happened: a state")
         text = f"What does an empty cell of {spoken(state)} mean?"
         return Question(text, _missing_or(sample, [], nothing)[::-1])

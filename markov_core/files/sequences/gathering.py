@@ -17,7 +17,7 @@ from markov_core.files.sequences.plan import Plan
 from markov_core.files.sequences.states import coded_states
 from markov_core.files.table.blocks import Block, interleaved
 from markov_core.files.table.cells import Texts, Unreadable, decimal_mark, flags, read_numbers
-from markov_core.files.table.columns import Column
+from markov_core.files.table.columns import NUMERIC, Column
 from markov_core.files.table.table import check_widths
 from markov_core.files.times.clocks import Clock, clock_of
 from markov_core.files.times.stamps import checked
@@ -33,6 +33,12 @@ NO = r"(?i)^(0([.,]0*)?|false|no|n|f|nein|nee|non|n[aã]o|falsch|faux)$"
 
 def is_flag(column: Column) -> bool:
     return all(re.match(YES, cell) or re.match(NO, cell) for cell in column.counts)
+
+
+def is_rate(column: Column) -> bool:
+    """It has the share of a path's count that ended so, and not their number."""
+    percent = all(cell.endswith("%") for cell in column.some)
+    return column.kind in NUMERIC and (percent or "rate" in column.words)
 
 
 class Gathered:

@@ -9,7 +9,7 @@ import numpy as np
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.estimation.data.sequences import GAP
 from markov_core.files.sequences.codes import recode, renamed, tally
-from markov_core.files.sequences.gathering import Gathered, is_flag
+from markov_core.files.sequences.gathering import Gathered, is_flag, is_rate
 from markov_core.files.sequences.observed import Observed, offsets_of
 from markov_core.files.sequences.plan import Plan, names
 from markov_core.files.spellings import spellings
@@ -38,7 +38,10 @@ def end_paths(observed: Observed, rows: Gathered, plan: Plan) -> None:
         return _set_endings(observed, *_words(rows, plan))
     counts = np.column_stack([rows.array(column) for column in plan.outcomes])
     totals = rows.array(plan.total[0]) if plan.total else observed.weights
-    if not plan.total and counts.max() <= 1 and all(map(is_flag, plan.outcomes)):
+    rates = all(map(is_rate, plan.outcomes))
+    if rates and (counts.max() > 1 or plan.outcomes[0].cells[0].endswith("%")):
+        counts /= 100
+    if rates or (not plan.total and counts.max() <= 1 and all(map(is_flag, plan.outcomes))):
         counts = np.column_stack([counts, 1 - counts]) if len(plan.outcomes) == 1 else counts
         counts = counts * (1 if totals is None else totals[:, None])
     elif totals is not None:

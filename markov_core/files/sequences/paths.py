@@ -15,10 +15,11 @@ _RUNS = {
     for run in (
         r"\((?P<state>[^(),]+),\s*(?P<length>\d{1,4})\)",
         r"(?P<state>\w[\w ]*+)[(/:*×] ?(?P<length>\d{1,4}+)\)?",
+        r"(?P<state>\w[\w ]*?) x(?P<length>\d{1,4}+)",
         r"(?P<length>\d{1,4}+)(?P<state>[^\W\d]++)",
     )
 }
-"""How one run is written, and a whole cell: (a,3)-(b,2) as by TraMineR, a/3-b/2, or 3a2b."""
+"""How one run is written, and a whole cell: (a,3)-(b,2) as by TraMineR, a/3, a x3, or 3a2b."""
 _REPEATED = r"(?P<last>[^\d ]) × ?(?P<times>[1-9]\d{0,3}) *$"
 """A step of a path that is taken several times, as in "Direct × 2"."""
 _STEPS_A_BYTE = 20

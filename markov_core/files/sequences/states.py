@@ -21,7 +21,7 @@ from markov_core.labels import distinct_labels, natural_key, position
 from markov_core.numerics import Ints
 
 MAX_STATES = 20_000
-PERHAPS_MISSING = re.compile(r"[-–—?.*%_#~/]{1,3}|-9{2,4}|#[A-Z/0]+[!?]")
+PERHAPS_MISSING = re.compile(r"[-–—?.*%_#~/]{1,3}|-9{2,4}|#[A-Z/0]+[!?]|<[A-Z]+>")
 
 _GRADE = re.compile(r"(A{1,3}|B{1,3}|C{1,3}|SD|D|NR)([-+−]?)")
 _SCALE = ("AAA", "AA", "A", "BBB", "BB", "B", "CCC", "CC", "C", "SD", "D", "NR")
