@@ -77,7 +77,7 @@ def in_log(sample: Sample, free: Columns) -> Candidates:
             endings.append(column)
             if won and (last or steady) and column.name not in state.counts:
                 sure.append(column)
-    variants = any(column.words & headers.PATH for column in who) and not _is_standard(state)
+    variants = any(column.words & headers.PATH for column in who) and not headers.is_standard(state)
     counts = [c for c in free if names_count(c) or c.words == {"weight"} or variants]
     counts = [
         c for c in counts if _is_count(sample, c) and sample.fixed(c, *who) and c.distinct > 1
@@ -96,15 +96,11 @@ def _marks(sample: Sample, column: Column) -> tuple[Bools, bool]:
     return marked, bool(last and (few or marked.sum() < sample.size - len(earlier)))
 
 
-def _is_standard(state: Column) -> bool:
-    return bool(state.words & {"state", "status"})
-
-
 def _may_be_fate(sample: Sample, column: Column) -> bool:
     """What a subject keeps is an attribute, unless it reads as an outcome or no header is known."""
     state, named = sample.state[0], names_outcome(column) or "status" in column.words
     fates = [words(c) & (headers.WON | headers.LOST) or c.endswith("ed") for c in column.counts]
-    if named or _is_standard(state):
+    if named or headers.is_standard(state):
         return named or all(fates)
     known = headers.hints_state(state) or any(map(headers.names_subject, sample.subject))
     return is_flag(column) or any(fates) or (not known and column.distinct == 2)

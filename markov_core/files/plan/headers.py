@@ -72,6 +72,10 @@ def names_state(column: Column) -> bool:
     return _names(column, STATE, "type")
 
 
+def is_standard(state: Column) -> bool:
+    return bool(state.words & {"state", "status"})
+
+
 def hints_state(column: Column) -> bool:
     return bool(column.words & STATE_LIKE)
 

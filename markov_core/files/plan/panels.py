@@ -75,6 +75,7 @@ def line_options(sample: Sample, free: Columns) -> list[Option]:
     used = [column for column in free[:COLUMNS_JUDGED] if column.cells]
     ragged = len({len(c.cells) for c in used}) > 2 or len(set(map(len, sample.table.rows))) > 1
     run = [c for c in used if _shares(c, without(used, [c])) and not headers.is_temporal(c)]
+    run = [] if run and used[-1].kind == "text" and is_measurement(run) else run
     if not (run or ragged or sample.choices.binned) or len(used) < 2:
         return []
     before = [c for c in used if c.at < run[0].at] if run else used[: used[0].unique]
@@ -107,7 +108,7 @@ def period_options(sample: Sample, free: Columns) -> list[Option]:
     """The ways to read columns that are headed as periods."""
     groups = [g for g in period_groups(free) if not sample.choices.binned or g[0].kind in NUMERIC]
     stated = [group for group in groups if group[0].words & headers.STATE]
-    groups = stated if len(stated) == 1 else groups[:12]
+    groups = stated if len(stated) == 1 else groups[:8]
     each = [_group_options(sample, free, group, alone=len(groups) == 1) for group in groups]
     return [option for rank in zip_longest(*each) for option in rank if option]
 
@@ -119,13 +120,14 @@ def _group_options(sample: Sample, free: Columns, group: Columns, alone: bool) -
     if not timely and not amounts and set(group) != set(alike(group)):
         # Headers such as V1, V2, V3 may only number the columns of any table.
         return unnamed_options(sample, free)
-    ways = [*([] if amounts else _with_neighbours(group, free)), *_orders(sample, group, dated)]
+    longer = [] if amounts else _with_neighbours(group, free)
+    ways = [*longer[:1], *_orders(sample, group, dated), *longer[1:]]
     # A number after a word such as "pay" or "mouse" may count back in time, or count subjects.
     unsure = not timely and len(stem) > 1
     if first.words & headers.BACKWARDS or any("-" in column.header[1:2] for column in group):
         ways = [*(way[::-1] for way in ways), *ways]
     elif unsure or len(ways) > 1:
-        ways += [way[::-1] for way in ways]
+        ways += [way[::-1] for way in (ways if unsure else ways[:1])]
     plain = len(ways) == 1 and alone
     down = option_of("columns", group, plain and bool(first.words & headers.SUBJECT))
     if is_series(sample) and not _fills_cycle(group):

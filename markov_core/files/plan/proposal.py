@@ -108,7 +108,7 @@ def _with_later(sample: Sample, question: Question, steps: Steps) -> Question:
     texts, options = [question.text], list[Option]()
     for option in question.options:
         later = _advance(sample.choosing(option.keywords), steps, last=True)[1]
-        texts += [later.text] if later and len(texts) == 1 else []
+        texts += [later.text] if later and not options else []
         room = later and len(options) < MAX_OPTIONS
         options += map(option.joined, later.options) if later and room else [option]
     return Question(" ".join(texts), options)

@@ -117,8 +117,7 @@ def run_lengths(sample: Sample) -> Question | None:
     elif 20 * np.sum(states[before] == states[after]) > len(before):
         lengths = [column for column in lengths if column.words & LENGTH]
     else:  # No state follows itself.
-        steps = {column: sample.steps([column], subject) for column in lengths}
-        lengths = [c for c in lengths if (steps[c] < 0).any() and (steps[c] > 0).any()]
+        lengths = [c for c in lengths if {-1, 1} <= set(np.sign(sample.steps([c], subject)))]
         lengths = [column for column in lengths if "0" not in column.counts]
     if len(before) < 3 or not lengths:
         return None

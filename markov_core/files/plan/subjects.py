@@ -111,7 +111,10 @@ def _splits(sample: Sample, who: Column, part: Column, time: Columns) -> bool:
     previous = np.zeros(sample.size, np.int64)
     previous[after] = states[before]
     gain = _foreseen(states[own], states[later]) - _foreseen(previous[later], states[later])
-    return bool(gain > max(1.5 * np.sqrt(len(later)), 1))
+    # Under standard headers it takes evidence to ask. Under others it takes evidence not to.
+    return bool(
+        gain > max(1.5 * np.sqrt(len(later)), 1) if headers.is_standard(state) else gain >= 0
+    )
 
 
 def _foreseen(before: Ints, after: Ints) -> int:

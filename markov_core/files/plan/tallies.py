@@ -85,7 +85,11 @@ def _ways(sample: Sample, found: Candidates) -> Iterator[Way]:
         numeric = not sample.by_observation and all(c.kind in NUMERIC for c in outcomes)
         tallied = numeric and not all(is_flag(c) or is_rate(c) for c in outcomes)
         if not tallied and choices.weight is None:
-            yield from (Way(outcomes, [c]) for c in rest if not is_flag(c) or names_count(c))
+            # Beside a move that might have been made, 1 and 0 may say whether it was.
+            weights = [
+                c for c in rest if not is_flag(c) or names_count(c) or sample.layout == "pairs"
+            ]
+            yield from (Way(outcomes, [column]) for column in weights)
         # Ones and zeros may be small counts, if no path is listed twice.
         if choices.total is None and (tallied or (numeric and outcomes and once)):
             least = sum(np.nan_to_num(sample.numbers(column)) for column in outcomes)
