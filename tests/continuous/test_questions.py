@@ -197,3 +197,12 @@ def test_a_time_may_name_its_unit_in_every_question():
     assert chain.history("on", "6 months")["on"].iloc[-1] == still_on
     assert 1 - chain.hitting_distribution("off", "on", "6 months").sum() == still_on
     assert 1 - 2 * chain.expected_rewards({"on": 1}, "6 months")["on"] == still_on
+
+
+def test_the_quantile_that_needs_every_arrival():
+    """Half of the runs arrive: at once from a mixed start, but otherwise at no finite time."""
+    chain = mc.ContinuousChain([[0, 1, 1], [0, 0, 0], [0, 0, 0]])
+    assert chain.hitting_quantiles(1, 0, [0.25, 0.5, 0.6]).tolist() == pytest.approx(
+        [math.log(2) / 2, math.inf, math.inf]
+    )
+    assert chain.hitting_quantiles(1, [0, 0.5, 0.5], [0.5, 0.6]).tolist() == [0, math.inf]

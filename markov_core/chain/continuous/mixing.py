@@ -38,6 +38,7 @@ def eigenvalues(chain: Transitions) -> Any:
 def spectral_gap(chain: Transitions) -> float:
     """Minus the real part of the second eigenvalue: the slowest rate of decay.
 
+    >>> from markov_core import ContinuousChain
     >>> round(ContinuousChain([[-1, 1], [4, -4]]).spectral_gap(), 9)
     5.0
     """

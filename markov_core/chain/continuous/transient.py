@@ -65,6 +65,7 @@ def _following(rates: Matrix, shares: Floats, times: Floats) -> Iterator[Floats]
 def history(chain: Transitions, start: object, time: object, points: int = 101) -> pd.DataFrame:
     """The distribution at `points` even times from 0 to `time`, or at each time in a list.
 
+    >>> from markov_core import ContinuousChain
     >>> ContinuousChain([[-1, 1], [4, -4]]).history(0, [0, 0.5])["0"].round(4).tolist()
     [1.0, 0.8164]
     """
@@ -82,6 +83,7 @@ def power(chain: Transitions, time: object, *, exact: bool = False) -> pd.DataFr
     Each entry is right to a relative 1e-9, even when the rates are a million apart. On a large
     sparse chain, probabilities below about 1e-280 may come out as 0.
 
+    >>> from markov_core import ContinuousChain
     >>> float(ContinuousChain([[0, 2], [0, 0]]).power(100).iloc[0, 0])
     1.383896526...e-87
     """
@@ -94,6 +96,7 @@ def power(chain: Transitions, time: object, *, exact: bool = False) -> pd.DataFr
 def occupation_times(chain: Transitions, start: object, time: object) -> "pd.Series[Any]":
     """The mean time spent in each state between 0 and `time`: the integral of p P(s).
 
+    >>> from markov_core import ContinuousChain
     >>> ContinuousChain([[0, 2], [0, 0]]).occupation_times(0, 30).round(6).tolist()
     [0.5, 29.5]
     """
