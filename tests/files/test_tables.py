@@ -14,6 +14,7 @@ import pytest
 import markov_core as mc
 from markov_core.files.choices import Choices
 from markov_core.files.source import Source
+from markov_core.files.table.formats import packed
 from markov_core.files.table.opening import open_table
 from markov_core.files.times.clocks import clock_of
 from tests.harness import ROOT
@@ -123,6 +124,25 @@ PATHS = ["path,won", "a > b,12", "b,8", "b > a,3"]
 )
 def test_margins(above, table, below):
     assert cells("\n".join([*above, *table, *below, ""])) == table
+
+
+@pytest.mark.parametrize("mark", [",", " "])
+def test_a_large_file_loses_its_margins_and_keeps_its_lines(mark):
+    rows = [f"u{at // 9}{mark}{'ab'[at % 2]}" for at in range(60_000)]
+    rows[20_000] = f'u0{mark}"a\nb"'
+    header = f"user{mark}state"
+    middle = ["", "# 2020 was wet", header]
+    lines = ["# An export", header, *rows[:30_000], *middle, *rows[30_000:], f"Total{mark}60000"]
+    table = opened("\n".join(lines))
+    numbers = np.concatenate(table.scan(lambda block: block.lines)).tolist()
+    assert not table.whole
+    assert numbers == [*range(3, 20_004), *range(20_005, 30_004), *range(30_007, 60_007)]
+
+
+def test_a_workbook_inside_an_archive_is_measured_too(monkeypatch):
+    monkeypatch.setattr(packed, "MAX_UNPACKED_BYTES", 5_000)
+    with pytest.raises(mc.MarkovError, match="when unpacked"):
+        opened(gzip.compress(ods(["ab"] * 50)))
 
 
 def times(*values, header="when", **choices):

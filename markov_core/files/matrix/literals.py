@@ -84,9 +84,8 @@ def _bracketed(code: str, start: int, turned: bool = False, function: str = "") 
     brackets = list(re.compile(r"[\[\]{}()]").finditer(code, start))
     depths = accumulate(1 if bracket[0] in "[{(" else -1 for bracket in brackets)
     ends = (bracket.end() for bracket, depth in zip(brackets, depths, strict=True) if not depth)
-    if not (
-        end := next((end for end in ends if not re.match(r",?\s*\n\s*\[", code[end:][:99])), 0)
-    ):
+    next_row = re.compile(r",?\s*\n\s*\[")  # Rows in brackets may have none around them all.
+    if not (end := next((end for end in ends if not next_row.match(code, end)), 0)):
         raise MarkovError("A bracket is never closed. Paste the whole matrix.")
     if re.match(r"[\s,;]*+(\.?\d|[(\[])", code[end:]):
         return None  # A table whose first name has brackets, such as (0, 1].

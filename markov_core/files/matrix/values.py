@@ -138,9 +138,8 @@ def _best_way(matrix: TypedMatrix, cells: Cells, by_columns: bool, *notes: str) 
     turned = transposed_rows(cells)
     other = review(turned, states, states, not by_columns)
     way, across = ("columns", "rows") if by_columns else ("rows", "columns")
-    if found.columns_sum_to_one or len(other.faults) < min(
-        len(found.faults), (len(states) + 1) / 2
-    ):
+    better = len(other.faults) < len(found.faults) and 2 * len(other.faults) <= len(states)
+    if found.columns_sum_to_one or better:
         notes += (f"Transposed, because the {across} sum to 1 and the {way} do not.",)
         return _Reading(turned, other, not by_columns, notes)
     if found.entries and other.entries and found.entries != other.entries:

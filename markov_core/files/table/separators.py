@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 from markov_core.errors import MarkovError, quoted
+from markov_core.files.table.cells import is_number
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": ""}
 ARROW = r"\s*(?:-{1,2}>|=>|>{1,2}|[→›»⇒])\s*"
@@ -53,8 +54,8 @@ def find_separator(text: str) -> str:
     if mark == "," and 2 * sum(bool(_DECIMAL_COMMAS.match(c[:200])) for c in lines) > len(lines):
         return " "
     headed = mark == "," and lines[2:] and "," not in lines[0]
-    if headed and all(re.fullmatch(r"-?[\d.]+(,\d+)?%?|NA", line) for line in lines[1:]):
-        return ""
+    if headed and all(is_number(line) or line == "NA" for line in lines[1:]):
+        return ""  # Under a single heading, 1,5 is a number and not two cells.
     return mark or " " * _spaces_separate(lines)
 
 

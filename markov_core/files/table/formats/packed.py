@@ -45,15 +45,15 @@ def unpacked(source: Source) -> Source:
     if source.read(4) != b"PK\x03\x04":
         return source
     with opened(source) as stream, ZipFile(stream) as archive:
-        check_bytes(sum(part.file_size for part in archive.infolist()))
         files = [name for name in archive.namelist() if not re.search(r"(^|/)\.|/$", name)]
         if {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & {*files}:
             return source
         if len(files) != 1:
             held = listing(files, 3) or "nothing"
             raise MarkovError(f"The zip archive holds {held}. Unpack it, and choose one table.")
+        check_bytes(size := archive.getinfo(files[0]).file_size)
         with archive.open(files[0]) as inner:
-            return Source(source.name, inner.read(archive.getinfo(files[0]).file_size))
+            return Source(source.name, inner.read(size))
 
 
 def check_bytes(size: float, scale: float = 1) -> None:
@@ -74,6 +74,7 @@ def _check_cells(rows: int, columns: int, most: int = MAX_SHEET_CELLS) -> None:
 
 def check_workbook(archive: ZipFile) -> None:
     """Refuse a zipped workbook that is too large. Calamine takes memory for every cell at once."""
+    check_bytes(sum(part.file_size for part in archive.infolist()))
     texts = [name for name in archive.namelist() if name.endswith("sharedStrings.xml")]
     sizes = [len(text) for name in texts for text in archive.read(name).split(b"si>")[1::2]]
     for name in archive.namelist():
