@@ -25,6 +25,25 @@ def log(header, *times):
 
 
 ASKED = [
+    ("job,date,stage|5,2024-03-09,c|5,2024-03-09,b|4,2024-03-07,b|4,2024-03-07,a", "b c | a b"),
+    ("id,plan,first,last|1,a,2023-01,2023-02|1,b,2023-03,2023-03", "a a b"),
+    ("id,current,previous,before that|1,c,b,a|2,a,b,b|3,b,a,c", "a b c | b b a | c a b"),
+    ("booked;contacts|1;a, b|0;c|0;b, a", "a b booked*1 | c not booked*1 | b a not booked*1"),
+    ("trip;legs|T0;x a / y b|T1;y b|T2;y b / x a", "x a y b | y b | y b x a"),
+    ("field;crops|1;a x2, b x1|2;b x2", "a a b | b b"),
+    ("stage,epochs|a,2|b,3|c,1|a,4", "a a b b b c a a a a"),
+    (
+        "path,users,conversion rate|a > b,8,25%|b,5,0%",
+        "a b conversion rate*2 | a b not conversion rate*6 | b not conversion rate*5",
+    ),
+    ("user,s1,s2,s3|u1,a,b,<PAD>|u2,b,<PAD>,<PAD>|u3,a,a,b", "a b | b | a a b"),
+    ("day,symptom|1,|2,a|3,|4,|5,b|6,a|7,", "none a none none b a none"),
+    ("id,from,to,status|1,1,2,1|1,1,3,0|2,1,2,0|2,1,3,1", "1 2*1 | 1 3*0 | 1 2*0 | 1 3*1"),
+    ("ship,event,port,day|x,in,a,1|x,out,a,2|x,in,b,4|x,out,b,7|x,in,c,9|x,out,c,15", "a b c"),
+    (
+        "firm,source,year,rating|x,N,2001,a|x,N,2002,b|x,S,2003,c|x,S,2004,c|x,N,2005,a",
+        "a b a | c c",
+    ),
     (log("days_ago", 9, 4, 1), "a b c | b b a"),
     (log("visit", "Baseline", "Week 2", "Week 12"), "a b c | b b a"),
     (log("Termin", "Fall 2019", "Spring 2020", "Fall 2020"), "a b c | b b a"),
@@ -114,6 +133,11 @@ def test_a_column_splits_a_subject_if_states_follow_from_it(raters):
         counts.update(pair for walk in walks.values() for pair in pairwise(map(str, walk)))
     text = "\n".join(["id,time,source,state", *rows])
     assert transitions(next(answers(text, questions=int(raters)))) == counts
+
+
+def test_an_id_beside_pairs_is_no_count():
+    text = table("voter,last_vote,this_vote|1,a,a|2,b,c|3,b,a|4,c,a")
+    assert spelled(next(answers(text))) == "a a | b c | b a | c a"
 
 
 def test_the_order_of_the_times_can_be_given():

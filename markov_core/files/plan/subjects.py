@@ -74,18 +74,20 @@ def _divided(sample: Sample, ids: Columns, others: Columns, time: Columns) -> li
         return [(who,) for who in ids[:1]]  # A process log has its cases.
     who, *more = ids
     crossed = [(who, c) for c in more if sample.varies(c, who) and sample.varies(who, c)]
-    splits = [
-        pair for pair in (*crossed, *product(ids[:3], others)) if _splits(sample, *pair, time)
-    ]
+    pairs = [*crossed, *product(ids[:3], others)]
+    verdicts = {pair: _splits(sample, *pair, time) for pair in pairs}
+    splits = [pair for pair in pairs if verdicts[pair]]
     # The file may go game by game, while players come and go.
     games = [c for c in others if sample.in_runs(c) and not sample.in_runs(who)]
     games = [c for c in games if sample.distinct(c, who) > 1.5 * who.distinct]
     whole = [(column,) for column in (*ids, *games)]
-    return [*splits, *whole, *crossed] if who.distinct > 1 else [*whole, *splits]
+    # Under standard headers it takes evidence to ask. Under others it takes evidence not to.
+    possible = [p for p in pairs if verdicts[p] is None and not headers.is_standard(*sample.state)]
+    return [*(splits + whole if who.distinct > 1 else whole + splits), *crossed, *possible]
 
 
-def _splits(sample: Sample, who: Column, part: Column, time: Columns) -> bool:
-    """Whether each subject's rows may be several sequences, one for each value of `part`."""
+def _splits(sample: Sample, who: Column, part: Column, time: Columns) -> bool | None:
+    """Whether a subject has a sequence for each value of `part`; None if the rows do not show."""
     state, pieces = sample.state[0], sample.distinct(who, part)
     if pieces in (sample.distinct(who), sample.size):
         return False
@@ -102,19 +104,17 @@ def _splits(sample: Sample, who: Column, part: Column, time: Columns) -> bool:
         counts = part.numbered or (abs(sample.steps([part], [who], time)) <= 1).all()
         lasting = pieces <= 0.6 * sample.size and not is_flag(part)
         return lasting and bool(counts or not time or sample.fixed(who, part))
-    if few and switches > 0.8 * len(before) > 1:  # They take turns.
-        return part.distinct <= 3 and not pairs_off(sample, part, [who, state])
-    if not few:
+    if not few or pairs_off(sample, part, [who, state]):
         return False
-    # Two raters of one firm: a state follows from its own rater's last, not from the last row.
+    # Two raters of one firm take turns, or a state follows from its own rater's last.
     states, (own, later) = sample.key(state), sample.successive([who, part], time)
     previous = np.zeros(sample.size, np.int64)
     previous[after] = states[before]
     gain = _foreseen(states[own], states[later]) - _foreseen(previous[later], states[later])
-    # Under standard headers it takes evidence to ask. Under others it takes evidence not to.
-    return bool(
-        gain > max(1.5 * np.sqrt(len(later)), 1) if headers.is_standard(state) else gain >= 0
-    )
+    turns = part.distinct <= 3 and switches > 0.8 * len(before) > 1
+    if turns or gain > max(1.5 * np.sqrt(len(later)), 1):
+        return True
+    return None if gain >= 0 else False
 
 
 def _foreseen(before: Ints, after: Ints) -> int:
