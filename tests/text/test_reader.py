@@ -101,7 +101,8 @@ around six so that we can get something to eat on the way"""
 
 def test_even_lines_of_chat_are_not_merged():
     capitalised = "\n".join(line.capitalize() for line in CHAT.splitlines())
-    for chat in (CHAT, CHAT.capitalize(), capitalised, f"{capitalised}."):
+    opened = CHAT.capitalize()
+    for chat in (CHAT, opened, opened.replace(".", ","), capitalised, f"{capitalised}."):
         assert len(sentences(chat)) == 5
 
 
@@ -110,6 +111,11 @@ def test_even_lines_that_could_be_prose_are_asked_about(text):
     with pytest.raises(Undecided, match="run on") as asked:
         fit_text(text)
     assert [len(sentences(text, **option)) for option in asked.value.options] == [3, 5]
+
+
+def test_paragraphs_show_prose_that_has_no_capitals():
+    prose = textwrap.fill("the keeper climbed the winding stair to light the lamp. " * 4, 45)
+    assert len(sentences(f"{prose}\n\n{prose}")) == 8
 
 
 def test_narrow_prose_is_prose():

@@ -11,7 +11,7 @@ _MARK = re.compile(r"</?s>", re.IGNORECASE)
 _OPENING_MARK = re.compile(r"^[ \t\ufeff]*<s>", re.IGNORECASE | re.MULTILINE)
 _SAMPLE = 4_000
 _STOP = f"[{STOPS}{UNSPACED_STOPS}]"
-_OPENING = re.compile(r"(?:\A|\n\n|\w{3}\. )(?=(.{1,40}))")
+_OPENING = re.compile(r"(?:\A|\n\n|\w{3}[.!?] )(?=(.{1,40}))")
 _NARROWEST_PROSE = 30
 _LONG_LINE = 100
 
@@ -20,8 +20,8 @@ def find_rule(text: str) -> str:
     """The rule by which the sentences of one text end, judged on a sample of it.
 
     A line break ends a sentence unless the text is wrapped prose; so does a stop, if most of the
-    text is in lines of over 100 characters. Where lines are filled to a margin, capitals tell prose
-    from verse or chat. If they do not, it raises `Undecided`.
+    text is in lines of over 100 characters. Where lines are filled to a margin, capitals or the
+    ends of paragraphs tell prose from verse and chat. If they do not, it raises `Undecided`.
 
     >>> [find_rule(text) for text in ("Ely\\nSt. Ives", "Go. Now.", "<s> I am Sam </s>")]
     ['line', 'punctuation', 'marked']
@@ -42,11 +42,14 @@ def _is_wrapped_prose(lines: list[str]) -> bool:
     breaks = [(line, after) for line, after in pairwise(lines) if line and after]
     if 10 * len(re.findall(_STOP, text)) < len(lines) or not _fill_a_margin(breaks):
         return False
-    line_case = _usual_case(after for _, after in breaks)
+    line_case = _usual_case(after for _, after in breaks if not re.match(r"I\b", after))
     if line_case == "small" and _usual_case(_OPENING.findall(text)) == "capital":
         return True  # Its sentences open with capitals and its lines do not, so they run on.
-    if line_case == "capital" or not re.search(rf"{_STOP}\W*(\n\n|\Z)", text):
-        return False  # Prose would end a paragraph with a stop.
+    stopped = [_ends_with_stop(part) for part in re.split(r"\n\n+", text) if "\n" in part]
+    if line_case == "capital" or not any(stopped):
+        return False
+    if sum(stopped) > max(len(stopped) / 2, 1):
+        return True  # Its paragraphs end with stops and its lines do not.
     raise Undecided(
         "The lines are all of about one length. Do sentences run on from one line to the next?",
         [{"sentences": "punctuation"}, {"sentences": "line"}],
@@ -58,16 +61,20 @@ def _fill_a_margin(breaks: list[tuple[str, str]]) -> bool:
     """Whether most line breaks come with no stop, where the next word would not have fitted."""
     width = sorted(len(line) for line, _ in breaks)[len(breaks) // 2] if breaks else 0
     wraps = sum(
-        0.9 * width - len(after.split()[0]) <= len(line) <= 1.15 * width and line[-1] not in STOPS
+        0.9 * width - len(after.split()[0]) <= len(line) <= 1.15 * width
         for line, after in breaks
+        if not _ends_with_stop(line)
     )
     return _NARROWEST_PROSE <= width <= 2 * _LONG_LINE and 2 * wraps > len(breaks)
 
 
+def _ends_with_stop(text: str) -> bool:
+    return re.search(rf"{_STOP}\W{{0,3}}$", text) is not None
+
+
 def _usual_case(phrases: Iterable[str]) -> str:
-    """How most of them open: "capital", "small" or "". All capitals, and “I”, show nothing."""
-    words = (re.sub(r"^\W+", "", text) for text in phrases if not text.isupper())
-    firsts = [text[:1] for text in words if not re.match(r"I\b", text)]
+    """How most of them open: "capital", "small" or "". One all in capitals shows nothing."""
+    firsts = [re.sub(r"^\W+", "", text)[:1] for text in phrases if not text.isupper()]
     lead = sum(map(str.isupper, firsts)) - sum(map(str.islower, firsts))
     return "capital" if lead > 0 else "small" if lead < 0 else ""
 
