@@ -7,6 +7,7 @@ from starlette.middleware import Middleware
 
 from pages.parts.receiving import ReceiveUploads
 from pages.parts.stage.assets import EARLY_PLOTLY, ROUTES
+from pages.parts.stage.preview import PREVIEWS
 from pages.parts.state.status import slot
 from pages.parts.warm_up import FIRST_PAGE_IMPORTED, warming_up
 
@@ -35,7 +36,7 @@ def _apologise(error: Exception) -> bool:
 # Without `st.App`, Streamlit would serve a deep link straight from `pages/` and skip `main`.
 app = st.App(
     main,
-    routes=ROUTES,
+    routes=[*ROUTES, PREVIEWS],
     middleware=[Middleware(ReceiveUploads)],
     lifespan=warming_up,
     on_script_error=_apologise,

@@ -55,7 +55,7 @@ with editing:
     if work.model.rules:
         rules_editor(work.model.rules)
     else:
-        show_matrix("matrix")
+        show_matrix("matrix", beside_drawing=True)
     if not stacked:
         letter_sliders(beside_editor=True)
     if work.model.rules:

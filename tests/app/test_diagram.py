@@ -1,11 +1,14 @@
+import json
+
 import numpy as np
 
 from markov_core.chain.markov_chain import MarkovChain
 from markov_core.views.fit.rates.settings import RateSettings
 from markov_core.views.reading.settings import Dataset, ReadingSettings
 from pages.parts.stage.assets import ADDRESS, ROUTES
+from pages.parts.stage.drawing import preview_of
 from tests.app.driver import checked, click, open_page, sentences, work
-from tests.app.stage import figures, parts, send, slide
+from tests.app.stage import figures, parts, send, slide, type_in
 from tests.chains import scattered
 
 
@@ -58,6 +61,15 @@ def test_a_state_dragged_in_a_sampler_is_in_the_document_and_goes_with_its_chain
     places = work(app).document.excerpt("metropolis").settings["metropolis.hastings"].places
     assert places["1"][1] != places["2"][1] == places["3"][1]
     assert work(click(app, "Use this chain on the other pages")).model.places == places
+
+
+def test_the_preview_of_an_edit_is_the_figure_that_follows_it():
+    app = open_page("build", dense(list("abcdefghij")))
+    document = work(app).document
+    preview = preview_of(document, document.model.draft.with_cells({(0, 1): "1/3"}))
+    assert json.loads(preview) not in figures(app)
+    assert work(app).document is document
+    assert json.loads(preview) in figures(type_in(app, "matrix", 0, 1, "1/3"))
 
 
 def test_scripts_are_served_under_any_prefix():

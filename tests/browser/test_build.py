@@ -125,3 +125,11 @@ def test_a_link_opens_on_a_fresh_server_and_gives_way_to_later_edits(visit):
     page = visit(path[:-20], after=student)
     expect(page.locator(".problem")).to_contain_text("damaged or cut short")
     expect(visit(after=page).locator(".answer")).to_contain_text("suburbs")
+
+
+def test_a_typed_cell_fetches_its_diagram_ahead_of_the_page(visit):
+    page = visit()
+    with page.expect_response("**/stage-previews/*") as preview:
+        type_cell(page, 0, 1, "0.123")
+    assert "0.123" in preview.value.text()
+    expect(page.locator(".js-plotly-plot")).to_contain_text("0.123")

@@ -12,6 +12,7 @@ from markov_core.document.lettered_draft import complement, substituted
 from markov_core.linalg.matrices import dense
 from markov_core.views.blocks import Table
 from markov_core.views.host import remember
+from pages.parts.stage.drawing import preview_of
 from pages.parts.stage.grid import table_editor
 from pages.parts.state.binder import bind
 from pages.parts.state.workspace import apply, workspace
@@ -22,7 +23,7 @@ from pages.parts.widgets.form import button
 _PREVIEW_STATES = 60
 
 
-def show_matrix(key: str) -> None:
+def show_matrix(key: str, beside_drawing: bool = False) -> None:
     work = workspace()
     model = work.model
     if model.draft and model.evaluated:
@@ -36,6 +37,7 @@ def show_matrix(key: str) -> None:
             numbers=numbers,
             by_columns=model.by_columns,
             renamable=True,
+            preview=partial(preview_of, work.document) if beside_drawing else None,
         )
         if tie := complement(model.draft):
             label = "Write {} as {}".format(*map(literal, tie))

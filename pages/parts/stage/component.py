@@ -8,6 +8,7 @@ import streamlit as st
 
 from markov_core.errors import MarkovError
 from pages.parts.stage.assets import ADDRESS
+from pages.parts.stage.preview import Preview, offer
 from pages.parts.state.binder import entered, receipts
 
 Edit = Mapping[str, Any]
@@ -39,10 +40,12 @@ def mount(
     data: Mapping[str, Any],
     on_edit: Callable[[Edit], None] | None = None,
     width: Width = "stretch",
+    preview: Preview | None = None,
 ) -> None:
     """Show `js/<part>.js` with `data`. `on_edit` gets each of its edits once, in order.
 
-    If `on_edit` raises a `MarkovError`, the script is given the message to show.
+    If `on_edit` raises a `MarkovError`, the script is given the message to show. `preview` gives
+    the figure that the drawing shows while the edit is on its way.
     """
     key = key.replace("__", "_ _")  # Streamlit reserves a double underscore.
     heard = receipts(key, _Heard())
@@ -55,9 +58,11 @@ def mount(
             if on_edit and edit["number"] > heard.number:
                 _deliver(edit, on_edit, heard)
 
+    receipts(f"{key} preview", {"held": preview})["held"] = preview
+    data = {**data, "heard": asdict(heard), "preview": preview and offer(preview)}
     script = _LOADER.format(address=ADDRESS, part=part)
     component = st.components.v2.component(part, js=script, isolate_styles=False)
-    component(key=key, data={**data, "heard": asdict(heard)}, on_post_change=receive, width=width)
+    component(key=key, data=data, on_post_change=receive, width=width)
     heard.refusal = ""
 
 

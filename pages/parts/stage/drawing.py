@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from markov_core.chain.editing.draft import Draft
 from markov_core.document.document import Document
 from markov_core.document.sketch import Sketch
 from markov_core.plots.diagram.digraph import MAX_DRAWN_STATES
@@ -39,16 +40,10 @@ def show_drawing(block: Drawing, key: str) -> None:
     if len(model.chain) > MAX_DRAWN_STATES:
         show_diagram(block, key)
         return
-    options = work[DiagramSettings].of(model.chain)
     data: dict[str, Any] = {"loops": not model.has_rates, "hint": "Drag a state to move it."}
     if model.draft:
         sketch = Sketch(work.document, model.draft)
-        options["values"] = work[DiagramSettings].values
-        if options.get("focus") not in sketch.names:
-            options.pop("focus", None)
-        scene = remember(
-            "sketched", (model, options), lambda: scene_of(sketch.graph(**options), sketch.places)
-        )
+        scene = remember("sketched", (model, work[DiagramSettings]), lambda: _scene(sketch))
         drawn = zip(scene.graph.sources.tolist(), scene.graph.targets.tolist(), strict=True)
         data |= {
             "can": ["add", "rename", "arrow", "label", "scrub"],
@@ -57,7 +52,7 @@ def show_drawing(block: Drawing, key: str) -> None:
             "hint": "" if work.presenting else _HINT,
         }
     else:
-        scene = scene_for(key, model.chain, **options)
+        scene = scene_for(key, model.chain, **work[DiagramSettings].of(model.chain))
     if not (model.is_unfinished or model.chain.is_continuous):
         data["token"] = token_rules(model.chain, model.start)
 
@@ -69,6 +64,21 @@ def show_drawing(block: Drawing, key: str) -> None:
         thinning_controls(key, model.chain, scene)
     mount_drawing(key, scene, block.height, described(scene), data, edited)
     say_what_is_hidden(scene)
+
+
+def preview_of(document: Document, draft: Draft) -> str:
+    """The figure that `show_drawing` will send once this draft is typed."""
+    edited = document.edit(draft)
+    scene = _scene(Sketch(edited, edited.model.draft or draft))
+    return figure_json(scene_figure(scene, Drawing.height))
+
+
+def _scene(sketch: Sketch) -> Scene:
+    settings = sketch.document[DiagramSettings]
+    options = settings.of(sketch.document.model.chain)
+    if options.get("focus") not in sketch.names:
+        options.pop("focus", None)
+    return scene_of(sketch.graph(settings.values, **options), sketch.places)
 
 
 def _applied(edit: Edit, document: Document, scene: Scene) -> Document:

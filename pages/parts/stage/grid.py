@@ -51,7 +51,7 @@ def text_grid(
         on_change(_trimmed(sheet) if spare_row else sheet)
 
     look = {"renamable": renamable, "wordy": wordy, "corner": corner, "placeholders": placeholders}
-    _show(sheet, key, edited, alt, {}, shades=None, **look)
+    mount("grid", key, _grid(sheet, alt, {}, **look), edited)
 
 
 def table_editor(
@@ -65,48 +65,51 @@ def table_editor(
     corner: str = "from ↓  to →",
     review: Review | None = None,
     numbers: Draft | None = None,
+    preview: Callable[[Draft], str] | None = None,
 ) -> None:
     """Draw `draft`, and hand every edit to `on_change`, which must store it for the next run.
 
     If it is `renamable`, its names can be typed, and it grows to fit a pasted block: by states if
     it is square, else by columns. `review` replaces the draft's own, for cells that are not plain
-    probabilities, and `numbers` is then the draft with those cells worked out.
+    probabilities, and `numbers` is then the draft with those cells worked out. `preview` gives
+    the drawing of an edited draft.
     """
     latest = draft
 
+    def applied(edit: Edit, before: Draft) -> Draft:
+        top, left = edit["place"]
+        return turned(_with_block(turned(before), top, left, _block(edit), renamable))
+
+    def turned(table: Draft) -> Draft:
+        return table.transposed() if by_columns else table
+
     def edited(edit: Edit) -> None:
         nonlocal latest
-        shown = latest.transposed() if by_columns else latest
-        top, left = edit["place"]
-        shown = _with_block(shown, top, left, _block(edit), renamable)
-        latest = shown.transposed() if by_columns else shown
-        on_change(latest)
+        on_change(latest := applied(edit, latest))
 
     review = review or draft.review(by_columns)
-    shown = draft.transposed() if by_columns else draft
-    numbers = numbers or draft
+    shown, numbers = turned(draft), numbers or draft
     sizes = {text: _size(text) for text in {text for row in numbers.cells for text in row}}
     faults = _faults_in_place(numbers, review, sizes)
-    shaded = numbers.transposed() if by_columns else numbers
     cells, heading, sums = shown.cells, "sum", _sums(review)
     if draft.rates:
         cells, heading, sums = _with_diagonal(cells, review), "stay", _mean_stays(review)
         fastest = max(filter(None, sizes.values()), default=1)
         sizes = {text: size and size / fastest for text, size in sizes.items()}
-    _show(
+    data = _grid(
         Sheet(shown.rows, shown.columns, cells),
-        key,
-        edited,
         alt,
         {(b, a): said for (a, b), said in faults.items()} if by_columns else faults,
         renamable=(["row"] if draft.is_square else ["row", "column"]) if renamable else [],
         corner="to ↓  from →" if by_columns else corner,
-        shades=[[sizes[text] or 0 for text in row] for row in shaded.cells],
+        shades=[[sizes[text] or 0 for text in row] for row in turned(numbers).cells],
         totals=sums,
         totalsName=heading,
         totalsBelow=by_columns,
         arrows=draft.is_square and ("from columns" if by_columns else "from rows"),
     )
+    ahead = preview and (lambda edit: preview(applied(edit, draft)))
+    mount("grid", key, data, edited, preview=ahead)
     # One container whatever it holds, so that a fault does not redraw all that follows it.
     with stack():
         for text in review.notes:
@@ -114,12 +117,9 @@ def table_editor(
         _faults(draft, numbers, review, key, on_change)
 
 
-def _show(
-    sheet: Sheet, key: str, on_edit: Callable[[Edit], None], alt: str, faults: Faults, **look: Any
-) -> None:
+def _grid(sheet: Sheet, alt: str, faults: Faults, **look: Any) -> dict[str, Any]:
     marks = {f"{row} {column}": message for (row, column), message in faults.items()}
-    data = {**sheet._asdict(), "alt": alt, "faults": marks, "placeholders": (), **look}
-    mount("grid", key, data, on_edit)
+    return {**sheet._asdict(), "alt": alt, "faults": marks, "placeholders": (), **look}
 
 
 def _block(edit: Edit, wordy: bool = False) -> Block:

@@ -28,6 +28,7 @@ export default class extends Figure {
     this.refusal = add(this.token.transport, "p", { className: "refusal", role: "alert" });
     const onclick = () => link.send({ kind: "lay out" });
     add(this.token.transport, "button", { type: "button", className: "quiet", textContent: "Lay out again", onclick });
+    addEventListener("preview", (this.onPreview = ({ detail }) => this.show(detail, this.alt)));
     const on = (type, handle) =>
       this.sheet.addEventListener(type, (event) => this.editor.holds(event.target) || handle(event), { passive: false });
     on("pointerdown", (event) => event.button === 0 && !this.lights.held && this.press(event));
@@ -39,6 +40,7 @@ export default class extends Figure {
   }
 
   close() {
+    removeEventListener("preview", this.onPreview);
     this.token.close();
     super.close();
   }

@@ -57,7 +57,16 @@ class Link {
   send(edit) {
     isDragging = false;
     this.queue(edit);
+    if (this.previews && this.outbox.length === 1) this.preview(edit, this.numbered);
     this.post();
+  }
+
+  // The drawing hears of the figure that the edit will give, unless the page's answer comes first.
+  async preview(edit, number) {
+    const address = new URL(`../../../stage-previews/${this.previews}`, import.meta.url);
+    const asked = fetch(address, { method: "POST", body: JSON.stringify(edit) });
+    const detail = await asked.then((answer) => answer.ok && answer.text()).catch(() => "");
+    if (detail && this.outbox[0]?.number === number) dispatchEvent(new CustomEvent("preview", { detail }));
   }
 
   // For a drag: one request is in flight, and only the latest value waits behind it.
@@ -116,7 +125,7 @@ export async function renderer(loading) {
       mounted.set(parentElement, { link, part: new Part(root, link), observer: onLayout(update) });
     }
     const { link, part, observer } = Object.assign(mounted.get(parentElement), { data });
-    link.setStateValue = setStateValue;
+    Object.assign(link, { setStateValue, previews: data.preview });
     link.hear(data.heard);
     if (isDragging) setTimeout(() => setTimeout(update));
     else update();
