@@ -1,31 +1,21 @@
 """Build: edit the matrix and see its diagram."""
 
-from functools import partial
-
 import streamlit as st
 
 from markov_core.document.lettered_draft import expressions_in
 from markov_core.views.build.answers import answer
 from markov_core.views.display import DiagramSettings
-from pages.parts.build.matrix import by_columns_switch, show_matrix
-from pages.parts.build.rates import rates_switch
-from pages.parts.build.rules import rule_help, rule_tools, rules_button, rules_editor
+from pages.parts.build.matrix import show_matrix
+from pages.parts.build.rules import rule_help, rules_button, rules_editor
 from pages.parts.build.sliders import slider_panel
-from pages.parts.build.states import add_button, state_form
+from pages.parts.build.toolbar import toolbar
 from pages.parts.letters import letter_sliders
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.display import horizontal, menu, note
+from pages.parts.widgets.display import horizontal, note
 from pages.parts.widgets.render import show
 
 MOST_STATES_BESIDE = 4
 """At the projector, the diagram of a larger chain takes the whole width."""
-
-
-def import_form() -> None:
-    from pages.parts.build import importer  # It loads the file readers.
-
-    importer.import_form()
-
 
 work = workspace()
 draft = work.model.draft
@@ -41,17 +31,7 @@ with picture, st.container(key="drawn"):
     show(answer, work.model, work[DiagramSettings])
 
 with editing:
-    with horizontal(gap="xsmall"):
-        if draft and not work.presenting:
-            add_button(draft)
-            menu("Rename or remove", "states", 260, partial(state_form, draft))
-        if work.model.rules and not work.presenting:
-            rule_tools(work.model.rules)
-        if not work.presenting:
-            menu("Import", "import", 460, import_form, icon=":material/upload:")
-        if not work.model.rules:
-            by_columns_switch()
-        rates_switch()
+    toolbar()
     if work.model.rules:
         rules_editor(work.model.rules)
     else:

@@ -11,11 +11,10 @@ from markov_core.views.converge.answers import answer
 from markov_core.views.converge.in_steps import MOST_LINES
 from markov_core.views.converge.in_time import timeline
 from markov_core.views.converge.settings import FRAMES, ConvergeSettings, TimeSettings
-from pages.parts.build.rates import steps_button
 from pages.parts.chain_page import show_chain_page
 from pages.parts.stage.slider import live_slider
 from pages.parts.state.workspace import workspace
-from pages.parts.widgets.chain_controls import start_control
+from pages.parts.widgets.chain_controls import start_control, steps_button
 from pages.parts.widgets.form import Form
 
 model = workspace().model

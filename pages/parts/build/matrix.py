@@ -1,10 +1,8 @@
 """The workspace's matrix: editable up to the limit, read-only beyond it."""
 
-from dataclasses import replace
 from functools import partial
 
 import pandas as pd
-import streamlit as st
 
 from markov_core.chain.editing.draft import MAX_EDITED_STATES
 from markov_core.document.document import Document
@@ -14,7 +12,6 @@ from markov_core.views.blocks import Table
 from markov_core.views.host import remember
 from pages.parts.stage.drawing import preview_of
 from pages.parts.stage.grid import table_editor
-from pages.parts.state.binder import bind
 from pages.parts.state.workspace import apply, workspace
 from pages.parts.widgets.blocks import draw
 from pages.parts.widgets.display import literal, note, notice
@@ -54,23 +51,6 @@ def show_matrix(key: str, beside_drawing: bool = False) -> None:
         )
     for text in () if model.is_unfinished else work.chain.notes:
         notice("{}", text)
-
-
-def by_columns_switch() -> None:
-    st.toggle(
-        "By columns",
-        help="Write the matrix with a column for each starting state, in place of a row.",
-        **bind("by columns", workspace().model.by_columns, _turn),
-    )
-
-
-def _turn(by_columns: bool) -> None:
-    work, model = workspace(), workspace().model
-    document = work.document.put(replace(model, by_columns=by_columns))
-    # Someone who typed it the other way round first means the grid to stay as it is.
-    if model.draft and model.evaluated and model.evaluated.numbers.review().columns_sum_to_one:
-        document = document.edit(model.draft.transposed())
-    work.commit(document)
 
 
 def _corner() -> pd.DataFrame:

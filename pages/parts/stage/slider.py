@@ -18,7 +18,6 @@ def live_slider(
     *,
     names: Sequence[str] = (),
     inline: bool = False,
-    disabled: bool = False,
     help: str | None = None,
     width: Width = "stretch",
 ) -> None:
@@ -37,5 +36,5 @@ def live_slider(
         on_change(int(number) if whole else number, edit["gesture"])
 
     scale = {"value": float(value), "least": least, "most": most, "step": step}
-    look = {"label": label, "names": names, "inline": inline, "disabled": disabled, "help": help}
+    look = {"label": label, "names": names, "inline": inline, "help": help}
     mount("slider", key, scale | look, changed, width)

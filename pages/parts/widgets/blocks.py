@@ -21,9 +21,8 @@ from markov_core.views.player import Player
 from markov_core.views.sentences import Text
 from pages.parts.stage.diagram import show_diagram
 from pages.parts.stage.drawing import show_drawing
-from pages.parts.stage.figure import live_figure
+from pages.parts.stage.figure import show_figure, show_triangle
 from pages.parts.stage.player import show_player
-from pages.parts.stage.triangle import show_triangle
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import horizontal, note, reporting, stack
 from pages.parts.widgets.download import download
@@ -59,11 +58,7 @@ def _formula(block: Formula, key: str) -> None:
         st.popover("LaTeX", type="tertiary").code(block.latex, "latex")
 
 
-@draw.register
-def _figure(block: Figure, key: str) -> None:
-    live_figure(block.figure, key, block.alt)
-
-
+draw.register(Figure, show_figure)
 draw.register(Diagram, show_diagram)
 draw.register(Player, show_player)
 draw.register(Drawing, show_drawing)

@@ -13,7 +13,7 @@ from pages.parts.stage.grid import table_editor
 from pages.parts.state.binder import bind
 from pages.parts.state.workspace import apply, workspace
 from pages.parts.widgets.display import horizontal, menu, note
-from pages.parts.widgets.form import MOST_LISTED_STATES, Form, state_options
+from pages.parts.widgets.form import MOST_LISTED_STATES, Form, button, state_options
 
 _MIXTURE = ""  # No state has a blank name.
 _PLACE = re.compile(r"^[0-9]+: ")
@@ -91,3 +91,18 @@ def _run(entries: list[str]) -> tuple[str, ...]:
             is_letters = word not in chain.positions and set(word) <= chain.positions.keys()
             run += chain.positions_of(list(word) if is_letters else [word])
     return tuple(chain.states[at] for at in run)
+
+
+def steps_button(label: str, operation: str, length: float | None = None) -> None:
+    """Show on Analyse a chain in steps that is made from the rates."""
+
+    def go() -> None:
+        from markov_core.views.analyse.other_chains.derivations import DerivedSettings
+        from markov_core.views.analyse.questions import AnalyseSettings
+
+        work, steps = workspace(), {} if length is None else {"steps": f"{length:.12g}"}
+        work.change(AnalyseSettings, question="derived")
+        work.change(DerivedSettings, None, operation=operation, **steps)
+        work.destination = "analyse"
+
+    button(label, go, icon="arrow_forward", type="tertiary")

@@ -33,11 +33,11 @@ export default class {
   }
 
   update(data) {
-    const { label, value, least, most, step, disabled } = (this.data = data);
+    const { label, value, least, most, step } = (this.data = data);
     this.root.classList.toggle("inline", data.inline);
     set(this.label, { textContent: label, title: data.help ?? label });
-    set(this.range, { min: `${least}`, max: `${most}`, step: `${step}`, ariaLabel: label, disabled });
-    set(this.number, { ariaLabel: `${label}, as a number`, disabled, readOnly: data.names.length > 0 });
+    set(this.range, { min: `${least}`, max: `${most}`, step: `${step}`, ariaLabel: label });
+    set(this.number, { ariaLabel: `${label}, as a number`, readOnly: data.names.length > 0 });
     set(this.refusal, { textContent: data.heard.refusal });
     // An answer to an earlier value must not pull the slider from under the hand.
     if (this.link.isWaiting || this.drag) return;
