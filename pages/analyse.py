@@ -3,7 +3,7 @@
 from functools import partial
 
 from markov_core.views.analyse.other_chains import compare
-from markov_core.views.analyse.questions import QUESTIONS, AnalyseSettings
+from markov_core.views.analyse.questions import QUESTIONS, TITLES, AnalyseSettings
 from pages.parts.analyse.compare import compare_controls
 from pages.parts.analyse.controls import CONTROLS, working_controls
 from pages.parts.analyse.menu import question_menu
@@ -16,6 +16,7 @@ work = workspace()
 name = work[AnalyseSettings].question
 ask = partial(show, choose=settle_amounts)
 
+work.shown.views.append(TITLES[name])
 letter_sliders(sweeps=True)
 with question_menu():
     if name == "compare":

@@ -83,11 +83,9 @@ class ChainModel:
         cls, typed: Draft | RuleTable, letters: Letters, title: str, unit: str | None = None
     ) -> Self:
         """From a matrix or rules that are valid at these letters."""
-        model = cls(MarkovChain([[1]], unit=unit), title, "0", letters=dict(letters))
-        model = (
-            replace(model, draft=typed) if isinstance(typed, Draft) else replace(model, rules=typed)
-        )
-        model = model.with_letters(letters)[0]
+        draft, rules = (typed, None) if isinstance(typed, Draft) else (None, typed)
+        blank = cls(MarkovChain([[1]], unit=unit), title, "0", draft, rules=rules)
+        model, _ = blank.with_letters(letters)
         if model.faults:
             raise MarkovError(model.faults[0])
         return replace(model, start=_first_to_move(model.chain)).laid_out()
@@ -114,6 +112,10 @@ class ChainModel:
     def either(self) -> MarkovChain | ContinuousChain:
         """The chain, for a question that each kind answers in its own way."""
         return self.continuous if self.chain.is_continuous else self.discrete
+
+    @property
+    def start_shares(self) -> dict[str, str]:
+        return {self.start: "1"} if isinstance(self.start, str) else self.start
 
     @property
     def has_rates(self) -> bool:
@@ -255,8 +257,9 @@ class ChainModel:
 
     def start_draft(self, states: tuple[str, ...]) -> Draft:
         """The mixture as typed, as a row of cells."""
-        mixture = {self.start: "1"} if isinstance(self.start, str) else self.start
-        return _share_row(mixture if self.typed_start is None else self.typed_start, states)
+        return _share_row(
+            self.start_shares if self.typed_start is None else self.typed_start, states
+        )
 
     def started(self, start: Start) -> Self:
         """With another start. Shares that do not sum to 1 are kept beside the last valid one."""

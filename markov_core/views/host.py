@@ -108,6 +108,13 @@ def remember(name: str, inputs: object, compute: Callable[[], _Result], size: in
     return cast("_Result", kept[1])
 
 
+def forget(*names: str) -> None:
+    """Free results that are about to be replaced, before their successors are made."""
+    if run := _RUN.get():
+        for name in names:
+            run.host.results.pop(name, None)
+
+
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
     """Somewhere for a long job to report. There it pauses for others, or ends if it was left."""

@@ -3,6 +3,7 @@ import json
 import numpy as np
 
 from markov_core.chain.markov_chain import MarkovChain
+from markov_core.views.display import DiagramSettings
 from markov_core.views.fit.rates.settings import RateSettings
 from markov_core.views.reading.settings import Dataset, ReadingSettings
 from pages.parts.stage.assets import ADDRESS, ROUTES
@@ -75,3 +76,15 @@ def test_the_preview_of_an_edit_is_the_figure_that_follows_it():
 def test_scripts_are_served_under_any_prefix():
     for prefix in ("", "/lab", "/course/lab"):
         assert ROUTES[0].path_regex.match(f"{prefix}/{ADDRESS}/plotly.js")["name"] == "plotly.js"
+
+
+def test_a_state_dragged_in_a_large_chain_stays_there_until_another_chain_comes():
+    app = open_page("converge", scattered(2_000))
+    (player,) = parts(app, "player")
+    before = parts(app, "player")[player]["picture"]
+    send(app, player, node=0, spot=[-300, 150])
+    assert parts(app, "player")[player]["picture"] != before
+    document = work(app).document
+    assert work(app.run()).document is document
+    assert document[DiagramSettings].places
+    assert not document.load(document.model)[DiagramSettings].places

@@ -51,7 +51,7 @@ def diagram(result: Fit, height: int = HEIGHT) -> Diagram:
 
 
 def chain(study: Study, _: FitView) -> Answer:
-    return _headline(study, "print(result.probabilities())", [diagram(study.fit, 420)])
+    return _headline(study, "print(result.probabilities())", [diagram(study.fit, 380)])
 
 
 def counts(study: Study, _: FitView) -> Answer:

@@ -46,6 +46,11 @@ class FitChoices(Settings, key="fit.choices"):
         return replace(self, ends=ends, goal=self.goal and names.get(self.goal, self.goal))
 
 
+def name_in_file(renames: Mapping[str, str], state: str) -> str:
+    """Choices are kept under the file's own names, so that they outlast a rename."""
+    return next((old for old, new in renames.items() if new == state), state)
+
+
 class FitView(Settings, key="fit.view"):
     """A name that the data lack is passed over, and None leaves the choice to the answer."""
 

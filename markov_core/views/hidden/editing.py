@@ -48,7 +48,7 @@ def with_sample(document: Document, title: str) -> Document:
 
 def with_blank(document: Document) -> Document:
     opened = _opened(document, "Untitled", ModelDraft.blank(), "x y y")
-    return opened.put(replace(document[HiddenSettings], view="model"))
+    return opened.change(HiddenSettings, view="model")
 
 
 def with_present_chain(document: Document) -> Document:

@@ -45,8 +45,7 @@ def at_the_start(model: ChainModel, columns: Mapping[str, Any]) -> Lines:
             if values[state] not in (0, 1, math.inf)
         }
 
-    start = model.start
-    return lines([start] if isinstance(start, str) else start) or lines(model.chain.states)
+    return lines(model.start_shares) or lines(model.chain.states)
 
 
 def formulas(model: ChainModel, asked: object, question: Callable[[Any], Lines]) -> Blocks:
@@ -87,9 +86,8 @@ def power_formulas(model: ChainModel) -> Blocks:
         table, lines = family.power(**given), {}
         shown = (table.T if model.by_columns else table).to_numpy().tolist()
         if max(sum(len(as_text(entry)) for entry in row) for row in shown) <= _WIDEST_ROW:
-            lines[f"P({time})" if chain.is_continuous else f"P^{{{time}}}"] = sympy.ImmutableMatrix(
-                shown
-            )
+            power = f"P({time})" if chain.is_continuous else f"P^{{{time}}}"
+            lines[power] = sympy.ImmutableMatrix(shown)
         if not isinstance(start, str):
             shares = family.power(start, **given).items()
             lines |= {rf"\Pr(X_{{{time}}} = {latex_text(to)})": share for to, share in shares}

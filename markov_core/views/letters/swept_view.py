@@ -73,8 +73,7 @@ class SweptView:
         was = self.model
         moved = {name: was.letters[name].at(x) for name, x in zip(self.names, point, strict=True)}
         model, renaming = was.with_letters(was.letters | moved)
-        starts = [was.start] if isinstance(was.start, str) else was.start
-        if renaming is None or not all(state in renaming for state in starts):
+        if renaming is None or not all(state in renaming for state in was.start_shares):
             return {}
         inputs = []
         for given in self.inputs:

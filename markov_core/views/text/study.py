@@ -15,7 +15,7 @@ from markov_core.text.model.trie import Trie
 from markov_core.text.ngram_model import NgramModel, count_ngrams, smoothed
 from markov_core.text.tokens.corpus import Corpus, Reading
 from markov_core.text.tokens.reader import read_corpus
-from markov_core.views.host import progress, remember
+from markov_core.views.host import forget, progress, remember
 from markov_core.views.sentences import Note
 from markov_core.views.text.settings import OWN_TEXT, Choices, OwnText, TextSettings
 
@@ -47,8 +47,7 @@ def study_of(settings: TextSettings, choices: Choices, sources: Sequence[Source]
 
     @contextmanager
     def working(label: str, *stale: str) -> Iterator[Progress | None]:
-        for name in ("answer", "working", "text chain", *stale):
-            remember(name, None, lambda: None)  # Free the old model before making the new one.
+        forget("answer", "working", "text chain", *stale)
         with progress(label) as report:
             yield report if size > _LONG_TEXT else None
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from markov_core.errors import MarkovError
 from markov_core.estimation.stops import STOPS
-from markov_core.views.fit.settings import FitChoices, FitSettings
+from markov_core.views.fit.settings import FitChoices, FitSettings, name_in_file
 from markov_core.views.fit.study import Study, as_counted, group_names, known, real_ends, study_of
 from markov_core.views.host import remember
 from markov_core.views.reading.attempt import Loaded
@@ -19,12 +19,7 @@ _MOST_SWITCHED = 200
 
 
 def choices_for(loaded: Loaded) -> FitChoices:
-    """The document holds them under the file's own names, so that they outlast a rename."""
     return workspace()[FitChoices].renamed(loaded.names)
-
-
-def _as_in_file(loaded: Loaded, state: str | None) -> str | None:
-    return next((old for old, new in loaded.names.items() if new == state), state)
 
 
 def study_for(loaded: Loaded) -> Study:
@@ -36,7 +31,7 @@ def study_for(loaded: Loaded) -> Study:
 
 def choose(loaded: Loaded, option: dict[str, Any]) -> None:
     """Take the answer to a question."""
-    named = {"goal": _as_in_file(loaded, option["goal"])} if "goal" in option else {}
+    named = {"goal": name_in_file(loaded.names, option["goal"])} if option.get("goal") else {}
     workspace().change(FitChoices, **option | named)
 
 
@@ -83,7 +78,9 @@ def _no_exit(loaded: Loaded) -> None:
     ends = [state for state in real_ends(data, choices_for(loaded).ends) if state in listed]
 
     def stored(chosen: list[str]) -> object:
-        changed = {_as_in_file(loaded, state): state in chosen for state in {*chosen} ^ {*ends}}
+        changed = {
+            name_in_file(loaded.names, state): state in chosen for state in {*chosen} ^ {*ends}
+        }
         return form.settings.ends | changed
 
     st.multiselect(

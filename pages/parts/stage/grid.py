@@ -108,7 +108,7 @@ def table_editor(
         totalsBelow=by_columns,
         arrows=draft.is_square and ("from columns" if by_columns else "from rows"),
     )
-    ahead = preview and (lambda edit: preview(applied(edit, draft)))
+    ahead = (lambda edit: preview(applied(edit, draft))) if preview else None
     mount("grid", key, data, edited, preview=ahead)
     # One container whatever it holds, so that a fault does not redraw all that follows it.
     with stack():

@@ -119,9 +119,8 @@ def adopted(document: Document, new: ChainModel) -> Document:
 
 def _start(model: ChainModel, made: Derivation, becomes: dict[str, str]) -> Start | None:
     """The old start on the new states."""
-    given = {model.start: "1"} if isinstance(model.start, str) else model.start
     shares: defaultdict[str, Fraction] = defaultdict(Fraction)
-    for state, share in given.items():
+    for state, share in model.start_shares.items():
         weight = 1 if made.start_weights is None else Fraction(made.start_weights[state])
         if kept := weight * parse_number(share):
             shares[becomes.get(state, state)] += kept

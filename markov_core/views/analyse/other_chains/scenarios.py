@@ -81,9 +81,8 @@ class Scenario:
                 chain = type(chain).from_entries(entries_of(chain), renamed, unit=chain.unit)
             model = ChainModel(chain, self.name, present.start, letters=model.letters)
             return document.put(model, asked, worth.followed(names))
-        starts = [present.start] if isinstance(present.start, str) else present.start
         lost = not isinstance(asked, WorthSettings) and not asked.is_within(back)
-        if lost or not all(state in back for state in starts):
+        if lost or not all(state in back for state in present.start_shares):
             raise MarkovError("It lacks the start, or a state that the question names.")
         start = replace(present, places={}).following(model.chain, back).start
         # Its size is fixed, so its blank cells are the zeros that they were shown as.

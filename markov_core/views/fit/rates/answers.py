@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 
 from markov_core.chain.units import plural, round_time
 from markov_core.document.chain_model import ChainModel
 from markov_core.errors import MarkovError, arguments, counted
+from markov_core.estimation.checks.verdicts import LEVEL
 from markov_core.estimation.rates.rate_fit import DRAWS, RateFit
 from markov_core.plots.fit.rates import MOST_ROWS, rate_dots, shares_over_time
 from markov_core.probabilities import format_number
@@ -20,7 +22,6 @@ from markov_core.views.host import progress, remember
 from markov_core.views.phrases import chance, names, numbers_by_state, spoken
 from markov_core.views.sentences import Heading, Note, Notice, Sentence, Text
 
-_SIGNIFICANT = 0.05
 _MOST_MOVES_NAMED = 200
 
 
@@ -125,18 +126,12 @@ def _forecast(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
     if time > fit.longest:
         said = "Nobody was watched for longer than {}. Beyond that, the rates are assumed to hold."
         remarks.append(Note(said, chain.duration(fit.longest, 3)))
-    figure = Figure(
-        lambda height: shares_over_time(
-            chain.history(start, max(fit.longest, time)),
-            None,
-            fit.unit,
-            "Probability",
-            height,
-            time,
-        ),
-        "The fitted chance of each state over time",
-        350,
-    )
+
+    def lines(height: int) -> go.Figure:
+        history = chain.history(start, max(fit.longest, time))
+        return shares_over_time(history, None, fit.unit, "Probability", height, time)
+
+    figure = Figure(lines, "The fitted chance of each state over time", 350)
     return Answer(
         sentence,
         numbers_by_state("Chance of {}", chain.states, table["probability"]),
@@ -189,19 +184,13 @@ def _groups(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
     with progress("Fitting each group") as report:
         test = remember("rate groups", (fit, group), lambda: fit.compare_groups(group, report))
     tables = {f"{group} = {name}": one.table() for name, one in test.fits.items()}
-    said = (
-        "The rates **differ** by {}"
-        if test.p_value < _SIGNIFICANT
-        else "There is **no clear sign** that the rates differ by {}"
-    )
+    said = "There is **no clear sign** that the rates differ by {} (p {})."
+    if test.p_value < LEVEL:
+        said = "The rates **differ** by {} (p {})."
     p_value = "< 1e-16" if test.p_value < 1e-16 else f"= {format_number(test.p_value, 3)}"
-    remarks: list[Text] = [
-        Note(
-            "The likelihood-ratio statistic is {}, on {}.",
-            format_number(test.statistic),
-            counted(test.degrees_of_freedom, "degree of freedom", "degrees of freedom"),
-        )
-    ]
+    freedom = counted(test.degrees_of_freedom, "degree of freedom", "degrees of freedom")
+    statistic = format_number(test.statistic)
+    remarks = [Note("The likelihood-ratio statistic is {}, on {}.", statistic, freedom)]
     remarks += [
         Note("{}: {}", name, one.notes[0]) for name, one in test.fits.items() if one.undetermined
     ]
@@ -211,7 +200,7 @@ def _groups(fit: RateFit, timed: Timed, settings: RateSettings) -> Answer:
         return rows.droplevel(1).rename(columns=str.capitalize)
 
     return Answer(
-        Sentence(said + " (p {}).", group, p_value),
+        Sentence(said, group, p_value),
         {"Statistic": test.statistic, "p-value": test.p_value},
         remarks,
         [Figure(partial(rate_dots, tables, fit.unit), "Each group's rates", 380)],

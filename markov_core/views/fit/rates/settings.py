@@ -17,6 +17,7 @@ from markov_core.estimation.rates.moves import moves_in
 from markov_core.estimation.rates.pauses import is_open_ended
 from markov_core.estimation.rates.rate_fit import RateFit
 from markov_core.estimation.rates.spans import Spans, spans_of
+from markov_core.views.fit.settings import name_in_file
 from markov_core.views.host import progress, remember
 from markov_core.views.phrases import names
 
@@ -63,7 +64,7 @@ class Timed(NamedTuple):
         return self.renames.get(state, state)
 
     def in_file(self, state: str) -> str:
-        return next((old for old, new in self.renames.items() if new == state), state)
+        return name_in_file(self.renames, state)
 
     def moves_in_file(self, moves: Iterable[Move]) -> tuple[Move, ...]:
         return tuple((self.in_file(a), self.in_file(b)) for a, b in sorted(moves))
