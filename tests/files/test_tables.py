@@ -84,8 +84,9 @@ def test_typed_cells_read_as_they_print():
         ('{"a": 1}', "no list of records"),
         ('{"format": "markov-lab"}', "Build"),
         (pd.DataFrame(), "empty"),
+        ("@read1\nGATTACAGATTACA\n+\n;;3;;;;;;;;;7;\n", "FASTQ"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals(file, message):
     with pytest.raises(mc.MarkovError, match=message):
@@ -106,6 +107,7 @@ def test_a_table_with_a_column_of_prose_is_a_table():
 
 
 PANEL = ["name,2021,2022", "Alder Ltd,good,poor", "Birch Ltd,good,good", "Cedar Ltd,poor,good"]
+EPOCHS = ["Date,Time,State", *(f"2020-01-01,9:{at % 60:02},a" for at in range(200))]
 PATHS = ["path,won", "a > b,12", "b,8", "b > a,3"]
 
 
@@ -117,6 +119,10 @@ PATHS = ["path,won", "a > b,12", "b,8", "b > a,3"]
         (["Credit review,,"], PANEL, ["Total,3,3", "Source: our files,,"]),
         ([], [*PANEL, "Total Energies,good,poor"], []),
         ([], [*PANEL, "Total,good,poor"], []),
+        ([], PANEL, ["Number good,2,2"]),
+        ([], ["dyad,15,16,17,18", "16,1,1,2,2", "18,1,2,2,2", "19,1,1,1,2"], []),
+        ([], ["Who,Mo,Tu,We", "Al,,sick,sick", "Bo,,,away", "Cy,sick,,", "Di,away,away,"], []),
+        (["Date,Time,Mark,Note", "2020-01-01,9:00,x,y", *["Key:,value"] * 120], EPOCHS, []),
         ([], PATHS, [",23"]),
         ([], PATHS, ["Grand total,23"]),
         ([], [*PATHS, ",2"], []),
@@ -195,4 +201,5 @@ def test_day_or_month_is_a_question_with_both_readings():
 
 def test_two_digit_years_cross_the_century():
     assert times("95", "99", "00", "1", header="year") == [1995, 1999, 2000, 2001]
+    assert times("FY98", "FY99", "FY00", header="FY") == [1998, 1999, 2000]
     assert times(*range(100), header="year") == list(range(100))

@@ -31,14 +31,15 @@ class Missing:
     """What stands for a missing value. Words of three letters or more match in any case."""
 
     def __init__(self, marks: Collection[str]) -> None:
-        self.marks = {"", *(mark.strip() for mark in marks)}
+        self.marks = tuple(mark.strip() for mark in marks)
+        self._exact = {"", *self.marks}
         self._folded = {mark.lower() for mark in self.marks if len(mark) > 2}
 
     def __contains__(self, cell: str) -> bool:
-        return cell in self.marks or cell.lower() in self._folded
+        return cell in self._exact or cell.lower() in self._folded
 
     def among(self, cells: Texts) -> Bools:
-        exact = pc.is_in(cells, pa.array(self.marks, pa.string()))
+        exact = pc.is_in(cells, pa.array(self._exact, pa.string()))
         folded = pc.is_in(pc.utf8_lower(cells), pa.array(self._folded, pa.string()))
         return flags(pc.or_(exact, folded))
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from markov_core.caching import cached_property
 from markov_core.files.table.cells import Missing, is_number
-from markov_core.files.table.words import words
+from markov_core.files.table.words import word_set, words
 from markov_core.files.times.dates import time_kind
 from markov_core.files.times.names import DATE, LENGTH, ORDINALS, PERIOD, WEEKDAYS, months
 from markov_core.files.times.period_labels import NUMBERED, RESPELLINGS, month_number
 
 NUMERIC = ("integer", "decimal")
 
+_MONTHS = word_set("jan feb mar apr may jun jul aug sep oct nov dec")
 _DURATION = re.compile(r"(?:\d+ days?,? )?\d+:\d\d(?::\d\d)?(?:\.\d+)?")
 
 
@@ -42,8 +43,9 @@ def period_stem(header: str) -> str | None:
     if time_kind(header) or (named and (named <= WEEKDAYS or named <= months().keys())):
         return ""
     numbered = any(map(str.isdigit, header)) and not header.startswith("Unnamed")
-    stem = "".join(sorted(named.difference(months(), ORDINALS)))
-    return stem if numbered or named.intersection(ORDINALS) else None
+    # Beside other words only English months count, since "out" and "set" are months too.
+    worded = any(word in ORDINALS or (word in months() and word[:3] in _MONTHS) for word in named)
+    return "".join(sorted(named.difference(months(), ORDINALS))) if numbered or worded else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,30 +132,23 @@ class Column:
         """The share of cells whose value occurs once: the chance that the next one is new."""
         return sum(count == 1 for count in self.counts.values()) / max(len(self.cells), 1)
 
-    @property
+    @cached_property
     def years(self) -> bool:
         return self.kind == "integer" and all(map(is_year, self.some))
 
-    @property
+    @cached_property
     def calendar(self) -> bool:
         """It names months or weekdays."""
         few = self.counts if 2 < self.distinct <= 12 else [""]
         names = {word for cell in few for word in words(cell) or {""}}
         return names <= WEEKDAYS or names <= months().keys()
 
-    @property
+    @cached_property
     def numbered(self) -> bool:
         """Its cells are one word with different numbers, such as "week 3", but not "5-Nov"."""
         stems = {(found := re.match(NUMBERED, cell)) and found[1].lower() for cell in self.some}
         alike = self.kind == "text" and len(stems) == 1 and None not in stems
         return alike and not all(map(month_number, self.some))
-
-    @property
-    def categorical(self) -> bool:
-        """It has few enough values to be states, unlike ids and measurements."""
-        if self.kind == "decimal":
-            return self.distinct <= min(12, len(self.cells) / 2)
-        return self.kind in ("integer", "text") and (len(self.cells) < 50 or self.novelty < 0.7)
 
 
 def columns_of(

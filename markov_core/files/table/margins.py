@@ -30,7 +30,7 @@ _FOOTNOTE = re.compile(
 )
 _RULE = re.compile(r":?[-=_]{3}[-=_+: ]*|")
 _OPENINGS = frozenset({"start", "begin", "home", "init", "initial", "new", "entry", "entrance"})
-_TOP, _WIDEST = 100, 40  # The lines that may be above the data, and the columns that are judged.
+_TOP, _WIDEST = 200, 40  # The lines that may be above the data, and the columns that are judged.
 
 
 class Margins(NamedTuple):
@@ -176,21 +176,26 @@ class _Observations:
 
     def __init__(self, rows: list[Row], missing: Missing) -> None:
         self.width = Counter(len(filled(row)) for row in rows[::-1][:200]).most_common(1)[0][0]
-        self.header = next((row for row in rows[:_TOP] if self._is_plain_header(row, rows)), None)
+        plain = [row for at, row in enumerate(rows[:_TOP]) if self._is_plain_header(at, rows)]
+        self.header = min(plain, key=lambda row: abs(len(filled(row)) - self.width), default=None)
         if self.header:
             rows = [row for row in rows[rows.index(self.header) :] if row != self.header]
         self.columns = columns_of(rows, [""] * max(map(len, rows), default=0), missing)
         self.height, self.seen = len(rows), Counter(map(str.lower, chain.from_iterable(rows)))
+        self.states = Counter(cell for row in rows for cell in row[1:] if cell)
         for steps in [re.split(ARROW, cell[:300]) for cell in islice(self.seen, 300)]:
             self.seen.update(steps if steps[1:] else ())
 
-    def _is_plain_header(self, row: Row, rows: list[Row]) -> bool:
-        """It has names such as "date" and "state", which are not among the data."""
-        names = {cell for cell in row if cell and words(cell) <= HEADINGS | FILLERS}
-        names = {cell for cell in names if headings([cell]) and not re.search(r"\d", cell)}
+    def _is_plain_header(self, at: int, rows: list[Row]) -> bool:
+        """It has names such as "date" and "state", which only other headers share."""
+        row = rows[at]
+        names = {cell for cell in row if cell[:1] and not re.search(r"\d", cell[:80])}
+        names = {cell for cell in names if words(cell) <= HEADINGS | FILLERS and headings([cell])}
         alone = len(rows) == 1 and row[0] in names and len({*row}) == len(row)
-        plain = alone or (len(names) > 1 and len(filled(row)) >= self.width - 1)
-        return plain and all(names.isdisjoint(other) for other in rows if other != row)
+        if not alone and (len(names) < 2 or len(filled(row)) < self.width - 1):
+            return False
+        below = all(names.isdisjoint(other) for other in rows[at:] if other != row)
+        return below and all(len(names.intersection(other)) != 1 for other in rows[:at])
 
     def _evidence(self, row: Row) -> list[int]:
         """For each cell, how much it is like data (above 0) or like a heading (below 0)."""
@@ -217,15 +222,20 @@ class _Observations:
         return -1 if 2 * marked > len(others) or column.novelty <= 0.25 else 0
 
     def _is_data(self, row: Row) -> bool:
-        """A row of years, dates, waves or a count from 1, unlike the rows below, is not."""
+        """Labels of periods are not: years, waves, a count, or new words above a few states."""
         periods = Counter(
             _period(cell)
             for cell, column in zip(row, self.columns, strict=False)
             if self.seen[cell.lower()] == 1 and column.distinct > 1 and _period(cell)[0] is not None
             if _period(cell) not in (_period(c) for c in column.some[-9:] if c != cell)
         )
-        counting = self.height > 2 and any(_counts_up(row[at:]) for at in range(len(row) - 3))
-        labels = max(periods.values(), default=0) > 1 or (counting and self.seen[row[-1]] == 1)
+        cells = filled(row[1:])
+        last = [int(cell) for cell in cells[-4:] if cell.isdecimal() and len(cell) < 9]
+        counting = last[3:] and last == [*range(last[0], last[0] + 4)] and self.height > 2
+        new = [cell for cell in cells if self.states[cell] == 1]
+        few = 5 * (len(self.states) - len(new)) < self.states.total() - len(new) + 5
+        labels = (counting and cells[-1] in new) or (few and len(new) == len(cells) > 2)
+        labels = labels or max(periods.values(), default=0) > 1
         return not labels and sum(self._evidence(row)) >= 0 and not self._is_note(row)
 
     def _is_note(self, row: Row) -> bool:
@@ -265,6 +275,11 @@ class _Observations:
             return False
         worded = self.columns[0].kind == "text"
         if self._is_note(row) or (worded and not row[0] and all(_is_sum(*pair) for pair in cells)):
+            return True
+        tallies = [
+            v for v, c in cells[1:] if c.kind == "text" and c.counts[v] == 1 and is_number(v)
+        ]
+        if len(tallies) == len(cells) - 1 > 1:  # Such as a count of each column's states.
             return True
         states = any(c.kind == "text" and self.seen[v.lower()] > row.count(v) for v, c in cells[1:])
         if re.search(ARROW, first) or (worded and (states or re.match("(?!total)[a-z]+$", first))):

@@ -22,9 +22,6 @@ from markov_core.files.times.period_labels import period_number
 from markov_core.numerics import Floats
 from markov_core.probabilities import read_typed
 
-AFTER_YEAR = {"month": 12, "day": 31, "hour": 24}
-"""What unnamed columns after a year are, and the largest value of each."""
-
 _SECONDS = {"week": 7 * DAY, "day": DAY, "hour": 3600, "minute": 60, "second": 1, "clock": 1}
 _EXCEL_1970 = 25_569
 
@@ -62,8 +59,8 @@ def clock_of(columns: Sequence[Column], choices: Choices, separator: str) -> Clo
         return clocks[0]
     units = [unit_of(column) for column in columns]
     unnamed = not any(units[1:]) and (not columns[1].headed or columns[1].distinct > 4)
-    if units[0] == "year" and unnamed and len(units) <= len(AFTER_YEAR) + 1:
-        units[1:] = list(AFTER_YEAR)[: len(units) - 1]
+    if units[0] == "year" and unnamed and len(units) <= 4:
+        units = ["year", "month", "day", "hour"][: len(units)]
     if "" in units or len(set(units)) < len(units):
         raise MarkovError(
             f"{listing([column.name for column in columns])} do not make one time. Choose one "
@@ -99,7 +96,7 @@ def _single(column: Column, choices: Choices, separator: str) -> Clock:
 
         return Clock(reader(numbers, "number"), bool(scale), column.years or named)
     if column.numbered or (column.kind == "text" and column.calendar):
-        seasons = _across_centuries(column, r"(\d\d)[-/–]\d\d")
+        seasons = _across_centuries(column, r"(?i)(?:FY ?)?(\d\d)(?:[-/–]\d\d)?")
         read = reader(lambda cells: seasons(stamps.each_distinct(cells, period_number)), "period")
         return Clock(read, dated=False, periodic=True)
     style, dated = date_style(column.respelled, choices.dates), column.kind != "clock"

@@ -72,6 +72,8 @@ def read_content(source: Source, choices: Choices) -> Content:
     if FASTA.match(text):
         rows, found = fasta_rows(decode(data, "utf-8")[0], choices.merge_case is not False)
         return _of_rows(rows, found | {"encoding": encoding})
+    if re.match(r"@.*\s+[A-Za-z]{9,}\s+\+", text):
+        raise MarkovError("This is a FASTQ file, with quality scores. Convert it to FASTA.")
     if re.match(r"(?i)\s*+<(?:\?xml|!doctype|html|table)", text):
         raise MarkovError("Line 1 opens an XML or HTML document. Save the data as CSV.")
     if choices.separator is None and choices.layout is None and is_prose(text):
