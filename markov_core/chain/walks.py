@@ -105,8 +105,6 @@ def explain_step(chain: Transitions, state: object, step: int, seed: int) -> Dra
 def _buckets(sampler: Sampler, steps: int) -> int:
     """A power of two: enough for most buckets to hold one outcome, if the walk repays the table."""
     rows = len(sampler.offsets) - 1
-    if rows > _GUIDE_ENTRIES // 4 and len(sampler.outcomes) < 16 * rows:
-        return 1  # Searching a short row is quicker than fetching from a large table.
     entries = min(max(len(sampler.outcomes), _GUIDE_ENTRIES), steps)
     return 1 << (entries // rows).bit_length()
 

@@ -18,7 +18,6 @@ Matrix = Any
 Numbers = Any
 """An array of floats or of fractions, to suit a `Matrix`."""
 
-_ROWS_IN_CACHE = 64
 _FEW = 0.02
 """Picking out up to this share of the columns is quicker than reading them all."""
 
@@ -86,13 +85,7 @@ def submatrix(matrix: Matrix, members: Ints) -> Matrix:
     if len(members) and members[-1] - members[0] + 1 == len(members):
         run = slice(members[0], members[-1] + 1)
         return matrix[run, run]
-    if not is_dense(matrix):
-        return matrix[members][:, members]
-    block = np.empty((len(members), len(members)), matrix.dtype)
-    for first in range(0, len(members), _ROWS_IN_CACHE):
-        rows = slice(first, first + _ROWS_IN_CACHE)
-        matrix[members[rows]].take(members, axis=1, out=block[rows], mode="clip")
-    return block
+    return matrix[members][:, members]
 
 
 def mass_into(matrix: Matrix, chosen: Bools) -> Numbers:
