@@ -163,7 +163,8 @@ class Transitions:
     @cached_property
     def sparse(self) -> sparse.csr_array:
         """The positive entries, with sorted columns: the chain's graph."""
-        return read_only(to_csr(self._data.matrix))
+        graph: sparse.csr_array = read_only(to_csr(self._data.matrix))
+        return graph
 
     @property
     def is_exact(self) -> bool:

@@ -1,6 +1,6 @@
 """How probable a text is, token by token, and the arithmetic of one of those probabilities."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -63,6 +63,8 @@ def score_text(corpus: Corpus, backoff: BackoffModel, texts: Texts, most_rows: i
 class _Order(NamedTuple):
     """What one context, which the text has, says of a token."""
 
+    name: str
+    """Such as "P(b | a)"."""
     length: int
     found: int
     total: int
@@ -70,42 +72,49 @@ class _Order(NamedTuple):
 
 
 def working(corpus: Corpus, backoff: BackoffModel, smoothing: Smoothing, ngram: list[str]) -> str:
-    """The probability of the last token after the others. Kneser-Ney takes a line an order."""
+    """The probability of the last token after the others, as a student would write it."""
     codes, size = corpus.encode(ngram), backoff.n_codes - backoff.first_outcome
-    orders = _orders(backoff, corpus, ngram)
+    orders, asked = _orders(backoff, corpus, ngram), _name(corpus, ngram)
     top = orders[0]
-
-    def named(length: int) -> str:
-        context = corpus.name(ngram[len(ngram) - 1 - length : -1])
-        return f"P({corpus.name(ngram[-1:])}{' | ' * bool(context)}{context})"
-
-    asked, unseen = named(len(ngram) - 1), top.length < len(ngram) - 1
-    backed_off = f"{asked} = {named(top.length)}" if unseen else asked
-    chance = distribution_after(backoff, codes[:-1])[codes[-1]]
-    weights = smoothing.weights if smoothing.kind == "interpolated" else None
-    terms = [(weights[o.length + 1], f"{o.found}/{o.total}") for o in orders] if weights else []
-    terms += [(weights[0], f"1/{size}")] if weights else []
+    unseen = top.length < len(ngram) - 1
+    backed_off = f"{asked} = {top.name}" if unseen else asked
+    if backoff.discount:
+        return _kneser_ney([top._replace(name=backed_off), *orders[1:]], backoff.discount, size)
     if added := backoff.pseudocount:
         found, total = (0, 0) if unseen else (top.found, top.total)
         spread = size if added == 1 else f"{added:g} × {size}"
         steps = f"{asked} = ({found} + {added:g}) / ({total} + {spread})"
-    elif discount := backoff.discount:
-        lines: list[str] = []
-        value = 1 / size
-        for length, found, total, followers in reversed(orders):
-            own = f"({found} − {discount:g}) / {total}" if found else "0"
-            lower = format_number(value) if lines else f"1/{size}"
-            value = (max(found - discount, 0) + discount * followers * value) / total
-            name = backed_off if length == top.length else named(length)
-            passed = f"{discount:g} × {followers}/{total} × {lower}"
-            lines.append(f"{name} = {own} + {passed} = {format_number(value)}")
-        return "\n".join(lines)
-    elif used := sum(weight for weight, _ in terms):
-        mean = " + ".join(f"{format_number(weight)} × {term}" for weight, term in terms if weight)
-        steps = f"{asked} = {mean if used > 1 - 1e-9 else f'({mean}) / {format_number(used)}'}"
+    elif smoothing.kind == "interpolated" and (mean := _mean(orders, smoothing.weights, size)):
+        steps = f"{asked} = {mean}"
     else:
         steps = f"{backed_off} = {top.found} / {top.total}"
-    return f"{steps} = {format_number(chance)}"
+    return f"{steps} = {format_number(distribution_after(backoff, codes[:-1])[codes[-1]])}"
+
+
+def _name(corpus: Corpus, ngram: list[str]) -> str:
+    context = corpus.name(ngram[:-1])
+    return f"P({corpus.name(ngram[-1:])}{' | ' * bool(context)}{context})"
+
+
+def _kneser_ney(orders: list[_Order], discount: float, size: int) -> str:
+    """A line for each order, from the lowest."""
+    lines, value, lower = [], 1 / size, f"1/{size}"
+    for name, _, found, total, followers in reversed(orders):
+        own = f"({found} − {discount:g}) / {total}" if found else "0"
+        passed = f"{discount:g} × {followers}/{total} × {lower}"
+        value = (max(found - discount, 0) + discount * followers * value) / total
+        lower = format_number(value)
+        lines.append(f"{name} = {own} + {passed} = {lower}")
+    return "\n".join(lines)
+
+
+def _mean(orders: list[_Order], weights: Any, size: int) -> str:
+    """The weighted mean of the orders that were seen; empty if they have no weight."""
+    terms = [(weights[order.length + 1], f"{order.found}/{order.total}") for order in orders]
+    terms.append((weights[0], f"1/{size}"))
+    mean = " + ".join(f"{format_number(weight)} × {term}" for weight, term in terms if weight)
+    used = sum(weight for weight, _ in terms)
+    return f"({mean}) / {format_number(used)}" if 0 < used <= 1 - 1e-9 else mean
 
 
 def _orders(backoff: BackoffModel, corpus: Corpus, ngram: list[str]) -> list[_Order]:
@@ -118,5 +127,6 @@ def _orders(backoff: BackoffModel, corpus: Corpus, ngram: list[str]) -> list[_Or
             found = 0 if entry == NOWHERE else int(backoff.counts[entry])
             row = backoff.counts[slice(*trie.children[node : node + 2])]
             total = int(backoff.totals[node])
-            orders.append(_Order(len(codes) - 1 - first, found, total, int((row > 0).sum())))
+            name, length = _name(corpus, ngram[first:]), len(codes) - 1 - first
+            orders.append(_Order(name, length, found, total, int((row > 0).sum())))
     return orders
