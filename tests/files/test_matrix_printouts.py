@@ -98,6 +98,7 @@ def test_a_rare_end_is_a_state_and_a_row_without_a_column_is_named():
         "Q = (1/1000) * np.array([[-1, 1], [2, -2]])",
         "Q <- rbind(c(-1, 1), c(2, -2)) / 1000",
         "[-1 1; 2 -2] * 0.001;",
+        r"Q = \frac14 \begin{pmatrix} 0 & 1 \\ 2 & 0 \end{pmatrix}",
     ],
 )
 def test_a_common_factor_of_rates_is_never_dropped(text):

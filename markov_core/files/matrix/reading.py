@@ -92,7 +92,8 @@ def open_matrix(
     grid = literal_grid(code) or _split(re.sub(r"\n *1\.0e[-+]\d+ \*", "\n", text))
     found = exported_square(grid) if "\\text{" in code and grid and all(grid) else None
     chain = chain_of(found or _of_rows(grid), values, by_columns, rates)
-    refuse_factor(code if chain.is_continuous else "")
+    if chain.is_continuous or not chain.sparse.diagonal().any():  # These may be rates.
+        refuse_factor(code)
     return chain
 
 
