@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from markov_core.errors import Undecided
 from markov_core.views.text.answers import VIEWS, answer
 from markov_core.views.text.settings import TextSettings, choices_kind
 from markov_core.views.text.study import description, study_of
@@ -12,7 +11,7 @@ from pages.parts.text.source import choose_texts
 from pages.parts.widgets.blocks import draw_blocks
 from pages.parts.widgets.display import reporting, say, stack
 from pages.parts.widgets.form import Form
-from pages.parts.widgets.render import question, send_button, show
+from pages.parts.widgets.render import send_button, show
 
 form, choices = Form(TextSettings), Form(choices_kind(workspace().document))
 result, side = st.columns([3, 1], gap="medium")
@@ -28,13 +27,9 @@ with result, stack(), reporting():
     if sources is None:
         say("There is no text yet. Paste some or upload a file, or go back to a sample.")
     else:
-        try:
-            with st.container():
-                study = study_of(form.settings, choices.settings, sources)
-                question_controls(form, choices, study.model)
-        except Undecided as error:
-            question(error, lambda option: choices.change(**option), "reading")
-        else:
-            with reading:
-                draw_blocks(description(study.model), "reading")
-            show(answer, study, form.settings, choices.settings, tools=send_button)
+        with st.container():
+            study = study_of(form.settings, choices.settings, sources)
+            question_controls(form, choices, study.model)
+        with reading:
+            draw_blocks(description(study.model), "reading")
+        show(answer, study, form.settings, choices.settings, tools=send_button)

@@ -219,9 +219,8 @@ def fit_text(
     `weights` for the orders 1 to n, or tunes them on `held_out`, or else on a tenth of the text.
     Kneser-Ney is the interpolated form of Chen and Goodman (1999), with one `discount`.
     `sentences` end at "punctuation", with each "line", at either ("paragraph") or at </s>
-    ("marked"); "auto" chooses for each text, and raises `Undecided` for even lines that could be
-    prose or chat. "plain" is lower-case letters in one stream with no markers. Unless `fold_case`
-    is false, "The" is counted as "the".
+    ("marked"); "auto" chooses for each text. "plain" is lower-case letters in one stream with no
+    markers. Unless `fold_case` is false, "The" is counted as "the".
 
     Signs are tokens, and an opening quote differs from a closing one. `it's`, `well-known`, `3.14`,
     `Mr.` and `U.S.` are one token each; the known abbreviations are mostly English, and a word is

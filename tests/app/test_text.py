@@ -44,12 +44,6 @@ def test_bad_files_are_named_and_the_good_ones_stay():
     assert "Él come pan." in sentences(app, "generated")
 
 
-def test_lines_that_could_be_prose_or_chat_are_asked_about():
-    lines = "\n".join(["we could pick you up on the way if that makes it any easier"] * 4)
-    app = click(on_own(OwnText(pasted=f"{lines}.")), "` No, each line stands alone `")
-    assert "in 4 sentences" in sentences(app, "note")
-
-
 def test_a_removed_text_comes_back_with_undo():
     app = click(upload(on_own(), SPANISH), "Remove")
     assert "no text yet" in sentences(app)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov_core import MarkovError, Undecided, fit_text
+from markov_core import MarkovError, fit_text
 from markov_core.examples.texts import TEXTS
 from markov_core.text import ngram_model
 from markov_core.text.tokens import reader, scanner
@@ -107,10 +107,8 @@ def test_even_lines_of_chat_are_not_merged():
 
 
 @pytest.mark.parametrize("text", [f"{CHAT}.", f"{CHAT}!".upper()])
-def test_even_lines_that_could_be_prose_are_asked_about(text):
-    with pytest.raises(Undecided, match="run on") as asked:
-        fit_text(text)
-    assert [len(sentences(text, **option)) for option in asked.value.options] == [3, 5]
+def test_even_lines_stand_alone_unless_they_are_plainly_prose(text):
+    assert (len(sentences(text)), len(sentences(text, sentences="punctuation"))) == (5, 3)
 
 
 def test_paragraphs_show_prose_that_has_no_capitals():

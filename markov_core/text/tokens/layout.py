@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from markov_core.errors import Undecided
 from markov_core.text.tokens.punctuation import STOPS, UNSPACED_STOPS
 
 _MARK = re.compile(r"</?s>", re.IGNORECASE)
@@ -20,8 +19,8 @@ def find_rule(text: str) -> str:
     """The rule by which the sentences of one text end, judged on a sample of it.
 
     A line break ends a sentence unless the text is wrapped prose; so does a stop, if most of the
-    text is in lines of over 100 characters. Where lines are filled to a margin, capitals or the
-    ends of paragraphs tell prose from verse and chat. If they do not, it raises `Undecided`.
+    text is in lines of over 100 characters. Lines that fill a margin are prose only if capitals or
+    the ends of paragraphs show it.
 
     >>> [find_rule(text) for text in ("Ely\\nSt. Ives", "Go. Now.", "<s> I am Sam </s>")]
     ['line', 'punctuation', 'marked']
@@ -46,15 +45,8 @@ def _is_wrapped_prose(lines: list[str]) -> bool:
     if line_case == "small" and _usual_case(_OPENING.findall(text)) == "capital":
         return True  # Its sentences open with capitals and its lines do not, so they run on.
     stopped = [_ends_with_stop(part) for part in re.split(r"\n\n+", text) if "\n" in part]
-    if line_case == "capital" or not any(stopped):
-        return False
-    if sum(stopped) > max(len(stopped) / 2, 1):
-        return True  # Its paragraphs end with stops and its lines do not.
-    raise Undecided(
-        "The lines are all of about one length. Do sentences run on from one line to the next?",
-        [{"sentences": "punctuation"}, {"sentences": "line"}],
-        ["Yes, it is wrapped prose", "No, each line stands alone"],
-    )
+    # Prose with no capitals shows itself by paragraphs that end with stops.
+    return line_case != "capital" and sum(stopped) > max(len(stopped) / 2, 1)
 
 
 def _fill_a_margin(breaks: list[tuple[str, str]]) -> bool:
