@@ -96,6 +96,8 @@ def log(time, times):
 
 
 SHAPES = [
+    ("job,end,begin,id\na,2001,2000,1\nb,2002,2002,1\nb,2001,2000,2\n", "a a b | b b"),
+    ("path,won\na > b,1E+00\nb,0E+00\n", "a b won*1 | b not won*1"),
     *((log(name, "311322"), "a b c | b b a") for name in ("age", "time_days", "months_on_book")),
     (log("created_at", [f"17000000{n}0" for n in "311322"]), "a b c | b b a"),
     (log("month", ["Mar", "Jan", "Jan", "Mar", "Feb", "Feb"]), "a b c | b b a"),

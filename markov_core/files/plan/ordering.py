@@ -17,6 +17,7 @@ from markov_core.files.times.period_labels import period_number
 
 _PARTS = ("year", "quarter", "month", "week", "day", "clock", "hour", "minute", "second")
 _CYCLES = {"quarter": 4, "month": 12, "week": 52, "day": 30, "hour": 24, "clock": 86_400}
+_CLOCKS = headers.TIME | headers.STARTS
 _UNORDERED = "The labels of {} do not say which comes first. Take an order, or list one."
 
 
@@ -36,9 +37,7 @@ def named_times(sample: Sample, free: Columns, who: Columns) -> list[Columns]:
     ways += [parts] * (len(parts) > 1 and not (dates and parts == of_day))
     counts = [c for c in without(timely, *ways) if c.kind != "date" and not c.calendar]
     counts = [c for c in counts if c.kind != "text" or c.numbered or c.words & DATE]
-    ways += [
-        [c] for c in counts if not c.years or c.unique or not c.header or c.words & headers.TIME
-    ]
+    ways += [[c] for c in counts if not c.years or c.unique or not c.header or c.words & _CLOCKS]
     ways = [way for way in ways if not all(sample.fixed(column, *who) for column in way)]
     ways = ways or [[c] for c in timely if c.kind == "date" and c.words == {"date"} and who]
     if ways and not sample.identify(*who, *ways[0]):  # As in date and step.

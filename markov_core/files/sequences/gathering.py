@@ -27,8 +27,8 @@ Scan = Callable[..., list[Any]]
 """Does a job on each block of rows, as `Table.scan` does: of the whole file, or of its sample."""
 
 MAX_COUNT = 1e15
-YES = r"(?i)^(1([.,]0*)?|true|yes|y|t|ja|oui|s[iíì]|sim|wahr|vrai)$"
-NO = r"(?i)^(0([.,]0*)?|false|no|n|f|nein|nee|non|n[aã]o|falsch|faux)$"
+YES = r"(?i)^(1([.,]0*)?(e\+?0+)?|true|yes|y|t|ja|oui|s[iíì]|sim|wahr|vrai)$"
+NO = r"(?i)^(0([.,]0*)?(e\+?0+)?|false|no|n|f|nein|nee|non|n[aã]o|falsch|faux)$"
 
 
 def is_flag(column: Column) -> bool:
