@@ -65,27 +65,24 @@ def _of_several(sample: Sample, state: Columns) -> list[Option]:
 
 def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
     """Every layout that the table allows. Its headers may name one plainly."""
-    choices, table = sample.choices, sample.table
-    # One heading may stand over all the states of a line.
-    headed = (
-        columns[0].headed and 4 * sum(any(row[table.width :]) for row in table.rows) < sample.size
-    )
+    choices, table, first = sample.choices, sample.table, columns[0]
     if choices.bins is None and not sample.state:
         _refuse_matrix(sample)
+    # One heading may stand over all the states of a line.
+    headed = first.headed and 4 * sum(any(row[table.width :]) for row in table.rows) < sample.size
     cells = [] if choices.binned or choices.every else path_options(sample, columns)
     sure = [option for option in cells if option.plain]
-    line = sample.size == 1 and len(sample.spare) > max(table.width * columns[0].headed, 1)
-    if line or (sample.state and not headed and len(set(map(len, table.rows))) > 1):
-        return [o for o in sure if o.keywords["layout"] == "paths"] or [
-            option_of("wide", columns[:1])
-        ]
+    one_line = sample.size == 1 and len(sample.spare) > max(table.width * first.headed, 1)
+    if one_line or (sample.state and not headed and len(set(map(len, table.rows))) > 1):
+        arrows = [option for option in sure if option.keywords["layout"] == "paths"]
+        return arrows or [option_of("wide", [first])]
     long = state_options(sample, columns)
     if pair := panels.named_pair(columns):
         return _pair_and_rivals(sample, pair, long)
-    log = any(sample.share(c) < 0.9 for c in sample.subject or named_subjects(sample, sample.free))
     periods = (panels.period_options if headed else panels.line_options)(sample, columns)
-    titled = any(column.words & headers.PATH for column in columns)
-    if sure and (titled or not (log or periods)):
+    log = any(sample.share(c) < 0.9 for c in sample.subject or named_subjects(sample, sample.free))
+    # A reading that the headers name stands, unless the rows suggest another.
+    if sure and (any(column.words & headers.PATH for column in columns) or not (log or periods)):
         return cells
     if any(option.plain for option in periods) and not (cells or (log and headed)):
         return periods
@@ -93,16 +90,12 @@ def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
         return _of_layout(sample, "paths", columns)
     if any(option.plain for option in long) and (log or not (cells or periods)):
         return long
-    if (
-        periods
-        and not (log or headers.is_temporal(columns[0]))
-        and (columns[0].unique or not headed)
-    ):
+    if periods and not (log or headers.is_temporal(first)) and (first.unique or not headed):
         taken = {name for option in periods for name in listed_names(option.keywords["state"])}
         long = [option for option in long if headed and option.keywords["state"] not in taken]
-    log = (log and len(columns) < 20) or not (periods or columns[0].unique)
-    periods = periods or panels.unnamed_options(sample, columns) * headed
-    options = [*cells, *long, *periods] if log else [*cells, *periods, *long]
+    log_first = (log and len(columns) < 20) or not (periods or first.unique)
+    periods = periods or (panels.unnamed_options(sample, columns) if headed else [])
+    options = [*cells, *long, *periods] if log_first else [*cells, *periods, *long]
     return [option._replace(plain=False) for option in options]
 
 

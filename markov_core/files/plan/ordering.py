@@ -17,7 +17,6 @@ from markov_core.files.times.period_labels import period_number
 
 _PARTS = ("year", "quarter", "month", "week", "day", "clock", "hour", "minute", "second")
 _CYCLES = {"quarter": 4, "month": 12, "week": 52, "day": 30, "hour": 24, "clock": 86_400}
-_CLOCKS = headers.TIME | headers.STARTS
 _UNORDERED = "The labels of {} do not say which comes first. Take an order, or list one."
 
 
@@ -27,17 +26,8 @@ def named_times(sample: Sample, free: Columns, who: Columns) -> list[Columns]:
     unheaded = [c for c in free if who and c.at == 1 and not c.headed and c.kind in NUMERIC]
     timely = timely or [column for column in unheaded if sample.share(*who, column) == 1]
     timely = [column for column in timely if not column.words & headers.ENDS] or timely
-    units = {unit_of(column): column for column in reversed(timely)}
-    spare = {"quarter", "week"} if "month" in units else set()
-    parts = [units[unit] for unit in _PARTS if unit in units and unit not in spare]
-    of_day = [column for column in parts if unit_of(column) in _PARTS[5:]]
-    dates = [c for c in timely if c.kind == "date" and (of_day or not sample.fixed(c, *who))]
-    dates = [c for c in dates if not dates[1:] or headers.names_time(c) or c.words & headers.STARTS]
-    ways: list[Columns] = [[date, *of_day * (":" not in date.cells[0])] for date in dates]
-    ways += [parts] * (len(parts) > 1 and not (dates and parts == of_day))
-    counts = [c for c in without(timely, *ways) if c.kind != "date" and not c.calendar]
-    counts = [c for c in counts if c.kind != "text" or c.numbered or c.words & DATE]
-    ways += [[c] for c in counts if not c.years or c.unique or not c.header or c.words & _CLOCKS]
+    ways = _calendar_times(sample, timely, who)
+    ways += [[column] for column in without(timely, *ways) if _counts_time(column)]
     ways = [way for way in ways if not all(sample.fixed(column, *who) for column in way)]
     ways = ways or [[c] for c in timely if c.kind == "date" and c.words == {"date"} and who]
     if ways and not sample.identify(*who, *ways[0]):  # As in date and step.
@@ -47,17 +37,47 @@ def named_times(sample: Sample, free: Columns, who: Columns) -> list[Columns]:
     return [way for way in ways if sample.share(*who, *way) >= NEARLY_ALL * best]
 
 
+def _calendar_times(sample: Sample, timely: Columns, who: Columns) -> list[Columns]:
+    """Each date with its time of day, and parts such as year, month and day together."""
+    units = {unit_of(column): column for column in reversed(timely)}
+    spare = {"quarter", "week"} if "month" in units else set()
+    parts = [units[unit] for unit in _PARTS if unit in units and unit not in spare]
+    of_day = [column for column in parts if unit_of(column) in _PARTS[5:]]
+    dates = [c for c in timely if c.kind == "date" and (of_day or not sample.fixed(c, *who))]
+    dates = [c for c in dates if not dates[1:] or headers.names_time(c) or c.words & headers.STARTS]
+    ways: list[Columns] = [[date] if ":" in date.cells[0] else [date, *of_day] for date in dates]
+    return [*ways, parts] if len(parts) > 1 and not (dates and parts == of_day) else ways
+
+
+def _counts_time(column: Column) -> bool:
+    """Years that repeat under another header, such as "joined", need not be the time."""
+    if column.years:
+        named = column.words & (headers.TIME | headers.STARTS)
+        return bool(named) or column.unique or not column.header
+    readable = column.kind != "text" or column.numbered or column.words & DATE
+    return bool(readable) and column.kind != "date" and not column.calendar
+
+
 def _counters(sample: Sample, free: Columns, within: Columns) -> list[Columns]:
     """Numbers, alone or in twos, that tell apart the rows of each group by counting them."""
-    most = 2 * np.bincount(sample.key(*within)).max()
+
+    def counts(way: Columns) -> bool:
+        return sample.share(*within, *way) == 1 and sample.distinct(*way) <= 2 * longest
+
+    longest = np.bincount(sample.key(*within)).max()
     numbers = [c for c in free if (c.kind == "integer" or c.numbered) and sample.varies(c, *within)]
     numbers = [column for column in numbers if not column.words & headers.MEASURE]
-    for ways in (combinations(numbers, 1), combinations(numbers[:6], 2)):
-        if found := [
-            w for w in ways if sample.share(*within, *w) == 1 and sample.distinct(*w) <= most
-        ]:
-            return [*map(list, found[:3])]
-    return []
+    alone: list[Columns] = [[column] for column in numbers if counts([column])]
+    return (alone or [list(pair) for pair in combinations(numbers[:6], 2) if counts(pair)])[:3]
+
+
+def _tie_breakers(sample: Sample, time: Columns) -> list[Columns]:
+    """Numbers that tell tied rows apart, and rise with the time or count afresh within each."""
+    who, rest = sample.subject, without(sample.free, time)
+    moved = sample.steps(time, who, time) > 0
+    keys = [c for c in rest if c.kind != "text" and sample.share(*who, *time, c) == 1]
+    rising = [[c] for c in keys if moved.sum() > 1 and all(sample.steps([c], who, time)[moved] > 0)]
+    return [*rising, *_counters(sample, rest, [*who, *time])]
 
 
 def time_options(sample: Sample, free: Columns, who: Columns) -> list[Columns]:
@@ -83,19 +103,12 @@ def time(sample: Sample) -> Question | None:
         ways, plain = [[]], True
     elif first and plain and _runs_its_own_way(sample, first):
         ways, plain = [[], *ways], False
-    elif first and sample.share(*who, *first) < 1:  # Another column may break the ties.
-        rest, moved = without(free, first), sample.steps(first, who, first) > 0
-        keys = [c for c in rest if c.kind != "text" and sample.share(*who, *first, c) == 1]
-        rising = [
-            [c] for c in keys if 1 < moved.sum() == np.sum(sample.steps([c], who, first)[moved] > 0)
-        ]
-        ways += [[*first, *more] for more in (*rising, *_counters(sample, rest, [*who, *first]))]
+    elif first and sample.share(*who, *first) < 1:
+        ways += [[*first, *more] for more in _tie_breakers(sample, first)]
     if choices.every or choices.idle or choices.until:
         ways = [way for way in ways if way] or ways
-    labels = [f"In order of {spoken(*way)}" if way else "In the file's order" for way in ways]
-    options = [
-        Option({"time": named(w)}, label, plain) for w, label in zip(ways, labels, strict=True)
-    ]
+    labels = {tuple(way): f"In order of {spoken(*way)}" for way in ways} | {(): "In file order"}
+    options = [Option({"time": named(way)}, labels[tuple(way)], plain) for way in ways]
     for column in filter(_is_worded, free):
         if _needs_order(sample, column, before := without(first, [column])):
             by_labels = Option({"time": named([*before, column])}, "")
@@ -119,9 +132,8 @@ def _runs_its_own_way(sample: Sample, time: Columns) -> bool:
     steps = sample.steps(time[-1:], sample.subject)
     falls, rises = np.sum(steps < 0), np.sum(steps > 0)
     rounds = sample.share(*sample.subject, *time) <= 0.7 and 0 < 2 * falls <= rises
-    return bool(
-        (time[-1].kind == "clock" and falls > 4 * rises) or (rounds and time[0].kind != "date")
-    )
+    counts_down = time[-1].kind == "clock" and falls > 4 * rises
+    return bool(counts_down or (rounds and time[0].kind != "date"))
 
 
 def _is_worded(column: Column) -> bool:

@@ -145,9 +145,8 @@ def _orders(sample: Sample, group: Columns, dated: bool) -> list[Columns]:
         if found := header_times(written, sample.choices):
             ordered = [group[at] for at in np.argsort(found[0], kind="stable")]
             dated = found[1] or found[0].min() > 1500
-    return (
-        [ordered] if ordered == group or dated or written == sorted(written) else [ordered, group]
-    )
+    sure = ordered == group or dated or written == sorted(written)
+    return [ordered] if sure else [ordered, group]
 
 
 def _with_neighbours(group: Columns, free: Columns) -> list[Columns]:
@@ -189,9 +188,8 @@ def rows(sample: Sample) -> Question | None:
     own = {"subject": named(ids[:1])} if choices.subject is None else {}
     when = min(filter(headers.is_temporal, free), key=lambda c: not c.years, default=None)
     if when and choices.time is None and _fills_cycle(sample.state):
-        others = sample.subject or [
-            c for c in without(front, [when]) if c.kind == "text" or c in ids
-        ]
+        labels = [c for c in without(front, [when]) if c.kind == "text" or c in ids]
+        others = sample.subject or labels
         who = [column for column in others if sample.share(column, when) == 1][:1]
         if not any(column.unique for column in others) and (who or when.unique):
             keywords = {"time": when.name} | ({"subject": named(who)} if own else {})

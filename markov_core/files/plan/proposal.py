@@ -33,30 +33,33 @@ MAX_QUESTIONS = 3
 """The last question about a file takes in all that are still open."""
 MAX_OPTIONS = 24
 
-Steps = Sequence[Callable[[Sample], Question | None]]
-_STEPS: Steps = (
-    *(layouts.layout, paths.step_mark),
-    *(subjects.subject, ordering.time, ordering.direction),
-    *(spells.starts_and_stops, ordering.ties, spells.until, spells.run_lengths, tallies.tallies),
-    *(values.bins, values.words_among_numbers, values.missing_values, values.slips),
-    *(panels.rows, values.spellings),
-)
-_ANSWERS = (
-    *(("layout", "state"), ("outcomes", "weight", "total"), ("missing", "recode")),
-    *zip(("subject", "time", "time_order", "dates", "where", "ties", "until", "lasts", "bins")),
-)
-"""For each question, the keywords that show that the user has answered it."""
+Step = Callable[[Sample], Question | None]
+_STEPS: dict[Step, tuple[str, ...]] = {
+    layouts.layout: ("layout", "state"),
+    paths.step_mark: (),
+    subjects.subject: ("subject",),
+    ordering.time: ("time",),
+    ordering.direction: ("time_order",),
+    spells.starts_and_stops: ("where",),
+    ordering.ties: ("ties",),
+    spells.until: ("until",),
+    spells.run_lengths: ("lasts",),
+    tallies.tallies: ("outcomes", "weight", "total"),
+    values.bins: ("bins",),
+    values.words_among_numbers: (),
+    values.missing_values: ("missing", "recode"),
+    values.slips: (),
+    panels.rows: (),
+    values.spellings: ("dates", "decimal"),
+}
+"""In order, each with the keywords that show that the user has answered it."""
 
 
 def propose(table: Table, choices: Choices, ask: bool = True) -> Plan:
     """A complete plan that keeps every choice. With `ask=False`, the likeliest one."""
-    sample = Sample(table, choices)
-    answered = sum(any(getattr(choices, key) is not None for key in keys) for keys in _ANSWERS)
-    sample, question = (
-        _advance(sample, _STEPS, answered + 1 >= MAX_QUESTIONS)
-        if ask
-        else (_likeliest(sample), None)
-    )
+    sample = Sample(table, choices) if ask else _likeliest(Sample(table, choices), list(_STEPS))
+    answered = sum(any(getattr(choices, k) is not None for k in keys) for keys in _STEPS.values())
+    sample, question = _advance(sample, list(_STEPS) if ask else [], answered + 1 >= MAX_QUESTIONS)
     if question:
         keywords, labels, _ = zip(*question.options, strict=True)
         # What all the options leave at its default needs no saying.
@@ -68,7 +71,7 @@ def propose(table: Table, choices: Choices, ask: bool = True) -> Plan:
 
 def preview(table: Table, choices: Choices) -> Sequences:
     """The table's sample, read with these choices and the likeliest of all others."""
-    return _read(_likeliest(Sample(table, choices)))
+    return _read(_likeliest(Sample(table, choices), list(_STEPS)))
 
 
 def _read(sample: Sample) -> Sequences:
@@ -84,14 +87,14 @@ def _ranked(question: Question) -> list[Option]:
     return [*options[: MAX_OPTIONS - 1], last]
 
 
-def _likeliest(sample: Sample, steps: Steps = _STEPS) -> Sample:
+def _likeliest(sample: Sample, steps: Sequence[Step]) -> Sample:
     for step in steps:
         if question := step(sample):
             sample = sample.choosing(_ranked(question)[0].keywords)
     return sample
 
 
-def _advance(sample: Sample, steps: Steps, last: bool) -> tuple[Sample, Question | None]:
+def _advance(sample: Sample, steps: Sequence[Step], last: bool) -> tuple[Sample, Question | None]:
     """Take the steps up to the first open question. If it is the `last`, add the later ones."""
     for at, step in enumerate(steps, 1):
         if not (question := step(sample)):
@@ -104,7 +107,7 @@ def _advance(sample: Sample, steps: Steps, last: bool) -> tuple[Sample, Question
     return sample, None
 
 
-def _with_later(sample: Sample, question: Question, steps: Steps) -> Question:
+def _with_later(sample: Sample, question: Question, steps: Sequence[Step]) -> Question:
     texts, options = [question.text], list[Option]()
     for option in question.options:
         later = _advance(sample.choosing(option.keywords), steps, last=True)[1]
@@ -114,7 +117,7 @@ def _with_later(sample: Sample, question: Question, steps: Steps) -> Question:
     return Question(" ".join(texts), options)
 
 
-def _rivals(sample: Sample, question: Question, later: Steps) -> list[Option]:
+def _rivals(sample: Sample, question: Question, later: Sequence[Step]) -> list[Option]:
     """The options that give counts of their own; just one if there is nothing to ask."""
     options = _ranked(question)
     plain = sum(option.plain for option in options)

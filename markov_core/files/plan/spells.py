@@ -15,9 +15,8 @@ from markov_core.files.times.names import LENGTH
 def is_mark(column: Column) -> bool:
     """Its cells say whether a row is the start or the end of something."""
     cells = [cell.lower() for cell in column.some]
-    opening, closing = (
-        sum(cell in words for cell in cells) for words in (headers.STARTS, headers.ENDS)
-    )
+    opening = sum(cell in headers.STARTS for cell in cells)
+    closing = sum(cell in headers.ENDS for cell in cells)
     both = opening and closing and len(set(cells)) <= 4 and 2 * (opening + closing) > len(cells)
     return bool(both) or {"lifecycle", "transition"} <= column.words
 
@@ -36,24 +35,21 @@ def starts_and_stops(sample: Sample) -> Question | None:
     if sample.layout != "long" or sample.choices.where == {}:
         return None
     whose, free = [*sample.subject, *sample.state], without(sample.free, list(sample.where))
-    if not (
-        marks := [c for c in free if c.distinct > 1 and (is_mark(c) or pairs_off(sample, c, whose))]
-    ):
+    marks = [c for c in free if c.distinct > 1 and (is_mark(c) or pairs_off(sample, c, whose))]
+    if not marks:
         return None
     mark, given = max(marks, key=is_mark), dict(sample.choices.where or {})
-    cells = list(mark.counts)
-    closing = [cell for cell in cells if cell.lower() in headers.ENDS] or cells[-1:]
-    rest = [cell for cell in cells if cell not in closing]
-    options = [
-        Option(
-            {"where": given | {mark.name: kept if len(kept) > 1 else kept[0]}},
-            f"Only {listing(kept)} rows",
-            "lifecycle" in mark.words and [cell.lower() for cell in kept] == ["complete"],
-        )
-        for kept in filter(None, [rest, closing, *([cell] for cell in cells)])
-    ]
-    options = list({option.label: option for option in options}.values())
-    options.append(Option({"where": given and given | {mark.name: cells}}, "Every row"))
+
+    def keeping(kept: tuple[str, ...]) -> Option:
+        where = given | {mark.name: list(kept) if len(kept) > 1 else kept[0]}
+        plain = "lifecycle" in mark.words and " ".join(kept).lower() == "complete"
+        return Option({"where": where}, f"Only {listing(kept)} rows", plain)
+
+    cells = tuple(mark.counts)
+    closing = tuple(cell for cell in cells if cell.lower() in headers.ENDS) or cells[-1:]
+    rest = tuple(cell for cell in cells if cell not in closing)
+    options = [keeping(kept) for kept in dict.fromkeys([rest, closing, *zip(cells)]) if kept]
+    options.append(Option({"where": given and given | {mark.name: list(cells)}}, "Every row"))
     return Question(f"{spoken(mark)} seems to mark starts and stops. Which rows count?", options)
 
 
@@ -65,7 +61,7 @@ def until(sample: Sample) -> Question | None:
     if not (end := next(iter(given or (c for c in sample.free if _ends(sample, c, start))), None)):
         return None
     until, dated = {} if given else {"until": end.name}, start.kind == "date"
-    known = given or dated or end.words & headers.ENDS
+    known = given or end.words & headers.ENDS
     times = np.nan_to_num(np.append(sample.numbers(start), sample.numbers(end)))
     if dated:
         whole = not given and (times.astype("M8[s]") == times.astype("M8[s]").astype("M8[M]")).all()
@@ -94,37 +90,28 @@ def _ends(sample: Sample, column: Column, start: Column) -> bool:
 
 def run_lengths(sample: Sample) -> Question | None:
     """A column of whole numbers may say how many steps each row lasts."""
-    choices, subject, time = sample.choices, sample.subject, sample.time
-    if (
-        sample.layout != "long"
-        or choices.lasts is not None
-        or choices.until
-        or choices.every not in (None, "row")
-    ):
+    choices = sample.choices
+    settled = choices.lasts is not None or choices.until or choices.every not in (None, "row")
+    if sample.layout != "long" or settled or any(c.kind != "integer" for c in sample.time):
         return None
-    if not (
-        lengths := [c for c in sample.free if c.kind == "integer" and not headers.names_time(c)]
-    ) or any(c.kind != "integer" for c in time):
-        return None
-    (before, after), states = sample.successive(subject, time), sample.key(*sample.state)
-    if time:  # Each row lasts until the next one starts.
-        steps = sample.steps(time, subject, time)
-        lengths = [
-            c
-            for c in lengths
-            if len(set(steps)) > 1 and np.array_equal(sample.numbers(c)[before], steps)
-        ]
-    elif 20 * np.sum(states[before] == states[after]) > len(before):
-        lengths = [column for column in lengths if column.words & LENGTH]
-    else:  # No state follows itself.
-        lengths = [c for c in lengths if {-1, 1} <= set(np.sign(sample.steps([c], subject)))]
-        lengths = [column for column in lengths if "0" not in column.counts]
-    if len(before) < 3 or not lengths:
+    if not (lengths := [c for c in sample.free if c.kind == "integer" and _lasts(sample, c)]):
         return None
     options = [Option({"lasts": c.name}, f"As many steps as {spoken(c)} says") for c in lengths]
-    rates = Option(
-        {"lasts": lengths[0].name, "every": "row"},
-        f"The time in {spoken(lengths[0])}, to fit rates",
-    )
-    options += [*[rates] * (choices.every is None), Option({"lasts": ""}, "One step")]
-    return Question("How long does a row last?", options)
+    if choices.every is None:
+        spells = {"lasts": lengths[0].name, "every": "row"}
+        options.append(Option(spells, f"The time in {spoken(lengths[0])}, to fit rates"))
+    return Question("How long does a row last?", [*options, Option({"lasts": ""}, "One step")])
+
+
+def _lasts(sample: Sample, column: Column) -> bool:
+    """It is the time until the next row; or it goes up and down, and no state follows itself."""
+    who, time, states = sample.subject, sample.time, sample.key(*sample.state)
+    before, after = sample.successive(who, time)
+    if len(before) < 3 or headers.names_time(column):
+        return False
+    if time:
+        steps = sample.steps(time, who, time)
+        return len(set(steps)) > 1 and np.array_equal(sample.numbers(column)[before], steps)
+    if 20 * np.sum(states[before] == states[after]) > len(before):
+        return bool(column.words & LENGTH)
+    return "0" not in column.counts and {-1, 1} <= set(np.sign(sample.steps([column], who)))
