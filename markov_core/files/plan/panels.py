@@ -117,9 +117,9 @@ def _group_options(sample: Sample, free: Columns, group: Columns, alone: bool) -
     first, stem, amounts = group[0], period_stem(group[0].header) or "", is_measurement(group)
     dated = bool(_YEAR.search(first.header)) or not (stem or first.header.isdigit())
     timely = dated or stem in "mqtwy" or bool(first.words & headers.PERIOD_LIKE)
-    if not timely and not amounts and set(group) != set(alike(group)):
+    if not timely and (same := alike(group)) != group and (same or not amounts):
         # Headers such as V1, V2, V3 may only number the columns of any table.
-        return unnamed_options(sample, free)
+        return unnamed_options(sample, free) + ([option_of("wide", group)] if amounts else [])
     longer = [] if amounts else _with_neighbours(group, free)
     ways = [*longer[:1], *_orders(sample, group, dated), *longer[1:]]
     # A number after a word such as "pay" or "mouse" may count back in time, or count subjects.

@@ -75,10 +75,10 @@ def _split_at_blanks(observed: Observed, plan: Plan) -> None:
 
 def _subjects(observed: Observed, rows: Gathered, plan: Plan) -> Ints | None:
     """A number for each observation's subject, in order of appearance; `GAP` if it is missing."""
-    if plan.layout == "columns":
+    if len(plan.state) > 1:
         ids, each = pa.array(names(plan.state)), np.arange(len(plan.state), dtype=np.int32)
         observed.subjects, observed.groups["column"] = as_index(ids), categorical(ids, each)
-        return np.tile(each, len(rows.lines)) if len(each) > 1 else None
+        return np.tile(each, len(rows.lines))
     if not plan.subject:
         return None
     columns = (_respelled(*rows.labels("subject", c), plan, observed.notes) for c in plan.subject)
