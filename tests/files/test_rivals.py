@@ -25,6 +25,9 @@ def log(header, *times):
 
 
 ASKED = [
+    ("home,id,choice|1,1,a|1,2,b|1,3,c|2,1,b|2,2,b|2,3,a", "a b c | b b a"),
+    ("shop,Jan,Feb,Mar,Total|x,a,b,c,7|y,b,b,a,4", "a b c | b b a"),
+    ("day,Oslo,Rome,Bern|1,0,1.0,1|2,1,0.0,0|3,1,1.0,0", "0 1 1 | 1 0 1 | 1 0 0"),
     ("job,date,stage|5,2024-03-09,c|5,2024-03-09,b|4,2024-03-07,b|4,2024-03-07,a", "b c | a b"),
     ("id,plan,first,last|1,a,2023-01,2023-02|1,b,2023-03,2023-03", "a a b"),
     ("id,current,previous,before that|1,c,b,a|2,a,b,b|3,b,a,c", "a b c | b b a | c a b"),
@@ -176,6 +179,8 @@ def test_a_small_panel_of_amounts_needs_bins():
     ("text", "meant"),
     [
         ("path|ad × 2 > mail|mail > ad × 3|2 × 4 > ad", "ad ad mail | mail ad ad ad | 2 × 4 ad"),
+        ("rownames,weather,walk|1,a,0|2,b,1|3,a,0|4,c,1|5,a,0", "a b a c a"),
+        ("time,state,reply_id|1,a,|2,b,7|3,a,|4,c,|5,a,7", "a b a c a"),
         ("id,season,state|1,98/99,a|1,99/00,b|1,00/01,c", "a b c"),
         ("hh,wave,tenure|1,1,a|1,2,b|2,1,b|2,2,a|3,1,a|3,2,a", "a b | b a | a a"),
     ],

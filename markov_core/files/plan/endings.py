@@ -60,7 +60,9 @@ def beside_sequences(sample: Sample, free: Columns) -> Candidates:
         return Candidates(endings, counts, [*sure, *filter(names_outcome, [*endings, *counts])])
     if not pairs and (ids or (different <= 0.8 and state.headed)):
         counts = list(filter(names_outcome, counts))
-    return Candidates([] if pairs else endings, sure or counts, sure)
+    # A total beside a panel may be the sum of its row.
+    plain = [column for column in sure if pairs or "total" not in column.words]
+    return Candidates([] if pairs else endings, sure or counts, plain)
 
 
 def in_log(sample: Sample, free: Columns) -> Candidates:

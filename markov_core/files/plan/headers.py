@@ -109,6 +109,6 @@ def is_temporal(column: Column) -> bool:
 
 def is_index(column: Column) -> bool:
     """Row numbers, as R and pandas write them."""
-    unnamed = re.fullmatch(r"(?i:|index|idx|row|unnamed.*|level_0)|X", column.header)
+    unnamed = re.fullmatch(r"(?i:|index|idx|row(?:names)?|unnamed.*|level_0)|X", column.header)
     numbers = column.headed and column.kind == "integer" and not column.years
     return bool(unnamed and numbers) and (not column.header or column.novelty > 0.5)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from markov_core.errors import MarkovError, Undecided, counted
-from markov_core.files.choices import LAYOUTS, listed_names
+from markov_core.files.choices import LAYOUTS
 from markov_core.files.plan import headers, panels
 from markov_core.files.plan.logs import state_options
 from markov_core.files.plan.paths import path_options
@@ -90,10 +90,13 @@ def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
         return _of_layout(sample, "paths", columns)
     if any(option.plain for option in long) and (log or not (cells or periods)):
         return long
-    if periods and not (log or headers.is_temporal(first)) and (first.unique or not headed):
-        taken = {name for option in periods for name in listed_names(option.keywords["state"])}
-        long = [option for option in long if headed and option.keywords["state"] not in taken]
-    log_first = (log and len(columns) < 20) or not (periods or first.unique)
+    if periods and not (headed or log or choices.binned or headers.is_temporal(first)):
+        return periods
+    # The periods of a panel need not each be offered as the states of a log.
+    group = next(iter(panels.period_groups(columns)), [])
+    if periods and (first.unique or 2 * len(group) > max(len(columns), 20)):
+        long = [option for option in long if option.keywords["state"] not in names(group)]
+    log_first = log or (not periods and (choices.binned or not first.unique))
     periods = periods or (panels.unnamed_options(sample, columns) if headed else [])
     options = [*cells, *long, *periods] if log_first else [*cells, *periods, *long]
     return [option._replace(plain=False) for option in options]

@@ -40,10 +40,14 @@ def _is_numbering(column: Column) -> bool:
     return column.kind == "integer" and column.unique and len(column.cells) > 3
 
 
+def _value(cell: str) -> str:
+    return cell.lower().removesuffix(".0")
+
+
 def _shares(column: Column, others: Columns) -> bool:
     """Most of its cells occur in the others, and it does not just number the rows."""
-    values = {cell.lower() for other in others[:COLUMNS_JUDGED] for cell in other.counts}
-    shared = sum(count for cell, count in column.counts.items() if cell.lower() in values)
+    values = {_value(cell) for other in others[:COLUMNS_JUDGED] for cell in other.counts}
+    shared = sum(count for cell, count in column.counts.items() if _value(cell) in values)
     return not _is_numbering(column) and 2 * shared >= len(column.cells) > 0
 
 
@@ -95,7 +99,9 @@ def line_options(sample: Sample, free: Columns) -> list[Option]:
 
 def unnamed_options(sample: Sample, free: Columns) -> list[Option]:
     """Columns with the same values may be periods, less the first or last; subjects; or a pair."""
-    if not (run := alike([column for column in free if not headers.names_subject(column)])):
+    free = [c for c in free if not (headers.names_subject(c) or headers.is_temporal(c))]
+    run = [c for c in free if c.kind in NUMERIC] if sample.choices.binned else alike(free)
+    if len(run) < 2:
         return []
     if is_series(sample):
         return [option_of("columns", run), option_of("wide", run)]
@@ -119,7 +125,9 @@ def _group_options(sample: Sample, free: Columns, group: Columns, alone: bool) -
     timely = dated or stem in "mqtwy" or bool(first.words & headers.PERIOD_LIKE)
     if not timely and (same := alike(group)) != group and (same or not amounts):
         # Headers such as V1, V2, V3 may only number the columns of any table.
-        return unnamed_options(sample, free) + ([option_of("wide", group)] if amounts else [])
+        even = amounts or len({column.kind for column in group}) == 1
+        whole = [option_of(layout, group) for layout in ("wide", "columns") if even]
+        return [*unnamed_options(sample, free), *whole]
     longer = [] if amounts else _with_neighbours(group, free)
     ways = [*longer[:1], *_orders(sample, group, dated), *longer[1:]]
     # A number after a word such as "pay" or "mouse" may count back in time, or count subjects.
@@ -188,7 +196,7 @@ def rows(sample: Sample) -> Question | None:
     own = {"subject": named(ids[:1])} if choices.subject is None else {}
     when = min(filter(headers.is_temporal, free), key=lambda c: not c.years, default=None)
     if when and choices.time is None and _fills_cycle(sample.state):
-        labels = [c for c in without(front, [when]) if c.kind == "text" or c in ids]
+        labels = [c for c in front if (c.kind == "text" or c in ids) and not headers.is_temporal(c)]
         others = sample.subject or labels
         who = [column for column in others if sample.share(column, when) == 1][:1]
         if not any(column.unique for column in others) and (who or when.unique):

@@ -61,9 +61,8 @@ def _as_letters(column: Column, cells: list[str], alone: bool) -> dict[str, bool
     if alone and len(column.cells) == 1:
         return {"letters": True}
     if (titled or length > 20) and alphabet <= 52 and (2 * alphabet < len(text) or text.isupper()):
-        return (
-            {"letters": True} if text.replace("-", "").isalpha() or alone or alphabet <= 6 else {}
-        )
+        sure = text.replace("-", "").isalpha() or alone or alphabet <= 6
+        return {"letters": sure} if sure or alphabet <= 10 else {}
     if length <= 3 or alphabet > 8 or 2 * alphabet >= len(text):
         return {}
     if any(map(str.isdigit, text)):  # Capture histories such as 01101 keep their leading zeros.

@@ -28,17 +28,20 @@ def named_subjects(sample: Sample, free: Columns) -> list[Column]:
         counts_steps = column.words <= headers.COUNTER and not sample.in_runs(column)
         unseen = column.words & headers.SUBJECT and not sample.table.whole
         fits = (sample.share(column) < 1 or unseen) and column.kind not in ("date", "clock")
-        return headers.names_subject(column) and bool(fits) and not counts_steps
+        # A report may name each subject on its first row alone.
+        filled = 2 * len(column.cells) > sample.size or (column.unique and column.typed[0])
+        return headers.names_subject(column) and bool(fits and filled) and not counts_steps
 
     first, *second = sample.table.filled[:2]
     if second and not first.headed and first in free and not headers.is_temporal(first):
         timed = second[0].kind != "text" and sample.share(first, *second) == 1 and len(free) > 2
-        runs = first.kind == "integer" and sample.in_runs(first) and len(free) < 4
+        runs = first.kind == "integer" and sample.in_runs(first)
         return [first] if runs or (timed and sample.share(first) < 0.6) else []
     found = list(filter(is_named, without(free, *period_groups(free))))
-    # A word such as "device" over a value that each visitor keeps is an attribute.
+    # A word such as "device" over yes and no, or over what each visitor keeps, is an attribute.
     sure = [column for column in found if column.words & (headers.PERSON | headers.IDENTIFIER)]
-    found = [c for c in found if c in sure or all(sample.varies(c, who) for who in sure)]
+    things = [column for column in found if not is_flag(column) or sample.in_runs(column)]
+    found = sure + [c for c in without(things, sure) if all(sample.varies(c, who) for who in sure)]
     found.sort(key=lambda c: (not (c.words & headers.SUBJECT or c.words == {"id"}), -c.distinct))
     return [column for column in found if column.distinct > 1] or found[:1]
 
@@ -53,7 +56,8 @@ def subject(sample: Sample) -> Question | None:
     counters = len(time) == 2 and time[0].kind == "integer" and not unit_of(time[1])
     if counters and not (ids or sample.time):
         time = time[1:]  # In trial and step, the first says whose rows they are.
-    others = [column for column in without(rest, time) if _may_be_subject(sample, column)]
+    clocks = [c for c in time if headers.is_temporal(c) or c.words & headers.ELAPSED]
+    others = [column for column in without(rest, clocks) if _may_be_subject(sample, column)]
     ways = dict.fromkeys(_divided(sample, ids, others, time), True)
     if not ids or (ids[0].distinct == 1 and not time):
         ways |= _unnamed(sample, others, time)
