@@ -3,6 +3,7 @@
 import pytest
 
 from markov_core.errors import MarkovError
+from markov_core.files.table.columns import period_stem
 from tests.files.reading_helpers import read, spelled
 
 STATES = "abbca"
@@ -29,6 +30,12 @@ IN_ORDER = [
     ("time", "58:30 59:30 1:00:30 1:01:30 1:02:30"),
     ("time", "0~days~22:00:00 0~days~23:00:00 1~days~00:00:00 1~days~01:00:00 1~days~02:00:00"),
     ("season", "2009/10 2010/11 2011/12 2012/13 2013/14"),
+    ("date", "10.2019 11.2019 12.2019 01.2020 02.2020"),
+    ("month", "2019.8 2019.9 2019.10 2019.11 2019.12"),
+    ("time", "31.12.2019~22.00 31.12.2019~23.00 1.1.2020~0.00 1.1.2020~1.00 1.1.2020~2.00"),
+    ("time", "22:00~31/12/2019 23:00~31/12/2019 0:00~1/1/2020 1:00~1/1/2020 2:00~1/1/2020"),
+    ("time", " ".join(f"Jan~{day},~2020~@~09:30:00.000" for day in range(8, 13))),
+    ("time", "sat8 sat9 sat10 sat11 sat12"),
 ]  # fmt: skip
 
 
@@ -69,3 +76,12 @@ def test_a_late_fault_is_named_as_typed(header, good, bad):
     rows[123_456] = f"u0,{bad},a"
     with pytest.raises(MarkovError, match=f"Line 123,458: “{bad}”"):
         read("\n".join([f"user,{header},state", *rows]))
+
+
+def test_lengths_in_different_units_are_not_sorted_by_their_numbers():
+    with pytest.raises(MarkovError, match="18 months"):
+        read(table("time", ["3 months", "6 months", "1 year", "18 months", "2 years"]))
+
+
+def test_a_numbered_variable_is_not_a_weekday():
+    assert [*map(period_stem, ("sat5", "SAT_5", "Sat", "Sat 5"))] == ["sat", "sat", "", ""]

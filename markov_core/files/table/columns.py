@@ -40,7 +40,10 @@ def period_stem(header: str) -> str | None:
     ['', '', 'wave', None]
     """
     named = words(header)
-    if time_kind(header) or (named and (named <= WEEKDAYS or named <= months().keys())):
+    weekday = named <= WEEKDAYS and not re.fullmatch(
+        r"([a-z]+|[A-Z]+)[_.]?\d+", header
+    )  # Not sat5.
+    if time_kind(header) or (named and (weekday or named <= months().keys())):
         return ""
     numbered = any(map(str.isdigit, header)) and not header.startswith("Unnamed")
     # Beside other words only English months count, since "out" and "set" are months too.
@@ -141,13 +144,15 @@ class Column:
         """It names months or weekdays."""
         few = self.counts if 2 < self.distinct <= 12 else [""]
         names = {word for cell in few for word in words(cell) or {""}}
-        return names <= WEEKDAYS or names <= months().keys()
+        return (names <= WEEKDAYS and len(names) > 1) or names <= months().keys()
 
     @cached_property
     def numbered(self) -> bool:
         """Its cells are one word with different numbers, such as "week 3", but not "5-Nov"."""
         stems = {(found := re.match(NUMBERED, cell)) and found[1].lower() for cell in self.some}
         alike = self.kind == "text" and len(stems) == 1 and None not in stems
+        units = {re.sub(r"^[\d.]+ ?([a-z]+?)s?$|.*", r"\1", cell.lower()) for cell in self.some}
+        alike &= len(units - {"", "st", "nd", "rd", "th"}) < 2  # 6 months come before 1 year.
         return alike and not all(map(month_number, self.some))
 
 

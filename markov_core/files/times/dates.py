@@ -20,7 +20,7 @@ from markov_core.files.times.period_labels import Fields, first_day, month_numbe
 
 DAY = 86_400.0
 STAMP = (
-    r"^(?P<day>.*?)(?:(?:^|[ T,_:]+)(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)"
+    r"^(?P<day>.*?)(?:(?:^|[ T,_:@]+)(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?(?P<after>[^\d:].*?)??(?P<year> \d{4})?)?$"
 )
 """Takes a stamp apart. Its days and hours repeat, so dateutil reads each of them only once."""
@@ -117,7 +117,7 @@ class DateStyle(NamedTuple):
 def date_style(cells: Collection[str], order: str | None = None) -> DateStyle:
     """The style of a column, from its distinct cells. It asks where order or gaps hang on it."""
     stamps = "\n".join(cell[:80] for cell in cells if not cell[:4].isdigit())
-    ways = {day: _readings(day) for day in {*re.sub(r"[ T,_:]+\d\d?:.*", "", stamps).split("\n")}}
+    ways = {day: _readings(day) for day in {*re.sub(r"[ T,_:@]+\d\d?:.*", "", stamps).split("\n")}}
     unclear = sorted(day for day in ways if ways[day] and "" not in ways[day])
 
     def style(order: str) -> DateStyle:
