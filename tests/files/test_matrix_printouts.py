@@ -163,3 +163,84 @@ def test_letters_as_books_print_them(document, text, by_columns):
 def test_q_for_one_minus_p_and_names_that_are_no_letters():
     assert list(pasted(STEPS, "1 0 0\nq 0 p\n0 0 1").letters) == ["q", "p"]
     assert pasted(STEPS, ",A,B\nA,.4,.1\nB,.2,.3").draft.rows == ("A", "B")
+
+
+BY_ROWS = "sun,9,1\nrain,1,3"
+BY_COLUMNS = "sun,18,1\nrain,2,3"
+LISTED = [("sun", "sun", 9), ("sun", "rain", 1), ("rain", "sun", 1), ("rain", "rain", 3)]
+
+
+def listed(header, line):
+    return "\n".join([header, *(line.format(*move, at=at) for at, move in enumerate(LISTED))])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"From → / To ↓,sun,rain\n{BY_COLUMNS}",
+        f"To → From ↓,sun,rain\n{BY_ROWS}",
+        f"From (columns) / To (rows),sun,rain\n{BY_COLUMNS}",
+        f"Destination/Origin,sun,rain\n{BY_COLUMNS}",
+        f"next \\ current,sun,rain\n{BY_COLUMNS}",
+        f"current \\ previous,sun,rain\n{BY_COLUMNS}",
+        ",,Previous state,\n,,sun,rain\nCurrent state,sun,18,1\n,rain,2,3",
+        "pd.DataFrame({'sun': [18, 1], 'rain': [2, 3]}, index=['sun', 'rain'])",
+        "pd.DataFrame([[1, 3], [9, 1]], columns=['sun', 'rain'], index=['rain', 'sun'])",
+        ",from.sun,from.rain\nto.sun,18,1\nto.rain,2,3",
+        ",,Today,\n,,sun,rain\nTomorrow,sun,18,1\n,rain,2,3",
+        '"","sky","sun","rain"\n"1","sun",9,1\n"2","rain",1,3',
+        ",Total,sun,rain\nTotal,14,10,4\nsun,10,9,1\nrain,4,1,3",
+        ",sun,rain,Totaal\nsun,9,1,10\nrain,1,3,4\nTotaal,10,4,14",
+        ",sun,rain,\nsun,9,1,10\nrain,1,3,4\n,10,4,14",
+        "| | **sun** | **rain** |\n|:--|--:|--:|\n| **sun** | `9` | $1$ |\n| **rain** | 1 | 3 |",
+        "sky | sun   rain | Total\n sun | 90.0   10.0 | 100.0\n rain | 25.0   75.0 | 100.0",
+        "#>      sun rain\n#> sun    9    1\n#> rain   1    3",
+        "> table(x[-n], x[-1])\n     sun rain\nsun    9    1\nrain   1    3",
+        "A 2 - dimensional chain with the following states:\nsun rain\nsun 9 1\nrain 1 3",
+        "sun rain\nsun 9 1\nrain 1 3\nSource: Weather Office, 2023.",
+        "sun rain\nsun 9,000 1,000\nrain 100 300",
+        r"\begin{tabular}{ccc} & \multicolumn{2}{c}{From} \\ \cline{2-3} To & sun & rain \\"
+        r"sun & 18 & 1 \\ rain & 2 & 3 \end{tabular}",
+        listed("next_state,state,n", "{1},{0},{2}"),
+        listed("page,prev_page,n", "{1},{0},{2}"),
+        listed("current,previous,n", "{1},{0},{2}"),
+        listed("old_status,new_status,n", "{0},{1},{2}"),
+        listed(",Var1,Var2,Freq", "{at},{0},{1},{2}"),
+        listed("from to n\n<chr> <chr> <int>", "{at} {0} {1} {2}"),
+        listed("", "{0} -> {1} [label={2}];"),
+        "P(sun -> sun) = .9\nP(sun -> rain) = .1\nP(rain -> sun) = 1/4\nP(rain -> rain) = 3/4",
+        "from,to,transition rate\nsun,sun,.9\nsun,rain,.1\nrain,sun,.25\nrain,rain,.75",
+    ],
+)
+def test_headings_totals_and_markup_leave_the_same_chain(text):
+    chain = read(text)
+    shares = chain.to_frame().loc[["sun", "rain"], ["sun", "rain"]]
+    assert (len(chain.states), shares.to_numpy().tolist()) == (2, [[0.9, 0.1], [0.25, 0.75]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "matrix(c(18, 2, 1, 3), 2, 2, TRUE)",
+        "structure(c(18, 1, 2, 3), dim = c(2L, 2L))",
+        "[9//10 1//10; 1//4 3//4]",
+        "P = [.9 .1; ... % From sun.\n .25 ... % From rain.\n .75]",
+        r"\begin{pmatrix} \nicefrac{9}{10} & {1 \over 10} \\ .25 & .75 \end{pmatrix}",
+        "np.transpose([[18, 1], [2, 3]])",
+        "np.array([[18, 1], [2, 3]]).transpose()",
+        "byRow <- TRUE\nP <- matrix(c(18, 2, 1, 3), byrow = byRow, nrow = 2)",
+        "\\begin{pmatrix} .9 & .1 \\\\ % Sun.\n.25 & .75 % Rain.\n\\end{pmatrix}",
+        "Table 1\nYear 2020\nPage 3\n.9,.1\n.25,.75",
+        "9 1 10\n1 3 4\n10 4 14",
+    ],
+)
+def test_other_spellings_of_a_bare_square(text):
+    assert read(text).exact == EXPECTED
+
+
+def test_an_export_whose_last_column_is_halves_has_no_totals():
+    assert read("from \\ to,# a,total\n# a,0.5,0.5\ntotal,0.5,0.5").states == ("# a", "total")
+
+
+def test_a_list_says_which_way_it_took_headings_that_do_not_tell():
+    assert "Took “a” as “from” and “b” as “to”." in read(listed("a,b,n", "{0},{1},{2}")).notes

@@ -13,7 +13,7 @@ from markov_core.chain.markov_chain import MarkovChain
 from markov_core.files.export.matrix_file import LIST_HEADER, ROWS_ARE_FROM
 from markov_core.files.export.spreadsheet import unguarded
 from markov_core.files.matrix.lists import listed_matrix
-from markov_core.files.matrix.squares import sum_to
+from markov_core.files.matrix.squares import ends_in_totals, sum_to
 from markov_core.files.matrix.typed import Grid, TypedMatrix
 from markov_core.files.matrix.values import MAX_EXACT_CELLS
 from markov_core.files.table.cells import ZERO
@@ -44,9 +44,10 @@ def exported_square(rows: Grid) -> TypedMatrix | None:
     ours = corner in (ROWS_ARE_FROM, "to \\ from") and [row[0] for row in body] == names
     if not ours or {len(row) for row in body} != {len(names) + 1}:
         return None
-    if sum_to([row[1:-1] for row in body], [row[-1] for row in body]):
+    values = [row[1:] for row in body]
+    if ends_in_totals(values) and not sum_to(values, "1" * len(values)):
         return None
-    cells = [{at: c for at, c in enumerate(row[1:]) if c.strip() not in ZERO} for row in body]
+    cells = [{at: c for at, c in enumerate(row) if c.strip() not in ZERO} for row in values]
     cells = cells if corner == ROWS_ARE_FROM else transposed_rows(cells)
     return TypedMatrix(distinct_labels(map(unguarded, names)), cells, directed=True)
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 
 from markov_core.errors import MarkovError, listing, quoted
 from markov_core.files.export.spreadsheet import unguarded
-from markov_core.files.matrix.typed import Cells, TypedMatrix
+from markov_core.files.matrix.typed import Cells, TypedMatrix, lateness
 from markov_core.files.spellings import spellings
 from markov_core.files.table.cells import is_value
 from markov_core.files.table.margins import Row, filled, names_numbers
 from markov_core.files.table.words import WHO_OR_WHEN, words
 from markov_core.labels import distinct_labels
-from markov_core.probabilities import parse_probability
+from markov_core.probabilities import parse_number, parse_probability
 
 _OF = r"([ _.-]?(state|node|page|id))?"
 _FROM = rf"(from|source|src|origin|current){_OF}|state[ _.]?from"
@@ -59,7 +59,8 @@ def list_columns(top: Row, *below: Row) -> tuple[list[int], bool] | None:
         linked &= all(map(str.isdecimal, origins | targets)) and not (small or square)
     elif top[2:] and 0 < len(body) < 4:
         linked = True
-    return ([*range(len(top))], has_header) if linked else None
+    turned = has_header and lateness(top[0]) > lateness(top[1])
+    return ([int(turned), int(not turned), 2][: len(top)], has_header) if linked else None
 
 
 def listed_matrix(
@@ -89,7 +90,14 @@ def listed_matrix(
             pair = f"{quoted(origin)} to {quoted(target)}"
             raise MarkovError(f"Line {number} repeats {pair}. Keep one line for each pair.")
         moves[to] = str(int(text) + int(moves[to])) if to in moves else text
+    stays = [moves[at] for at, moves in enumerate(cells) if is_value(moves.get(at, "none"))]
+    if kind == "rates" and any(parse_number(cell) > 0 for cell in stays):
+        kind = "probabilities"  # Rating agencies call these transition rates.
     notes += ["Read each line as a link from one state to another."] * (not columns[2:])
+    if headed and lateness(top[columns[0]]) >= 0:
+        notes += [
+            f"Took {quoted(top[columns[0]])} as “from” and {quoted(top[columns[1]])} as “to”."
+        ]
     rowless = tuple(at for at, moves in enumerate(cells) if not moves)
     return TypedMatrix(
         distinct_labels(map(unguarded, places)), cells, rowless, True, kind, (*notes,)

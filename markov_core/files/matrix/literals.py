@@ -13,16 +13,17 @@ from markov_core.files.table.formats.text_forms import ASSIGNMENT
 
 # Names in quotes are matched first, so that nothing inside them is taken for code.
 _STRING = r""""[^"\n]*"|'[^'\n]*'"""
-_COMMENT = r"#.*|(?<!\d)%.*|\.\.\. *\n|^(?:import|from|In|Out)\b ?[\w\[].*"
+_COMMENT = r"#.*|(?<!\d)%.*|\.\.\. *(?:%.*)?\n|^(?:import|from|In|Out)\b ?[\w\[].*"
 _PROMPT = r"^(?:>+|\+|\.\.\.) (?:[\w.]+$)?"
 _FRACTION = r"(?:\b\w{1,20}\.)?\b(?:Fraction|Rational|F)\(\s*(\d+)\s*,\s*(\d+)\s*\)"
 _CALLS = re.compile(ASSIGNMENT + r"(?:[\d./() ]+\* ?)?((?:[\w.]{1,40}\(\s*)*[\[{(])")
 _R_CALL = re.compile(
-    r"\b(?:t\(\s*)?(matrix|rbind|cbind)\s*\((?=\s*(?:\w+\s*=\s*)?(?:c\s*\(|[\d.]))"
+    r"\b(?:t\(\s*)?(matrix|structure|rbind|cbind)\s*\((?=\s*(?:\w+\s*=\s*)?(?:c\s*\(|[\d.]))"
 )
 _VECTOR = re.compile(r"(?:\b(\w{1,40})\s*=\s*c?)?[\[{(]([^\[\]{}()]*)[\]})]")
 _MOVES = re.compile(rf"({_STRING}|\b\d+)\s*:\s*\{{([^{{}}]*)\}}")
 _LINK = re.compile(r"\s*([^>→]+?)\s*(?:-{1,2}>|→)\s*([^>→]+?)(?:[\s:,=]+([\d.][\d.,/%]*))?;?\s*")
+_AROUND_LINK = re.compile(r'^\s*P\((.*)\)(?=\s*=)|\[\w+ ?= ?"?([\d./]+)"?\]')
 _LATEX = (
     r"\\begin\{(?:\w*[mM]atrix\*?|\w*array|tabular)\}(?:\[.*?\]|\{[lcr|@{} ]*\})?|\\k?bordermatrix"
 )
@@ -31,6 +32,7 @@ _FACTORS = (
     r"\d\)? ?\* ?[\w.]*[(\[]|[\])] ?[/*] ?\(?[\d.]",
     r"(=|\\.?frac|\A(?=\d))[^=$&]{,60}?(?<!left)(?<=[\w}]) ?(\\left. ?)?\\begin\{(.?matrix|array)",
 )
+_TURNED = r"[\])](\.?'|\.T\b|\.transpose)|\A\w*\.?(transpose\(|DataFrame\(\s*\{)"
 _GROUP = r"\s*(\{[^{}]*\}|\w)"
 
 
@@ -46,21 +48,24 @@ def literal_grid(text: str) -> Grid | None:
         turned = re.match(r"(?:\\right.)?\^\{?(?:\\math..\{)?(?:T|\\top)\b", "".join(after))
         return _turned(_latex_grid(body), bool(turned))
     lines = [line for line in text.splitlines() if line.strip() and line[0] != "#"]
-    if lines and all(len(line) < 200 and _LINK.fullmatch(line) for line in lines):
+    lines = [_AROUND_LINK.sub(r"\1 \2", line[:200]) for line in lines]
+    if lines and all(len(line) < 190 and _LINK.fullmatch(line) for line in lines):
         links = [found.groups() for found in map(_LINK.fullmatch, lines) if found]
         header = ("from", "to", "value" if any(link[2] for link in links) else None)
         return [[cell for cell in link if cell] for link in (header, *links)]
     code = re.sub(rf"(?m)({_STRING})|{_COMMENT}|{_PROMPT}", lambda found: found[1] or " ", text)
-    code = re.sub(_FRACTION, r"\1/\2", code).strip()
+    code = re.sub(_FRACTION, r"\1/\2", re.sub(r"(?<=\d)//(?=\d)", "/", code)).strip()
     if re.match(ASSIGNMENT + r"\{\s*" + _MOVES.pattern, code) and ":" not in _MOVES.sub("", code):
         moves = [
             (name, *p.rsplit(":", 1)) for name, row in _MOVES.findall(code) for p in row.split(",")
         ]
         return [["from", "to", "value"], *(_cells(" ".join(m)) for m in moves if m[2:])]
     if re.search(r"(?m)^\s*\[1,\]|\[,1\]", text):  # As R prints it.
-        return [*map(_cells, re.sub(r"(?m)^## |^>.*|\[,?(\d+),?\]", r"\1", text).splitlines())]
+        return [*map(_cells, re.sub(r"(?m)^>.*|\[,?(\d+),?\]", r"\1", text).splitlines())]
     if call := _R_CALL.search(code):
-        by_rows = call[1] == "rbind" or bool(re.search(r"\bbyrow\s*=\s*T", code))
+        by_rows = call[1] == "rbind" or bool(
+            re.search(r"(\bby[rR]ow\s*(=|<-)|\d\s*,)\s*T(RUE)?\b", code)
+        )
         return _bracketed(code, call.start(), by_rows == call[0].startswith("t("), call[1])
     if call := re.search(r"=\s*((?:[\w.]{1,40}\(\s*)?\[\s*\[)", code) or _CALLS.match(code):
         return _bracketed(code, call.start(1))
@@ -89,16 +94,18 @@ def _bracketed(code: str, start: int, turned: bool = False, function: str = "") 
         raise MarkovError("A bracket is never closed. Paste the whole matrix.")
     if re.match(r"[\s,;]*+(\.?\d|[(\[])", code[end:]):
         return None  # A table whose first name has brackets, such as (0, 1].
-    worded = [cells for key, cells in _VECTOR.findall(code, 0, end) if _are_names(key, cells)]
+    worded = [pair for pair in _VECTOR.findall(code, 0, end) if _are_names(*pair)]
     vectors = [pair for pair in _VECTOR.findall(code, start, end) if not _are_names(*pair)]
     lines = re.split(r"[;\n]", vectors[0][1]) if len(vectors) == 1 else [v[1] for v in vectors]
     if not (rows := [row for row in map(_cells, lines) if row]):
         raise MarkovError("The matrix is empty. Put its numbers between the brackets.")
-    rows = cut_into_rows(_cells(vectors[0][1])) if function == "matrix" else rows
-    rows = _turned(rows, turned or bool(re.search(r"[\])](\.?'|\.T\b)", code[start : end + 2])))
-    names = _cells(worded[0]) if worded else [key for key, _ in vectors if key]
-    named = [[name, *row] for name, row in zip(names, rows, strict=False)]
-    return [["", *names], *named] if len(names) == len(rows) else rows
+    rows = cut_into_rows(_cells(vectors[0][1])) if function in ("matrix", "structure") else rows
+    rows = _turned(rows, turned or bool(re.search(_TURNED, code[start : end + 11])))
+    names = _cells(worded[0][1]) if worded else [key for key, _ in vectors if key]
+    keyed = {key: _cells(cells) for key, cells in worded}
+    named = [[name, *row] for name, row in zip(keyed.get("index", names), rows, strict=False)]
+    fits = len(names) == len(rows) == len(named)
+    return [["", *keyed.get("columns", names)], *named] if fits else rows
 
 
 def _are_names(key: str, cells: str) -> bool:
@@ -130,10 +137,12 @@ def latex_arithmetic(latex: str) -> str:
 
     for old, new in (
         (r"(?<=\d)\s?\\(?:times|cdot) ?10\^\{?(-?\d+)\}?", r"e\1"),
+        (r"\\multi(?:column|row)\{\d+\}\{.*?\}|\\c(?:line|midrule)[(lr)]*\{.*?\}", ""),
+        (r"\s*\\over\b\s*", "/"),
         (r"_\{(\w+)\}", r"_\1"),
         (r"\^\{([^{}]*)\}", r"^(\1)"),
-        (rf"\\[td]?frac{_GROUP}{_GROUP}(?=\s*[\w(])", r"((\1)/(\2))"),
-        (rf"\\[td]?frac{_GROUP}{_GROUP}", r"(\1)/(\2)"),
+        (rf"\\[a-z]*frac{_GROUP}{_GROUP}(?=\s*[\w(])", r"((\1)/(\2))"),
+        (rf"\\[a-z]*frac{_GROUP}{_GROUP}", r"(\1)/(\2)"),
         (r"\\(?:times|cdot)\b", "*"),
         (r"\\(?:hline|\w+rule|left|right|[,;!])|[{}$~]|\\(?=%)", ""),
         (r"(?<!\w)\(([\d.]+|\w)\)", r"\1"),
@@ -144,6 +153,7 @@ def latex_arithmetic(latex: str) -> str:
 
 def _latex_grid(body: str) -> Grid:
     body, names = names_set_aside(body.replace("\0", ""), "\0{}\0")
+    body = re.sub(r"(?<![\\\d])(?<!\d )%.*|(?<=\d) % ?[A-Za-z].*", "", body)  # Comments.
     rows = re.split(r"\\\\(?:\[[\d. ]+\w\w\])?|\\cr\b", body.replace(r"\backslash", "\\"))
     cells = (row.split("&") for row in map(latex_arithmetic, rows) if row.strip())
     return [[re.sub("\0(\\d+)\0", lambda m: names[int(m[1])], c.strip()) for c in r] for r in cells]

@@ -26,6 +26,8 @@ MAX_LINES = 1_000_000
 _OPENING, _LONGEST_CODE = 1 << 16, 1 << 22
 _SAVED = re.compile(r'(?:\s*//.*\n)?\s*\{\s*"(?![^"]*"\s*:\s*\{\s*"[^"]*"\s*:\s*[\d.])')
 """JSON, other than a dictionary of rows."""
+_CONSOLE = r"(?m)^ *1\.0e[-+]\d+ \*|^>+ [\w.$]+(\(.*| ?(<-|=).*)?\r?$"
+"""MATLAB's common factor, or a command after its prompt."""
 _FOR_FIT = (
     "This looks like observations, such as a log or a panel, rather than a matrix. "
     "Open it on the Fit page, or with read_sequences."
@@ -85,11 +87,13 @@ def open_matrix(
         return text
     if (found := exported_csv(text)) is not None:
         return chain_of(found, values, by_columns, rates) if isinstance(found, tuple) else found
+    if re.search(r"(?m)^#[#>] .*\d\s*\Z", text[-999:]):  # R's output in a report.
+        text = re.sub(r"(?m)^#[#>] ", "", text)
     code = text if len(text) < _LONGEST_CODE else ""
     if family := lettered(code, values == "rates" or (rates and not values), by_columns):
         refuse_factor(code)
         raise family
-    grid = literal_grid(code) or _split(re.sub(r"\n *1\.0e[-+]\d+ \*", "\n", text))
+    grid = literal_grid(code) or _split(re.sub(_CONSOLE, "", text))
     found = exported_square(grid) if "\\text{" in code and grid and all(grid) else None
     chain = chain_of(found or _of_rows(grid), values, by_columns, rates)
     if chain.is_continuous or not chain.sparse.diagonal().any():  # These may be rates.
@@ -104,13 +108,19 @@ def _split(text: str) -> Grid:
     opening = text[: text.find("\n", _OPENING) + 1 or None]
     numeric = re.findall(r"(?m)^sep=.*|^.*[0-9]\W{0,9}$", opening)  # A title may have other marks.
     mark = find_separator("\n".join(numeric) if numeric[1:] else opening) or " "
+    # The mark may be only in a title or a footnote.
+    spaced = [line for line in numeric if mark not in line and re.search(r"\d%? +\.?\d", line)]
+    mark = " " if len(spaced) > sum(mark in line for line in numeric) else mark
     if len(opening) < len(text):
         rows = [*filter(any, split_rows(opening + '"' * (opening.count('"') % 2), mark))]
         height = text.count("\n")
         if height > MAX_LINES or (rows and _is_log(rows, height) and not list_columns(*rows)):
             raise MarkovError(_FOR_FIT)
-    if mark != " ":
+    if mark == "|":  # Markdown marks its cells up. Stata draws bars only around the numbers.
+        text = re.sub(r"(?m)(?<![^|\n]) *(\*\*|[`$])([^|\n]+?)\1 *(?=\||\r?$)", r"\2", text)
+    if mark != " " and not (mark == "|" and re.search(r"\d  +\d|\.\d+ \d*\.\d", opening)):
         return split_rows(text, mark)
+    text = text.replace("|", " ") if mark == "|" else text
     return _with_whole_names(
         split_rows(re.sub(r" (?:(/) (?=\d)|(%)(?<=\d %))", r"\1\2", text), " ")
     )
@@ -135,6 +145,10 @@ def _of_rows(rows: Grid) -> TypedMatrix:
     header, first, end, notes = find_margins(rows := without_empty_columns(rows), Missing(()))
     places = written(rows, range(first if header is None else header, end))
     lines = {at + 1: rows[at] for at in places}
+    top, *body = lines.values() or [[]]
+    numbered = all(len(r) == 4 and r[0].isdecimal() and not is_value(r[2]) for r in body[1:])
+    if numbered and body[1:] and not any(top[:-3]):  # As R and pandas print a list.
+        lines = {at: row[-3:] for at, row in lines.items() if row[-1] not in ("<int>", "<dbl>")}
     if lines and (columns := list_columns(*lines.values())):
         return listed_matrix(lines, *columns).noting(*notes)
     if lines and _is_log([*lines.values()], len(lines)):

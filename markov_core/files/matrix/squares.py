@@ -10,16 +10,17 @@ from itertools import chain, zip_longest
 from markov_core.chain.editing.review import MOST_ROUNDING, transposed_rows
 from markov_core.errors import MarkovError, counted, listing, quoted
 from markov_core.files.export.spreadsheet import unguarded
-from markov_core.files.matrix.typed import Cells, Grid, TypedMatrix
+from markov_core.files.matrix.typed import FROM, TO, Cells, Grid, TypedMatrix, lateness
 from markov_core.files.table.cells import DASHES, ZERO, is_value
 from markov_core.files.table.margins import TOTAL, filled, find_margins, names_numbers, written
 from markov_core.labels import distinct_labels
 from markov_core.probabilities import exact_sum, format_number, parse_number
 
 _NOUN = r"[ _](?:states?|ratings?|grades?|status|class|node)"
-_FROM = rf"from(?:{_NOUN})?|(?:current|present|initial|previous){_NOUN}"
-_TO = rf"to(?:{_NOUN})?|(?:next|final|new){_NOUN}"
-_HEADING = re.compile(rf"(?i)\W*(?:(?P<from>{_FROM})|{_TO})(?P<pair>\W+(?:{_FROM}|{_TO}))?\W*")
+_SIDE = rf"((?:{FROM}|{TO}|current|present|today)(?:{_NOUN})?)(?: ?\((?:row|col)\w*\))?"
+_HEADING = re.compile(  # A word such as "New" may name a state, so it needs a noun or its pair.
+    rf"(?i)\W*(?=(?:from|to|today|tomorrow)\b|\w+{_NOUN}|.*[/\\]){_SIDE}(?:\W+{_SIDE})?\W*"
+)
 
 
 def square_matrix(rows: Grid) -> TypedMatrix:
@@ -39,9 +40,9 @@ def square_matrix(rows: Grid) -> TypedMatrix:
     # A lone heading above the names is the columns'; any other is the rows'.
     by_rows = said and said[1] == (said[2] or said[0] >= (first if top is None else top))
     for names, is_side in ((targets, False), (origins, True)):  # Such as "From A" and "To A".
-        prefixes = {re.sub(r"[ _:].+", "", name.lower()) for name in names}
+        prefixes = {re.sub(r"[ _:.].+", "", name.lower()) for name in names}
         if names[1:] and prefixes in ({"from"}, {"to"}) and {*origins}.isdisjoint(targets):
-            names[:] = [re.sub(r"^\w+?[ _:]+", "", name) for name in names]
+            names[:] = [re.sub(r"^\w+?[ _:.]+", "", name) for name in names]
             by_rows = (prefixes == {"from"}) == is_side
     if len(values) != len(values[0]) and not (targets and 0 < len({*origins}) == len(origins)):
         raise _not_square(values, origins, places)
@@ -65,13 +66,19 @@ def _without_headings(rows: Grid) -> tuple[Grid, tuple[int, bool, bool] | None]:
     seen, width, said = Counter(chain.from_iterable(rows)), len([[], *filter(any, rows)][-1]), None
     words = (cell for cell, count in seen.items() if count == 1 and not cell[-1:].isdigit())
     headings = {c: each for c in words if (each := _HEADING.fullmatch(c))}
-    rows = list(rows)
+    sides = [side for each in headings.values() for side in each.groups("")]
+    rows, first = list(rows), min([0, *map(lateness, sides)])  # After "previous", "current" is To.
     for at, row in enumerate(rows if headings else ()):
         rest = [cell for cell in row if cell not in headings and cell not in ("\\", "/")]
         found = [headings[cell] for cell in row if cell in headings]
         worded = 2 * sum(seen[c] == 1 and not is_value(c) for c in rest) >= max(len(rest), 1)
         if found and (not worded or (row[0] in headings and len(row) == width)):
-            said = at, bool(found[0]["from"]), bool(found[1:] or found[0]["pair"])
+            turned = re.search(r"(?i)(→|\(col).*(↓|\(row)", " ".join(each[0] for each in found))
+            said = (
+                at,
+                (lateness(found[0][1]) <= first) != bool(turned),
+                any([found[0][2], *found[1:]]),
+            )
             rows[at] = [c * (c in rest) for c in row] if len(row) <= width else rest
     return rows, said
 
@@ -86,18 +93,25 @@ def _parts(header: list[str], body: Grid) -> tuple[list[str], list[str], Grid, l
     grid = [header + gap if on_right else gap + header] * bool(header) + body
     columns = [list(column) for column in zip(*grid, strict=True)]
     columns = columns[-1:] + columns[:-1] if on_right else columns
+    if columns[2:] and all(name in header and not is_value(name) for name in columns[1][1:]):
+        del columns[: bool(header)]  # Row numbers, or a heading, stand before the names.
     named = columns[1:] and names_numbers(columns[0], columns[1:])
     origins = [unguarded(name) for name in columns.pop(0)[bool(header) :]] if named else []
     targets, notes = [unguarded(column.pop(0)) for column in columns if header], []
-    if "" in origins + targets:
-        raise MarkovError("A row or a column of the matrix names no state. Name it or delete it.")
     for at in (-1, -1, 0):
         if targets[2:] and _is_extra(targets[at], columns, at, origins):
             notes += [f"Left out the totals or remarks under {quoted(name := targets.pop(at))}."]
             del columns[at]
-            if origins[-1:] == [name]:
-                origins, columns = origins[:-1], [column[:-1] for column in columns]
-    return origins, targets, [list(row) for row in zip(*columns, strict=True)], notes
+            if origins and origins[at] == name:
+                for line in (origins, *columns):
+                    del line[at]
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    if columns[2:] and ends_in_totals(rows) and ends_in_totals(columns):  # Whatever their name.
+        origins, targets, rows = origins[:-1], targets[:-1], [row[:-1] for row in rows[:-1]]
+        notes += ["Left out the last row and the last column, which hold the totals of the others."]
+    if "" in origins + targets:
+        raise MarkovError("A row or a column of the matrix names no state. Name it or delete it.")
+    return origins, targets, rows, notes
 
 
 def _is_extra(name: str, columns: Grid, at: int, origins: list[str]) -> bool:
@@ -114,8 +128,12 @@ def _is_extra(name: str, columns: Grid, at: int, origins: list[str]) -> bool:
 
 def sum_to(rows: Sequence[Sequence[str]], totals: Sequence[str]) -> bool:
     """Whether each row's numbers add up to its total, but for rounding."""
-    pairs = [(_total(row), _total([total])) for row, total in zip(rows, totals, strict=True)]
-    return any(b for _, b in pairs) and all(abs(a - b) <= MOST_ROUNDING * b for a, b in pairs)
+    pairs = ((_total(row), _total([total])) for row, total in zip(rows, totals, strict=True))
+    return all(abs(a - b) <= MOST_ROUNDING * b for a, b in pairs) and bool(_total(totals))
+
+
+def ends_in_totals(rows: Grid) -> bool:
+    return sum_to([row[:-1] for row in rows], [row[-1] for row in rows])
 
 
 def _total(cells: Sequence[str]) -> Fraction:

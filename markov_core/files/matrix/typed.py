@@ -5,10 +5,18 @@ from typing import NamedTuple
 
 from markov_core.errors import listing
 from markov_core.files.table.cells import is_value
+from markov_core.files.table.words import words
 from markov_core.probabilities import parse_number
 
 Grid = list[list[str]]
 Cells = list[dict[int, str]]
+FROM = "from|source|src|origin|initial|previous|prev|old|before"
+TO = "to|target|dst|dest|destination|final|next|new|after|tomorrow"
+
+
+def lateness(heading: str) -> int:
+    """Puts "previous page" before "current page" or "page", and those before "next page"."""
+    return bool(words(heading) & {*TO.split("|")}) - bool(words(heading) & {*FROM.split("|")})
 
 
 class TypedMatrix(NamedTuple):
@@ -30,8 +38,9 @@ class TypedMatrix(NamedTuple):
 
     def without_unused(self) -> "TypedMatrix":
         """A scale's grade that nobody held has a row and a column of zeros."""
-        zeros = {c for c in {c for row in self.cells for c in row.values()} if _is_zero(c)}
-        cells = [{to: c for to, c in row.items() if c not in zeros} for row in self.cells]
+        if not any(all(map(_is_zero, row.values())) for row in self.cells):
+            return self
+        cells = [{to: c for to, c in row.items() if not _is_zero(c)} for row in self.cells]
         used = {at for at, row in enumerate(cells) if row}.union(*cells)
         if len(used) in (0, len(cells)):
             return self

@@ -28,7 +28,7 @@ _FOOTNOTE = re.compile(
     r"(?i)\W*((grand |sub)?totals?|average|mean|count|sources?|notes?|quelle|copyright|generated"
     r"|exported|printed|created|end of|\d+ (rows?|records?))\b|[©*]"
 )
-_RULE = re.compile(r":?[-=_]{3}[-=_+: ]*|")
+_RULE = re.compile(r":?[-=_]{3}[-=_+: ]*|:-+:?|-+:|")
 _OPENINGS = frozenset({"start", "begin", "home", "init", "initial", "new", "entry", "entrance"})
 _TOP, _WIDEST = 200, 40  # The lines that may be above the data, and the columns that are judged.
 
@@ -123,7 +123,8 @@ class _Square:
     """A body of numbers, perhaps with a name on each row."""
 
     def __init__(self, rows: list[Row]) -> None:
-        self.width = len(max(rows[::-1], key=lambda r: sum(map(_numeric, filled(r[:_WIDEST])))))
+        some = rows[:: -(len(rows) // _WIDEST + 1)]
+        self.width = len(max(some, key=lambda row: sum(map(_numeric, filled(row[:_WIDEST])))))
         self.seen = Counter(chain.from_iterable(rows))
 
     def _is_data(self, row: Row) -> bool:
@@ -132,7 +133,8 @@ class _Square:
         full, named = len(row) == self.width, self.seen[first] > 1
         if is_value(first) or (full and named and row[0] and row[-1]):
             return True
-        return 2 * sum(map(_numeric, cells)) > (0 if full or named else self.width)
+        least = 0 if full else max(len(cells) - 1, 0 if named else self.width)
+        return 2 * sum(map(_numeric, cells)) > least
 
     def top(self, rows: list[Row]) -> tuple[int | None, int]:
         """The header is the last row that could be one, and whatever stands above is a title."""

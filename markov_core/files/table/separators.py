@@ -51,7 +51,8 @@ def find_separator(text: str) -> str:
         sample = "\n".join(line[:500] for line in lines[:: len(lines) // 50 + 1])
         dialect = clevercsv.Detector().detect(re.sub(r"[\"'~\\\0]", "q", sample), marks)
         mark = dialect.delimiter or "" if dialect else marks[0]
-    if mark == "," and 2 * sum(bool(_DECIMAL_COMMAS.match(c[:200])) for c in lines) > len(lines):
+    decimal = [bool(_DECIMAL_COMMAS.match(line[:200])) for line in lines if "," in line]
+    if mark == "," and 2 * sum(decimal) > len(decimal):
         return " "
     headed = mark == "," and lines[2:] and "," not in lines[0]
     if headed and all(is_number(line) or line == "NA" for line in lines[1:]):
