@@ -55,6 +55,7 @@ _FRAMES_A_SECOND = """seconds => new Promise(done => {
     requestAnimationFrame(count);
 })"""
 _SECONDS_WATCHED = 4
+_MILLISECONDS_BETWEEN_EDITS = 600
 
 
 def _bare(page):
@@ -119,13 +120,14 @@ def _banded(size):
 
 def _edit_milliseconds(page, output, type_cell):
     """Each edit is a slightly different rounding of the first cell, so the row stays valid."""
-    harness.settle(page)
+    page.wait_for_selector(output, state="attached")
     times = []
     for text in ["0.26", "0.25"] * 6:
+        page.wait_for_selector('[data-test-script-state="notRunning"]')
+        page.wait_for_timeout(_MILLISECONDS_BETWEEN_EDITS)
         page.evaluate(_WATCH, output)
         type_cell(page, 0, 1, text)
         times.append(page.evaluate("window.redrawn"))
-        harness.settle(page)
     return statistics.median(times[1:])
 
 
