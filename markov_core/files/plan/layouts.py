@@ -10,7 +10,7 @@ from markov_core.files.plan.paths import path_options
 from markov_core.files.plan.questions import Option, Question, option_of
 from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
 from markov_core.files.plan.subjects import named_subjects
-from markov_core.files.sequences.plan import Columns, names
+from markov_core.files.sequences.plan import Columns, names, without
 from markov_core.files.table.columns import NUMERIC
 
 
@@ -96,7 +96,8 @@ def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
     group = next(iter(panels.period_groups(columns)), [])
     if periods and (first.unique or 2 * len(group) > max(len(columns), 20)):
         long = [option for option in long if option.keywords["state"] not in names(group)]
-    log_first = log or (not periods and (choices.binned or not first.unique))
+    timed = any(headers.names_time(c) and not c.unique for c in without(columns, group))
+    log_first = log or ((timed or not periods) and (choices.binned or not first.unique))
     periods = periods or (panels.unnamed_options(sample, columns) if headed else [])
     options = [*cells, *long, *periods] if log_first else [*cells, *periods, *long]
     return [option._replace(plain=False) for option in options]
