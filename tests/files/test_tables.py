@@ -203,3 +203,16 @@ def test_two_digit_years_cross_the_century():
     assert times("95", "99", "00", "1", header="year") == [1995, 1999, 2000, 2001]
     assert times("FY98", "FY99", "FY00", header="FY") == [1998, 1999, 2000]
     assert times(*range(100), header="year") == list(range(100))
+
+
+def test_a_footnote_of_two_cells_under_a_wide_table_of_numbers():
+    body = "".join(f"{at},1,2,2,1\n" for at in range(10, 30))
+    footer = "Source: a survey\nFootnotes,notes.html\nMay 2023\n"
+    data = mc.read_sequences(f"id,2019,2020,2021,2022\n{body}{footer}".encode())
+    assert (sorted(data.states), len(data.codes)) == (["1", "2"], 80)
+
+
+def test_lines_inside_a_quoted_cell_are_not_skipped_rows():
+    text = b'time,state,text\n1,a,"x\n\ny"\n2,b,z\n\n3,a,z\n'
+    data = mc.read_sequences(text, state="state", subject="")
+    assert [note[:13] for note in data.notes if "Skipped" in note] == ["Skipped 1 row"]

@@ -278,10 +278,9 @@ class _Observations:
         worded = self.columns[0].kind == "text"
         if self._is_note(row) or (worded and not row[0] and all(_is_sum(*pair) for pair in cells)):
             return True
-        tallies = [
-            v for v, c in cells[1:] if c.kind == "text" and c.counts[v] == 1 and is_number(v)
-        ]
-        if len(tallies) == len(cells) - 1 > 1:  # Such as a count of each column's states.
+        new = [(is_number(v), c.kind) if c.counts[v] == 1 else None for v, c in cells]
+        tallies = cells[2:] and {*new[1:]} == {(True, "text")}  # A count of each column's states.
+        if tallies or (2 * len(cells) < self.width and {*new} <= {(False, k) for k in NUMERIC}):
             return True
         states = any(c.kind == "text" and self.seen[v.lower()] > row.count(v) for v, c in cells[1:])
         if re.search(ARROW, first) or (worded and (states or re.match("(?!total)[a-z]+$", first))):

@@ -79,7 +79,7 @@ def _spaces_separate(lines: list[str]) -> bool:
 
 
 def split_rows(text: str, separator: str, first_line: int = 1) -> list[list[str]]:
-    """A row for each line, its cells stripped. Lines that a quoted cell runs on to are empty."""
+    """A row for each line, its cells stripped. Lines that a quoted cell runs on to have none."""
     lines = [*io.StringIO(_DECLARED.sub("", text, 1), newline=None)]
     if separator == " ":
         lines = [line.strip().replace("\t", " ") for line in lines]
@@ -88,7 +88,7 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[list[str]
     reader = csv.reader([*lines, "\n"], delimiter=separator or UNUSED_MARK, skipinitialspace=True)
     for row in reader:
         line = first_line + len(rows)
-        rows += [list(map(str.strip, row))] + [[]] * (reader.line_num - len(rows) - 1)
+        rows += [list(map(str.strip, row or [""]))] + [[]] * (reader.line_num - len(rows) - 1)
     if row:
         raise MarkovError(
             f"Line {line:,} opens a quotation mark that is never closed. "

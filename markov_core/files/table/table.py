@@ -75,7 +75,7 @@ class Table:
         def run(make: Callable[[], Block]) -> tuple[_Result, int]:
             block = self._data(rows := make(), blanks)
             try:
-                return job(block), len(rows.lines) - len(block.lines)
+                return job(block), int((rows.widths > 0).sum() - (block.widths > 0).sum())
             except Unreadable as fault:
                 line = _first_line(block, 0, pc.equal, fault.cell)
                 raise MarkovError(f"Line {line:,}: {fault}" if line else str(fault)) from None
