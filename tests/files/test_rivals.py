@@ -40,7 +40,7 @@ ASKED = [
         "a b conversion rate*2 | a b not conversion rate*6 | b not conversion rate*5",
     ),
     ("user,s1,s2,s3|u1,a,b,<PAD>|u2,b,<PAD>,<PAD>|u3,a,a,b", "a b | b | a a b"),
-    ("day,symptom|1,|2,a|3,|4,|5,b|6,a|7,", "none a none none b a none"),
+    ("day,event|1,|2,a|3,|4,|5,b|6,a|7,", "none a none none b a none"),
     ("id,from,to,status|1,1,2,1|1,1,3,0|2,1,2,0|2,1,3,1", "1 2*1 | 1 3*0 | 1 2*0 | 1 3*1"),
     ("ship,event,port,day|x,in,a,1|x,out,a,2|x,in,b,4|x,out,b,7|x,in,c,9|x,out,c,15", "a b c"),
     (

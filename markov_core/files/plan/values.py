@@ -121,7 +121,7 @@ def missing_values(sample: Sample) -> Question | None:
         return Question(text, _missing_or(sample, odd, Option({"missing": marks}, "It is a state")))
     blanks = state.typed.count("") if sample.layout == "long" and "" not in sample.recoded else 0
     eventful = len(cells) == 1 or state.words & {"event", "events"}
-    if cells and ((5 * blanks > sample.size and eventful) or 2.5 * blanks >= max(sample.size, 7)):
+    if cells and eventful and 5 * blanks > sample.size:
         nothing = Option({"recode": sample.recoded | {"": "none"}}, "Nothing happened: a state")
         text = f"What does an empty cell of {spoken(state)} mean?"
         return Question(text, _missing_or(sample, [], nothing)[::-1])
