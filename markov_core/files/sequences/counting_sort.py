@@ -39,21 +39,18 @@ def _sort_subjects(
             place = free[subject - first]
             ordered[place], rows[place] = times[row], row
             free[subject - first] = place + 1
+    longest = (offsets[first + 1 : stop + 1] - offsets[first:stop]).max() if stop > first else 0
+    old_times, old_rows = np.empty(longest), np.empty(longest, np.int32)
     for subject in range(first, stop):
-        start, end = offsets[subject], offsets[subject + 1]
-        _sort_run(ordered[start:end], rows[start:end])
-
-
-@kernel()
-def _sort_run(times: Floats, rows: Ints) -> None:
-    if len(times) <= _SHORT_RUN:
-        for at in range(1, len(times)):
-            time, row, place = times[at], rows[at], at
-            while place and times[place - 1] > time:
-                times[place], rows[place] = times[place - 1], rows[place - 1]
-                place -= 1
-            times[place], rows[place] = time, row
-    elif (times[1:] < times[:-1]).any():
-        unsorted_times, unsorted_rows = times.copy(), rows.copy()
-        for at, source in enumerate(np.argsort(times, kind="mergesort")):
-            times[at], rows[at] = unsorted_times[source], unsorted_rows[source]
+        start, size = offsets[subject], offsets[subject + 1] - offsets[subject]
+        for at in range(size):
+            old_times[at], old_rows[at] = ordered[start + at], rows[start + at]
+        if size > _SHORT_RUN:
+            for at, source in enumerate(np.argsort(old_times[:size], kind="mergesort")):
+                ordered[start + at], rows[start + at] = old_times[source], old_rows[source]
+            continue
+        for at in range(size):  # Counting the earlier rows has no branch to mispredict.
+            place, time = start, old_times[at]
+            for other in range(size):
+                place += (old_times[other] < time) | ((old_times[other] == time) & (other < at))
+            ordered[place], rows[place] = time, old_rows[at]
