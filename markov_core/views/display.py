@@ -1,7 +1,7 @@
 """How any page is shown."""
 
 from dataclasses import field, replace
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from msgspec import Meta
 
@@ -26,11 +26,22 @@ class ReportSettings(Settings, key="report"):
     title: Annotated[str, Meta(max_length=200)] = "Report"
 
 
+class Clipping(NamedTuple):
+    heading: str
+    content: bytes
+    """The section as `report.packed` gives it; empty if a restart has lost it."""
+    uploaded: bool = False
+    """It was made from an uploaded file, and may show its rows."""
+
+
 class Collected(Settings, key="screen.report"):
     """The answers added to the report. They are HTML, so no link or saved file may bring any."""
 
-    sections: tuple[tuple[str, bytes], ...] = ()
-    """Each is a heading, and the section as `report.packed` gives it."""
+    sections: tuple[Clipping, ...] = ()
+
+    def without_uploads(self) -> "Collected":
+        """What a tab may keep, since a browser can write that to its disk."""
+        return Collected(tuple(s._replace(content=b"") if s.uploaded else s for s in self.sections))
 
 
 class DiagramSettings(Settings, key="chain.diagram"):

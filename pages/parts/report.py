@@ -3,9 +3,10 @@
 from functools import partial
 
 from markov_core.document.chain_model import ChainModel
+from markov_core.document.uploads import uploads_in
 from markov_core.errors import MarkovError
 from markov_core.views.answer import Answer
-from markov_core.views.display import Collected, ReportSettings
+from markov_core.views.display import Clipping, Collected, ReportSettings
 from markov_core.views.host import in_turn
 from pages.parts.state.workspace import workspace
 from pages.parts.widgets.display import horizontal, note, say
@@ -18,17 +19,18 @@ MAX_REPORT_SECTIONS = 40
 def report_button(answer: Answer, part: str = "") -> None:
     """`part` names an answer other than the page's main one."""
     heading = ": ".join(filter(None, [*workspace().shown.views[-2:], part]))
-    add = partial(_add, heading, answer, workspace().model_on_show)
+    uploaded = any(uploads_in(workspace().document.excerpt(workspace().shown.page).settings))
+    add = partial(_add, heading, answer, workspace().model_on_show, uploaded)
     button("Add to report", add, icon="note_add", type="tertiary", key=f"report {part}")
 
 
-def _add(heading: str, answer: Answer, model: ChainModel | None) -> None:
+def _add(heading: str, answer: Answer, model: ChainModel | None, uploaded: bool) -> None:
     from markov_core.views.report import packed, section
 
     sections = workspace()[Collected].sections
     if len(sections) >= MAX_REPORT_SECTIONS:
         raise MarkovError(f"A report holds {MAX_REPORT_SECTIONS} answers. Remove one under Report.")
-    new = heading, in_turn(lambda: packed(section(heading, answer, model)))
+    new = Clipping(heading, in_turn(lambda: packed(section(heading, answer, model))), uploaded)
     workspace().put(Collected((*sections, new)))
 
 
@@ -38,12 +40,19 @@ def report_menu() -> None:
     form, sections = Form(ReportSettings), workspace()[Collected].sections
 
     def html() -> str:
-        return report_html(form.settings.title, [unpacked(content) for _, content in sections])
+        return report_html(
+            form.settings.title, [unpacked(s.content) for s in sections if s.content]
+        )
 
     form.text("title", "Title")
-    for at, (heading, _) in enumerate(sections):
+    for at, (heading, content, _) in enumerate(sections):
         with horizontal():
-            say("{}. {}", at + 1, heading)
+            lost = (
+                ""
+                if content
+                else " (made from a file, which the server no longer has: add it again)"
+            )
+            say("{}. {}" + lost, at + 1, heading)
             rest = Collected(sections[:at] + sections[at + 1 :])
             button("Remove", workspace().put, rest, key=f"unreport {at}", type="tertiary")
     download("Download", "report.html", html, type="primary")

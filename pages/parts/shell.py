@@ -56,7 +56,7 @@ def show(page: str, run: Callable[[], object]) -> None:
     destination, work.destination = work.destination, ""
     if destination in PAGES and destination != page:
         st.switch_page(f"pages/{destination}.py")
-    work.shown = Shown(with_chain=page in _PAGES_OF_THE_CHAIN, views=[PAGES[page]])
+    work.shown = Shown(page, with_chain=page in _PAGES_OF_THE_CHAIN, views=[PAGES[page]])
     st.html(f"<style>{_STYLE}{_PRESENTING_STYLE if work.presenting else ''}</style>")
     with hosted_by(host()):
         with stack():

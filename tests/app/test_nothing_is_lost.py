@@ -9,7 +9,7 @@ from markov_core.document import saved
 from markov_core.document.document import Excerpt
 from markov_core.document.links import link_to
 from markov_core.views.analyse.questions import TITLES, AnalyseSettings
-from markov_core.views.display import Collected
+from markov_core.views.display import Clipping, Collected
 from markov_core.views.fit.rates.settings import RateSettings
 from markov_core.views.reading.settings import Dataset, ReadingSettings
 from markov_core.views.report import unpacked
@@ -81,11 +81,20 @@ def test_every_view_comes_back_the_same(start):
     assert changes or start in WITHOUT_SETTINGS
 
 
+def test_the_tab_keeps_no_answer_that_was_made_from_an_upload():
+    app = open_page("fit")
+    app.file_uploader[0].set_value([("days.csv", b"state\na\nb\na\nb\nb\na", "text/csv")])
+    app = click(checked(app.run()), "Add to report")
+    (added,), (kept,) = (work(a)[Collected].sections for a in (app, after_a_restart("fit", app)))
+    assert added.content
+    assert (kept.heading, kept.content) == (added.heading, b"")
+
+
 def test_a_report_survives_a_restart_but_no_link_brings_one():
     app = click(open_page("converge"), "Add to report")
-    ((heading, content),) = work(after_a_restart("converge", app))[Collected].sections
+    ((heading, content, _),) = work(after_a_restart("converge", app))[Collected].sections
     assert heading == "Converge: Flow"
     assert "58.2%" in unpacked(content).body
-    planted = Excerpt(None, {Collected.key: Collected(((heading, b"HTML"),))}, "converge")
+    planted = Excerpt(None, {Collected.key: Collected((Clipping(heading, b"HTML"),))}, "converge")
     opened = open_page("converge", link=link_to(planted, "").removeprefix("?chain="))
     assert not work(opened)[Collected].sections

@@ -18,6 +18,7 @@ from markov_core.document.history import History
 from markov_core.document.links import LINK_PARAMETER, MAX_PACKED_ENTRIES, excerpt_of_link
 from markov_core.errors import MarkovError
 from markov_core.views.catalogue import kind_of
+from markov_core.views.display import Collected
 from pages.parts.state.binder import action
 from pages.parts.state.workspace import Workspace, workspace
 
@@ -81,6 +82,7 @@ def _text(part: object) -> str:
     """Empty for a part that is too large to keep."""
     if isinstance(part, ChainModel) and part.packed_entries > MAX_PACKED_ENTRIES:
         return ""
+    part = part.without_uploads() if isinstance(part, Collected) else part
     text = json.dumps(saved.plain(part), separators=(",", ":"))
     return text if len(text) <= MAX_KEPT_CHARACTERS else ""
 

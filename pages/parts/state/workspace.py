@@ -30,6 +30,7 @@ Part = TypeVar("Part", bound=Settings | ChainModel)
 class Shown:
     """What this run has put on the page, for Share and the report."""
 
+    page: str = ""
     answer: Answer | None = None
     with_chain: bool = False
     sweeping: bool = False
