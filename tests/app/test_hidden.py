@@ -153,3 +153,11 @@ def test_a_long_training_comes_back_with_its_options(monkeypatch):
     assert "Training on" in trained
     assert not sentences(changed(app, TrainSettings, n_states=3), "answer")
     assert sentences(changed(app, TrainSettings, n_states=2), "answer") == trained
+
+
+def test_a_late_pick_of_a_symbol_leaves_a_model_of_counts_alone():
+    app = typed("", "model")
+    counts = ModelDraft.of(H).emitting("poisson")
+    work(app).change(TypedModel, draft=counts)
+    checked(app.selectbox(key="hidden remove symbol").set_value(H.symbols[0]).run())
+    assert work(app)[TypedModel].draft == counts

@@ -93,7 +93,7 @@ def open_matrix(
     if family := lettered(code, values == "rates" or (rates and not values), by_columns):
         refuse_factor(code)
         raise family
-    grid = literal_grid(code) or _split(re.sub(_CONSOLE, "", text))
+    grid = literal_grid(code) or _split(re.sub(_CONSOLE, "", code) or text)
     found = exported_square(grid) if "\\text{" in code and grid and all(grid) else None
     chain = chain_of(found or _of_rows(grid), values, by_columns, rates)
     if chain.is_continuous or not chain.sparse.diagonal().any():  # These may be rates.

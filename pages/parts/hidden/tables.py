@@ -97,8 +97,10 @@ def _add_or_remove(
     button(f"Add {noun}", _edit, add, icon="add")
 
     def remove_named(name: str | None) -> None:
-        if name in names:  # A slow connection can deliver the same pick twice.
-            _edit(remove, names.index(name))
+        # A slow connection can deliver a pick twice, or after the model has changed.
+        present = getattr(workspace()[TypedModel].draft, f"{noun}s")
+        if name in present:
+            _edit(remove, present.index(name))
 
     label, key = f"Remove {noun}", f"hidden remove {noun}"
     select(label, names, None, remove_named, key, placeholder=label, width=160, **UNLABELLED)
