@@ -46,6 +46,7 @@ ONE_COLUMN = [
 ]
 LINES = [
     ("a a b a b c", "a a b a b c"),
+    ("sun\xa0rain\xa0sun", "sun rain sun"),
     ("a a b NA b b a", "a a b _ b b a"),
     ("1,2,1,3,\n", "1 2 1 3"),
     ("sun, rain, sun", "sun rain sun"),
@@ -322,6 +323,7 @@ def test_asks_where_it_cannot_tell(text, choice, answer, expected):
 
 DAYS = "date,state\n" + "".join(f"2020-01-{day},{'ab'[day % 2]}\n" for day in range(10, 20))
 REFUSALS = [
+    (b"date\n2020-01-01\n2020-01-02\n", "Only dates"),
     (b"", "empty"),
     (b" \n\n", "empty"),
     (b"date,state\n", "empty"),

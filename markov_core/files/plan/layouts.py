@@ -27,7 +27,7 @@ def layout(sample: Sample) -> Question | None:
         options = state_options(sample, columns)
     else:
         options = _of_several(sample, state) if len(state) > 1 else _by_shape(sample, columns)
-    if not state and columns[1:] and sample.choosing(options[0].keywords).state[0].kind == "date":
+    if not state and sample.choosing(options[0].keywords).state[0].kind == "date":
         raise MarkovError("Only dates are left to be states. Choose the column of states.")
     layouts = {option.keywords["layout"] for option in options}
     text = f"Which column holds the {'numbers' if choices.binned else 'states'}?"

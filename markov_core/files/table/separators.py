@@ -82,7 +82,8 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> list[list[str]
     """A row for each line, its cells stripped. Lines that a quoted cell runs on to have none."""
     lines = [*io.StringIO(_DECLARED.sub("", text, 1), newline=None)]
     if separator == " ":
-        lines = [line.strip().replace("\t", " ") for line in lines]
+        gaps = "\t" if " " in text else "[\t\xa0]"  # Beside spaces, no-break ones are within cells.
+        lines = [re.sub(gaps, " ", line.strip()) for line in lines]
     rows: list[list[str]] = []
     # A last line of our own shows whether a quotation mark was left open.
     reader = csv.reader([*lines, "\n"], delimiter=separator or UNUSED_MARK, skipinitialspace=True)
