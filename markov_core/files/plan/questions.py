@@ -8,7 +8,7 @@ from markov_core.files.sequences.plan import Columns, names
 from markov_core.files.table.columns import Column
 
 _LABELS = {
-    "long": "Each row has one value, in {}",
+    "long": "The states are in {}",
     "wide": "A sequence for each row, over {}",
     "columns": "A sequence down each column, {}",
     "paths": "{} has a path in each cell",
