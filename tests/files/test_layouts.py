@@ -90,6 +90,10 @@ LETTERS = [
     (">protein\nMKN\nW*\n", "M K N W"),
 ]
 SERIES = [
+    (
+        "Subject ID,x\n\ntype,start,end,duration\na,2020-01-01,2020-01-02,\nb,2020-01-02,2020-01-05,\na,2020-01-05,2020-01-06,\n",
+        "a b a",
+    ),
     ("date,state\n2020-01-02,b\n2020-01-01,a\n2020-01-03,c\n", "a b c"),
     ("2020-01-01,hail\n2020-01-02,sun\n2020-01-03,sun\n", "hail sun sun"),
     ("2003,c\n2002,b\n2001,a\n", "a b c"),

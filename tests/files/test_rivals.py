@@ -181,6 +181,10 @@ def test_a_small_panel_of_amounts_needs_bins():
         ("path|ad × 2 > mail|mail > ad × 3|2 × 4 > ad", "ad ad mail | mail ad ad ad | 2 × 4 ad"),
         ("rownames,weather,walk|1,a,0|2,b,1|3,a,0|4,c,1|5,a,0", "a b a c a"),
         ("time,state,reply_id|1,a,|2,b,7|3,a,|4,c,|5,a,7", "a b a c a"),
+        (
+            "day,weather,remark|1,a,so cold and so wet|2,b,and so very cold|3,a,cold and very wet",
+            "a b a",
+        ),
         ("id,season,state|1,98/99,a|1,99/00,b|1,00/01,c", "a b c"),
         ("hh,wave,tenure|1,1,a|1,2,b|2,1,b|2,2,a|3,1,a|3,2,a", "a b | b a | a a"),
     ],

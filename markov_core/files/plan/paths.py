@@ -49,7 +49,8 @@ def _readings(column: Column, alone: bool) -> dict[str, bool]:
     letters, mixed = "".join(set("".join(steps))), sum(len(set(step)) > 1 for step in steps)
     if len(letters) <= 4 and mixed > len(letters) and letters.isalpha():
         found["letters"] = False  # As the games of a match are: WWL;LW.
-    return found | {"paths": sure}
+    remark = mark == " " and not alone and not column.words & headers.PATH
+    return found | {"paths": sure and not remark}
 
 
 def _as_letters(column: Column, cells: list[str], alone: bool) -> dict[str, bool]:

@@ -55,6 +55,8 @@ def carry_out(plans: Sequence[Plan], scans: Sequence[Scan]) -> Reading:
             parts.append(
                 (from_log if plan.by_observation else from_rows)(Gathered(plan, scan), plan)
             )
+        if order := parts[-1].found.get("dates"):
+            parts[-1].notes.append(f"Dates were read {order}.")
         notes += [f"{file}: " * several + note for note in (*plan.table.notes, *parts[-1].notes)]
     files = [
         f"{name} ({at})" if files.count(name) > 1 else name for at, name in enumerate(files, 1)

@@ -29,7 +29,6 @@ def set_clock(observed: Observed, plan: Plan, clocks: Sequence[Clock]) -> None:
         observed.unit = "second" if clock.dated or seconds else _unit_in_name(column)
         if clock.style and clock.style.order:
             observed.found["dates"] = clock.style.order
-            observed.notes.append(f"Dates were read {clock.style.order}.")
 
 
 def _unit_in_name(column: Column) -> str:

@@ -266,7 +266,7 @@ class _Observations:
         names = [at for at in range(above) if not self._is_note(rows[at])]
         if not (names := [rows.index(self.header)] if self.header else names):
             return None, above
-        found = max(names, key=lambda at: (-abs(misfits[at]), headings(rows[at])))
+        found = max(names, key=lambda at: (-abs(misfits[at]), misfits[at], headings(rows[at])))
         below = (at for at in range(found + 1, len(rows) - 1) if not self._is_units(rows[at]))
         return found, next(below, max(found + 1, len(rows) - 1))
 
