@@ -91,7 +91,8 @@ LETTERS = [
 ]
 SERIES = [
     (
-        "Subject ID,x\n\ntype,start,end,duration\na,2020-01-01,2020-01-02,\nb,2020-01-02,2020-01-05,\na,2020-01-05,2020-01-06,\n",
+        "Subject ID,x\n\ntype,start,end,duration\na,2020-01-01,2020-01-02,\n"
+        "b,2020-01-02,2020-01-05,\na,2020-01-05,2020-01-06,\n",
         "a b a",
     ),
     ("date,state\n2020-01-02,b\n2020-01-01,a\n2020-01-03,c\n", "a b c"),

@@ -25,6 +25,7 @@ def log(header, *times):
 
 
 ASKED = [
+    ("cookie;channel|1;a, b|2;c|3;b, a", "a b | c | b a"),
     ("home,id,choice|1,1,a|1,2,b|1,3,c|2,1,b|2,2,b|2,3,a", "a b c | b b a"),
     ("shop,Jan,Feb,Mar,Total|x,a,b,c,7|y,b,b,a,4", "a b c | b b a"),
     ("day,Oslo,Rome,Bern|1,0,1.0,1|2,1,0.0,0|3,1,1.0,0", "0 1 1 | 1 0 1 | 1 0 0"),

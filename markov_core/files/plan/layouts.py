@@ -82,14 +82,15 @@ def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
     periods = (panels.period_options if headed else panels.line_options)(sample, columns)
     log = any(sample.share(c) < 0.9 for c in sample.subject or named_subjects(sample, sample.free))
     # A reading that the headers name stands, unless the rows suggest another.
-    stated, titled = any(o.plain for o in long), any(c.words & headers.PATH for c in columns)
-    if sure and (titled or not (log or periods or (stated and not sample.state))):
+    divisible = [] if log else [option.keywords["state"] for option in cells]
+    stated = any(option.plain and option.keywords["state"] not in divisible for option in long)
+    if sure and (any(c.words & headers.PATH for c in columns) or not (log or periods or stated)):
         return cells
     if any(option.plain for option in periods) and not (cells or (log and headed)):
         return periods
     if choices.outcomes and not (cells or periods or log or sample.free):
         return _of_layout(sample, "paths", columns)
-    if stated and (log or not (periods or sure or (cells and len(columns) == 1))):
+    if stated and (log or not (periods or sure)):
         return long
     if periods and not (headed or log or choices.binned or headers.is_temporal(first)):
         return periods
