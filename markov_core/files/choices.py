@@ -124,6 +124,10 @@ class Choices:
                 raise MarkovError(f"{name} must be a dict, such as {example}.")
 
     @property
+    def missing_marks(self) -> Sequence[str]:
+        return MISSING if self.missing is None else labels(self.missing)
+
+    @property
     def binned(self) -> bool:
         """The cells of states are read as numbers."""
         return self.bins is not None and not (isinstance(self.bins, str) and self.bins == "none")

@@ -79,7 +79,7 @@ def in_log(sample: Sample, free: Columns) -> Candidates:
             endings.append(column)
             if won and (last or steady) and column.name not in state.counts:
                 sure.append(column)
-    variants = any(column.words & headers.PATH for column in who) and not headers.is_standard(state)
+    variants = any(map(headers.hints_path, who)) and not headers.is_standard(state)
     counts = [c for c in free if names_count(c) or c.words == {"weight"} or variants]
     counts = [
         c for c in counts if _is_count(sample, c) and sample.fixed(c, *who) and c.distinct > 1

@@ -80,6 +80,10 @@ def hints_state(column: Column) -> bool:
     return bool(column.words & STATE_LIKE)
 
 
+def hints_path(column: Column) -> bool:
+    return bool(column.words & PATH)
+
+
 def names_subject(column: Column) -> bool:
     """Its header is like "customer_no", "id" or "order_id", and unlike "user_type"."""
     identifier = column.words & IDENTIFIER and not column.words & (STATE_LIKE | TIME)

@@ -73,7 +73,7 @@ def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
     cells = [] if choices.binned or choices.every else path_options(sample, columns)
     sure = [option for option in cells if option.plain]
     one_line = sample.size == 1 and len(sample.spare) > max(table.width * first.headed, 1)
-    if one_line or (sample.state and not headed and len(set(map(len, table.rows))) > 1):
+    if one_line or (sample.state and not headed and sample.ragged):
         arrows = [option for option in sure if option.keywords["layout"] == "paths"]
         return arrows or [option_of("wide", [first])]
     long = state_options(sample, columns)
@@ -84,7 +84,7 @@ def _by_shape(sample: Sample, columns: Columns) -> list[Option]:
     # A reading that the headers name stands, unless the rows suggest another.
     divisible = [] if log else [option.keywords["state"] for option in cells]
     stated = any(option.plain and option.keywords["state"] not in divisible for option in long)
-    if sure and (any(c.words & headers.PATH for c in columns) or not (log or periods or stated)):
+    if sure and (any(map(headers.hints_path, columns)) or not (log or periods or stated)):
         return cells
     if any(option.plain for option in periods) and not (cells or (log and headed)):
         return periods

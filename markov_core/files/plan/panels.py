@@ -77,7 +77,7 @@ def named_pair(columns: Columns) -> list[Column]:
 def line_options(sample: Sample, free: Columns) -> list[Option]:
     """Lines with no header: their states run from the first column whose values come again."""
     used = [column for column in free[:COLUMNS_JUDGED] if column.cells]
-    ragged = len({len(c.cells) for c in used}) > 2 or len(set(map(len, sample.table.rows))) > 1
+    ragged = len({len(c.cells) for c in used}) > 2 or sample.ragged
     run = [c for c in used if _shares(c, without(used, [c])) and not headers.is_temporal(c)]
     run = [] if run and used[-1].kind == "text" and is_measurement(run) else run
     if not (run or ragged or sample.choices.binned) or len(used) < 2:

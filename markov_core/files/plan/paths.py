@@ -9,8 +9,9 @@ from markov_core.files.plan.sample import COLUMNS_JUDGED, Sample
 from markov_core.files.sequences.paths import runs_of
 from markov_core.files.sequences.plan import Columns
 from markov_core.files.table.columns import Column
+from markov_core.files.table.separators import ARROWS
 
-_ARROW = re.compile(r"(?<=[^\s<=>-]) *(-{1,2}>|=>|>>?|[→›»⇒]) *(?=[^\s=>])")
+_ARROW = re.compile(rf"(?<=[^\s<=>-]) *({ARROWS}) *(?=[^\s=>])")
 _SIGN = re.compile(r" [^\w\s]{1,3} |[,;|]|(?<=\w)(?:[^\w\s]|_){1,3}(?=\w)| ")
 
 
@@ -22,7 +23,7 @@ def path_options(sample: Sample, columns: Columns) -> list[Option]:
             own = [
                 option_of(way, [column], sure and len(found) == 1) for way, sure in found.items()
             ]
-            if column.words & headers.PATH and any(option.plain for option in own):
+            if headers.hints_path(column) and any(option.plain for option in own):
                 return own
             options += own
     return options
@@ -49,13 +50,13 @@ def _readings(column: Column, alone: bool) -> dict[str, bool]:
     letters, mixed = "".join(set("".join(steps))), sum(len(set(step)) > 1 for step in steps)
     if len(letters) <= 4 and mixed > len(letters) and letters.isalpha():
         found["letters"] = False  # As the games of a match are: WWL;LW.
-    remark = mark == " " and not alone and not column.words & headers.PATH
+    remark = mark == " " and not alone and not headers.hints_path(column)
     return found | {"paths": sure and not remark}
 
 
 def _as_letters(column: Column, cells: list[str], alone: bool) -> dict[str, bool]:
     """Cells that seldom recur, in an alphabet that is small for their length, unlike ids."""
-    text, titled = "".join(cells), bool(column.words & headers.PATH)
+    text, titled = "".join(cells), headers.hints_path(column)
     length, alphabet = len(text) / len(cells), len(set(text))
     if " " in text or length <= 1 or not (titled or column.novelty >= 0.5):
         return {}
@@ -74,7 +75,7 @@ def _as_letters(column: Column, cells: list[str], alone: bool) -> dict[str, bool
 
 def _mark(column: Column, cells: list[str]) -> tuple[str, bool]:
     """What may divide the steps, and whether the header or the steps leave no doubt of it."""
-    text, titled = "\n".join(cells), bool(column.words & headers.PATH)
+    text, titled = "\n".join(cells), headers.hints_path(column)
     if (column.kind != "text" and not titled) or set(cells[0]) <= set("+-0"):
         return "", False
     for arrow, count in Counter(_ARROW.findall(text)).most_common(1):

@@ -46,6 +46,11 @@ class Sample(Plan):
         return [job(self._block)]
 
     @property
+    def ragged(self) -> bool:
+        """The rows differ in length."""
+        return len(set(map(len, self.table.rows))) > 1
+
+    @property
     def spare(self) -> list[Column]:
         """The columns that have no role yet."""
         rest = without(self.table.filled, *self.roles.values())

@@ -8,12 +8,12 @@ from markov_core.errors import counted
 from markov_core.estimation.data.sequences import GAP
 from markov_core.files.sequences.observed import Observed
 from markov_core.files.table.blocks import ranges
+from markov_core.files.times.dates import DAY
 from markov_core.numerics import Floats, Ints
 
 LONGEST_HOLIDAY = 7
 """Working days; a weekday series that lacks more in a row has a gap."""
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
-DAY = SECONDS["day"]
 
 _ABSENT_STEPS = 100_000
 _STEPS_JUDGED = 200_000

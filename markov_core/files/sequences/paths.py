@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from markov_core.errors import MarkovError
+from markov_core.files.sequences.observed import offsets_of
 from markov_core.files.table.cells import Missing, Texts, Unreadable
 from markov_core.numerics import Ints
 
@@ -52,7 +53,7 @@ def split_paths(cells: Texts, layout: str, mark: str, missing: Missing) -> tuple
         return coded, sizes
     times = pc.struct_field(pc.extract_regex(flat, _REPEATED), "times").fill_null("1")
     lengths = np.asarray(times.cast(pa.int64()))
-    ends = np.append(0, np.cumsum(lengths))[np.append(0, np.cumsum(sizes))]
+    ends = offsets_of(lengths)[offsets_of(sizes)]
     states = pc.replace_substring_regex(flat, _REPEATED, r"\1")
     return _spelled_out(states, lengths, cells.nbytes), np.diff(ends)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from numbers import Integral
 
 from markov_core.errors import MarkovError, counted, listing, quoted
-from markov_core.files.choices import LAYOUTS, MISSING, ROLES, Choices
+from markov_core.files.choices import LAYOUTS, ROLES, Choices
 from markov_core.files.table.cells import Missing
 from markov_core.files.table.columns import Column
 from markov_core.files.table.table import Table
@@ -53,7 +53,7 @@ class Plan:
             for name, values in (choices.where or {}).items()
             for column in table.pick([name]) or ()
         }
-        self.missing = Missing(MISSING if choices.missing is None else labels(choices.missing))
+        self.missing = Missing(choices.missing_marks)
         self.recoded = {
             label(old).strip(): "" if new is None else label(new).strip()
             for old, new in (choices.recode or {}).items()

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from markov_core.errors import MarkovError, quoted, whole_number
-from markov_core.files.choices import MISSING, Choices, listed_names
+from markov_core.files.choices import Choices, listed_names
 from markov_core.files.export.walk_file import WALK_MARK
 from markov_core.files.source import Source
 from markov_core.files.table.cells import Missing
@@ -31,8 +31,7 @@ def open_table(source: Source, choices: Choices) -> Table:
         choices = _settled(choices, {**roles, **exact})
     content = read_content(source, choices)
     choices, rows = _settled(choices, content.found), content.rows
-    marks = MISSING if choices.missing is None else choices.missing
-    missing = Missing([marks] if isinstance(marks, str) else [str(mark) for mark in marks])
+    missing = Missing(choices.missing_marks)
     at, first, end, notes = _margins(content, choices, missing)
     header = [] if at is None else list(rows[at])[: 2 if walk else None]
     data = [r for r in rows[first:end] if any(r) and r != header and not r[0].startswith("# ")]

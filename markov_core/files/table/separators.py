@@ -9,7 +9,8 @@ from markov_core.errors import MarkovError, quoted
 from markov_core.files.table.cells import is_number
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": ""}
-ARROW = r"\s*(?:-{1,2}>|=>|>{1,2}|[→›»⇒])\s*"
+ARROWS = r"-{1,2}>|=>|>{1,2}|[→›»⇒]"
+ARROW = rf"\s*(?:{ARROWS})\s*"
 UNUSED_MARK = "\x1f"
 """Stands in for no separator."""
 
